@@ -1,0 +1,93 @@
+cmake_minimum_required(VERSION 3.20)
+project(
+  clprobe
+  VERSION 0.1.0
+  DESCRIPTION "Finds out what OpenCL drivers really do"
+  LANGUAGES C CXX)
+
+option(CLPROBE_TESTS "Build the tests, which need Catch2" OFF)
+option(CLPROBE_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Nearly all of a run is spent in drivers, so further optimisation would only slow the build.
+string(REPLACE "-O3" "-O1" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+include(cmake/Embed.cmake)
+
+find_package(Threads REQUIRED)
+find_path(OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
+find_path(FMT_INCLUDE_DIR fmt/format.h REQUIRED)
+find_path(JSON_INCLUDE_DIR nlohmann/json.hpp REQUIRED)
+find_path(CLI11_INCLUDE_DIR CLI/CLI.hpp REQUIRED)
+
+add_library(clprobe_settings INTERFACE)
+target_include_directories(clprobe_settings INTERFACE src)
+target_include_directories(
+  clprobe_settings SYSTEM INTERFACE ${OPENCL_INCLUDE_DIR} ${FMT_INCLUDE_DIR} ${JSON_INCLUDE_DIR}
+                                    ${CLI11_INCLUDE_DIR})
+target_compile_options(
+  clprobe_settings
+  INTERFACE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+            -Wno-ignored-attributes
+            # GCC 12 gives this falsely for std::string (bug 105329).
+            $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+            # Reference values must not depend on whether the host has a fused multiply-add.
+            -ffp-contract=off
+            $<$<BOOL:${CLPROBE_WERROR}>:-Werror>)
+
+# clprobe_layer(<name> <layer>...) builds src/<name>, which may use the other layers named.
+function(clprobe_layer name)
+  file(GLOB sources CONFIGURE_DEPENDS src/${name}/*.cpp)
+  if(WIN32)
+    list(FILTER sources EXCLUDE REGEX "_posix\\.cpp$")
+  else()
+    list(FILTER sources EXCLUDE REGEX "_windows\\.cpp$")
+  endif()
+  add_library(clprobe_${name} STATIC ${sources})
+  list(TRANSFORM ARGN PREPEND clprobe_)
+  target_link_libraries(clprobe_${name} PUBLIC clprobe_settings ${ARGN})
+endfunction()
+
+clprobe_layer(text)
+clprobe_layer(os)
+clprobe_layer(model text)
+clprobe_layer(analysis model)
+clprobe_layer(render model)
+clprobe_layer(opencl model os)
+clprobe_layer(probe opencl)
+clprobe_layer(probe_file probe)
+clprobe_layer(runner probe)
+clprobe_layer(setup runner)
+clprobe_layer(cli analysis render setup probe_file probes)
+target_link_libraries(clprobe_os PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+set_source_files_properties(src/cli/version.cpp PROPERTIES COMPILE_DEFINITIONS
+                            CLPROBE_VERSION="${PROJECT_VERSION}")
+
+file(GLOB_RECURSE probe_sources CONFIGURE_DEPENDS probes/*.cpp)
+add_library(clprobe_probes STATIC ${probe_sources})
+target_include_directories(clprobe_probes PUBLIC probes)
+target_link_libraries(clprobe_probes PUBLIC clprobe_probe)
+file(GLOB kernel_areas CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/kernels" kernels/*)
+foreach(area IN LISTS kernel_areas)
+  file(GLOB kernels CONFIGURE_DEPENDS kernels/${area}/*)
+  clprobe_embed(clprobe_probes kernels/${area}.hpp clprobe::kernels::${area} ${kernels})
+endforeach()
+
+add_executable(clprobe src/main.cpp)
+target_link_libraries(clprobe PRIVATE clprobe_cli)
+if(NOT APPLE)
+  # A driver may need a newer C++ runtime than the system's, and cannot load it beside ours.
+  target_link_options(clprobe PRIVATE -static-libstdc++ -static-libgcc)
+endif()
+
+if(CLPROBE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,111 @@
+#include "model/report_writer.hpp"
+
+namespace clprobe {
+namespace {
+
+Value written(std::uint64_t number) { return number; }
+Value written(const Result& result);
+Value written(const Oddity& oddity);
+Value written(const PlatformReport& platform);
+Value written(const DriverReport& driver);
+Value written(const DeviceReport& device);
+
+template <class Item>
+Value written(const std::vector<Item>& items) {
+  Value::List list;
+  for (const auto& item : items) list.push_back(written(item));
+  return list;
+}
+
+void set_unless_empty(Fields& fields, std::string_view name, const std::string& string) {
+  if (!string.empty()) fields.set(name, string);
+}
+
+Value with_unknown(Fields fields, const Fields& unknown) {
+  fields.entries.insert(fields.entries.end(), unknown.entries.begin(), unknown.entries.end());
+  return fields;
+}
+
+void add_failure(Fields& fields, const Result& result) {
+  fields.set("severity", name_of(result.severity));
+  fields.set("summary", result.summary);
+  fields.set("expected", result.expected);
+  fields.set("observed", result.observed);
+  fields.set("repeatability", name_of(result.repeatability));
+  fields.set("runs", result.runs);
+  fields.set("failures", result.failures);
+  set_unless_empty(fields, "step", result.step);
+  set_unless_empty(fields, "call", result.call);
+  set_unless_empty(fields, "cause", result.cause);
+  set_unless_empty(fields, "purpose", result.purpose);
+  set_unless_empty(fields, "advice", result.advice);
+  set_unless_empty(fields, "spec", result.spec);
+  fields.set("log", result.log);
+}
+
+Value written(const Result& result) {
+  Fields fields{{{"id", result.id}, {"outcome", name_of(result.outcome)}}};
+  set_unless_empty(fields, "subject", result.subject);
+  set_unless_empty(fields, "reason", result.reason);
+  if (result.failed()) add_failure(fields, result);
+  set_unless_empty(fields, "observed", result.observed);
+  set_unless_empty(fields, "log", result.log);
+  if (result.milliseconds) fields.set("milliseconds", *result.milliseconds);
+  if (result.driver_milliseconds) fields.set("driver_milliseconds", *result.driver_milliseconds);
+  return with_unknown(std::move(fields), result.unknown);
+}
+
+Value written(const Oddity& oddity) {
+  Fields fields{{{"id", oddity.id},
+                 {"severity", name_of(oddity.severity)},
+                 {"summary", oddity.summary},
+                 {"advice", oddity.advice}}};
+  set_unless_empty(fields, "spec", oddity.spec);
+  fields.set("probes", oddity.probes);
+  return with_unknown(std::move(fields), oddity.unknown);
+}
+
+Value written(const PlatformReport& platform) {
+  return with_unknown({{{"name", platform.name},
+                        {"version", platform.version},
+                        {"info", platform.info},
+                        {"devices", written(platform.devices)}}},
+                      platform.unknown);
+}
+
+Value written(const DriverReport& driver) {
+  return with_unknown({{{"icd", driver.icd},
+                        {"library", driver.library},
+                        {"platforms", written(driver.platforms)}}},
+                      driver.unknown);
+}
+
+Value written(const DeviceReport& device) {
+  return with_unknown({{{"number", device.number},
+                        {"name", device.name},
+                        {"type", device.type},
+                        {"platform", device.platform},
+                        {"driver_version", device.driver_version},
+                        {"opencl_version", device.opencl_version},
+                        {"info", device.info},
+                        {"facts", device.facts},
+                        {"oddities", written(device.oddities)},
+                        {"results", written(device.results)}}},
+                      device.unknown);
+}
+
+}  // namespace
+
+Value to_value(const Report& report) {
+  return with_unknown({{{"schema_version", schema_version},
+                        {"complete", report.complete},
+                        {"label", report.label},
+                        {"tool", report.tool},
+                        {"host", report.host},
+                        {"drivers", written(report.drivers)},
+                        {"setup", written(report.setup)},
+                        {"devices", written(report.devices)}}},
+                      report.unknown);
+}
+
+}  // namespace clprobe

@@ -1,0 +1,24 @@
+#include "model/result.hpp"
+
+#include <array>
+
+namespace clprobe {
+
+std::string_view name_of(Outcome outcome) {
+  constexpr std::array names{"ok", "odd", "crashed", "timeout", "skipped", "blocked"};
+  return names.at(static_cast<std::size_t>(outcome));
+}
+
+std::string_view name_of(Severity severity) {
+  constexpr std::array names{"note", "hazard", "violation"};
+  return names.at(static_cast<std::size_t>(severity));
+}
+
+std::string_view name_of(Repeatability repeatability) {
+  constexpr std::array names{"always", "flaky", "in-sequence"};
+  return names.at(static_cast<std::size_t>(repeatability));
+}
+
+std::string_view area_of(std::string_view id) { return id.substr(0, id.find('.')); }
+
+}  // namespace clprobe

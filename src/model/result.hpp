@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "model/value.hpp"
+
+namespace clprobe {
+
+enum class Outcome : std::uint8_t { ok, odd, crashed, timeout, skipped, blocked };
+// In rising order.
+enum class Severity : std::uint8_t { note, hazard, violation };
+enum class Repeatability : std::uint8_t { always, flaky, in_sequence };
+
+// Their spellings in reports.
+std::string_view name_of(Outcome outcome);
+std::string_view name_of(Severity severity);
+std::string_view name_of(Repeatability repeatability);
+
+// What one probe or set-up check found. docs/report-format.md describes each field.
+struct Result {
+  std::string id;
+  Outcome outcome = Outcome::ok;
+  std::string subject;
+  std::string reason;
+  std::string observed;
+  std::string log;
+  std::optional<std::uint64_t> milliseconds;
+  std::optional<std::uint64_t> driver_milliseconds;
+
+  // The rest means something only if failed().
+  Severity severity = Severity::note;
+  std::string summary;
+  std::string expected;
+  std::string purpose;
+  std::string advice;
+  std::string spec;
+  std::string step;
+  std::string call;
+  std::string cause;
+  Repeatability repeatability = Repeatability::always;
+  std::uint64_t runs = 1;
+  std::uint64_t failures = 1;
+
+  Fields unknown;
+
+  bool failed() const {
+    return outcome == Outcome::odd || outcome == Outcome::crashed || outcome == Outcome::timeout;
+  }
+};
+
+// "atomics" for "atomics.add.int".
+std::string_view area_of(std::string_view id);
+
+}  // namespace clprobe

@@ -1,0 +1,181 @@
+#include "os/files.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <filesystem>
+#include <random>
+#include <system_error>
+
+#include "os/system.hpp"
+
+namespace clprobe::os {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path native(const std::string& path) { return std::u8string(path.begin(), path.end()); }
+
+std::string utf8(const fs::path& path) {
+  const auto string = path.u8string();
+  return {string.begin(), string.end()};
+}
+
+[[noreturn]] void fail(const std::string& path,
+                       std::error_code error = {errno, std::generic_category()}) {
+  throw std::system_error(error, path);
+}
+
+std::string unique_name() { return "clprobe-" + std::to_string(std::random_device()()); }
+
+void write_all(std::FILE* file, std::string_view content, const std::string& path) {
+  if (std::fwrite(content.data(), 1, content.size(), file) != content.size() ||
+      std::fflush(file) != 0) {
+    fail(path);
+  }
+}
+
+// A device or a pipe, which can be written to but not replaced.
+bool is_special(const std::string& path) {
+  std::error_code ignored;
+  return fs::is_other(fs::status(native(path), ignored));
+}
+
+// A new file beside the one that it will replace. It is removed unless committed.
+class Draft {
+ public:
+  explicit Draft(const std::string& path) : path_(path), target_(native(path)) {
+    std::error_code error;
+    for (int hops = 0; hops < 40 && fs::is_symlink(target_, error); ++hops) {
+      target_ = target_.parent_path() / fs::read_symlink(target_, error);
+    }
+    // Renaming would also replace a file that is protected against writing.
+    if (fs::exists(target_, error)) open_file(path, "r+b");
+    draft_ = target_.parent_path() / ("." + unique_name());
+    try {
+      file_ = open_file(utf8(draft_), "wbx");
+    } catch (const std::system_error& refused) {
+      fail(path, refused.code());
+    }
+  }
+  ~Draft() {
+    file_.reset();
+    std::error_code ignored;
+    fs::remove(draft_, ignored);
+  }
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+
+  void commit(std::string_view content) {
+    write_all(file_.get(), content, path_);
+    if (!flush_to_disk(file_.get()) || std::fclose(file_.release()) != 0) fail(path_);
+    std::error_code error;
+    if (const auto old = fs::status(target_, error); !error) {
+      fs::permissions(draft_, old.permissions(), error);
+    }
+    fs::rename(draft_, target_, error);
+    if (error) fail(path_, error);
+  }
+
+ private:
+  std::string path_;
+  fs::path target_;
+  fs::path draft_;
+  File file_;
+};
+
+}  // namespace
+
+File open_file(const std::string& path, const char* mode) {
+  File file(open_uninherited(path, mode));
+  if (!file) fail(path);
+  return file;
+}
+
+bool exists(const std::string& path) {
+  std::error_code ignored;
+  return fs::exists(native(path), ignored);
+}
+
+bool is_folder(const std::string& path) {
+  std::error_code ignored;
+  return fs::is_directory(native(path), ignored);
+}
+
+std::string absolute(const std::string& path) {
+  std::error_code error;
+  const auto result = fs::absolute(native(path), error);
+  return error ? path : utf8(result);
+}
+
+std::uint64_t file_size(const std::string& path) {
+  std::error_code error;
+  const auto size = fs::file_size(native(path), error);
+  return error ? 0 : size;
+}
+
+std::vector<std::string> list_folder(const std::string& path) {
+  std::error_code error;
+  std::vector<std::string> entries;
+  for (fs::directory_iterator at(native(path), error), end; at != end; at.increment(error)) {
+    entries.push_back(utf8(at->path()));
+  }
+  if (error) fail(path, error);
+  std::sort(entries.begin(), entries.end());
+  return entries;
+}
+
+std::string read_file(const std::string& path, std::size_t limit, std::uint64_t offset) {
+  const auto file = open_file(path, "rb");
+  if (offset > 0 && std::fseek(file.get(), static_cast<long>(offset), SEEK_SET) != 0) fail(path);
+  std::string content;
+  std::array<char, 16384> chunk;
+  while (const auto got = std::fread(chunk.data(), 1,
+                                     std::min(chunk.size(), limit - content.size()), file.get())) {
+    content.append(chunk.data(), got);
+  }
+  if (std::ferror(file.get()) != 0) fail(path);
+  return content;
+}
+
+void write_file(const std::string& path, std::string_view content) {
+  std::error_code ignored;
+  fs::create_directories(native(path).parent_path(), ignored);
+  write_all(open_file(path, "wb").get(), content, path);
+}
+
+void empty_file(const std::string& path) noexcept {
+  std::error_code ignored;
+  fs::resize_file(native(path), 0, ignored);
+}
+
+void replace_file(const std::string& path, std::string_view content) {
+  if (is_special(path)) return write_all(open_file(path, "wb").get(), content, path);
+  Draft(path).commit(content);
+}
+
+void check_replaceable(const std::string& path) {
+  if (!is_special(path)) const Draft trial(path);
+}
+
+TemporaryFolder::TemporaryFolder() {
+  std::error_code error;
+  // A broken TMPDIR is no reason to go without a report.
+  for (const auto& parent : {fs::temp_directory_path(error), fs::path("/tmp"), fs::path("/var/tmp"),
+                             fs::path("/dev/shm"), fs::current_path(error)}) {
+    const auto folder = fs::absolute(parent / unique_name(), error);
+    if (!parent.empty() && fs::create_directory(folder, error)) {
+      fs::permissions(folder, fs::perms::owner_all, error);
+      path_ = utf8(folder);
+      return;
+    }
+  }
+  fail("cannot create a temporary folder; set TMPDIR to a writable one", error);
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  fs::remove_all(native(path_), ignored);
+}
+
+}  // namespace clprobe::os

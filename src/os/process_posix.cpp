@@ -1,0 +1,284 @@
+#include <fcntl.h>
+#include <poll.h>
+#include <pthread.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <mutex>
+#include <system_error>
+#include <thread>
+#include <utility>
+
+#include "os/process.hpp"
+
+extern char** environ;
+
+namespace clprobe::os {
+namespace {
+
+using namespace std::chrono_literals;
+
+// The child's descriptors. Nothing is ever written to the lifeline: it closes when the parent ends.
+constexpr int channel_descriptor = 3;
+constexpr int lifeline_descriptor = 4;
+
+std::atomic<bool> interrupt_seen{false};
+
+struct Descriptor {
+  int number = -1;
+
+  Descriptor() = default;
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor() {
+    if (number >= 0) close(number);
+  }
+};
+
+// Both ends get numbers above the child's fixed ones, and no other child inherits them.
+void connect(Descriptor& parent, Descriptor& child) {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot open a channel to a worker");
+  }
+  parent.number = fcntl(ends[0], F_DUPFD_CLOEXEC, lifeline_descriptor + 1);
+  child.number = fcntl(ends[1], F_DUPFD_CLOEXEC, lifeline_descriptor + 1);
+  close(ends[0]);
+  close(ends[1]);
+}
+
+std::vector<std::string> changed_environment(const std::vector<EnvironmentChange>& changes) {
+  std::vector<std::string> entries;
+  for (char** entry = environ; *entry != nullptr; ++entry) entries.emplace_back(*entry);
+  for (const auto& change : changes) {
+    const auto prefix = change.name + "=";
+    std::erase_if(entries, [&](const std::string& entry) { return entry.starts_with(prefix); });
+    if (change.value) entries.push_back(prefix + *change.value);
+  }
+  return entries;
+}
+
+std::vector<char*> c_strings(std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  for (auto& string : strings) pointers.push_back(string.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+pid_t spawn(const ProcessSpec& spec, int channel, int lifeline) {
+  auto arguments = spec.arguments;
+  arguments.insert(arguments.begin(), spec.executable);
+  auto environment = changed_environment(spec.environment);
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  constexpr int appending = O_WRONLY | O_CREAT | O_APPEND;
+  posix_spawn_file_actions_addopen(&actions, 0, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&actions, 1, spec.stdout_file.c_str(), appending, 0600);
+  posix_spawn_file_actions_addopen(&actions, 2, spec.stderr_file.c_str(), appending, 0600);
+  posix_spawn_file_actions_adddup2(&actions, channel, channel_descriptor);
+  posix_spawn_file_actions_adddup2(&actions, lifeline, lifeline_descriptor);
+
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  sigset_t defaults;
+  sigemptyset(&defaults);
+  sigaddset(&defaults, SIGPIPE);
+  sigaddset(&defaults, SIGXFSZ);
+  posix_spawnattr_setsigdefault(&attributes, &defaults);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
+
+  pid_t id = 0;
+  const int error = posix_spawn(&id, spec.executable.c_str(), &actions, &attributes,
+                                c_strings(arguments).data(), c_strings(environment).data());
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start a worker");
+  return id;
+}
+
+std::string signal_name(int number) {
+  constexpr std::array<std::pair<int, const char*>, 14> names{{{SIGSEGV, "SIGSEGV"},
+                                                               {SIGABRT, "SIGABRT"},
+                                                               {SIGBUS, "SIGBUS"},
+                                                               {SIGILL, "SIGILL"},
+                                                               {SIGFPE, "SIGFPE"},
+                                                               {SIGTRAP, "SIGTRAP"},
+                                                               {SIGKILL, "SIGKILL"},
+                                                               {SIGTERM, "SIGTERM"},
+                                                               {SIGPIPE, "SIGPIPE"},
+                                                               {SIGSYS, "SIGSYS"},
+                                                               {SIGINT, "SIGINT"},
+                                                               {SIGHUP, "SIGHUP"},
+                                                               {SIGXCPU, "SIGXCPU"},
+                                                               {SIGXFSZ, "SIGXFSZ"}}};
+  for (const auto& [known, name] : names) {
+    if (known == number) return name;
+  }
+  return "signal " + std::to_string(number);
+}
+
+// Leaves the child unreaped, so that its id cannot be reused before its group is killed.
+std::optional<ExitStatus> exit_status(pid_t id) {
+  siginfo_t info{};
+  if (waitid(P_PID, static_cast<id_t>(id), &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+      info.si_pid == 0) {
+    return std::nullopt;
+  }
+  if (info.si_code == CLD_EXITED) return ExitStatus{.code = info.si_status};
+  const int number = info.si_status;
+  return ExitStatus{
+      .crash = signal_name(number),
+      .killed = number == SIGKILL || number == SIGTERM || number == SIGXCPU || number == SIGXFSZ};
+}
+
+// Like read(): the number of bytes, 0 at the end, or -1.
+ssize_t append_from(int descriptor, std::string& bytes) {
+  std::array<char, 16384> chunk;
+  const auto got = read(descriptor, chunk.data(), chunk.size());
+  if (got > 0) bytes.append(chunk.data(), static_cast<std::size_t>(got));
+  return got;
+}
+
+void die_with_parent() {
+  char unused = 0;
+  while (read(lifeline_descriptor, &unused, 1) < 0 && errno == EINTR) {
+  }
+  kill(0, SIGKILL);
+}
+
+}  // namespace
+
+struct ChildProcess::State {
+  Descriptor channel;
+  Descriptor lifeline;
+  pid_t id = 0;
+  std::string unsent;
+  bool channel_closed = false;
+};
+
+ChildProcess::ChildProcess(const ProcessSpec& spec) : state_(std::make_unique<State>()) {
+  // Between socketpair() and close() another thread's child would inherit the descriptors.
+  static std::mutex starting;
+  const std::lock_guard lock(starting);
+  // A parent may have left SIGCHLD ignored, which would discard every exit status.
+  std::signal(SIGCHLD, SIG_DFL);
+  std::signal(SIGPIPE, SIG_IGN);
+  Descriptor channel;
+  Descriptor lifeline;
+  connect(state_->channel, channel);
+  connect(state_->lifeline, lifeline);
+  fcntl(state_->channel.number, F_SETFL, O_NONBLOCK);
+  state_->id = spawn(spec, channel.number, lifeline.number);
+}
+
+ChildProcess::~ChildProcess() {
+  kill(-state_->id, SIGKILL);
+  kill(state_->id, SIGKILL);  // in case a driver moved it to another group
+  // A process that is stuck inside a kernel driver may never die.
+  const auto give_up = std::chrono::steady_clock::now() + 2s;
+  while (waitpid(state_->id, nullptr, WNOHANG) == 0 && std::chrono::steady_clock::now() < give_up) {
+    std::this_thread::sleep_for(1ms);
+  }
+}
+
+void ChildProcess::send(std::string_view bytes) { state_->unsent += bytes; }
+
+std::optional<ExitStatus> ChildProcess::receive(std::string& bytes,
+                                                std::chrono::milliseconds patience) {
+  auto& state = *state_;
+  if (state.channel_closed) {
+    std::this_thread::sleep_for(1ms);
+    return exit_status(state.id);
+  }
+  if (!state.unsent.empty()) {
+    const auto sent = write(state.channel.number, state.unsent.data(), state.unsent.size());
+    if (sent > 0) state.unsent.erase(0, static_cast<std::size_t>(sent));
+  }
+  const auto events = static_cast<short>(state.unsent.empty() ? POLLIN : POLLIN | POLLOUT);
+  pollfd watched{state.channel.number, events, 0};
+  const int ready = poll(&watched, 1, static_cast<int>(patience.count()));
+  // A grandchild can hold the channel open after the child has ended.
+  const auto ended = ready == 0 ? exit_status(state.id) : std::nullopt;
+  const auto got = append_from(state.channel.number, bytes);
+  state.channel_closed = got == 0 || (got < 0 && errno != EAGAIN && errno != EINTR);
+  return got > 0 ? std::nullopt : ended;
+}
+
+ParentChannel::ParentChannel() {
+  for (const int descriptor : {channel_descriptor, lifeline_descriptor}) {
+    struct stat status {};
+    if (fstat(descriptor, &status) != 0 || !S_ISSOCK(status.st_mode)) {
+      throw std::runtime_error("only clprobe itself starts workers");
+    }
+    fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+  }
+  const rlimit no_core{0, 0};
+  setrlimit(RLIMIT_CORE, &no_core);
+  // The watcher must not receive signals that are meant for the driver.
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  std::thread(die_with_parent).detach();
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+}
+
+void ParentChannel::send(std::string_view bytes) const {
+  while (!bytes.empty()) {
+    const auto sent = write(channel_descriptor, bytes.data(), bytes.size());
+    if (sent < 0 && errno != EINTR) _exit(1);
+    if (sent > 0) bytes.remove_prefix(static_cast<std::size_t>(sent));
+  }
+}
+
+bool ParentChannel::receive(std::string& bytes) const {
+  while (true) {
+    const auto got = append_from(channel_descriptor, bytes);
+    if (got >= 0 || errno != EINTR) return got > 0;
+  }
+}
+
+std::string own_executable() {
+  std::array<char, 4096> path{};
+#ifdef __APPLE__
+  auto size = static_cast<uint32_t>(path.size());
+  _NSGetExecutablePath(path.data(), &size);
+#else
+  // The link itself still works after the file has been replaced or removed.
+  constexpr const char* link = "/proc/self/exe";
+  if (readlink(link, path.data(), path.size() - 1) < 0 || access(path.data(), X_OK) != 0) {
+    return link;
+  }
+#endif
+  return path.data();
+}
+
+void catch_interrupts() {
+  struct sigaction action {};
+  action.sa_handler = [](int /*signal*/) { interrupt_seen = true; };
+  action.sa_flags = SA_RESTART;
+  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGTERM, &action, nullptr);
+  // Under nohup, a hang-up stays ignored.
+  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaction(SIGHUP, &action, nullptr);
+  // A write that cannot succeed should fail, so that temporary files are still removed.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
+bool interrupted() { return interrupt_seen; }
+
+}  // namespace clprobe::os

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdio>
+#include <optional>
+#include <string>
+
+// Small things that each operating system does in its own way.
+namespace clprobe::os {
+
+std::optional<std::string> environment_variable(const std::string& name);
+
+// The cores that this process may use.
+std::size_t core_count();
+
+// Each is "" if it is not known.
+std::string home_folder();
+std::string user_name();
+std::string host_name();
+
+// The width of the terminal behind the stream, or none if it leads elsewhere.
+std::optional<std::size_t> terminal_columns(std::FILE* stream);
+
+// For files.cpp. They fail as the C library does, with errno set.
+std::FILE* open_uninherited(const std::string& path, const char* mode);
+bool flush_to_disk(std::FILE* file);
+
+}  // namespace clprobe::os

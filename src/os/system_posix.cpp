@@ -1,0 +1,64 @@
+#include <fcntl.h>
+#include <pwd.h>
+#include <sched.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdlib>
+#include <thread>
+
+#include "os/system.hpp"
+
+namespace clprobe::os {
+
+std::optional<std::string> environment_variable(const std::string& name) {
+  const char* value = std::getenv(name.c_str());
+  if (value == nullptr) return std::nullopt;
+  return value;
+}
+
+std::size_t core_count() {
+#ifdef __linux__
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+    return static_cast<std::size_t>(CPU_COUNT(&allowed));
+  }
+#endif
+  return std::max(1U, std::thread::hardware_concurrency());
+}
+
+std::string home_folder() {
+  const passwd* user = getpwuid(getuid());
+  return environment_variable("HOME").value_or(user != nullptr ? user->pw_dir : "");
+}
+
+std::string user_name() {
+  const passwd* user = getpwuid(getuid());
+  return user != nullptr ? user->pw_name : environment_variable("USER").value_or("");
+}
+
+std::string host_name() {
+  std::array<char, 256> name{};
+  gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
+
+std::optional<std::size_t> terminal_columns(std::FILE* stream) {
+  if (isatty(fileno(stream)) == 0) return std::nullopt;
+  winsize size{};
+  const bool known = ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
+  return known ? size.ws_col : 80;
+}
+
+std::FILE* open_uninherited(const std::string& path, const char* mode) {
+  std::FILE* file = std::fopen(path.c_str(), mode);
+  if (file != nullptr) fcntl(fileno(file), F_SETFD, FD_CLOEXEC);
+  return file;
+}
+
+bool flush_to_disk(std::FILE* file) { return fsync(fileno(file)) == 0 || errno == EINVAL; }
+
+}  // namespace clprobe::os
