@@ -1,0 +1,35 @@
+#include "opencl/loader.hpp"
+
+#include <stdexcept>
+
+namespace clprobe {
+namespace {
+
+os::Library open_loader(const std::string& path) {
+  if (!path.empty()) return os::Library(path);
+  std::string first_error;
+  for (const auto& name : os::loader_names()) {
+    try {
+      return os::Library(name);
+    } catch (const std::runtime_error& error) {
+      if (first_error.empty()) first_error = error.what();
+    }
+  }
+  throw std::runtime_error(first_error);
+}
+
+}  // namespace
+
+Loader::Loader(const std::string& path) : library_(open_loader(path)) {
+  if (function("clGetPlatformIDs") == nullptr) {
+    throw std::runtime_error(path + " is no OpenCL loader: it lacks clGetPlatformIDs");
+  }
+}
+
+void* Loader::function(const char* name) {
+  const auto [entry, is_new] = functions_.try_emplace(name);
+  if (is_new) entry->second = library_.symbol(name);
+  return entry->second;
+}
+
+}  // namespace clprobe

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <string_view>
+#include <vector>
+
+#include "probe/probe.hpp"
+
+namespace clprobe {
+
+// The last link of the smoke chain. Every probe outside the areas `smoke` and `info` comes after
+// it.
+inline constexpr std::string_view smoke_test_id = "smoke.read-back";
+
+// From this the supervisor and each worker make the same catalogue.
+struct CatalogRecipe {
+  text::Strings files;  // users' files and folders; none means the battery
+  std::string build_options;
+};
+
+class Catalog {
+ public:
+  // Throws std::logic_error if the id is malformed or taken.
+  void add(ProbeInfo info, decltype(Probe::body) body, decltype(Probe::sequel) sequel = nullptr);
+
+  // In the order in which they were added, which is the order of reports.
+  const std::vector<Probe>& probes() const { return probes_; }
+  // Null if there is none.
+  const Probe* find(std::string_view id) const;
+
+ private:
+  std::vector<Probe> probes_;
+  std::map<std::string, std::size_t, std::less<>> positions_;
+};
+
+}  // namespace clprobe

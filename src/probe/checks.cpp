@@ -1,0 +1,237 @@
+#include "probe/checks.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "text/format.hpp"
+#include "text/unicode.hpp"
+
+namespace clprobe {
+namespace {
+
+constexpr std::size_t longest_log = 1500;
+constexpr std::size_t longest_quote = 120;
+
+// A driver may refuse any call with these, so they prove no violation.
+bool is_out_of_resources(cl_int status) {
+  return status == CL_OUT_OF_RESOURCES || status == CL_OUT_OF_HOST_MEMORY ||
+         status == CL_MEM_OBJECT_ALLOCATION_FAILURE;
+}
+
+std::string in_quotes(std::string_view words) {
+  return "\"" + text::printable(text::shortened(words, longest_quote)) + "\"";
+}
+
+// The lines that come closest to the expected text, since drivers may chatter around them.
+std::string_view nearest_lines(std::string_view actual, std::string_view expected) {
+  std::size_t start = 0;
+  for (std::size_t length = 1; length <= std::min(expected.size(), longest_quote); ++length) {
+    const auto found = actual.find(expected.substr(0, length), start);
+    if (found == actual.npos) break;
+    start = found;
+  }
+  const auto line_start = actual.substr(0, start).rfind('\n');
+  actual.remove_prefix(line_start == actual.npos ? 0 : line_start + 1);
+  std::size_t end = 0;
+  for (std::size_t i = 0; i < text::lines(expected).size(); ++i) {
+    end = std::min(actual.find('\n', end), actual.size() - 1) + 1;
+  }
+  return actual.substr(0, end);
+}
+
+}  // namespace
+
+std::string Subject::of(std::size_t index, std::size_t count) const {
+  if (describe_) return describe_(index);
+  return count == 1 ? words_ : text::format("{} [{}]", words_, index);
+}
+
+std::vector<Bounds> Checks::as_bounds(const std::vector<std::string_view>& intervals,
+                                      std::size_t size) {
+  std::size_t most = 1;
+  for (const auto choices : intervals) most = std::max(most, choices.size() / (2 * size));
+  std::vector<Bounds> bounds(most);
+  for (const auto choices : intervals) {
+    if (choices.empty()) throw std::logic_error("an element has no allowed value");
+    for (std::size_t i = 0; i < most; ++i) {
+      const auto at = std::min(i * 2 * size, choices.size() - 2 * size);
+      bounds[i].low += choices.substr(at, size);
+      bounds[i].high += choices.substr(at + size, size);
+    }
+  }
+  return bounds;
+}
+
+void Checks::count_expectation() {
+  ++expectations_;
+  next_summary_.clear();
+}
+
+void Checks::record_failure(const Complaint& complaint) {
+  auto& result = attempt_.result;
+  const auto& label = whereabouts_.case_label;
+  result.outcome = Outcome::odd;
+  result.severity = whereabouts_.severity;
+  result.summary = next_summary_.empty() ? (label.empty() ? "" : label + ": ") + complaint.summary
+                                         : next_summary_;
+  result.expected = complaint.expected;
+  result.observed = complaint.observed;
+}
+
+void Checks::record_error_status(const char* function, cl_int status) {
+  attempt_.result.call = function;
+  attempt_.symptom = text::format("{} {}", function, status_name(status));
+  if (is_out_of_resources(status) && whereabouts_.severity == Severity::violation) {
+    whereabouts_.severity = Severity::hazard;
+  }
+}
+
+void Checks::fail(const Complaint& complaint) {
+  record_failure(complaint);
+  note(trace::Failed{});
+  throw ProbeFailed{};
+}
+
+void Checks::skip(std::string reason) { throw ProbeSkipped{std::move(reason)}; }
+
+void Checks::judge_as(Severity severity) {
+  whereabouts_.severity = severity;
+  whereabouts_changed();
+}
+
+void Checks::attach_log(std::string_view log) {
+  attempt_.result.log = text::shortened(text::trim(log), longest_log);
+}
+
+void Checks::expect_bounds(const Span& actual, const std::vector<Bounds>& allowed,
+                           const Subject& subject) {
+  const auto bytes = actual.bytes();
+  if (bytes.empty() || allowed.front().low.size() != bytes.size()) {
+    throw std::logic_error("an expectation has the wrong number of values");
+  }
+  const auto& type = actual.type();
+  std::size_t first_wrong = 0;
+  std::size_t wrong = 0;
+  if (bytes != allowed.front().low) {
+    for (std::size_t i = 0; i < actual.size(); ++i) {
+      if (!is_allowed(bytes, allowed, type, i) && wrong++ == 0) first_wrong = i;
+    }
+  }
+  if (wrong == 0 && !is_tracing()) return count_expectation();
+
+  const auto what = subject.of(first_wrong, actual.size());
+  note(trace::ExpectValues{Operand::address_of(actual).described(), type, allowed, first_wrong,
+                           what});
+  if (wrong == 0) return count_expectation();
+
+  const auto bits = element_bits(bytes, type, first_wrong);
+  const bool unwritten = is_poison(bits, type) && type.size > 1;
+  const auto wanted = describe_allowed(allowed, type, first_wrong);
+  const auto expected =
+      is_poison(element_bits(allowed.front().low, type, first_wrong), type) ? "no write" : wanted;
+  const auto observed = unwritten ? "nothing was stored" : describe_element(bits, type);
+  const auto tally =
+      actual.size() > 1 ? text::format(" ({} of {} wrong)", wrong, actual.size()) : "";
+  attempt_.wrong_result = true;
+  fail({text::format("{}: expected {}, {} {}{}", what, expected, unwritten ? "but" : "got",
+                     observed, tally),
+        expected, observed});
+}
+
+void Checks::expect_untouched(const Span& actual, const Subject& subject) {
+  const std::string poison(actual.size_in_bytes(), static_cast<char>(poison_byte));
+  expect_bounds(actual, {{poison, poison}}, subject);
+}
+
+void Checks::sort(const Span& values) {
+  const auto& type = values.type();
+  const bool is_signed = type.kind == ElementType::Kind::signed_integer;
+  std::vector<std::uint64_t> all;
+  for (std::size_t i = 0; i < values.size(); ++i)
+    all.push_back(element_bits(values.bytes(), type, i));
+  std::sort(all.begin(), all.end(), [&](std::uint64_t a, std::uint64_t b) {
+    return is_signed ? signed_value(a, type) < signed_value(b, type) : a < b;
+  });
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    std::memcpy(values.address() + i * type.size, &all[i], type.size);
+  }
+  note_helper("SORT", {Operand::address_of(values), values.size()});
+}
+
+void Checks::expect_success(const Status& status, const std::string& what) {
+  note_helper("expect_success", {what, status.variable.element()});
+  if (status.ok()) return count_expectation();
+  const auto name = status_name(status.code());
+  record_error_status(status.function, status.code());
+  fail({text::format("{} is refused ({})", what, name), "CL_SUCCESS", name});
+}
+
+void Checks::expect_refused(const Status& status, const std::string& what) {
+  note_helper("expect_refused", {what, status.variable.element()});
+  if (!status.ok()) return count_expectation();
+  attempt_.result.call = status.function;
+  fail(
+      {text::format("{} is accepted by {}", what, status.function), "an error code", "CL_SUCCESS"});
+}
+
+void Checks::expect_error(const Status& status, const std::vector<cl_int>& codes,
+                          const std::string& what) {
+  expect_refused(status, what);
+  text::Strings names;
+  for (const auto code : codes) names.push_back(status_name(code));
+  if (is_tracing()) {
+    std::vector<Operand> items;
+    for (std::size_t i = 0; i < codes.size(); ++i)
+      items.emplace_back(Named{codes[i], names[i].c_str()});
+    items.emplace_back(0);
+    note_helper("expect_error", {what, status.variable.element(), list<cl_int>(items)});
+  }
+  const auto name = status_name(status.code());
+  if (text::has(names, name)) return;
+  const auto expected = text::join(names, " or ");
+  whereabouts_.severity = Severity::note;
+  attempt_.result.call = status.function;
+  attempt_.symptom = "a different error code";
+  attempt_.symptom_is_telling = true;
+  fail({text::format("{} is refused with {} instead of {}", what, name, expected), expected, name});
+}
+
+void Checks::expect_text(const Text& actual, const text::Strings& choices,
+                         const std::string& what) {
+  if (is_tracing()) {
+    std::vector<Operand> items(choices.begin(), choices.end());
+    items.emplace_back(nullptr);
+    note_helper("expect_text", {what, actual, list<const char*>(items)});
+  }
+  const auto found = [&](const std::string& choice) {
+    return text::contains(actual.view(), choice);
+  };
+  if (std::any_of(choices.begin(), choices.end(), found)) return count_expectation();
+
+  text::Strings quoted;
+  for (const auto& choice : choices) quoted.push_back(in_quotes(choice));
+  const auto expected = text::join(quoted, " or ");
+  const auto observed =
+      actual.view().empty() ? "nothing" : in_quotes(nearest_lines(actual.view(), choices.front()));
+  attempt_.wrong_result = true;
+  fail({text::format("{}: expected {}, got {}", what, expected, observed), expected, observed});
+}
+
+void Checks::expect_count(const Text& actual, const std::string& piece, std::size_t times,
+                          const std::string& what) {
+  note_helper("expect_count", {what, actual, piece, times});
+  const auto found = text::count(actual.view(), piece);
+  if (found == times) return count_expectation();
+  const auto expected = text::format("{} {}", in_quotes(piece), text::counted(times, "time"));
+  const auto observed = found == 0 ? in_quotes(nearest_lines(actual.view(), piece))
+                                   : "it " + text::counted(found, "time");
+  fail({text::format("{}: expected {}, got {}", what, expected, observed), expected, observed});
+}
+
+void Checks::expect_that(bool holds, const Complaint& complaint) {
+  note_untraceable("its verdict is worked out on the host");
+  if (!holds) fail(complaint);
+  count_expectation();
+}
+
+}  // namespace clprobe

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/result.hpp"
+#include "probe/needs.hpp"
+#include "probe/source.hpp"
+
+namespace clprobe {
+
+class Rig;
+
+// The kernel that a probe runs. Probes with the same source and options share one program.
+struct KernelSpec {
+  Source source;
+  std::string name;     // "" takes the whole source, and shares it with no other probe
+  text::Strings parts;  // further kernels and sections that it needs
+  std::string options;
+  bool newest_standard = false;  // adds -cl-std for OpenCL C 2.0 or later, where there is one
+
+  text::Strings all_parts() const;
+  // As little of the source as this probe needs.
+  std::string text() const;
+  // Equal for probes that share a program, and "" for one that shares none.
+  std::string program_key() const;
+};
+
+enum class Isolation : std::uint8_t {
+  none,
+  own_worker,    // it may damage the driver, so its worker is retired afterwards
+  exclusive,     // it measures time or fills memory, so nothing else runs meanwhile
+  ends_process,  // in a fresh worker, which must then exit cleanly
+};
+
+// docs/adding-a-probe.md explains how to choose these.
+struct ProbeInfo {
+  std::string id;
+  std::string summary;  // what holds if the probe is ok
+  std::string spec;
+  std::string advice;
+  Severity severity = Severity::violation;
+  std::vector<Need> needs;
+  text::Strings after;  // probes that block this one if they fail
+  KernelSpec kernel;
+  // Makes it the plain test of these words of OpenCL C: its failure blocks each later probe whose
+  // kernel uses one. For an error code, it blocks each probe that fails with the same code.
+  text::Strings controls;
+  std::string family;  // failures of one family are one oddity; by default, the id's "area.name"
+  std::string fact;    // true if all the probes that name it are ok
+  bool deep = false;
+  Isolation isolation = Isolation::none;
+};
+
+struct Probe : ProbeInfo {
+  std::function<void(Rig&)> body;
+  // Runs in a new process, on the bytes that the body gave to Rig::hand_over().
+  std::function<void(Rig&, const std::string& handed_over)> sequel;
+};
+
+}  // namespace clprobe

@@ -1,0 +1,141 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "opencl/claims.hpp"
+#include "probe/checks.hpp"
+#include "probe/launch.hpp"
+#include "probe/probe.hpp"
+
+namespace clprobe {
+
+class RigObserver : public CallObserver {
+ public:
+  virtual void moved_to(const Whereabouts& whereabouts) = 0;
+};
+
+// The device that a rig works on, and the files of the process that it lives in.
+struct Workplace {
+  std::size_t platform_index = 0;
+  std::size_t device_index = 0;
+  Fields device_info;
+  std::string stdout_file;
+  std::string stderr_file;
+  std::string scratch_folder;
+};
+
+// Whether a build may be answered from the driver's cache, which can hide its log or its crash.
+enum class Caching : std::uint8_t { allowed, defeated };
+
+// What a probe is written with: Calls for any OpenCL call, Checks for expectations, and here the
+// steps that most probes share. One rig serves all the probes of a worker.
+class Rig : public Checks {
+ public:
+  Rig(Loader& loader, RigObserver& observer, Workplace workplace);
+
+  Attempt attempt(const Probe& probe, const Job& job);
+  // Releases everything, as a tidy program does before it exits.
+  void shut_down();
+
+  // --- The device. The context and the queue are shared, so make your own to experiment.
+  Claims claims() const { return Claims(workplace_.device_info); }
+  const Platform& platform() const { return platform_; }
+  const Device& device() const { return device_; }
+  const Context& context();
+  const Queue& queue();
+
+  // --- Cases. Each is independent of the others, labels its failures, and can be skipped alone.
+  // What a case creates must not be used after it.
+  void in_case(const std::string& label, const std::function<void()>& body);
+
+  // --- Programs. A build that fails ends the probe, with the log.
+  // The probe's declared kernel, or one of its parts, from the program that its family shares.
+  Kernel kernel(const std::string& name = "");
+  // The probe's declared source, cut down to its own parts.
+  std::string source() const { return probe_->kernel.text(); }
+  Program program_from(std::string_view source, Caching caching = Caching::allowed);
+  Program build(std::string_view source, const std::string& options = "",
+                Caching caching = Caching::allowed);
+  // These pass the options exactly as given. try_build() attaches the log to the result.
+  void build(const Program& program, const std::string& options = "");
+  Status try_build(const Program& program, const std::string& options);
+  Text build_log(const Program& program);
+  Kernel kernel(const Program& program, const std::string& name);
+  Host<unsigned char> binary(const Program& program);
+  // Creates a program from a binary, and builds it.
+  Program load(const Host<unsigned char>& binary);
+
+  // --- Data. Outputs start poisoned.
+  template <class T>
+  Buffer<T> buffer(const std::vector<T>& values) {
+    return {guarded_buffer(element_type<T>(), values.size(), bytes_of(values)), values.size()};
+  }
+  template <class T>
+  Buffer<T> output(std::size_t count) {
+    return {guarded_buffer(element_type<T>(), count, {}), count};
+  }
+  template <class T>
+  Host<T> read(const Buffer<T>& from) {
+    return {read_guarded(from, element_type<T>(), from.count), 0, from.count};
+  }
+  // The untyped forms of the above.
+  Memory guarded_buffer(const ElementType& type, std::size_t count, std::string_view start);
+  Span read_guarded(const Memory& from, const ElementType& type, std::size_t count);
+
+  // --- Launches.
+  // The largest one-dimensional group that the driver claims for this kernel. It can be 1.
+  std::size_t group_limit(const Kernel& kernel);
+  // Whether the driver claims that the kernel can run in such groups.
+  bool fits(const Kernel& kernel, const Extent& group);
+  void set_arguments(const Kernel& kernel, const std::vector<Argument>& arguments);
+  // Launches and waits. It skips the case if the group does not fit.
+  void run(const Kernel& kernel, const Range& range, const std::vector<Argument>& arguments = {});
+  // Launches whatever the claims are, and waits if the launch is accepted.
+  Status try_run(const Kernel& kernel, const Range& range,
+                 const std::vector<Argument>& arguments = {});
+
+  // --- The world outside.
+  // All that the process writes to stdout meanwhile, followed by all that it writes to stderr.
+  Text printed_by(const std::function<void()>& action);
+  // Writes a file under a scratch folder. In build options, "$SCRATCH" stands for that folder.
+  void scratch_file(const std::string& relative_path, const std::string& content);
+  // Options for a direct call, such as clCompileProgram, with "$SCRATCH" filled in.
+  Text options(const std::string& with_scratch);
+  // Gives the bytes to the probe's sequel.
+  void hand_over(const Span& bytes);
+
+ private:
+  void whereabouts_changed() override;
+  void run_body(const Job& job);
+  void tidy_up(std::size_t variables_before);
+  std::string declared_options() const;
+  std::string with_job_options(const std::string& options) const;
+  std::optional<Program> shared_program();
+  Program own_program();
+  void call_build(const Program& program, const std::string& options, Status* status);
+  Status enqueue(const Kernel& kernel, const Range& range, bool must_succeed);
+  std::size_t kernel_limit(const Kernel& kernel);
+  Text text_from_helper(const char* helper, const std::vector<Operand>& arguments,
+                        const std::string& content, const char* stem);
+
+  RigObserver& observer_;
+  Workplace workplace_;
+  Platform platform_;
+  Device device_;
+  Context context_;
+  Queue queue_;
+  // By options and text. One that failed to build is kept as none.
+  std::map<std::string, std::optional<Program>> programs_;
+  // So that a reproducer loads a binary with the size that it has at run time.
+  std::map<trace::VariableId, Host<std::size_t>> binary_sizes_;
+
+  const Probe* probe_ = nullptr;
+  const Job* job_ = nullptr;
+  std::string last_skip_;
+};
+
+}  // namespace clprobe

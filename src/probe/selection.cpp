@@ -1,0 +1,108 @@
+#include "probe/selection.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "model/input_error.hpp"
+#include "text/format.hpp"
+
+namespace clprobe {
+namespace {
+
+using ProbeSet = std::set<const Probe*>;
+
+ProbeSet matching_glob(const Catalog& catalog, const std::string& glob) {
+  ProbeSet found;
+  for (const auto& probe : catalog.probes()) {
+    if (text::glob_matches(glob, probe.id)) found.insert(&probe);
+  }
+  return found;
+}
+
+// Whole names go first, so that "math.sin" does not bring in "math.sinh".
+ProbeSet matching(const Catalog& catalog, const std::string& pattern) {
+  auto found = matching_glob(catalog, pattern);
+  found.merge(matching_glob(catalog, pattern + ".*"));
+  if (found.empty() && !pattern.empty()) return matching_glob(catalog, pattern + "*");
+  return found;
+}
+
+std::string hint(const Catalog& catalog, const std::string& typed) {
+  text::Strings names;
+  for (const auto& probe : catalog.probes()) {
+    names.insert(names.end(), {probe.id, probe.family, std::string(area_of(probe.id))});
+  }
+  const auto guess = text::closest(typed, names);
+  return (guess.empty() ? "" : "Did you mean '" + guess + "'? ") +
+         "'clprobe probes' lists them all.";
+}
+
+ProbeSet matching_any(const Catalog& catalog, const text::Strings& patterns, const char* option) {
+  ProbeSet found;
+  for (const auto& typed : patterns) {
+    const auto pattern = text::lower(text::trim(typed));
+    auto matches = matching(catalog, pattern);
+    if (matches.empty()) {
+      throw InputError(
+          text::format("{} '{}' matches no probe. {}", option, typed, hint(catalog, pattern)));
+    }
+    found.merge(matches);
+  }
+  return found;
+}
+
+void add_with_prerequisites(const Catalog& catalog, const Probe& probe, ProbeSet& chosen) {
+  if (!chosen.insert(&probe).second) return;
+  for (const auto& id : probe.after) {
+    const auto* prerequisite = catalog.find(id);
+    if (prerequisite == nullptr) throw std::logic_error(probe.id + " comes after unknown " + id);
+    add_with_prerequisites(catalog, *prerequisite, chosen);
+  }
+}
+
+}  // namespace
+
+std::vector<const Probe*> named_probes(const Catalog& catalog, const Selection& selection) {
+  const auto wanted = matching_any(catalog, selection.only, "--only");
+  const auto skipped = matching_any(catalog, selection.skip, "--skip");
+  std::vector<const Probe*> chosen;
+  bool left_out_deep = false;
+  for (const auto& probe : catalog.probes()) {
+    if ((!wanted.empty() && !wanted.contains(&probe)) || skipped.contains(&probe)) continue;
+    if (probe.deep && !selection.deep && !text::has(selection.only, probe.id)) {
+      left_out_deep = true;
+    } else {
+      chosen.push_back(&probe);
+    }
+  }
+  if (chosen.empty()) {
+    throw InputError(left_out_deep ? "only slow probes are selected. Add --deep to run them."
+                                   : "--skip leaves no probe to run.");
+  }
+  return chosen;
+}
+
+std::vector<const Probe*> probes_to_run(const Catalog& catalog, const Selection& selection) {
+  ProbeSet chosen;
+  for (const auto* probe : named_probes(catalog, selection)) {
+    add_with_prerequisites(catalog, *probe, chosen);
+  }
+  for (const auto* probe : matching_any(catalog, selection.skip, "--skip")) chosen.erase(probe);
+  // The catalogue is one array, so the order of addresses is its order.
+  return {chosen.begin(), chosen.end()};
+}
+
+const Probe& probe_with_id(const Catalog& catalog, const std::string& id) {
+  const auto lower_id = text::lower(id);
+  if (const auto* probe = catalog.find(lower_id)) return *probe;
+  const auto similar = matching(catalog, lower_id);
+  if (similar.empty()) {
+    throw InputError(text::format("there is no probe '{}'. {}", id, hint(catalog, lower_id)));
+  }
+  throw InputError(
+      text::format("'{}' is not the full id of a probe, as '{}' is. 'clprobe probes --only {}' "
+                   "lists the choices.",
+                   id, (*similar.begin())->id, id));
+}
+
+}  // namespace clprobe
