@@ -1,0 +1,93 @@
+#include "runner/confirmation.hpp"
+
+#include "text/format.hpp"
+
+namespace clprobe {
+namespace {
+
+// With the program already built, these cost next to nothing.
+constexpr int repeats_of_a_wrong_result = 3;
+constexpr int replays_of_a_sequence = 2;
+
+class Confirmation {
+ public:
+  Confirmation(Examiner& examiner, const Probe& probe, const Sighting& first)
+      : examiner_(examiner), probe_(probe), first_(first), evidence_(first.attempt) {}
+
+  Attempt run() {
+    const auto repeatability = fails_alone() ? after_second_failure() : after_a_pass();
+    auto& result = evidence_.result;
+    result.repeatability = repeatability;
+    result.runs = runs_;
+    result.failures = failures_;
+    // A busy machine is the likelier cause of a time-out that does not come again.
+    if (result.outcome == Outcome::timeout && repeatability != Repeatability::always) {
+      result.severity = Severity::note;
+    }
+    return evidence_;
+  }
+
+ private:
+  bool count(const Attempt& attempt) {
+    ++runs_;
+    if (attempt.result.failed()) ++failures_;
+    return attempt.result.failed();
+  }
+
+  // A failure of the probe's own code, on its own, is better evidence than the first sighting.
+  bool fails_alone() {
+    auto attempt = examiner_.run(probe_, {.id = probe_.id});
+    if (!count(attempt)) return false;
+    evidence_ = std::move(attempt);
+    return true;
+  }
+
+  Repeatability after_second_failure() {
+    if (!evidence_.wrong_result || !probe_.kernel.source) return Repeatability::always;
+    if (!probe_.kernel.program_key().empty() && !probe_.sequel) {
+      for (int i = 0; i < repeats_of_a_wrong_result; ++i) {
+        count(examiner_.run(probe_, {.id = probe_.id}));
+      }
+    }
+    if (failures_ < runs_) return Repeatability::flaky;
+    const auto unoptimised = examiner_.run(probe_, {.id = probe_.id, .unoptimised = true});
+    if (unoptimised.result.outcome == Outcome::ok) {
+      evidence_.result.advice = "Build with -cl-opt-disable, which gives the right result.";
+    }
+    return Repeatability::always;
+  }
+
+  Repeatability after_a_pass() {
+    const bool had_company = !first_.history.empty() || first_.attempt.shared_program;
+    if (first_.attempt.result.outcome == Outcome::timeout) return Repeatability::flaky;
+    examiner_.retire_worker();
+    if (fails_alone() || !had_company) return Repeatability::flaky;
+    for (int i = 0; i < replays_of_a_sequence; ++i) {
+      examiner_.replay(first_.history);
+      if (!count(examiner_.run(probe_, first_.job))) return Repeatability::flaky;
+    }
+    examiner_.retire_worker();
+    return Repeatability::in_sequence;
+  }
+
+  Examiner& examiner_;
+  const Probe& probe_;
+  const Sighting& first_;
+  Attempt evidence_;
+  std::uint64_t runs_ = 1;
+  std::uint64_t failures_ = 1;
+};
+
+}  // namespace
+
+std::string cause_of(const Probe& probe, const Attempt& attempt) {
+  if (attempt.symptom_is_telling) return attempt.symptom;
+  return text::format("{} ({}): {}", probe.family, name_of(attempt.result.severity),
+                      attempt.symptom.empty() ? "unexpected behaviour" : attempt.symptom);
+}
+
+Attempt confirm(Examiner& examiner, const Probe& probe, const Sighting& first) {
+  return Confirmation(examiner, probe, first).run();
+}
+
+}  // namespace clprobe

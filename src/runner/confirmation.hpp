@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "runner/examiner.hpp"
+
+namespace clprobe {
+
+// A probe's first run, with what it takes to repeat it.
+struct Sighting {
+  Attempt attempt;
+  Job job;
+  std::vector<Job> history;  // of its worker, before it
+};
+
+// Equal for failures that are to be one oddity.
+std::string cause_of(const Probe& probe, const Attempt& attempt);
+
+// Runs a failed probe again, built alone, to learn how repeatable the failure is and whether
+// -cl-opt-disable cures it. The first of these runs uses the examiner's present worker, if any.
+// The answer is always a failure. It has `shared_program` set if only a shared program shows it.
+Attempt confirm(Examiner& examiner, const Probe& probe, const Sighting& first);
+
+}  // namespace clprobe

@@ -1,0 +1,57 @@
+#include "runner/discovery.hpp"
+
+#include <algorithm>
+
+namespace clprobe {
+namespace {
+
+// A driver on which every query is fatal must not cost a worker, or a time-out, for each.
+constexpr std::size_t most_crashes = 24;
+constexpr std::size_t most_timeouts = 3;
+
+void ask(const WorkerSetup& setup, const Discover& request, Discovery& discovery) {
+  WorkerProcess worker(setup);
+  discovery.loaded = worker.loaded();
+  if (!discovery.loaded.loader_error.empty()) return;
+  worker.send(request);
+  auto reply = worker.receive();
+  while (!std::holds_alternative<Found>(reply)) reply = worker.receive();
+  discovery.found = std::get<Found>(std::move(reply));
+  discovery.output = worker.take_output();
+}
+
+}  // namespace
+
+Discovery discover(const WorkerSetup& setup, bool names_only) {
+  Discovery discovery;
+  Discover request{.names_only = names_only};
+  std::size_t crashes = 0;
+  std::size_t timeouts = 0;
+  while (crashes < most_crashes && timeouts < most_timeouts) {
+    const bool is_second_chance =
+        !discovery.deaths.empty() && discovery.deaths.back().subject.empty();
+    try {
+      ask(setup, request, discovery);
+      if (is_second_chance) {
+        discovery.deaths.back().repeatability = Repeatability::flaky;
+        discovery.deaths.back().runs = 2;
+      }
+      break;
+    } catch (const Death& death) {
+      ++(death.status ? crashes : timeouts);
+      const auto query = death.position.whereabouts.case_label;
+      if (query.empty() && is_second_chance) {
+        discovery.deaths.back().runs = discovery.deaths.back().failures = 2;
+        break;
+      }
+      auto named = death;
+      named.position.whereabouts.case_label = query.substr(query.rfind('/') + 1);
+      auto& result = discovery.deaths.emplace_back(attempt_ended_by(named).result);
+      result.subject = named.position.whereabouts.case_label;
+      if (!query.empty()) request.avoided_queries.push_back(query);
+    }
+  }
+  return discovery;
+}
+
+}  // namespace clprobe

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "runner/worker_process.hpp"
+
+namespace clprobe {
+
+// What workers with one set-up could see.
+struct Discovery {
+  Loaded loaded;
+  Found found;
+  // Crashes and hangs, without ids. One that cost a single property has it as its subject.
+  std::vector<Result> deaths;
+  std::string output;
+};
+
+// Goes on past a query that ends the worker, without that property. Throws Interrupted.
+Discovery discover(const WorkerSetup& setup, bool names_only);
+
+}  // namespace clprobe

@@ -1,0 +1,92 @@
+#include "runner/examiner.hpp"
+
+#include <system_error>
+
+#include "text/unicode.hpp"
+
+namespace clprobe {
+namespace {
+
+constexpr std::size_t longest_output = 1500;
+
+}  // namespace
+
+void Examiner::retire_worker() {
+  worker_.reset();
+  history_.clear();
+}
+
+Attempt Examiner::await_attempt() {
+  auto reply = worker_->receive();
+  for (; std::holds_alternative<trace::Step>(reply); reply = worker_->receive()) {
+    trace_.push_back(std::get<trace::Step>(std::move(reply)));
+  }
+  auto attempt = std::get<Attempt>(std::move(reply));
+  auto& result = attempt.result;
+  for (auto* words : {&result.summary, &result.observed, &result.log, &attempt.symptom}) {
+    *words = worker_->without_folder(*words);
+  }
+  const auto output = worker_->take_output();
+  if (keep_logs_ || (result.failed() && result.log.empty())) {
+    result.log = text::trim(result.log + "\n" + text::shortened(output, longest_output));
+  } else if (!result.failed()) {
+    result.log.clear();
+  }
+  if (!result.call.empty()) result.step = step_of(result.call);
+  return attempt;
+}
+
+Attempt Examiner::exchange(const Job& job, bool then_exit) {
+  Attempt attempt;
+  try {
+    if (!worker_) {
+      worker_ = std::make_unique<WorkerProcess>(target_.setup);
+      worker_->send(target_.open);
+      while (!std::holds_alternative<Progress>(worker_->receive())) {
+      }
+    }
+    worker_->send(job);
+    attempt = await_attempt();
+    if (then_exit && !attempt.result.failed()) worker_->exit();
+  } catch (const Death& death) {
+    attempt = attempt_ended_by(death);
+    retire_worker();
+  } catch (const std::system_error& error) {
+    attempt = {.result = {.outcome = Outcome::blocked, .reason = error.what()}};
+    retire_worker();
+  }
+  attempt.result.id = job.id;
+  return attempt;
+}
+
+Attempt Examiner::run(const Probe& probe, const Job& job) {
+  const bool ends_process = probe.isolation == Isolation::ends_process;
+  if (ends_process) retire_worker();
+  auto attempt = exchange(job, ends_process);
+  if (probe.sequel && attempt.result.outcome == Outcome::ok) {
+    retire_worker();
+    attempt = exchange({.id = job.id,
+                        .unoptimised = job.unoptimised,
+                        .is_sequel = true,
+                        .handed_over = attempt.handed_over});
+  }
+  // On some drivers one fault spoils every later call, which would blame innocent probes.
+  if (ends_process || probe.isolation == Isolation::own_worker ||
+      (worker_ && attempt.result.failed() && !target_.open.tracing && !is_healthy())) {
+    retire_worker();
+  }
+  if (worker_) history_.push_back(job);
+  return attempt;
+}
+
+void Examiner::replay(const std::vector<Job>& jobs) {
+  retire_worker();
+  for (const auto& job : jobs) exchange(job);
+  if (worker_) history_ = jobs;
+}
+
+bool Examiner::is_healthy() {
+  return !exchange({.id = std::string(smoke_test_id)}).result.failed();
+}
+
+}  // namespace clprobe

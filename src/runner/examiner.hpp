@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "probe/probe.hpp"
+#include "runner/worker_process.hpp"
+
+namespace clprobe {
+
+// A device, and how a worker gets to it.
+struct Target {
+  WorkerSetup setup;
+  Open open;
+};
+
+// Runs probes on one device, one at a time. It keeps a worker for as long as that stays healthy.
+// Its methods throw Interrupted.
+class Examiner {
+ public:
+  explicit Examiner(Target target, bool keep_logs = false)
+      : target_(std::move(target)), keep_logs_(keep_logs) {}
+
+  Attempt run(const Probe& probe, const Job& job);
+  // Runs the jobs in a fresh worker, whatever becomes of them.
+  void replay(const std::vector<Job>& jobs);
+  // Whether the smoke test passes, in the present worker or else in a fresh one.
+  bool is_healthy();
+  void retire_worker();
+
+  // What the present worker has run.
+  const std::vector<Job>& history() const { return history_; }
+  // The steps of every job so far, if the target asks for tracing.
+  const trace::Trace& trace() const { return trace_; }
+
+ private:
+  Attempt exchange(const Job& job, bool then_exit = false);
+  Attempt await_attempt();
+
+  Target target_;
+  bool keep_logs_;
+  std::unique_ptr<WorkerProcess> worker_;
+  std::vector<Job> history_;
+  trace::Trace trace_;
+};
+
+}  // namespace clprobe

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "model/trace.hpp"
+#include "probe/attempt.hpp"
+#include "probe/catalog.hpp"
+
+// What the supervisor and a worker say to each other.
+namespace clprobe {
+
+// The files in a worker's folder.
+namespace worker_files {
+inline constexpr const char* standard_output = "/stdout";
+inline constexpr const char* standard_error = "/stderr";
+inline constexpr const char* breadcrumb = "/breadcrumb";
+inline constexpr const char* scratch = "/scratch";
+}  // namespace worker_files
+
+// Always first. Answered by Loaded.
+struct Start {
+  std::string folder;
+  std::string loader;
+  text::Strings libraries;
+};
+
+// Answered by a Progress after each step, and then by Found.
+struct Discover {
+  bool names_only = false;
+  text::Strings avoided_queries;  // each has ended a worker before
+};
+
+// Answered by Progress.
+struct Open {
+  std::uint64_t platform_index = 0;
+  std::uint64_t device_index = 0;
+  Fields device_info;
+  CatalogRecipe recipe;
+  bool tracing = false;
+};
+
+// Release everything, and exit as a program does.
+struct Exit {};
+
+// A Job is answered by an Attempt, after the steps of its trace if the worker is tracing.
+using Request = std::variant<Start, Discover, Open, Job, Exit>;
+
+struct Loaded {
+  std::string loader_error;
+  std::string library_error;
+};
+
+struct Progress {};
+
+struct FoundDevice {
+  Fields info;
+  Fields refused;  // for each property that applies but was not answered, the error code
+};
+
+struct FoundPlatform {
+  Fields info;
+  Fields refused;
+  std::vector<FoundDevice> devices;
+  std::string devices_error;
+};
+
+struct Found {
+  std::vector<FoundPlatform> platforms;
+  std::string platforms_error;
+};
+
+using Reply = std::variant<Loaded, Progress, Found, Attempt, trace::Step>;
+
+std::string encode(const Request& request);
+std::string encode(const Reply& reply);
+// Each removes one message from the front of `bytes`, if a whole one is there. They throw
+// std::runtime_error on anything that encode() cannot have written.
+std::optional<Request> take_request(std::string& bytes);
+std::optional<Reply> take_reply(std::string& bytes);
+
+}  // namespace clprobe

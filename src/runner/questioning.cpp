@@ -1,0 +1,76 @@
+#include "runner/questioning.hpp"
+
+#include "opencl/enumeration.hpp"
+#include "opencl/properties.hpp"
+#include "text/format.hpp"
+
+namespace clprobe {
+namespace {
+
+bool is_a_name(std::string_view property) {
+  return text::has({"CL_PLATFORM_NAME", "CL_PLATFORM_VERSION", "CL_DEVICE_NAME",
+                    "CL_DEVICE_VERSION", "CL_DRIVER_VERSION", "CL_DEVICE_TYPE"},
+                   property);
+}
+
+struct Questioner {
+  Calls& calls;
+  RigObserver& observer;
+  const Discover& request;
+
+  template <class Function, class Object, class Answers>
+  void ask_all(const std::vector<Property>& properties, Function function, const Object& object,
+               const std::string& place, Answers& answers) const {
+    for (const auto& property : properties) {
+      const auto label = place + property.query.name;
+      if ((request.names_only && !is_a_name(property.query.name)) ||
+          text::has(request.avoided_queries, label) || !property.applies_to(Claims(answers.info))) {
+        continue;
+      }
+      observer.moved_to({.case_label = label});
+      try {
+        const auto answer = calls.query_text(function, object, property.query);
+        answers.info.set(property.query.name, property.decode(answer.bytes()));
+      } catch (const CallFailed& failed) {
+        answers.refused.set(property.query.name, status_name(failed.status));
+      } catch (const std::length_error& error) {
+        answers.refused.set(property.query.name, error.what());
+      }
+    }
+    observer.moved_to({});
+  }
+};
+
+}  // namespace
+
+Found question_drivers(Calls& calls, RigObserver& observer, const Discover& request,
+                       const std::function<void()>& step_done) {
+  const Questioner questioner{calls, observer, request};
+  Found found;
+  Host<cl_platform_id> platforms;
+  try {
+    platforms = all_platforms(calls);
+  } catch (const CallFailed& failed) {
+    found.platforms_error = failed.what();
+  }
+  for (std::size_t p = 0; p < platforms.size(); ++p) {
+    step_done();
+    auto& platform = found.platforms.emplace_back();
+    questioner.ask_all(platform_properties(), cl::GetPlatformInfo, platforms.element(p),
+                       text::format("{}//", p), platform);
+    Host<cl_device_id> devices;
+    try {
+      devices = all_devices(calls, platforms.element(p));
+    } catch (const CallFailed& failed) {
+      platform.devices_error = failed.what();
+    }
+    for (std::size_t d = 0; d < devices.size(); ++d) {
+      step_done();
+      questioner.ask_all(device_properties(), cl::GetDeviceInfo, devices.element(d),
+                         text::format("{}/{}/", p, d), platform.devices.emplace_back());
+    }
+  }
+  return found;
+}
+
+}  // namespace clprobe

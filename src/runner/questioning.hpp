@@ -1,0 +1,15 @@
+#pragma once
+
+#include <functional>
+
+#include "probe/rig.hpp"
+#include "runner/messages.hpp"
+
+namespace clprobe {
+
+// A worker's half of discovery: lists platforms and devices, and asks for their properties. During
+// each query the case's label is "<platform>/<device>/<property>", with no device for a platform's.
+Found question_drivers(Calls& calls, RigObserver& observer, const Discover& request,
+                       const std::function<void()>& step_done);
+
+}  // namespace clprobe

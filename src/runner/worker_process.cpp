@@ -1,0 +1,103 @@
+#include "runner/worker_process.hpp"
+
+#include "runner/worker.hpp"
+#include "text/format.hpp"
+
+namespace clprobe {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::milliseconds patience{25};
+constexpr std::size_t output_kept = 4000;
+// A driver that prints without end must not fill the disk.
+constexpr std::uint64_t largest_output_file = std::uint64_t{128} << 20U;
+
+// A folder of .icd files, named with a final slash, is the one form that all loaders obey.
+void show_only(const text::Strings& libraries, const std::string& folder, os::ProcessSpec& spec) {
+  const auto vendors = folder + "/vendors/";
+  for (std::size_t i = 0; i < libraries.size(); ++i) {
+    os::write_file(text::format("{}{:03}.icd", vendors, i), libraries[i] + "\n");
+  }
+  spec.environment.push_back({"OCL_ICD_VENDORS", vendors});
+  spec.environment.push_back({"OCL_ICD_FILENAMES", std::nullopt});
+}
+
+std::string take_ends(const std::string& path) {
+  const auto size = os::file_size(path);
+  if (size == 0) return {};
+  auto content = os::read_file(path, size <= output_kept ? output_kept : output_kept / 2);
+  if (size > output_kept) {
+    content += " [...] " + os::read_file(path, output_kept / 2, size - output_kept / 2);
+  }
+  os::empty_file(path);
+  return content;
+}
+
+}  // namespace
+
+WorkerProcess::WorkerProcess(const WorkerSetup& setup) : timeout_(setup.timeout) {
+  os::ProcessSpec spec{os::own_executable(),
+                       {worker_argument},
+                       setup.environment,
+                       file(worker_files::standard_output),
+                       file(worker_files::standard_error)};
+  if (!setup.libraries.empty()) show_only(setup.libraries, folder_.path(), spec);
+  child_.emplace(spec);
+  send(Start{folder_.path(), setup.loader, setup.libraries});
+  loaded_ = std::get<Loaded>(receive());
+}
+
+void WorkerProcess::send(const Request& request) {
+  child_->send(encode(request));
+  deadline_ = Clock::now() + timeout_;
+}
+
+Reply WorkerProcess::receive() {
+  while (true) {
+    if (os::interrupted()) throw Interrupted{};
+    try {
+      if (auto reply = take_reply(received_)) {
+        if (std::holds_alternative<Progress>(*reply)) deadline_ = Clock::now() + timeout_;
+        return std::move(*reply);
+      }
+    } catch (const std::runtime_error&) {
+      throw death(os::ExitStatus{.crash = "it wrote to a file that is not its own"});
+    }
+    const auto size_before = received_.size();
+    if (const auto ended = child_->receive(received_, patience)) throw death(ended);
+    if (received_.size() > size_before) continue;
+    if (Clock::now() > deadline_) throw death(std::nullopt);
+    for (const auto* name : {worker_files::standard_output, worker_files::standard_error}) {
+      if (os::file_size(file(name)) > largest_output_file) os::empty_file(file(name));
+    }
+  }
+}
+
+void WorkerProcess::exit() {
+  send(Exit{});
+  try {
+    while (true) receive();
+  } catch (const Death& end) {
+    const bool is_clean = end.status && end.status->crash.empty() && end.status->code == 0;
+    if (!is_clean || end.position.call != exiting_step) throw;
+  }
+}
+
+Death WorkerProcess::death(std::optional<os::ExitStatus> status) {
+  child_.reset();
+  return {std::move(status), timeout_, read_breadcrumb(file(worker_files::breadcrumb)),
+          take_output()};
+}
+
+std::string WorkerProcess::take_output() {
+  return without_folder(take_ends(file(worker_files::standard_output)) +
+                        take_ends(file(worker_files::standard_error)));
+}
+
+std::string WorkerProcess::without_folder(std::string_view text) const {
+  return text::replace_all(text::replace_all(text, file(worker_files::scratch), "$SCRATCH"),
+                           folder_.path(), "$TMPDIR");
+}
+
+}  // namespace clprobe

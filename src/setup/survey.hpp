@@ -1,0 +1,34 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "model/report.hpp"
+#include "runner/examiner.hpp"
+
+namespace clprobe {
+
+struct SurveySettings {
+  text::Strings icds;  // none means the registered drivers
+  std::string loader;
+  std::chrono::milliseconds timeout{20000};
+  std::size_t jobs = 1;
+  bool names_only = false;  // enough for a list, and quicker
+};
+
+// The machine before any probe has run.
+struct Survey {
+  Report report;                // host, drivers, setup, and devices without results
+  std::vector<Target> targets;  // one for each of its devices
+};
+
+// After Ctrl-C the report is incomplete. Throws InputError for a bad --icd or --loader.
+Survey survey_machine(const SurveySettings& settings);
+
+// Keeps the devices that any selector names, or all if there is none. A selector is a number, a
+// type, or part of a name. Throws InputError if one matches none of a survey that found devices.
+void keep_devices(Survey& survey, const text::Strings& selectors);
+
+}  // namespace clprobe
