@@ -1,0 +1,33 @@
+#pragma once
+
+#include "probe/catalog.hpp"
+
+namespace clprobe::probes {
+
+// All the built-in probes.
+Catalog battery();
+
+void add_smoke(Catalog& catalog);
+void add_info(Catalog& catalog);
+void add_workitem(Catalog& catalog);
+void add_workgroup(Catalog& catalog);
+void add_barrier(Catalog& catalog);
+void add_atomics(Catalog& catalog);
+void add_printf(Catalog& catalog);
+void add_build(Catalog& catalog);
+void add_extensions(Catalog& catalog);
+void add_binary(Catalog& catalog);
+void add_args(Catalog& catalog);
+void add_language(Catalog& catalog);
+void add_integer(Catalog& catalog);
+void add_math(Catalog& catalog);
+void add_limits(Catalog& catalog);
+void add_memory(Catalog& catalog);
+void add_events(Catalog& catalog);
+void add_errors(Catalog& catalog);
+void add_images(Catalog& catalog);
+void add_subgroups(Catalog& catalog);
+void add_svm(Catalog& catalog);
+void add_spirv(Catalog& catalog);
+
+}  // namespace clprobe::probes

@@ -1,0 +1,117 @@
+// The least that any program needs. Each step blocks the next, and the last blocks all other areas.
+#include "kernels/smoke.hpp"
+
+#include "battery.hpp"
+#include "probe/kit.hpp"
+
+namespace clprobe::probes {
+namespace {
+
+constexpr std::size_t items = 16;
+constexpr cl_uint factor = 3;
+
+// A device that admits to being unavailable may refuse everything.
+void allow_for_honest_absence(Rig& rig, const char* property) {
+  const auto* claim = rig.claims().find(property);
+  if (claim != nullptr && *claim == Value(false)) rig.judge_as(Severity::hazard);
+}
+
+void create_context(Rig& rig) {
+  allow_for_honest_absence(rig, "CL_DEVICE_AVAILABLE");
+  const auto properties =
+      rig.list<cl_context_properties>({NAMED(CL_CONTEXT_PLATFORM), rig.platform(), 0});
+  const auto created =
+      rig.try_create(cl::CreateContext, properties, 1, rig.device(), nullptr, nullptr);
+  rig.expect_success(created.status, "creating a context");
+}
+
+void create_queue(Rig& rig) {
+  allow_for_honest_absence(rig, "CL_DEVICE_AVAILABLE");
+  const auto created = rig.try_create(cl::CreateCommandQueue, rig.context(), rig.device(), 0);
+  rig.expect_success(created.status, "creating a queue");
+}
+
+void copy_both_ways(Rig& rig) {
+  const auto values = scattered<cl_uint>(items);
+  const auto source = rig.host(values);
+  const auto buffer = rig.output<cl_uint>(items);
+  rig.call(cl::EnqueueWriteBuffer, rig.queue(), buffer, NAMED(CL_TRUE), 0, source.size_in_bytes(),
+           source, 0, nullptr, nullptr);
+  rig.expect_equal(rig.read(buffer), values, "what was written");
+}
+
+void build(Rig& rig) {
+  allow_for_honest_absence(rig, "CL_DEVICE_COMPILER_AVAILABLE");
+  const auto kernel = rig.kernel();
+  rig.expect_all(rig.query<cl_uint>(cl::GetKernelInfo, kernel, NAMED(CL_KERNEL_NUM_ARGS)), 3,
+                 "the number of the kernel's arguments");
+}
+
+void launch(Rig& rig) {
+  const auto status =
+      rig.try_run(rig.kernel(), {.global = items},
+                  {rig.buffer(ramp<cl_uint>(items)), rig.output<cl_uint>(items), factor});
+  rig.expect_success(status, "the launch");
+}
+
+void compute(Rig& rig) {
+  const auto out = rig.output<cl_uint>(items);
+  rig.run(rig.kernel(), {.global = items}, {rig.buffer(ramp<cl_uint>(items, 100)), out, factor});
+  rig.expect_equal(rig.read(out), ramp<cl_uint>(items, 100 * factor + 1, factor), "in[i] * 3 + 1");
+}
+
+}  // namespace
+
+void add_smoke(Catalog& catalog) {
+  const KernelSpec scale{kernels::smoke::basics, "scale"};
+  catalog.add({.id = "smoke.context",
+               .summary = "a context can be created",
+               .spec = spec::api("clCreateContext"),
+               .advice = "Choose another device, or check that this one is switched on and free."},
+              create_context);
+  catalog.add({.id = "smoke.queue",
+               .summary = "a command queue can be created",
+               .spec = spec::api("clCreateCommandQueue"),
+               .advice = "Choose another device, or check that this one is switched on and free.",
+               .after = {"smoke.context"}},
+              create_queue);
+  catalog.add({.id = "smoke.buffer",
+               .summary = "data can be written to a buffer and read back",
+               .spec = spec::api("clEnqueueReadBuffer"),
+               .advice = "Choose another device or driver.",
+               .after = {"smoke.queue"}},
+              copy_both_ways);
+  catalog.add(
+      {.id = "smoke.build",
+       .summary = "a trivial kernel builds",
+       .spec = spec::api("clBuildProgram"),
+       .advice = "Reinstall or update the driver: its compiler does not work on this machine.",
+       .after = {"smoke.buffer"},
+       .kernel = scale},
+      build);
+  catalog.add({.id = "smoke.launch",
+               .summary = "a trivial kernel can be launched, and finishes",
+               .spec = spec::api("clEnqueueNDRangeKernel"),
+               .advice = "Reinstall or update the driver.",
+               .after = {"smoke.build"},
+               .kernel = scale},
+              launch);
+  catalog.add({.id = std::string(smoke_test_id),
+               .summary = "a trivial kernel's results come back right",
+               .spec = spec::api("clEnqueueNDRangeKernel"),
+               .advice = "Do not trust this device's results. Reinstall or update the driver.",
+               .after = {"smoke.launch"},
+               .kernel = scale},
+              compute);
+  catalog.add({.id = "smoke.clean-exit",
+               .summary = "a program that has run a kernel can release everything and exit",
+               .spec = spec::api("clReleaseContext"),
+               .advice = "Save your results before exiting, and leave with _Exit().",
+               .severity = Severity::hazard,
+               .after = {std::string(smoke_test_id)},
+               .kernel = scale,
+               .isolation = Isolation::ends_process},
+              compute);
+}
+
+}  // namespace clprobe::probes

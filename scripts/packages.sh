@@ -1,0 +1,33 @@
+# shellcheck shell=bash disable=SC2034
+# The Debian and Ubuntu packages that the other scripts need. They source this file.
+
+build_packages=(g++ cmake make opencl-c-headers libcli11-dev nlohmann-json3-dev libfmt-dev
+  ocl-icd-libopencl1 pocl-opencl-icd)
+driver_packages=(pocl-opencl-icd mesa-opencl-icd oclgrind)
+test_packages=(catch2 ocl-icd-opencl-dev clinfo python3-pytest python3-jsonschema)
+
+# Installs those of the packages that are missing, through sudo unless run as root.
+install_packages() {
+  local package missing=() as_root=()
+  for package in "$@"; do
+    dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null |
+      grep -qx installed || missing+=("$package")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  if ! command -v apt-get >/dev/null; then
+    echo "This is neither Debian nor Ubuntu. Install the equivalents of: ${missing[*]}" >&2
+    echo "Then build with: cmake -B build && cmake --build build" >&2
+    return 1
+  fi
+  if [ "$(id -u)" -ne 0 ]; then
+    if ! command -v sudo >/dev/null; then
+      echo "There is no sudo. Ask root to run: apt-get install ${missing[*]}" >&2
+      return 1
+    fi
+    as_root=(sudo)
+  fi
+  echo "Installing ${missing[*]}" >&2
+  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq --yes --no-install-recommends "${missing[@]}" >&2
+}

@@ -1,0 +1,90 @@
+#include "analysis/gates.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+#include "model/input_error.hpp"
+#include "text/format.hpp"
+
+namespace clprobe {
+namespace {
+
+std::optional<double> as_number(const std::string& text) {
+  char* end = nullptr;
+  const double number = std::strtod(text.c_str(), &end);
+  if (text.empty() || *end != '\0' || !std::isfinite(number)) return std::nullopt;
+  return number;
+}
+
+bool is_met(const Requirement& requirement, const std::string& measured) {
+  const auto& comparison = requirement.comparison;
+  if (comparison.empty()) return !text::has({"false", "0", "none", ""}, measured);
+  const auto have = as_number(measured);
+  const auto want = as_number(requirement.value);
+  if (!have || !want) return comparison == "=" && measured == requirement.value;
+  if (*have == *want) return comparison.ends_with('=');
+  return comparison.starts_with(*have > *want ? '>' : '<');
+}
+
+}  // namespace
+
+bool some_device_works(const Report& report) {
+  const auto stops_kernels = [](const Result& result) {
+    const bool is_broken = result.outcome == Outcome::blocked ||
+                           (result.failed() && result.repeatability == Repeatability::always);
+    return is_broken && area_of(result.id) == "smoke" && result.id != "smoke.clean-exit";
+  };
+  return std::any_of(report.devices.begin(), report.devices.end(), [&](const DeviceReport& device) {
+    return std::none_of(device.results.begin(), device.results.end(), stops_kernels);
+  });
+}
+
+text::Strings severity_gate(const Report& report, Severity least) {
+  text::Strings reasons;
+  for (const auto& result : report.setup) {
+    if (!result.failed() || result.severity < least) continue;
+    reasons.push_back(text::format("the set-up has a {}: {}", name_of(result.severity), result.id));
+  }
+  for (const auto& device : report.devices) {
+    const auto count =
+        std::count_if(device.oddities.begin(), device.oddities.end(),
+                      [&](const Oddity& oddity) { return oddity.severity >= least; });
+    if (count == 0) continue;
+    reasons.push_back(text::format("[{}] {} has {}{}", device.number, device.name,
+                                   text::counted(static_cast<std::size_t>(count), name_of(least)),
+                                   least == Severity::violation ? "" : " or worse"));
+  }
+  return reasons;
+}
+
+Requirement parse_requirement(const std::string& typed) {
+  const auto start = std::min(typed.find_first_of("<>="), typed.size());
+  const auto end = std::min(typed.find_first_not_of("<>=", start), typed.size());
+  Requirement requirement{typed, text::lower(text::trim(std::string_view(typed).substr(0, start))),
+                          text::replace_all(typed.substr(start, end - start), "==", "="),
+                          std::string(text::trim(std::string_view(typed).substr(end)))};
+  const auto& comparison = requirement.comparison;
+  const bool is_valid =
+      comparison.empty() || (comparison == "=" && !requirement.value.empty()) ||
+      (text::has({">=", "<=", ">", "<"}, comparison) && as_number(requirement.value));
+  if (requirement.fact.empty() || !is_valid) {
+    throw InputError("--require '" + typed +
+                     "' is not of the form FACT, FACT>=N, FACT<=N or FACT=VALUE");
+  }
+  return requirement;
+}
+
+text::Strings requirement_gate(const Report& report, const Requirement& requirement) {
+  text::Strings reasons;
+  for (const auto& device : report.devices) {
+    const auto* measured = device.facts.find(requirement.fact);
+    if (measured != nullptr && is_met(requirement, to_text(*measured))) continue;
+    reasons.push_back(text::format(
+        "[{}] {} does not meet '{}': {} {}", device.number, device.name, requirement.text,
+        requirement.fact, measured != nullptr ? "is " + to_text(*measured) : "was not measured"));
+  }
+  return reasons;
+}
+
+}  // namespace clprobe

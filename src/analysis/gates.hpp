@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "model/report.hpp"
+#include "text/strings.hpp"
+
+// A gate returns one line for each reason why it fails, and so nothing if it passes.
+namespace clprobe {
+
+// Whether some device got through all of the smoke chain that was run.
+bool some_device_works(const Report& report);
+
+text::Strings severity_gate(const Report& report, Severity least);
+
+// "FACT", or a fact compared with a value by one of >=, <=, >, < and =.
+struct Requirement {
+  std::string text;
+  std::string fact;
+  std::string comparison;
+  std::string value;
+};
+
+// Throws InputError.
+Requirement parse_requirement(const std::string& typed);
+
+// Every device must meet it. A fact that was not measured does not.
+text::Strings requirement_gate(const Report& report, const Requirement& requirement);
+
+}  // namespace clprobe

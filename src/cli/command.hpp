@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "text/strings.hpp"
+
+// Commands are data, from which the parser and the help are made.
+namespace clprobe {
+
+enum class ExitCode : int {
+  success = 0,
+  gate_failed = 1,
+  bad_input = 2,
+  no_device = 3,
+  interrupted = 130,
+};
+
+// Every option of every command.
+struct Arguments {
+  text::Strings operands;
+  std::string format = "table";
+  text::Strings outputs;
+  text::Strings devices;
+  text::Strings icds;
+  std::string loader;
+  text::Strings only;
+  text::Strings skip;
+  bool deep = false;
+  double timeout = 20;
+  std::size_t jobs = 0;  // 0 leaves it to clprobe
+  std::string fail_on;
+  std::string baseline;
+  text::Strings requirements;
+  std::string label;
+  text::Strings properties;
+  std::string build_options;
+  std::string repro_folder;
+  bool force = false;
+  bool no_confirm = false;
+  bool keep_logs = false;
+};
+
+struct Option {
+  // An option's spellings, as in "-o,--output", or the name of the operands, as in "FILE".
+  std::string names;
+  std::string value_name;  // "" for a flag or the operands
+  std::string help;
+  std::variant<bool Arguments::*, std::string Arguments::*, text::Strings Arguments::*,
+               double Arguments::*, std::size_t Arguments::*>
+      target;
+  text::Strings choices = {};
+  bool comma_separated = false;
+};
+
+struct Example {
+  std::string command;
+  std::string purpose;
+};
+
+struct Command {
+  std::string name;
+  std::string summary;
+  std::vector<Option> options;
+  std::vector<Example> examples;
+  // Throws InputError.
+  ExitCode (*run)(const Arguments& arguments);
+};
+
+// `run` is first, and is the default.
+const std::vector<Command>& all_commands();
+
+Command run_command();
+Command list_command();
+Command info_command();
+Command doctor_command();
+Command probes_command();
+Command explain_command();
+Command repro_command();
+Command show_command();
+Command compare_command();
+
+}  // namespace clprobe

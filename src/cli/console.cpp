@@ -1,0 +1,57 @@
+#include "cli/console.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+#include "model/input_error.hpp"
+#include "os/system.hpp"
+#include "text/unicode.hpp"
+
+namespace clprobe {
+namespace {
+
+constexpr std::size_t widest = 120;
+
+bool is_dumb_terminal() { return os::environment_variable("TERM") == "dumb"; }
+
+}  // namespace
+
+Style stdout_style() {
+  const auto columns = os::terminal_columns(stdout);
+  if (!columns) return {};
+  return {
+      .colour = os::environment_variable("NO_COLOR").value_or("").empty() && !is_dumb_terminal(),
+      .columns = std::min(*columns, widest)};
+}
+
+void print(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0)
+    return;
+  if (errno != EPIPE)
+    throw InputError(std::string("cannot write to stdout: ") + std::strerror(errno));
+}
+
+void complain(std::string_view message) {
+  std::string shown = "clprobe: ";
+  for (const auto line : text::lines(message)) shown += text::printable(line) + "\n";
+  std::fputs(shown.c_str(), stderr);
+}
+
+ProgressLine::ProgressLine() {
+  if (!is_dumb_terminal()) columns_ = os::terminal_columns(stderr);
+}
+
+ProgressLine::~ProgressLine() {
+  if (shown_ > 0) std::fprintf(stderr, "\r%s\r", std::string(shown_, ' ').c_str());
+}
+
+void ProgressLine::show(const std::string& text) {
+  if (!columns_) return;
+  const auto line = text::padded(text::printable(text).substr(0, *columns_ - 1), shown_);
+  shown_ = text::width(line);
+  std::fprintf(stderr, "\r%s", line.c_str());
+}
+
+}  // namespace clprobe

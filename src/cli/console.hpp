@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "render/style.hpp"
+
+namespace clprobe {
+
+// Colour only on a terminal, and then not under NO_COLOR or TERM=dumb.
+Style stdout_style();
+
+// To stdout. Throws InputError if that fails, unless its reader has merely stopped reading.
+void print(std::string_view text);
+// "clprobe: <message>" to stderr, made printable line by line.
+void complain(std::string_view message);
+
+// One line on stderr that is rewritten in place, if stderr is a terminal.
+class ProgressLine {
+ public:
+  ProgressLine();
+  ~ProgressLine();
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+
+  void show(const std::string& text);
+
+ private:
+  std::optional<std::size_t> columns_;
+  std::size_t shown_ = 0;
+};
+
+}  // namespace clprobe

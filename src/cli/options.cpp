@@ -1,0 +1,77 @@
+#include "cli/options.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/input_error.hpp"
+#include "os/system.hpp"
+#include "render/formats.hpp"
+
+namespace clprobe {
+namespace option {
+
+Option report_format() {
+  text::Strings names;
+  for (const auto& format : report_formats()) names.emplace_back(format.name);
+  return {"--format", "FORMAT", "What goes to stdout (default: table)", &Arguments::format, names};
+}
+
+Option table_or_json() {
+  auto format = report_format();
+  format.choices = {"table", "json"};
+  return format;
+}
+
+Option output() {
+  return {"-o,--output", "FILE", "Also write this file, in the format that its extension names",
+          &Arguments::outputs};
+}
+
+Option device() {
+  return {"--device", "SELECTOR", "A number from 'clprobe list', cpu, gpu, or part of a name",
+          &Arguments::devices};
+}
+
+Option icd() {
+  return {"--icd", "PATH", "Use only this .icd file, folder of them, or driver library",
+          &Arguments::icds};
+}
+
+Option loader() { return {"--loader", "PATH", "Use this ICD loader", &Arguments::loader}; }
+
+Option only() {
+  return {"--only",         "PATTERN", "Only these probes: an area, the start of an id, or a glob",
+          &Arguments::only, {},        true};
+}
+
+Option skip() {
+  return {"--skip", "PATTERN", "Leave these probes out", &Arguments::skip, {}, true};
+}
+
+Option timeout() {
+  return {"--timeout", "SECONDS", "For each probe and each step of discovery (default: 20)",
+          &Arguments::timeout};
+}
+
+Option jobs() {
+  return {"-j,--jobs", "N", "Workers at once (default: one for each core, up to 8)",
+          &Arguments::jobs};
+}
+
+}  // namespace option
+
+SurveySettings survey_settings(const Arguments& arguments) {
+  constexpr std::size_t most_jobs_unasked = 8;
+  return {
+      .icds = arguments.icds,
+      .loader = arguments.loader,
+      .timeout = std::chrono::milliseconds(std::llround(arguments.timeout * 1000)),
+      .jobs = arguments.jobs > 0 ? arguments.jobs : std::min(os::core_count(), most_jobs_unasked)};
+}
+
+const std::string& sole_operand(const Arguments& arguments, const std::string& what) {
+  if (arguments.operands.size() != 1) throw InputError("give exactly one " + what);
+  return arguments.operands.front();
+}
+
+}  // namespace clprobe

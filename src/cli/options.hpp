@@ -1,0 +1,29 @@
+#pragma once
+
+#include "cli/command.hpp"
+#include "probe/selection.hpp"
+#include "setup/survey.hpp"
+
+// The options that several commands have, and what they amount to.
+namespace clprobe {
+namespace option {
+
+Option report_format();
+Option table_or_json();
+Option output();
+Option device();
+Option icd();
+Option loader();
+Option only();
+Option skip();
+Option timeout();
+Option jobs();
+
+}  // namespace option
+
+SurveySettings survey_settings(const Arguments& arguments);
+
+// The one operand of a command. Throws InputError, which names `what`, if there are more or fewer.
+const std::string& sole_operand(const Arguments& arguments, const std::string& what);
+
+}  // namespace clprobe

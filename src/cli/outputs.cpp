@@ -1,0 +1,59 @@
+#include "cli/outputs.hpp"
+
+#include <system_error>
+
+#include "analysis/oddities.hpp"
+#include "analysis/privacy.hpp"
+#include "cli/console.hpp"
+#include "cli/version.hpp"
+#include "model/input_error.hpp"
+#include "os/files.hpp"
+#include "os/system.hpp"
+
+namespace clprobe {
+
+void check_writable(const std::string& path) {
+  try {
+    os::check_replaceable(path);
+  } catch (const std::system_error& error) {
+    throw InputError(std::string("cannot write ") + error.what());
+  }
+}
+
+Outputs::Outputs(const Arguments& arguments)
+    : on_stdout_(format_named(arguments.format)), files_(arguments.outputs) {
+  for (const auto& file : files_) {
+    format_of_file(file);
+    check_writable(file);
+  }
+}
+
+void Outputs::write(const std::function<std::string(const Format&, const Style&)>& render) const {
+  text::Strings errors;
+  for (const auto& file : files_) {
+    try {
+      os::replace_file(file, render(format_of_file(file), Style()));
+    } catch (const std::system_error& error) {
+      errors.push_back(std::string("cannot write ") + error.what());
+    }
+  }
+  try {
+    print(render(on_stdout_, stdout_style()));
+  } catch (const InputError& error) {
+    errors.emplace_back(error.what());
+  }
+  if (!errors.empty()) throw InputError(text::join(errors, "\n"));
+}
+
+void Outputs::write(const Report& report) const {
+  write([&](const Format& format, const Style& style) { return format.render(report, style); });
+}
+
+void finish_report(Report& report) {
+  report.tool.set("name", "clprobe");
+  report.tool.set("version", tool_version());
+  mask_identity(report, {os::home_folder(), os::user_name(), os::host_name()});
+  for (auto& device : report.devices) device.oddities = group_into_oddities(device.results);
+}
+
+}  // namespace clprobe

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "cli/command.hpp"
+#include "render/formats.hpp"
+
+namespace clprobe {
+
+// Stdout and the -o files of a command.
+class Outputs {
+ public:
+  // Throws InputError now for a file that could not be written later.
+  explicit Outputs(const Arguments& arguments);
+
+  // Tries them all, so that one failure loses nothing else. Then throws InputError if any failed.
+  void write(const std::function<std::string(const Format&, const Style&)>& render) const;
+  void write(const Report& report) const;
+
+ private:
+  const Format& on_stdout_;
+  text::Strings files_;
+};
+
+// Throws InputError.
+void check_writable(const std::string& path);
+
+// Adds what clprobe knows of itself, masks who and where the user is, and groups the oddities.
+void finish_report(Report& report);
+
+}  // namespace clprobe

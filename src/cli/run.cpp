@@ -1,0 +1,116 @@
+#include "analysis/gates.hpp"
+#include "cli/catalogs.hpp"
+#include "cli/console.hpp"
+#include "cli/options.hpp"
+#include "cli/outputs.hpp"
+#include "os/process.hpp"
+#include "runner/supervisor.hpp"
+#include "text/format.hpp"
+
+namespace clprobe {
+namespace {
+
+Report probe_machine(const Arguments& arguments, const CatalogRecipe& recipe, const Plan& plan) {
+  ProgressLine progress;
+  progress.show("Looking for devices");
+  const auto settings = survey_settings(arguments);
+  auto survey = survey_machine(settings);
+  keep_devices(survey, arguments.devices);
+  for (auto& target : survey.targets) target.open.recipe = recipe;
+
+  const auto show_progress = [&](std::size_t done, std::size_t total, const std::string& id) {
+    progress.show(text::format("{}/{} {}", done, total, id));
+  };
+  auto findings =
+      probe_devices(survey.targets, plan,
+                    {settings.jobs, !arguments.no_confirm, arguments.keep_logs, show_progress});
+  auto& report = survey.report;
+  for (std::size_t i = 0; i < findings.size(); ++i) {
+    report.devices[i].results = std::move(findings[i].results);
+    report.devices[i].facts = std::move(findings[i].facts);
+  }
+  report.complete = !os::interrupted();
+  report.label = arguments.label;
+  finish_report(report);
+  return std::move(report);
+}
+
+text::Strings failed_gates(const Report& report, const Arguments& arguments,
+                           const std::vector<Requirement>& requirements) {
+  text::Strings reasons;
+  if (!arguments.fail_on.empty()) {
+    reasons = severity_gate(report,
+                            arguments.fail_on == "hazard" ? Severity::hazard : Severity::violation);
+  }
+  for (const auto& requirement : requirements) {
+    for (auto& reason : requirement_gate(report, requirement)) reasons.push_back(std::move(reason));
+  }
+  return reasons;
+}
+
+ExitCode run(const Arguments& arguments) {
+  const Outputs outputs(arguments);
+  std::vector<Requirement> requirements;
+  for (const auto& typed : arguments.requirements) requirements.push_back(parse_requirement(typed));
+  const CatalogRecipe recipe{arguments.operands, arguments.build_options};
+  const auto [catalog, problems] = load_catalog(recipe);
+  for (const auto& problem : problems) complain(problem);
+  const auto plan = make_plan(
+      probes_to_run(catalog, {arguments.only, arguments.skip, arguments.deep}), arguments.force);
+
+  const auto report = probe_machine(arguments, recipe, plan);
+  outputs.write(report);
+
+  if (!report.complete) return ExitCode::interrupted;
+  if (!problems.empty()) return ExitCode::bad_input;
+  if (!some_device_works(report)) {
+    complain("no device could run a kernel");
+    return ExitCode::no_device;
+  }
+  const auto reasons = failed_gates(report, arguments, requirements);
+  for (const auto& reason : reasons) complain(reason);
+  return reasons.empty() ? ExitCode::success : ExitCode::gate_failed;
+}
+
+}  // namespace
+
+Command run_command() {
+  return {
+      "run",
+      "Check the set-up, then probe every device",
+      {
+          {"FILE...", "", "Run these kernels, test files or folders instead of the battery",
+           &Arguments::operands},
+          {"--options", "TEXT", "Build options for the files", &Arguments::build_options},
+          option::report_format(),
+          option::output(),
+          option::device(),
+          option::icd(),
+          option::loader(),
+          option::only(),
+          option::skip(),
+          {"--deep", "", "Add the slow, exhaustive and memory-hungry probes", &Arguments::deep},
+          option::timeout(),
+          option::jobs(),
+          {"--fail-on",
+           "SEVERITY",
+           "Exit with 1 on an oddity of this severity or worse",
+           &Arguments::fail_on,
+           {"violation", "hazard"}},
+          {"--require", "FACT[>=N]", "Exit with 1 unless every device was measured to have this",
+           &Arguments::requirements},
+          {"--label", "TEXT", "This report's name in a comparison", &Arguments::label},
+          {"--force", "", "Run probes even if their prerequisites have failed", &Arguments::force},
+          {"--no-confirm", "", "Do not run failed probes again", &Arguments::no_confirm},
+          {"--keep-logs", "", "Keep what drivers print for probes that are ok, too",
+           &Arguments::keep_logs},
+      },
+      {
+          {"clprobe -o report.json", "Probe every device, and save a report for a bug report"},
+          {"clprobe --device gpu --only atomics,barrier", "Probe two areas on the GPUs"},
+          {"clprobe --fail-on violation --require fp64", "Gate a CI job"},
+      },
+      run};
+}
+
+}  // namespace clprobe

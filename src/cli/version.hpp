@@ -1,0 +1,7 @@
+#pragma once
+
+namespace clprobe {
+
+const char* tool_version();
+
+}  // namespace clprobe

@@ -1,0 +1,38 @@
+#include <exception>
+
+#include "cli/catalogs.hpp"
+#include "cli/console.hpp"
+#include "cli/parser.hpp"
+#include "os/process.hpp"
+#include "runner/worker.hpp"
+#include "runner/worker_process.hpp"
+
+namespace clprobe {
+namespace {
+
+ExitCode run_command_line(const text::Strings& words) {
+  os::catch_interrupts();
+  const auto invocation = parse_command_line(words);
+  if (invocation.command != nullptr) return invocation.command->run(invocation.arguments);
+  print(invocation.answer);
+  return ExitCode::success;
+}
+
+int run_program(const text::Strings& words) {
+  try {
+    if (words == text::Strings{worker_argument}) {
+      return run_worker([](const CatalogRecipe& recipe) { return load_catalog(recipe).catalog; });
+    }
+    return static_cast<int>(run_command_line(words));
+  } catch (const Interrupted&) {
+    return static_cast<int>(ExitCode::interrupted);
+  } catch (const std::exception& error) {
+    complain(error.what());
+    return static_cast<int>(ExitCode::bad_input);
+  }
+}
+
+}  // namespace
+}  // namespace clprobe
+
+int main(int count, char** words) { return clprobe::run_program({words + 1, words + count}); }

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "model/result.hpp"
+
+namespace clprobe {
+
+// How text for a terminal is laid out. Its functions take text that is already printable.
+struct Style {
+  bool colour = false;
+  std::size_t columns = 80;
+
+  std::string bold(std::string_view text) const { return painted("1", text); }
+  std::string dim(std::string_view text) const { return painted("2", text); }
+  std::string by_severity(Severity severity, std::string_view text) const;
+
+  // Any text, made printable and wrapped, with `lead` before its first line and spaces before the
+  // others. It ends with a line end.
+  std::string paragraph(std::string_view lead, std::string_view text) const;
+
+ private:
+  std::string painted(const char* code, std::string_view text) const;
+};
+
+}  // namespace clprobe

@@ -1,0 +1,15 @@
+find_package(Catch2 REQUIRED)
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unit_tests ${unit_sources})
+target_link_libraries(unit_tests PRIVATE clprobe_cli Catch2::Catch2)
+# Optimising Catch2's macros takes far longer than running them.
+target_compile_options(unit_tests PRIVATE -O0)
+add_test(NAME unit COMMAND unit_tests)
+
+# The system's Python comes first, as it is the one that sees the system's pytest.
+find_program(PYTHON python3 HINTS /usr/bin REQUIRED)
+add_test(NAME end_to_end COMMAND ${PYTHON} -m pytest -q -p no:cacheprovider --durations=10
+                                 ${CMAKE_CURRENT_SOURCE_DIR}/end_to_end)
+set_tests_properties(end_to_end PROPERTIES TIMEOUT 3600 ENVIRONMENT
+                                           "CLPROBE_BUILD=${PROJECT_BINARY_DIR}")

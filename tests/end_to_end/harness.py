@@ -1,0 +1,68 @@
+"""Runs the built clprobe on real drivers, and reads its reports."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import jsonschema
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("CLPROBE_BUILD", ROOT / "build"))
+CLPROBE = BUILD / "clprobe"
+SCHEMA = json.loads((ROOT / "schema" / "report.schema.json").read_text())
+
+# scripts/install-drivers.sh puts an .icd file for each of these in .drivers/icd.
+DEBIAN_DRIVERS = ["pocl", "clover", "rusticl", "oclgrind"]
+WORKING_DRIVERS = DEBIAN_DRIVERS + ["pocl-6.0", "pocl-7.1", "intel"]
+FAILED = ("odd", "crashed", "timeout")
+
+
+def icd(driver):
+    """The driver's .icd file. Skips the test if it is not installed."""
+    path = ROOT / ".drivers" / "icd" / f"{driver}.icd"
+    if not path.exists():
+        assert driver != "pocl", "run scripts/install-drivers.sh first"
+        pytest.skip(f"{driver} is not installed")
+    return path
+
+
+def environment(**changes):
+    """One in which Mesa shows its CPU devices. A value of None removes a variable."""
+    merged = {**os.environ, "LP_CL": "1", "RUSTICL_ENABLE": "llvmpipe", **changes}
+    return {name: str(value) for name, value in merged.items() if value is not None}
+
+
+def clprobe(*arguments, env=None, **options):
+    return subprocess.run(
+        [CLPROBE, *map(str, arguments)],
+        env=environment(**(env or {})),
+        capture_output=True,
+        encoding="utf-8",
+        timeout=1200,
+        **options,
+    )
+
+
+def valid_report(text):
+    report = json.loads(text)
+    jsonschema.validate(report, SCHEMA)
+    return report
+
+
+def report_of(*arguments, status=0, env=None):
+    """Runs a command that prints a report, and checks its exit status and its schema."""
+    run = clprobe(*arguments, "--format", "json", env=env)
+    assert run.returncode == status, run.stderr
+    return valid_report(run.stdout)
+
+
+def results_of(report):
+    """The results of the report's one device, by id."""
+    (device,) = report["devices"]
+    return {result["id"]: result for result in device["results"]}
+
+
+def failures_of(report):
+    return {id: result for id, result in results_of(report).items() if result["outcome"] in FAILED}
