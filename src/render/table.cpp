@@ -32,6 +32,16 @@ std::string oddity_rows(const DeviceReport& device, const Oddity& oddity, const 
   return rows;
 }
 
+// Only the first line is wrapped. The others are commands, which must survive being pasted.
+std::string fix_rows(const std::string& advice, const Style& style) {
+  std::string rows;
+  for (const auto line : text::lines(advice)) {
+    rows += rows.empty() ? style.paragraph(under_id, "Fix: " + std::string(line))
+                         : under_id + text::printable(line) + "\n";
+  }
+  return rows;
+}
+
 std::string device_section(const DeviceReport& device, const Style& style) {
   const auto title = style.paragraph(text::format("[{}] ", device.number), device_title(device));
   auto section = style.bold(title.substr(0, title.size() - 1)) + "\n" +
@@ -52,7 +62,7 @@ std::string render_setup(const Report& report, const Style& style) {
     if (!result.failed()) continue;
     rows += heading(result.severity, result.id, result.subject, style) +
             style.paragraph(under_id, result.summary);
-    if (!result.advice.empty()) rows += style.paragraph(under_id, "Fix: " + result.advice);
+    rows += fix_rows(result.advice, style);
   }
   return rows.empty() ? "" : style.bold("Set-up") + "\n\n" + rows;
 }
