@@ -70,6 +70,11 @@ target_link_libraries(clprobe_os PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 set_source_files_properties(src/cli/version.cpp PROPERTIES COMPILE_DEFINITIONS
                             CLPROBE_VERSION="${PROJECT_VERSION}")
 
+file(GLOB assets CONFIGURE_DEPENDS src/render/assets/*)
+clprobe_embed(clprobe_render assets.hpp clprobe::assets ${assets})
+file(GLOB helpers CONFIGURE_DEPENDS src/render/reproducer_helpers/*.c)
+clprobe_embed(clprobe_render reproducer_helpers.hpp clprobe::reproducer_helpers ${helpers})
+
 file(GLOB_RECURSE probe_sources CONFIGURE_DEPENDS probes/*.cpp)
 add_library(clprobe_probes STATIC ${probe_sources})
 target_include_directories(clprobe_probes PUBLIC probes)

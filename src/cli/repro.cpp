@@ -1,14 +1,86 @@
-#include "cli/command.hpp"
+#include "cli/catalogs.hpp"
+#include "cli/console.hpp"
+#include "cli/options.hpp"
+#include "cli/outputs.hpp"
+#include "cli/reproducers.hpp"
 #include "model/input_error.hpp"
+#include "text/format.hpp"
 
 namespace clprobe {
+namespace {
+
+// From the first device on which the probe fails, or else the first on which it passes.
+void write_one(const Probe& probe, const Survey& survey, const Arguments& arguments) {
+  Reproducer chosen;
+  const DeviceReport* device = nullptr;
+  for (std::size_t i = 0; i < survey.targets.size() && !chosen.result.failed(); ++i) {
+    auto candidate = Reproducers(survey.targets[i], survey.report.devices[i]).of(probe);
+    if (!chosen.program.empty() && !candidate.result.failed()) continue;
+    chosen = std::move(candidate);
+    device = &survey.report.devices[i];
+  }
+  if (chosen.program.empty()) {
+    throw InputError(text::format("{} has no reproducer, because {}", probe.id, chosen.why_none));
+  }
+  for (const auto& file : arguments.outputs) os::replace_file(file, chosen.program);
+  if (arguments.outputs.empty()) print(chosen.program);
+  complain(text::format("{} {} on [{}] {}", probe.id, chosen.result.failed() ? "fails" : "passes",
+                        device->number, device->name));
+}
+
+void write_many(const std::vector<const Probe*>& probes, const Survey& survey,
+                const std::string& folder) {
+  for (std::size_t i = 0; i < survey.targets.size(); ++i) {
+    const auto& device = survey.report.devices[i];
+    Reproducers reproducers(survey.targets[i], device);
+    for (const auto* probe : probes) {
+      save_reproducer(folder, device, survey.targets.size() > 1, reproducers.of(*probe));
+    }
+  }
+}
+
+ExitCode repro(const Arguments& arguments) {
+  const auto catalog = load_catalog({}).catalog;
+  const bool many = !arguments.repro_folder.empty();
+  if (many && !arguments.outputs.empty()) throw InputError("give either -o or --repro-dir");
+  const auto probes =
+      many ? named_probes(catalog, {arguments.operands})
+           : std::vector{&probe_with_id(catalog, sole_operand(arguments, "probe id"))};
+  for (const auto& file : arguments.outputs) check_writable(file);
+  if (many) prepare_repro_folder(arguments.repro_folder);
+
+  auto survey = survey_machine(survey_settings(arguments));
+  if (!survey.report.complete) return ExitCode::interrupted;
+  keep_devices(survey, arguments.devices);
+  if (survey.targets.empty()) {
+    complain("no device was found. 'clprobe doctor' says why.");
+    return ExitCode::no_device;
+  }
+  if (many) {
+    write_many(probes, survey, arguments.repro_folder);
+  } else {
+    write_one(*probes.front(), survey, arguments);
+  }
+  return ExitCode::success;
+}
+
+}  // namespace
 
 Command repro_command() {
   return {"repro",
           "Write a standalone C program that shows a probe's result",
-          {},
-          {},
-          [](const Arguments&) -> ExitCode { throw InputError("this command is not built yet"); }};
+          {{"ID", "", "The probe; with --repro-dir, any number of patterns", &Arguments::operands},
+           {"-o,--output", "FILE", "Write it to this file instead of stdout", &Arguments::outputs},
+           {"--repro-dir", "DIR", "Write one for each probe that matches, into this folder",
+            &Arguments::repro_folder},
+           option::device(),
+           option::icd(),
+           option::loader(),
+           option::timeout()},
+          {{"clprobe repro smoke.read-back -o bug.c",
+            "Write bug.c for the first device on which the probe fails. Build it with "
+            "'cc bug.c -lOpenCL'"}},
+          repro};
 }
 
 }  // namespace clprobe

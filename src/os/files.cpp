@@ -138,6 +138,12 @@ std::string read_file(const std::string& path, std::size_t limit, std::uint64_t 
   return content;
 }
 
+void make_folder(const std::string& path) {
+  std::error_code error;
+  fs::create_directories(native(path), error);
+  if (error) fail(path, error);
+}
+
 void write_file(const std::string& path, std::string_view content) {
   std::error_code ignored;
   fs::create_directories(native(path).parent_path(), ignored);

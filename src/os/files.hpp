@@ -30,6 +30,7 @@ std::vector<std::string> list_folder(const std::string& path);
 
 // At most `limit` bytes, starting at `offset`.
 std::string read_file(const std::string& path, std::size_t limit, std::uint64_t offset = 0);
+void make_folder(const std::string& path);
 // Creates the folders on the way.
 void write_file(const std::string& path, std::string_view content);
 void empty_file(const std::string& path) noexcept;

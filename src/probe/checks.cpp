@@ -143,6 +143,25 @@ void Checks::expect_untouched(const Span& actual, const Subject& subject) {
   expect_bounds(actual, {{poison, poison}}, subject);
 }
 
+void Checks::expect_same(const Operand& actual, const Operand& expected, const std::string& what) {
+  note_helper("EXPECT_SAME", {what, actual, expected});
+  if (actual.as<std::uint64_t>() == expected.as<std::uint64_t>()) return count_expectation();
+  const std::string observed = actual.as<std::uint64_t>() == 0 ? "NULL" : "another";
+  fail({text::format("{}: expected the same value, got {}", what, observed), "the same value",
+        observed});
+}
+
+void Checks::expect_not_after(const Operand& earlier, const Operand& later,
+                              const std::string& what) {
+  note_helper("expect_not_after", {what, earlier, later});
+  const auto first = earlier.as<std::uint64_t>();
+  const auto second = later.as<std::uint64_t>();
+  if (first <= second) return count_expectation();
+  const auto observed = text::format("{} before {}", first, second);
+  fail({text::format("{}: expected a rising order, got {}", what, observed), "a rising order",
+        observed});
+}
+
 void Checks::sort(const Span& values) {
   const auto& type = values.type();
   const bool is_signed = type.kind == ElementType::Kind::signed_integer;

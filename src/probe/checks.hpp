@@ -88,6 +88,11 @@ class Checks : public Calls {
   void expect_bounds(const Span& actual, const std::vector<Bounds>& allowed,
                      const Subject& subject);
 
+  // For two values that both differ from run to run: objects, pointers, or times as
+  // Host::element(). They are compared as unsigned numbers.
+  void expect_same(const Operand& actual, const Operand& expected, const std::string& what);
+  void expect_not_after(const Operand& earlier, const Operand& later, const std::string& what);
+
   // For values that may come in any order. Integers only.
   void sort(const Span& values);
 

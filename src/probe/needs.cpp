@@ -2,6 +2,17 @@
 
 #include <algorithm>
 
+namespace clprobe {
+
+std::string unmet_need(const std::vector<Need>& needs, const Claims& claims) {
+  for (const auto& need : needs) {
+    if (!need.is_met(claims)) return "the device does not claim " + need.what;
+  }
+  return {};
+}
+
+}  // namespace clprobe
+
 namespace clprobe::needs {
 
 Need opencl(int major, int minor) {

@@ -13,6 +13,9 @@ struct Need {
   std::function<bool(const Claims&)> is_met;
 };
 
+// Why the device is not fit for a probe with these needs, or "". Throws ClaimMissing.
+std::string unmet_need(const std::vector<Need>& needs, const Claims& claims);
+
 namespace needs {
 
 Need opencl(int major, int minor);

@@ -16,11 +16,20 @@ void Examiner::retire_worker() {
   history_.clear();
 }
 
+void Examiner::open_device() {
+  if (!worker_) worker_ = std::make_unique<WorkerProcess>(target_.setup);
+  worker_->send(target_.open);
+  auto reply = worker_->receive();
+  for (; !std::holds_alternative<Progress>(reply); reply = worker_->receive()) keep_step(reply);
+}
+
+void Examiner::keep_step(Reply& reply) {
+  trace_.push_back(std::get<trace::Step>(std::move(reply)));
+}
+
 Attempt Examiner::await_attempt() {
   auto reply = worker_->receive();
-  for (; std::holds_alternative<trace::Step>(reply); reply = worker_->receive()) {
-    trace_.push_back(std::get<trace::Step>(std::move(reply)));
-  }
+  for (; std::holds_alternative<trace::Step>(reply); reply = worker_->receive()) keep_step(reply);
   auto attempt = std::get<Attempt>(std::move(reply));
   auto& result = attempt.result;
   for (auto* words : {&result.summary, &result.observed, &result.log, &attempt.symptom}) {
@@ -29,7 +38,8 @@ Attempt Examiner::await_attempt() {
   const auto output = worker_->take_output();
   if (keep_logs_ || (result.failed() && result.log.empty())) {
     result.log = text::trim(result.log + "\n" + text::shortened(output, longest_output));
-  } else if (!result.failed()) {
+  } else if (!result.failed() && area_of(result.id) != "file") {
+    // The log of a user's own kernel is part of the answer.
     result.log.clear();
   }
   if (!result.call.empty()) result.step = step_of(result.call);
@@ -39,15 +49,12 @@ Attempt Examiner::await_attempt() {
 Attempt Examiner::exchange(const Job& job, bool then_exit) {
   Attempt attempt;
   try {
-    if (!worker_) {
-      worker_ = std::make_unique<WorkerProcess>(target_.setup);
-      worker_->send(target_.open);
-      while (!std::holds_alternative<Progress>(worker_->receive())) {
-      }
-    }
+    // A trace has to begin with nothing made yet.
+    if (!worker_ || target_.open.tracing) open_device();
     worker_->send(job);
     attempt = await_attempt();
-    if (then_exit && !attempt.result.failed()) worker_->exit();
+    if (then_exit && !attempt.result.failed())
+      worker_->exit([&](Reply& reply) { keep_step(reply); });
   } catch (const Death& death) {
     attempt = attempt_ended_by(death);
     retire_worker();
@@ -62,6 +69,7 @@ Attempt Examiner::exchange(const Job& job, bool then_exit) {
 Attempt Examiner::run(const Probe& probe, const Job& job) {
   const bool ends_process = probe.isolation == Isolation::ends_process;
   if (ends_process) retire_worker();
+  trace_.clear();
   auto attempt = exchange(job, ends_process);
   if (probe.sequel && attempt.result.outcome == Outcome::ok) {
     retire_worker();
@@ -72,7 +80,7 @@ Attempt Examiner::run(const Probe& probe, const Job& job) {
   }
   // On some drivers one fault spoils every later call, which would blame innocent probes.
   if (ends_process || probe.isolation == Isolation::own_worker ||
-      (worker_ && attempt.result.failed() && !target_.open.tracing && !is_healthy())) {
+      (worker_ && attempt.result.failed() && (target_.open.tracing || !is_healthy()))) {
     retire_worker();
   }
   if (worker_) history_.push_back(job);

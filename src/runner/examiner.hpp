@@ -31,11 +31,13 @@ class Examiner {
 
   // What the present worker has run.
   const std::vector<Job>& history() const { return history_; }
-  // The steps of every job so far, if the target asks for tracing.
+  // The steps of the last run, if the target asks for tracing.
   const trace::Trace& trace() const { return trace_; }
 
  private:
   Attempt exchange(const Job& job, bool then_exit = false);
+  void open_device();
+  void keep_step(Reply& reply);
   Attempt await_attempt();
 
   Target target_;

@@ -22,12 +22,9 @@ Schedule::Schedule(const Plan& plan, const Claims& claims)
   for (std::size_t i = 0; i < plan.size(); ++i) {
     const auto& probe = *plan[i].probe;
     try {
-      for (const auto& need : probe.needs) {
-        if (need.is_met(claims)) continue;
-        decide(i, Outcome::skipped, "the device does not claim " + need.what);
-        standings_[i].unclaimed = true;
-        break;
-      }
+      const auto reason = unmet_need(probe.needs, claims);
+      standings_[i].unclaimed = !reason.empty();
+      if (!reason.empty()) decide(i, Outcome::skipped, reason);
     } catch (const ClaimMissing& missing) {
       decide(i, Outcome::blocked, missing.what());
     }

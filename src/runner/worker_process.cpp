@@ -74,10 +74,10 @@ Reply WorkerProcess::receive() {
   }
 }
 
-void WorkerProcess::exit() {
+void WorkerProcess::exit(const std::function<void(Reply&)>& on_reply) {
   send(Exit{});
   try {
-    while (true) receive();
+    for (auto reply = receive();; reply = receive()) on_reply(reply);
   } catch (const Death& end) {
     const bool is_clean = end.status && end.status->crash.empty() && end.status->code == 0;
     if (!is_clean || end.position.call != exiting_step) throw;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -36,7 +37,7 @@ class WorkerProcess {
   // A Progress starts the clock again.
   Reply receive();
   // Tells the worker to exit, and throws Death unless it does so cleanly.
-  void exit();
+  void exit(const std::function<void(Reply&)>& on_reply = [](Reply&) {});
 
   // What it has printed since the last call, cut to a length that fits a report.
   std::string take_output();

@@ -1,0 +1,91 @@
+#include "cli/reproducers.hpp"
+
+#include <system_error>
+
+#include "cli/console.hpp"
+#include "cli/outputs.hpp"
+#include "model/input_error.hpp"
+#include "render/reproducer.hpp"
+#include "text/format.hpp"
+
+namespace clprobe {
+namespace {
+
+constexpr int tries_at_a_flaky_failure = 5;
+
+Target with_tracing(Target target) {
+  target.open.tracing = true;
+  return target;
+}
+
+// As a report would have it, with nothing that tells who the user is.
+Result publishable(Result result) {
+  Report report{.devices = {{.results = {std::move(result)}}}};
+  finish_report(report);
+  return report.devices.front().results.front();
+}
+
+}  // namespace
+
+Reproducers::Reproducers(Target target, const DeviceReport& device)
+    : device_(device), examiner_(with_tracing(std::move(target))) {}
+
+Reproducer Reproducers::of(const Probe& probe) {
+  if (auto reason = unmet_need(probe.needs, Claims(device_.info)); !reason.empty()) {
+    return {.result = {.id = probe.id, .outcome = Outcome::skipped}, .why_none = std::move(reason)};
+  }
+  Reproducer reproducer{publishable(examiner_.run(probe, {.id = probe.id}).result)};
+  auto& result = reproducer.result;
+  result.purpose = probe.summary;
+  result.spec = probe.spec;
+  reproducer.why_none = result.reason;
+  try {
+    if (result.reason.empty())
+      reproducer.program = render_reproducer(examiner_.trace(), device_, result);
+  } catch (const NotExpressible& limit) {
+    reproducer.why_none = limit.what();
+  }
+  return reproducer;
+}
+
+void prepare_repro_folder(const std::string& folder) {
+  try {
+    os::make_folder(folder);
+  } catch (const std::system_error& error) {
+    throw InputError(std::string("cannot create ") + error.what());
+  }
+  check_writable(folder + "/" + std::string(smoke_test_id) + ".c");
+}
+
+void save_reproducer(const std::string& folder, const DeviceReport& device, bool numbered,
+                     const Reproducer& reproducer) {
+  const auto name =
+      (numbered ? text::format("device{}-", device.number) : "") + reproducer.result.id;
+  if (reproducer.program.empty()) {
+    complain(text::format("{} has no reproducer, because {}", name, reproducer.why_none));
+  } else {
+    os::replace_file(folder + "/" + name + ".c", reproducer.program);
+  }
+}
+
+void write_reproducers(const std::string& folder, const Report& report,
+                       const std::vector<Target>& targets, const Catalog& catalog) {
+  for (std::size_t i = 0; i < report.devices.size(); ++i) {
+    const auto& device = report.devices[i];
+    Reproducers reproducers(targets[i], device);
+    for (const auto& oddity : device.oddities) {
+      const bool is_flaky = device.result(oddity.id)->repeatability == Repeatability::flaky;
+      Reproducer reproducer;
+      for (int tries = is_flaky ? tries_at_a_flaky_failure : 1;
+           tries > 0 && !reproducer.result.failed(); --tries) {
+        reproducer = reproducers.of(*catalog.find(oddity.id));
+      }
+      if (reproducer.result.outcome == Outcome::ok) {
+        reproducer = {.result = reproducer.result, .why_none = "it passes when it runs alone"};
+      }
+      save_reproducer(folder, device, report.devices.size() > 1, reproducer);
+    }
+  }
+}
+
+}  // namespace clprobe

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/report.hpp"
+#include "runner/examiner.hpp"
+
+namespace clprobe {
+
+struct Reproducer {
+  Result result;        // of the run that was traced
+  std::string program;  // "" if there is none
+  std::string why_none;
+};
+
+// Runs probes on one device with tracing, and prints the traces as C.
+class Reproducers {
+ public:
+  Reproducers(Target target, const DeviceReport& device);
+  Reproducer of(const Probe& probe);
+
+ private:
+  DeviceReport device_;
+  Examiner examiner_;
+};
+
+// Creates the folder. Throws InputError if files cannot be written there.
+void prepare_repro_folder(const std::string& folder);
+
+// Writes <id>.c, with the device's number in front if `numbered`, or says on stderr why not.
+void save_reproducer(const std::string& folder, const DeviceReport& device, bool numbered,
+                     const Reproducer& reproducer);
+
+// One for each oddity. There is a target for each of the report's devices.
+void write_reproducers(const std::string& folder, const Report& report,
+                       const std::vector<Target>& targets, const Catalog& catalog);
+
+}  // namespace clprobe

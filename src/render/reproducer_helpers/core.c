@@ -1,0 +1,182 @@
+/* Helpers for reproducers, in C99. A reproducer gets those whose names it uses. Each starts at a
+   line "//@ name", and may use the ones above it. */
+
+//@ expect
+static void expect(int holds, const char* format, ...) {
+  va_list details;
+  if (holds) return;
+  va_start(details, format);
+  printf("FAILED: ");
+  vprintf(format, details);
+  printf("\n");
+  va_end(details);
+  exit(1);
+}
+
+//@ CHECK
+#define CHECK(call)                                                                     \
+  do {                                                                                  \
+    cl_int code = (call);                                                               \
+    expect(code == CL_SUCCESS, "line %d: expected CL_SUCCESS, got %d", __LINE__, code); \
+  } while (0)
+
+//@ pick_device
+static cl_platform_id platform;
+static cl_device_id device;
+
+/* An argument picks the first device whose description contains it. */
+static void pick_device(const char* argument, const char* device_name, const char* platform_name) {
+  cl_platform_id platforms[16];
+  cl_uint platform_count = 0;
+  clGetPlatformIDs(16, platforms, &platform_count);
+  for (cl_uint p = 0; p < platform_count && p < 16; p++) {
+    cl_device_id devices[16];
+    cl_uint count = 0;
+    clGetDeviceIDs(platform = platforms[p], CL_DEVICE_TYPE_ALL, 16, devices, &count);
+    for (cl_uint d = 0; d < count && d < 16; d++) {
+      char name[256] = "", maker[256] = "", version[256] = "", all[800];
+      clGetDeviceInfo(device = devices[d], CL_DEVICE_NAME, 255, name, NULL);
+      clGetPlatformInfo(platform, CL_PLATFORM_NAME, 255, maker, NULL);
+      clGetDeviceInfo(device, CL_DRIVER_VERSION, 255, version, NULL);
+      sprintf(all, "%s (%s %s)", name, maker, version);
+      int wanted = argument ? !!strstr(all, argument)
+                            : strstr(name, device_name) && strstr(maker, platform_name);
+      fprintf(stderr, "%s %s\n", wanted ? "Using" : "Passing over", all);
+      if (wanted) return;
+    }
+  }
+  fprintf(stderr, "No such device. Give part of a device's description as the argument.\n");
+  exit(2);
+}
+
+//@ logged
+static cl_int logged(cl_program program, cl_int status) {
+  static char log[65536];
+  if (status == CL_SUCCESS) return status;
+  clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof log - 1, log, NULL);
+  puts(log);
+  return status;
+}
+
+//@ POISON
+/* So that what nothing writes to stands out. */
+#define POISON(variable) memset(&variable, 0xCD, sizeof variable)
+
+//@ half_value
+static double half_value(cl_half bits) {
+  int exponent = bits >> 10 & 31, fraction = bits & 1023;
+  double value = exponent ? (1024.0 + fraction) * (1u << exponent) / 0x1p25 : fraction / 0x1p24;
+  if (exponent == 31) value = fraction ? NAN : INFINITY;
+  return bits >> 15 ? -value : value;
+}
+
+//@ within
+/* -0 counts as below +0, and a NaN stands for every NaN. */
+static int within(double value, double low, double high) {
+  if (isnan(low)) return isnan(value);
+  if (value == 0 && (signbit(value) ? !signbit(low) : signbit(high))) return 0;
+  return low <= value && value <= high;
+}
+
+//@ SORT
+#define SORT(values, count)                                         \
+  for (size_t i = 1; i < count; i++)                                \
+    for (size_t j = i; j > 0 && (values)[j] < (values)[j - 1]; j--) \
+  (values)[j] ^= (values)[j - 1], (values)[j - 1] ^= (values)[j], (values)[j] ^= (values)[j - 1]
+
+//@ EXPECT_SAME
+#define EXPECT_SAME(what, got, expected)                                                 \
+  expect((cl_ulong)(got) == (cl_ulong)(expected), "%s: expected %#llx, got %#llx", what, \
+         (unsigned long long)(expected), (unsigned long long)(got))
+
+//@ expect_not_after
+static void expect_not_after(const char* what, unsigned long long first,
+                             unsigned long long second) {
+  expect(first <= second, "%s: expected a rising order, got %llu before %llu", what, first, second);
+}
+
+//@ expect_success
+static void expect_success(const char* what, cl_int status) {
+  expect(status == CL_SUCCESS, "%s: expected CL_SUCCESS, got %d", what, status);
+}
+
+//@ expect_refused
+static void expect_refused(const char* what, cl_int status) {
+  expect(status != CL_SUCCESS, "%s: expected an error code, got CL_SUCCESS", what);
+}
+
+//@ expect_error
+static void expect_error(const char* what, cl_int status, const cl_int* codes) {
+  int i = 0;
+  while (codes[i] != 0 && codes[i] != status) i++;
+  expect(codes[i] != 0, "%s: expected the error code %d, got %d", what, codes[0], status);
+}
+
+//@ expect_text
+static void expect_text(const char* what, const char* text, const char** choices) {
+  int i = 0;
+  while (choices[i] && !strstr(text, choices[i])) i++;
+  expect(choices[i] != NULL, "%s: expected \"%s\", got \"%s\"", what, choices[0], text);
+}
+
+//@ expect_count
+static void expect_count(const char* what, const char* text, const char* piece, int times) {
+  int found = 0;
+  for (const char* at = text; (at = strstr(at, piece)); at += strlen(piece)) found++;
+  expect(found == times, "%s: expected \"%s\" %d times, got it %d times in \"%.500s\"", what, piece,
+         times, found, text);
+}
+
+//@ begin_capture
+static FILE* capture;
+static int real_stdout, real_stderr;
+
+static void begin_capture(void) {
+  fflush(NULL);
+  capture = tmpfile();
+  real_stdout = dup(1);
+  real_stderr = dup(2);
+  dup2(fileno(capture), 1);
+  dup2(fileno(capture), 2);
+}
+
+//@ end_capture
+static char* end_capture(void) {
+  fflush(NULL);
+  dup2(real_stdout, 1);
+  dup2(real_stderr, 2);
+  fseek(capture, 0, SEEK_END);
+  size_t size = (size_t)ftell(capture);
+  char* text = calloc(size + 1, 1);
+  rewind(capture);
+  size = fread(text, 1, size, capture);
+  return text;
+}
+
+//@ scratch_folder
+static const char* scratch_folder(void) {
+  static char folder[] = "/tmp/clprobe-repro-XXXXXX";
+  static const char* made;
+  return made ? made : (made = mkdtemp(folder));
+}
+
+//@ scratch_file
+static void scratch_file(const char* name, const char* content) {
+  char path[4096];
+  snprintf(path, sizeof path, "%s/%s", scratch_folder(), name);
+  for (char* slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
+    *slash = '\0';
+    mkdir(path, 0700);
+  }
+  FILE* file = fopen(path, "wb");
+  expect(file && fputs(content, file) >= 0 && fclose(file) == 0, "cannot write %s", path);
+}
+
+//@ with_scratch
+static char* with_scratch(const char* options) {
+  char* result = calloc(strlen(options) * 4 + 1, 1);
+  for (const char* mark; (mark = strstr(options, "$SCRATCH")); options = mark + 8) {
+    strcat(strncat(result, options, (size_t)(mark - options)), scratch_folder());
+  }
+  return strcat(result, options);
+}

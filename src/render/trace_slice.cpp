@@ -1,0 +1,149 @@
+#include "render/trace_slice.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "text/strings.hpp"
+
+namespace clprobe {
+namespace {
+
+using namespace trace;
+using Iterator = Trace::const_iterator;
+
+template <class Kind>
+bool is(const Step& step) {
+  return std::holds_alternative<Kind>(step);
+}
+
+bool is_expectation(const Step& step) {
+  const auto* call = std::get_if<Call>(&step);
+  return is<ExpectValues>(step) ||
+         (call != nullptr && text::lower(call->function).starts_with("expect"));
+}
+
+bool is_given_platform(const Step& step) {
+  const auto* declared = std::get_if<Declare>(&step);
+  return declared != nullptr && declared->form == Declare::Form::given &&
+         declared->stem == "platform";
+}
+
+// Roughly the length in print. One that C cannot express is the last choice.
+std::size_t weight(const Trace& steps) {
+  std::size_t total = 0;
+  for (const auto& step : steps) {
+    total += is<Untraceable>(step) ? std::size_t{1} << 30U : 64;
+    if (const auto* declared = std::get_if<Declare>(&step)) total += declared->bytes.size();
+  }
+  return total;
+}
+
+// Reads up to the end of the present case. `ended` tells whether that came, or the trace stopped.
+Trace without_other_cases(Iterator& at, Iterator end, bool keep_one, bool& ended) {
+  Trace kept;
+  Trace shortest;
+  std::size_t shortest_position = 0;
+  for (ended = false; at != end && !ended;) {
+    const auto& step = *at++;
+    ended = is<EndCase>(step);
+    if (!ended) kept.push_back(step);
+    if (!is<BeginCase>(step)) continue;
+
+    bool inner_ended = false;
+    auto inner = without_other_cases(at, end, keep_one, inner_ended);
+    if (!inner_ended) {
+      kept.insert(kept.end(), inner.begin(), inner.end());
+      continue;
+    }
+    inner.insert(inner.begin(), step);
+    kept.pop_back();
+    if (keep_one && std::any_of(inner.begin(), inner.end(), is_expectation) &&
+        (shortest.empty() || weight(inner) < weight(shortest))) {
+      shortest = std::move(inner);
+      shortest_position = kept.size();
+    }
+  }
+  kept.insert(kept.begin() + static_cast<std::ptrdiff_t>(shortest_position), shortest.begin(),
+              shortest.end());
+  return kept;
+}
+
+// Walks backwards, so that it knows what later steps use.
+class Pruner {
+ public:
+  Pruner(const Trace& steps, const Result& result)
+      : keep_cleanup_(result.step == "release" || result.step == "exit") {
+    for (const auto& step : steps) {
+      if (const auto* declared = std::get_if<Declare>(&step))
+        declarations_[declared->id] = declared;
+    }
+    for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
+      if ((kept_.empty() && result.failed()) || matters(*step)) keep(*step);
+    }
+    std::reverse(kept_.begin(), kept_.end());
+  }
+  Trace take() { return std::move(kept_); }
+
+ private:
+  void keep(const Step& step) {
+    for_each_operand(step, [&](const Operand& operand) { used_.insert(operand.variable); });
+    if (const auto* call = std::get_if<Call>(&step)) used_.insert({call->result, call->status});
+    used_.erase(no_variable);
+    kept_.push_back(step);
+  }
+
+  // Whether a query could write through the operand to something that is used later.
+  bool is_used_output(const Operand& operand) const {
+    const auto found = declarations_.find(operand.variable);
+    if (found == declarations_.end()) return false;
+    const auto& declared = *found->second;
+    const bool is_single =
+        declared.form == Declare::Form::given || declared.form == Declare::Form::scalar;
+    if (is_single && operand.text == "$") return false;
+    return used_.contains(declared.id) ||
+           std::any_of(declared.items.begin(), declared.items.end(),
+                       [&](const Operand& item) { return is_used_output(item); });
+  }
+
+  bool matters(const Step& step) const {
+    if (const auto* declared = std::get_if<Declare>(&step)) return used_.contains(declared->id);
+    const auto* call = std::get_if<Call>(&step);
+    if (call == nullptr) return true;
+    if (call->is_cleanup) return keep_cleanup_;
+    if (call->function == "clFinish" && kept_.empty()) return false;
+    return !call->function.starts_with("clGet") || used_.contains(call->status) ||
+           std::any_of(call->arguments.begin(), call->arguments.end(),
+                       [&](const Operand& operand) { return is_used_output(operand); });
+  }
+
+  bool keep_cleanup_;
+  std::map<VariableId, const Declare*> declarations_;
+  std::set<VariableId> used_;
+  Trace kept_;
+};
+
+}  // namespace
+
+void for_each_operand(const Step& step, const std::function<void(const Operand&)>& visit) {
+  if (const auto* declared = std::get_if<Declare>(&step)) {
+    std::for_each(declared->items.begin(), declared->items.end(), visit);
+  } else if (const auto* call = std::get_if<Call>(&step)) {
+    std::for_each(call->arguments.begin(), call->arguments.end(), visit);
+  } else if (const auto* store = std::get_if<Store>(&step)) {
+    visit(store->target);
+  } else if (const auto* expectation = std::get_if<ExpectValues>(&step)) {
+    visit(expectation->values);
+  }
+}
+
+Trace essential_steps(const Trace& whole, const Result& result) {
+  // A reproducer finds the device in its own way.
+  auto at = std::find_if(whole.begin(), whole.end(), is_given_platform);
+  bool ended = false;
+  const auto steps =
+      without_other_cases(at, std::find_if(at, whole.end(), is<Failed>), !result.failed(), ended);
+  return Pruner(steps, result).take();
+}
+
+}  // namespace clprobe
