@@ -3,6 +3,7 @@
 #include "cli/console.hpp"
 #include "cli/options.hpp"
 #include "cli/outputs.hpp"
+#include "cli/reproducers.hpp"
 #include "os/process.hpp"
 #include "runner/supervisor.hpp"
 #include "text/format.hpp"
@@ -10,7 +11,7 @@
 namespace clprobe {
 namespace {
 
-Report probe_machine(const Arguments& arguments, const CatalogRecipe& recipe, const Plan& plan) {
+Survey probe_machine(const Arguments& arguments, const CatalogRecipe& recipe, const Plan& plan) {
   ProgressLine progress;
   progress.show("Looking for devices");
   const auto settings = survey_settings(arguments);
@@ -32,7 +33,7 @@ Report probe_machine(const Arguments& arguments, const CatalogRecipe& recipe, co
   report.complete = !os::interrupted();
   report.label = arguments.label;
   finish_report(report);
-  return std::move(report);
+  return survey;
 }
 
 text::Strings failed_gates(const Report& report, const Arguments& arguments,
@@ -57,11 +58,15 @@ ExitCode run(const Arguments& arguments) {
   for (const auto& problem : problems) complain(problem);
   const auto plan = make_plan(
       probes_to_run(catalog, {arguments.only, arguments.skip, arguments.deep}), arguments.force);
+  if (!arguments.repro_folder.empty()) prepare_repro_folder(arguments.repro_folder);
 
-  const auto report = probe_machine(arguments, recipe, plan);
+  const auto [report, targets] = probe_machine(arguments, recipe, plan);
   outputs.write(report);
+  if (report.complete && !arguments.repro_folder.empty()) {
+    write_reproducers(arguments.repro_folder, report, targets, catalog);
+  }
 
-  if (!report.complete) return ExitCode::interrupted;
+  if (os::interrupted()) return ExitCode::interrupted;
   if (!problems.empty()) return ExitCode::bad_input;
   if (!some_device_works(report)) {
     complain("no device could run a kernel");
@@ -100,6 +105,8 @@ Command run_command() {
           {"--require", "FACT[>=N]", "Exit with 1 unless every device was measured to have this",
            &Arguments::requirements},
           {"--label", "TEXT", "This report's name in a comparison", &Arguments::label},
+          {"--repro-dir", "DIR", "Write a C reproducer for each oddity into this folder",
+           &Arguments::repro_folder},
           {"--force", "", "Run probes even if their prerequisites have failed", &Arguments::force},
           {"--no-confirm", "", "Do not run failed probes again", &Arguments::no_confirm},
           {"--keep-logs", "", "Keep what drivers print for probes that are ok, too",

@@ -1,5 +1,7 @@
 #include "model/report_writer.hpp"
 
+#include "model/sorting.hpp"
+
 namespace clprobe {
 namespace {
 
@@ -22,7 +24,7 @@ void set_unless_empty(Fields& fields, std::string_view name, const std::string& 
 }
 
 Value with_unknown(Fields fields, const Fields& unknown) {
-  fields.entries.insert(fields.entries.end(), unknown.entries.begin(), unknown.entries.end());
+  for (auto& entry : sorted(unknown).entries) fields.entries.push_back(std::move(entry));
   return fields;
 }
 
@@ -68,7 +70,7 @@ Value written(const Oddity& oddity) {
 Value written(const PlatformReport& platform) {
   return with_unknown({{{"name", platform.name},
                         {"version", platform.version},
-                        {"info", platform.info},
+                        {"info", sorted(platform.info)},
                         {"devices", written(platform.devices)}}},
                       platform.unknown);
 }
@@ -87,8 +89,8 @@ Value written(const DeviceReport& device) {
                         {"platform", device.platform},
                         {"driver_version", device.driver_version},
                         {"opencl_version", device.opencl_version},
-                        {"info", device.info},
-                        {"facts", device.facts},
+                        {"info", sorted(device.info)},
+                        {"facts", sorted(device.facts)},
                         {"oddities", written(device.oddities)},
                         {"results", written(device.results)}}},
                       device.unknown);
@@ -100,8 +102,8 @@ Value to_value(const Report& report) {
   return with_unknown({{{"schema_version", schema_version},
                         {"complete", report.complete},
                         {"label", report.label},
-                        {"tool", report.tool},
-                        {"host", report.host},
+                        {"tool", sorted(report.tool)},
+                        {"host", sorted(report.host)},
                         {"drivers", written(report.drivers)},
                         {"setup", written(report.setup)},
                         {"devices", written(report.devices)}}},

@@ -1,0 +1,74 @@
+#include "cli/saved_reports.hpp"
+
+#include <algorithm>
+#include <system_error>
+
+#include "model/input_error.hpp"
+#include "model/report_reader.hpp"
+#include "os/files.hpp"
+
+namespace clprobe {
+namespace {
+
+constexpr std::size_t largest_report = 64U << 20U;
+// CI systems unpack each artifact into a folder of its own. Links may lead in circles.
+constexpr int deepest_folder = 3;
+
+void collect(const std::string& folder, int depth, text::Strings& files) {
+  for (auto& path : os::list_folder(folder)) {
+    const bool is_hidden = path[path.find_last_of("/\\") + 1] == '.';
+    if (is_hidden) continue;
+    if (os::is_folder(path)) {
+      if (depth < deepest_folder) collect(path, depth + 1, files);
+    } else if (text::lower(path).ends_with(".json")) {
+      files.push_back(std::move(path));
+    }
+  }
+}
+
+}  // namespace
+
+Report load_report(const std::string& path) {
+  try {
+    if (os::is_folder(path)) throw InputError("it is a folder, not a report");
+    const bool is_too_large = os::file_size(path) > largest_report;
+    auto bytes = is_too_large ? "" : os::read_file(path, largest_report + 1);
+    if (is_too_large || bytes.size() > largest_report) {
+      throw InputError("it is larger than 64 MiB, the limit for a report");
+    }
+    return read_report(std::move(bytes));
+  } catch (const InputError& error) {
+    throw InputError(path + ": " + error.what());
+  } catch (const std::system_error& error) {
+    throw InputError(std::string("cannot read ") + error.what());
+  }
+}
+
+Report load_baseline(const std::string& path) {
+  auto baseline = load_report(path);
+  if (std::all_of(baseline.devices.begin(), baseline.devices.end(),
+                  [](const DeviceReport& device) { return device.results.empty(); })) {
+    throw InputError(path + ": no device was probed in it, so it cannot serve as a baseline");
+  }
+  return baseline;
+}
+
+text::Strings report_files(const text::Strings& paths) {
+  text::Strings files;
+  for (const auto& path : paths) {
+    if (!os::is_folder(path)) {
+      files.push_back(path);
+      continue;
+    }
+    const auto count_before = files.size();
+    try {
+      collect(path, 0, files);
+    } catch (const std::system_error& error) {
+      throw InputError(std::string("cannot read ") + error.what());
+    }
+    if (files.size() == count_before) throw InputError(path + ": the folder holds no .json file");
+  }
+  return files;
+}
+
+}  // namespace clprobe

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "model/report.hpp"
+#include "text/strings.hpp"
+
+// All of these throw InputError, which names the file and the cause.
+namespace clprobe {
+
+Report load_report(const std::string& path);
+
+// Also refuses a report against which a gate would check nothing.
+Report load_baseline(const std::string& path);
+
+// The files named, and the .json files in and below the folders named.
+text::Strings report_files(const text::Strings& paths);
+
+}  // namespace clprobe

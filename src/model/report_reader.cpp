@@ -1,0 +1,247 @@
+#include "model/report_reader.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/input_error.hpp"
+#include "model/json.hpp"
+#include "model/saved_text.hpp"
+#include "model/sorting.hpp"
+#include "text/format.hpp"
+#include "text/strings.hpp"
+#include "text/unicode.hpp"
+
+namespace clprobe {
+namespace {
+
+// Where a value is in the document. It is spelled out only for an error.
+struct Place {
+  const Place* parent = nullptr;
+  std::string_view name;  // "" for an item of a list
+  std::size_t index = 0;
+
+  std::string path() const {
+    if (parent == nullptr) return "";
+    const auto start = parent->path();
+    if (name.empty()) return text::format("{}[{}]", start, index);
+    return text::format("{}{}{}", start, start.empty() ? "" : ".", name);
+  }
+};
+
+[[noreturn]] void refuse(const Value& value, const Place& place, std::string_view wanted) {
+  const auto found = value.as<Fields>()        ? "an object"
+                     : value.as<Value::List>() ? "an array"
+                                               : text::shortened(text::trim(to_json(value)), 60);
+  throw InputError(text::format("{} is {}, but must be {}", place.path(), found, wanted));
+}
+
+template <class T>
+T take_as(Value& value, const Place& place, std::string_view wanted) {
+  auto* held = std::get_if<T>(&value.data);
+  if (held == nullptr) refuse(value, place, wanted);
+  return std::move(*held);
+}
+
+template <class Enum>
+Enum take_name(const Value& value, const Place& place, Enum last) {
+  const auto* name = value.as<std::string>();
+  text::Strings names;
+  for (int i = 0; i <= static_cast<int>(last); ++i) {
+    if (name != nullptr && *name == name_of(static_cast<Enum>(i))) return static_cast<Enum>(i);
+    names.emplace_back(name_of(static_cast<Enum>(i)));
+  }
+  refuse(value, place, "one of " + text::join(names, ", "));
+}
+
+void read(Value& value, const Place& place, bool& flag) {
+  flag = take_as<bool>(value, place, "true or false");
+}
+void read(Value& value, const Place& place, std::string& string) {
+  string = take_as<std::string>(value, place, "a string");
+}
+void read(Value& value, const Place& place, Fields& fields) {
+  fields = sorted(take_as<Fields>(value, place, "an object"));
+}
+void read(Value& value, const Place& place, std::uint64_t& number) {
+  // Some tools write 1 back as 1.0.
+  const auto* real = value.as<double>();
+  const bool is_whole =
+      real != nullptr && *real >= 0 && *real < 0x1p53 && *real == std::floor(*real);
+  number = is_whole ? static_cast<std::uint64_t>(*real)
+                    : take_as<std::uint64_t>(value, place, "a whole number, 0 or more");
+}
+void read(Value& value, const Place& place, std::optional<std::uint64_t>& number) {
+  read(value, place, number.emplace());
+}
+void read(Value& value, const Place& place, Outcome& outcome) {
+  outcome = take_name(value, place, Outcome::blocked);
+}
+void read(Value& value, const Place& place, Severity& severity) {
+  severity = take_name(value, place, Severity::violation);
+}
+void read(Value& value, const Place& place, Repeatability& repeatability) {
+  repeatability = take_name(value, place, Repeatability::in_sequence);
+}
+void read(Value& value, const Place& place, Result& result);
+void read(Value& value, const Place& place, Oddity& oddity);
+void read(Value& value, const Place& place, PlatformReport& platform);
+void read(Value& value, const Place& place, DriverReport& driver);
+void read(Value& value, const Place& place, DeviceReport& device);
+
+template <class Item>
+void read(Value& value, const Place& place, std::vector<Item>& items) {
+  auto list = take_as<Value::List>(value, place, "an array");
+  for (std::size_t i = 0; i < list.size(); ++i)
+    read(list[i], {&place, "", i}, items.emplace_back());
+}
+
+// Takes the known fields out of an object, which leaves the unknown ones.
+class Object {
+ public:
+  Object(Value& value, const Place& place)
+      : fields_(take_as<Fields>(value, place, "an object")), place_(place) {}
+
+  template <class T>
+  bool optional(std::string_view name, T& target) {
+    auto& entries = fields_.entries;
+    const auto found = std::find_if(entries.begin(), entries.end(),
+                                    [&](const Field& entry) { return entry.name == name; });
+    if (found == entries.end()) return false;
+    read(found->value, {&place_, name}, target);
+    std::iter_swap(found, entries.end() - 1);
+    entries.pop_back();
+    return true;
+  }
+  template <class T>
+  void required(std::string_view name, T& target) {
+    if (!optional(name, target)) throw InputError(Place{&place_, name}.path() + " is missing");
+  }
+  // For a string that the writer leaves out when it is empty. As an unknown field it is kept.
+  void unless_empty(std::string_view name, std::string& target) {
+    if (optional(name, target) && target.empty()) fields_.set(name, "");
+  }
+  Fields rest() { return fields_.entries.empty() ? Fields() : sorted(std::move(fields_)); }
+
+ private:
+  Fields fields_;
+  const Place& place_;
+};
+
+void read_failure(Object& object, Result& result) {
+  object.required("severity", result.severity);
+  object.optional("summary", result.summary);
+  object.optional("expected", result.expected);
+  object.optional("observed", result.observed);
+  object.optional("repeatability", result.repeatability);
+  object.optional("runs", result.runs);
+  object.optional("failures", result.failures);
+  object.unless_empty("step", result.step);
+  object.unless_empty("call", result.call);
+  object.unless_empty("cause", result.cause);
+  object.unless_empty("purpose", result.purpose);
+  object.unless_empty("advice", result.advice);
+  object.unless_empty("spec", result.spec);
+  object.optional("log", result.log);
+}
+
+void read(Value& value, const Place& place, Result& result) {
+  Object object(value, place);
+  object.required("id", result.id);
+  object.required("outcome", result.outcome);
+  if (result.failed()) read_failure(object, result);
+  object.unless_empty("subject", result.subject);
+  object.unless_empty("reason", result.reason);
+  object.unless_empty("observed", result.observed);
+  object.unless_empty("log", result.log);
+  object.optional("milliseconds", result.milliseconds);
+  object.optional("driver_milliseconds", result.driver_milliseconds);
+  result.unknown = object.rest();
+}
+
+void read(Value& value, const Place& place, Oddity& oddity) {
+  Object object(value, place);
+  object.required("id", oddity.id);
+  object.required("severity", oddity.severity);
+  object.optional("summary", oddity.summary);
+  object.optional("advice", oddity.advice);
+  object.unless_empty("spec", oddity.spec);
+  object.required("probes", oddity.probes);
+  oddity.unknown = object.rest();
+}
+
+void read(Value& value, const Place& place, PlatformReport& platform) {
+  Object object(value, place);
+  object.optional("name", platform.name);
+  object.optional("version", platform.version);
+  object.optional("info", platform.info);
+  object.optional("devices", platform.devices);
+  platform.unknown = object.rest();
+}
+
+void read(Value& value, const Place& place, DriverReport& driver) {
+  Object object(value, place);
+  object.optional("icd", driver.icd);
+  object.optional("library", driver.library);
+  object.optional("platforms", driver.platforms);
+  driver.unknown = object.rest();
+}
+
+void read(Value& value, const Place& place, DeviceReport& device) {
+  Object object(value, place);
+  if (!object.optional("number", device.number)) device.number = place.index + 1;
+  object.required("name", device.name);
+  object.optional("type", device.type);
+  object.optional("platform", device.platform);
+  object.optional("driver_version", device.driver_version);
+  object.optional("opencl_version", device.opencl_version);
+  object.optional("info", device.info);
+  object.optional("facts", device.facts);
+  object.required("oddities", device.oddities);
+  object.required("results", device.results);
+  device.unknown = object.rest();
+}
+
+void refuse_other_json(const Value& document) {
+  const auto* fields = document.as<Fields>();
+  const auto has = [&](const char* name) { return fields != nullptr && fields->find(name); };
+  if (has("comparison_version")) throw InputError("it is a comparison, not a clprobe report");
+  if (has("schema_version")) return;
+  throw InputError(text::format(
+      "it is JSON, but not a clprobe report: it has no schema_version{}. 'clprobe -o report.json' "
+      "makes one",
+      has("platforms") ? ", and looks like clinfo's output" : ""));
+}
+
+}  // namespace
+
+Report read_report(std::string bytes) {
+  const auto json = json_in(std::move(bytes));
+  if (json.find_first_of("{[") != json.find_first_not_of(" \t\r\n") ||
+      text::trim(json).starts_with("[1] ")) {
+    throw InputError("it is not JSON. 'clprobe -o report.json' makes a report that can be read");
+  }
+  auto document = parse_json(json);
+  refuse_other_json(document);
+
+  const Place top;
+  Object object(document, top);
+  std::uint64_t version = 0;
+  object.required("schema_version", version);
+  if (version != schema_version) {
+    throw InputError(text::format("its schema_version is {}, and this clprobe reads {}{}", version,
+                                  schema_version,
+                                  version > schema_version ? ". Use a newer clprobe" : ""));
+  }
+  Report report;
+  object.required("complete", report.complete);
+  object.optional("label", report.label);
+  object.optional("tool", report.tool);
+  object.optional("host", report.host);
+  object.optional("drivers", report.drivers);
+  object.optional("setup", report.setup);
+  object.required("devices", report.devices);
+  report.unknown = object.rest();
+  return report;
+}
+
+}  // namespace clprobe
