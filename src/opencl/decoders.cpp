@@ -37,6 +37,16 @@ Value boolean(std::string_view bytes) { return bits_of(bytes) != 0; }
 
 Value sizes(std::string_view bytes) { return each(bytes, sizeof(std::size_t), number); }
 
+Value numbers(std::string_view bytes) { return each(bytes, sizeof(cl_uint), number); }
+
+Value string_pointers(std::string_view bytes) {
+  return each(bytes, sizeof(const char*), [](std::string_view entry) {
+    const auto* pointer =
+        reinterpret_cast<const char*>(static_cast<std::uintptr_t>(bits_of(entry)));
+    return string(pointer != nullptr ? pointer : "");
+  });
+}
+
 Value packed_version(std::string_view bytes) {
   const auto packed = static_cast<cl_version>(bits_of(bytes));
   return text::format("{}.{}.{}", CL_VERSION_MAJOR(packed), CL_VERSION_MINOR(packed),
@@ -71,6 +81,24 @@ Decoder one_of(std::vector<Named> choices) {
       if (static_cast<std::uint64_t>(choice.value) == bits) return choice.name;
     }
     return text::format("{:#x}", bits);
+  };
+}
+
+Decoder constants(std::size_t size, std::vector<Named> choices) {
+  return [size, decode_item = one_of(std::move(choices))](std::string_view bytes) {
+    std::size_t end = 0;
+    while (end + size <= bytes.size() && bits_of(bytes.substr(end, size)) != 0) end += size;
+    return each(bytes.substr(0, end), size, decode_item);
+  };
+}
+
+Decoder members(Decoder decode_member, std::vector<const char*> names) {
+  return [decode = std::move(decode_member), names = std::move(names)](std::string_view bytes) {
+    Fields fields;
+    for (std::size_t i = 0; i < names.size() && (i + 1) * sizeof(cl_uint) <= bytes.size(); ++i) {
+      fields.set(names[i], decode(bytes.substr(i * sizeof(cl_uint), sizeof(cl_uint))));
+    }
+    return Value(std::move(fields));
   };
 }
 

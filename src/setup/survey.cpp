@@ -58,6 +58,7 @@ void add_driver(Survey& survey, const Driver& driver, const WorkerSetup& setup,
       survey.targets.push_back(
           {setup, {listed.platforms.size() - 1, entry.devices.size(), device.info}});
       entry.devices.push_back(report.devices.size() + 1);
+      survey.refused[entry.devices.back()] = device.refused;
       report.devices.push_back({.number = entry.devices.back(),
                                 .name = name_in(claims, "CL_DEVICE_NAME"),
                                 .type = type_of(claims),

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -20,8 +21,9 @@ struct SurveySettings {
 
 // The machine before any probe has run.
 struct Survey {
-  Report report;                // host, drivers, setup, and devices without results
-  std::vector<Target> targets;  // one for each of its devices
+  Report report;                            // host, drivers, setup, and devices without results
+  std::vector<Target> targets;              // one for each of its devices
+  std::map<std::uint64_t, Fields> refused;  // by device number: the queries that failed, and how
 };
 
 // After Ctrl-C the report is incomplete. Throws InputError for a bad --icd or --loader.
