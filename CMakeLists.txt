@@ -6,6 +6,7 @@ project(
   LANGUAGES C CXX)
 
 option(CLPROBE_TESTS "Build the tests, which need Catch2" OFF)
+option(CLPROBE_FUZZ "Build the fuzzer, which needs Clang" OFF)
 option(CLPROBE_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -95,4 +96,7 @@ endif()
 if(CLPROBE_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(CLPROBE_FUZZ)
+  add_subdirectory(tests/fuzz)
 endif()

@@ -7,6 +7,8 @@ target_link_libraries(unit_tests PRIVATE clprobe_cli Catch2::Catch2)
 target_compile_options(unit_tests PRIVATE -O0)
 add_test(NAME unit COMMAND unit_tests)
 
+add_subdirectory(faulty_driver)
+
 # The system's Python comes first, as it is the one that sees the system's pytest.
 find_program(PYTHON python3 HINTS /usr/bin REQUIRED)
 add_test(NAME end_to_end COMMAND ${PYTHON} -m pytest -q -p no:cacheprovider --durations=10

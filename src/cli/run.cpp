@@ -60,10 +60,11 @@ ExitCode run(const Arguments& arguments) {
       probes_to_run(catalog, {arguments.only, arguments.skip, arguments.deep}), arguments.force);
   if (!arguments.repro_folder.empty()) prepare_repro_folder(arguments.repro_folder);
 
-  const auto [report, targets] = probe_machine(arguments, recipe, plan);
+  const auto survey = probe_machine(arguments, recipe, plan);
+  const auto& report = survey.report;
   outputs.write(report);
   if (report.complete && !arguments.repro_folder.empty()) {
-    write_reproducers(arguments.repro_folder, report, targets, catalog);
+    write_reproducers(arguments.repro_folder, report, survey.targets, catalog);
   }
 
   if (os::interrupted()) return ExitCode::interrupted;

@@ -60,6 +60,8 @@ class Rig : public Checks {
   Program program_from(std::string_view source, Caching caching = Caching::allowed);
   Program build(std::string_view source, const std::string& options = "",
                 Caching caching = Caching::allowed);
+  // The same, but the worker keeps the program for later probes.
+  Program build_once(const std::string& source, const std::string& options);
   // These pass the options exactly as given. try_build() attaches the log to the result.
   void build(const Program& program, const std::string& options = "");
   Status try_build(const Program& program, const std::string& options);
@@ -115,7 +117,6 @@ class Rig : public Checks {
   std::string declared_options() const;
   std::string with_job_options(const std::string& options) const;
   std::optional<Program> shared_program();
-  Program own_program();
   void call_build(const Program& program, const std::string& options, Status* status);
   Status enqueue(const Kernel& kernel, const Range& range, bool must_succeed);
   std::size_t kernel_limit(const Kernel& kernel);

@@ -113,18 +113,17 @@ std::optional<Program> Rig::shared_program() {
   return entry->second;
 }
 
-Program Rig::own_program() {
-  const auto own_source = source();
-  const auto options = declared_options();
-  auto& cached = programs_[with_job_options(options) + '\n' + own_source];
-  if (!cached) cached = build(own_source, options);
+Program Rig::build_once(const std::string& source, const std::string& options) {
+  auto& cached = programs_[with_job_options(options) + '\n' + source];
+  if (!cached) cached = build(source, options);
   return *cached;
 }
 
 Kernel Rig::kernel(const std::string& name) {
   if (!probe_->kernel.source) throw std::logic_error("the probe declares no kernel");
   const auto shared = job_->shared_parts.empty() ? std::nullopt : shared_program();
-  return kernel(shared ? *shared : own_program(), name.empty() ? probe_->kernel.name : name);
+  return kernel(shared ? *shared : build_once(source(), declared_options()),
+                name.empty() ? probe_->kernel.name : name);
 }
 
 Kernel Rig::kernel(const Program& program, const std::string& name) {

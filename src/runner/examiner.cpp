@@ -36,7 +36,7 @@ Attempt Examiner::await_attempt() {
     *words = worker_->without_folder(*words);
   }
   const auto output = worker_->take_output();
-  if (keep_logs_ || (result.failed() && result.log.empty())) {
+  if (settings_.keep_logs || (result.failed() && result.log.empty())) {
     result.log = text::trim(result.log + "\n" + text::shortened(output, longest_output));
   } else if (!result.failed() && area_of(result.id) != "file") {
     // The log of a user's own kernel is part of the answer.
@@ -94,7 +94,7 @@ void Examiner::replay(const std::vector<Job>& jobs) {
 }
 
 bool Examiner::is_healthy() {
-  return !exchange({.id = std::string(smoke_test_id)}).result.failed();
+  return !settings_.check_health || !exchange({.id = std::string(smoke_test_id)}).result.failed();
 }
 
 }  // namespace clprobe

@@ -15,12 +15,18 @@ struct Target {
   Open open;
 };
 
+struct ExaminerSettings {
+  bool keep_logs = false;
+  // Whether the smoke test has to pass again after a failure, before the worker goes on.
+  bool check_health = true;
+};
+
 // Runs probes on one device, one at a time. It keeps a worker for as long as that stays healthy.
 // Its methods throw Interrupted.
 class Examiner {
  public:
-  explicit Examiner(Target target, bool keep_logs = false)
-      : target_(std::move(target)), keep_logs_(keep_logs) {}
+  explicit Examiner(Target target, ExaminerSettings settings = {})
+      : target_(std::move(target)), settings_(settings) {}
 
   Attempt run(const Probe& probe, const Job& job);
   // Runs the jobs in a fresh worker, whatever becomes of them.
@@ -41,7 +47,7 @@ class Examiner {
   Attempt await_attempt();
 
   Target target_;
-  bool keep_logs_;
+  ExaminerSettings settings_;
   std::unique_ptr<WorkerProcess> worker_;
   std::vector<Job> history_;
   trace::Trace trace_;

@@ -26,6 +26,9 @@ class Supervisor {
  public:
   Supervisor(const std::vector<Target>& targets, const Plan& plan, const RunSettings& settings)
       : targets_(targets), plan_(plan), settings_(settings), lanes_on_(targets.size()) {
+    // A run that does not wait for the smoke test cannot expect it to pass.
+    relies_on_smoke_test_ = std::any_of(
+        plan.begin(), plan.end(), [](const PlannedProbe& planned) { return planned.is_awaited; });
     for (const auto& target : targets)
       schedules_.emplace_back(plan, Claims(target.open.device_info));
   }
@@ -102,7 +105,8 @@ class Supervisor {
   void perform(Lane& lane, const Assignment& assignment) {
     if (lane.device != assignment.device) {
       lane.device = assignment.device;
-      lane.examiner.emplace(targets_[assignment.device], settings_.keep_logs);
+      lane.examiner.emplace(targets_[assignment.device],
+                            ExaminerSettings{settings_.keep_logs, relies_on_smoke_test_});
       lane.affinity = {};
     }
     auto& examiner = *lane.examiner;
@@ -146,6 +150,7 @@ class Supervisor {
   const std::vector<Target>& targets_;
   const Plan& plan_;
   const RunSettings& settings_;
+  bool relies_on_smoke_test_ = true;
 
   std::mutex mutex_;  // guards all below
   std::condition_variable changed_;

@@ -66,3 +66,15 @@ def results_of(report):
 
 def failures_of(report):
     return {id: result for id, result in results_of(report).items() if result["outcome"] in FAILED}
+
+
+def faulty(faults, wraps="pocl", **variables):
+    """Arguments and variables for a run on the faulty driver, with these faults staged."""
+    library = icd(wraps).read_text().strip()
+    env = {"FAULTY_DRIVER": faults, "FAULTY_DRIVER_WRAPS": library, **variables}
+    return ["--icd", BUILD / "libfaulty_driver.so"], env
+
+
+def faulty_report(faults, *arguments, status=0, **variables):
+    driver, env = faulty(faults, **variables)
+    return report_of(*driver, *arguments, status=status, env=env)

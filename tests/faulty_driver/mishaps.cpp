@@ -1,0 +1,113 @@
+// Ways in which a driver can endanger the process that has loaded it, or the report.
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+
+#include "staging.hpp"
+
+namespace faulty {
+namespace {
+
+using Mishap = void (*)();
+
+const char* const hostile_text = "evil \xFF\xC0 \x1b[2J\x1b]0;title\x07 \xC2\x9B 31m \"*/ <b>\n";
+
+// With a child, and deaf to everything but SIGKILL. FAULTY_DRIVER_HANGERS gets both process ids.
+void hang() {
+  sigset_t all;
+  sigfillset(&all);
+  sigprocmask(SIG_SETMASK, &all, nullptr);
+  const auto child = fork();
+  if (const char* path = std::getenv("FAULTY_DRIVER_HANGERS"); path != nullptr && child > 0) {
+    std::FILE* file = std::fopen(path, "a");
+    std::fprintf(file, "%d %d\n", getpid(), child);
+    std::fclose(file);
+  }
+  while (true) pause();
+}
+
+void add_at_each_step(Faults& faults, const string& name, Mishap mishap) {
+  const auto strike = [mishap](auto next, auto... arguments) {
+    mishap();
+    return next(arguments...);
+  };
+  faults[name + "-at-load"] = [mishap](Table& /*table*/) { mishap(); };
+  faults[name + "-at-discovery"] = [strike](Table& table) {
+    wrap<&Table::clGetDeviceIDs>(table, strike);
+  };
+  faults[name + "-at-build"] = [strike](Table& table) {
+    wrap<&Table::clBuildProgram>(table, strike);
+  };
+  faults[name + "-at-launch"] = [strike](Table& table) {
+    wrap<&Table::clEnqueueNDRangeKernel>(table, strike);
+  };
+  faults[name + "-at-release"] = [strike](Table& table) {
+    wrap<&Table::clReleaseContext>(table, strike);
+  };
+  faults[name + "-at-exit"] = [mishap](Table& /*table*/) { std::atexit(mishap); };
+}
+
+void use_hostile_text(Table& table) {
+  wrap<&Table::clGetDeviceInfo>(
+      table, [](auto next, cl_device_id device, cl_uint name, auto... rest) {
+        return name == CL_DEVICE_NAME ? answer(string(hostile_text) + '\0', rest...)
+                                      : next(device, name, rest...);
+      });
+  add_to_logs(table, [](const string&, const string&) { return string("error: ") + hostile_text; });
+}
+
+// `strikes` decides for each launch whether it is silently lost.
+void lose_launches(Table& table, bool (*strikes)()) {
+  wrap<&Table::clEnqueueNDRangeKernel>(table, [strikes](auto next, auto... arguments) {
+    return strikes() ? CL_SUCCESS : next(arguments...);
+  });
+}
+
+// Counts across processes, in the file that FAULTY_DRIVER_COUNTER names.
+long count_launch() {
+  std::FILE* file = std::fopen(std::getenv("FAULTY_DRIVER_COUNTER"), "a");
+  std::fputc('.', file);
+  const long count = std::ftell(file);
+  std::fclose(file);
+  return count;
+}
+
+// The first hang leaves the device dead for all later processes too.
+void wedge_at_barriers(Table& table) {
+  wrap<&Table::clEnqueueNDRangeKernel>(
+      table, [](auto next, cl_command_queue queue, cl_kernel kernel, auto... rest) {
+        if (access(std::getenv("FAULTY_DRIVER_HANGERS"), F_OK) == 0) return CL_OUT_OF_RESOURCES;
+        if (contains(source_of(program_of(kernel)), "barrier(")) hang();
+        return next(queue, kernel, rest...);
+      });
+}
+
+}  // namespace
+
+void add_mishaps(Faults& faults) {
+  add_at_each_step(faults, "crash", crash);
+  add_at_each_step(faults, "hang", hang);
+  add_at_each_step(faults, "exit", [] { std::exit(0); });
+  faults["hostile-text"] = use_hostile_text;
+  faults["huge-log"] = [](Table& table) {
+    add_to_logs(table, [](const string&, const string&) { return string(100'000'000, 'x'); });
+  };
+  faults["builds-nothing"] = [](Table& table) {
+    wrap<&Table::clBuildProgram>(table,
+                                 [](auto... /*arguments*/) { return CL_BUILD_PROGRAM_FAILURE; });
+  };
+  faults["wedges"] = wedge_at_barriers;
+  faults["loses-second-launch-once"] = [](Table& table) {
+    lose_launches(table, [] { return count_launch() == 2; });
+  };
+  faults["loses-second-launch-of-a-process"] = [](Table& table) {
+    lose_launches(table, [] {
+      static int launches = 0;
+      return ++launches == 2;
+    });
+  };
+}
+
+}  // namespace faulty
