@@ -2,12 +2,35 @@
 
 #include "battery.hpp"
 #include "model/input_error.hpp"
+#include "probe_file/file_probes.hpp"
 
 namespace clprobe {
+namespace {
+
+// The chain that every probe comes after, without what would cost a worker of its own.
+Catalog smoke_chain() {
+  Catalog whole;
+  probes::add_smoke(whole);
+  Catalog chain;
+  for (const auto& probe : whole.probes()) {
+    if (probe.isolation == Isolation::none) chain.add(probe, probe.body);
+  }
+  return chain;
+}
+
+}  // namespace
 
 LoadedCatalog load_catalog(const CatalogRecipe& recipe) {
-  if (!recipe.files.empty()) throw InputError("'clprobe run' takes no files");
-  return {probes::battery()};
+  if (recipe.files.empty()) {
+    if (!recipe.build_options.empty()) throw InputError("--options needs a file to build");
+    return {probes::battery()};
+  }
+  LoadedCatalog loaded{smoke_chain()};
+  const auto smoke_probes = loaded.catalog.probes().size();
+  loaded.problems = probe_file::add_files(loaded.catalog, recipe);
+  if (loaded.catalog.probes().size() > smoke_probes) return loaded;
+  throw InputError(loaded.problems.empty() ? "the files only include each other: name one of them"
+                                           : text::join(loaded.problems, "\n"));
 }
 
 }  // namespace clprobe

@@ -1,0 +1,283 @@
+#include "probe_file/argument_parser.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+#include "opencl/variables.hpp"
+#include "probe_file/words.hpp"
+#include "text/format.hpp"
+
+namespace clprobe::probe_file {
+namespace {
+
+using Kind = TestArgument::Kind;
+using Fill = Data::Fill;
+
+struct ScalarType {
+  std::string_view word;
+  ElementType (*type)();
+};
+constexpr std::array<ScalarType, 11> scalar_types{{
+    {"char", element_type<cl_char>},
+    {"uchar", element_type<cl_uchar>},
+    {"short", element_type<cl_short>},
+    {"ushort", element_type<cl_ushort>},
+    {"int", element_type<cl_int>},
+    {"uint", element_type<cl_uint>},
+    {"long", element_type<cl_long>},
+    {"ulong", element_type<cl_ulong>},
+    {"half", element_type<Half>},
+    {"float", element_type<cl_float>},
+    {"double", element_type<cl_double>},
+}};
+
+struct Choice {
+  std::string_view word;
+  Named constant;
+  std::size_t size = 0;    // an order's channels, or a channel's bytes
+  bool is_packed = false;  // the size is that of a whole pixel
+};
+constexpr std::array<Choice, 13> channel_orders{{
+    {"r", NAMED(CL_R), 1},
+    {"a", NAMED(CL_A), 1},
+    {"intensity", NAMED(CL_INTENSITY), 1},
+    {"luminance", NAMED(CL_LUMINANCE), 1},
+    {"rx", NAMED(CL_Rx), 2},
+    {"rg", NAMED(CL_RG), 2},
+    {"ra", NAMED(CL_RA), 2},
+    {"rgx", NAMED(CL_RGx), 3},
+    {"rgb", NAMED(CL_RGB), 3},
+    {"rgbx", NAMED(CL_RGBx), 4},
+    {"rgba", NAMED(CL_RGBA), 4},
+    {"argb", NAMED(CL_ARGB), 4},
+    {"bgra", NAMED(CL_BGRA), 4},
+}};
+constexpr std::array<Choice, 15> channel_types{{
+    {"snorm_int8", NAMED(CL_SNORM_INT8), 1},
+    {"snorm_int16", NAMED(CL_SNORM_INT16), 2},
+    {"unorm_int8", NAMED(CL_UNORM_INT8), 1},
+    {"unorm_int16", NAMED(CL_UNORM_INT16), 2},
+    {"unorm_short_565", NAMED(CL_UNORM_SHORT_565), 2, true},
+    {"unorm_short_555", NAMED(CL_UNORM_SHORT_555), 2, true},
+    {"unorm_int_101010", NAMED(CL_UNORM_INT_101010), 4, true},
+    {"signed_int8", NAMED(CL_SIGNED_INT8), 1},
+    {"signed_int16", NAMED(CL_SIGNED_INT16), 2},
+    {"signed_int32", NAMED(CL_SIGNED_INT32), 4},
+    {"unsigned_int8", NAMED(CL_UNSIGNED_INT8), 1},
+    {"unsigned_int16", NAMED(CL_UNSIGNED_INT16), 2},
+    {"unsigned_int32", NAMED(CL_UNSIGNED_INT32), 4},
+    {"half_float", NAMED(CL_HALF_FLOAT), 2},
+    {"float", NAMED(CL_FLOAT), 4},
+}};
+constexpr std::array<Choice, 5> addressing_modes{{
+    {"none", NAMED(CL_ADDRESS_NONE)},
+    {"clamp", NAMED(CL_ADDRESS_CLAMP)},
+    {"clamp_to_edge", NAMED(CL_ADDRESS_CLAMP_TO_EDGE)},
+    {"repeat", NAMED(CL_ADDRESS_REPEAT)},
+    {"mirrored_repeat", NAMED(CL_ADDRESS_MIRRORED_REPEAT)},
+}};
+constexpr std::array<Choice, 2> filter_modes{{
+    {"nearest", NAMED(CL_FILTER_NEAREST)},
+    {"linear", NAMED(CL_FILTER_LINEAR)},
+}};
+
+template <class Row, std::size_t N>
+const Row& look_up(const std::array<Row, N>& table, std::string_view word, std::string_view what) {
+  const auto wanted = text::lower(word);
+  for (const auto& row : table) {
+    if (row.word == wanted) return row;
+  }
+  text::Strings known;
+  for (const auto& row : table) known.emplace_back(row.word);
+  refuse_unknown(what, word, known);
+}
+
+// The word after `keyword`, which must come next.
+std::string_view setting(Words& words, std::string_view keyword) {
+  if (!words.accept(keyword)) {
+    throw Malformed(text::format("expected '{}', not {}", keyword, in_quotes(words.take(keyword))));
+  }
+  return words.take(text::format("the value of {}", keyword));
+}
+
+template <std::size_t N>
+const Choice& chosen(Words& words, std::string_view keyword, const std::array<Choice, N>& table) {
+  return look_up(table, setting(words, keyword), keyword);
+}
+
+DataType parse_type(std::string_view word) {
+  const auto name = word.substr(0, word.find_first_of("0123456789"));
+  const auto width = word.substr(name.size());
+  DataType type{look_up(scalar_types, name.empty() ? word : name, "type").type()};
+  if (width.empty()) return type;
+  if (!text::has({"2", "3", "4", "8", "16"}, width)) {
+    throw Malformed(in_quotes(word) + " is no type: a vector has 2, 3, 4, 8 or 16 elements");
+  }
+  type.width = parse_count(width, 16);
+  return type;
+}
+
+void set_count(Data& data, std::uint64_t count) {
+  if (count == 0) throw Malformed("an argument cannot have a size of 0");
+  if (count > limits::test_bytes / data.type.size()) {
+    throw Malformed(text::format("the argument is past the limit of {} MiB",
+                                 limits::test_bytes / limits::mebibyte));
+  }
+  data.count = count;
+}
+
+// Reads up to the next keyword. True if the values may be fewer than the argument holds.
+bool parse_values(Words& words, Data& data) {
+  if (words.accept("null")) {
+    data.fill = Fill::null;
+  } else if (words.accept("random")) {
+    data.fill = Fill::random;
+  }
+  if (data.fill != Fill::listed) return true;
+  const bool repeats = words.accept("repeat");
+  while (!words.at_end() && !words.is_at("tolerance") && !words.is_at("image_type")) {
+    data.listed.push_back(parse_scalar(words.take("a value"), data.type.scalar));
+  }
+  if (data.listed.empty()) throw Malformed("the argument's values are missing");
+  return repeats;
+}
+
+void check_value_count(const Data& data, bool may_be_fewer) {
+  const auto wanted = data.count * data.type.width;
+  if (may_be_fewer || data.listed.size() == wanted) return;
+  throw Malformed(
+      text::format("expected {}, found {}", text::counted(wanted, "value"), data.listed.size()));
+}
+
+void parse_tolerance(Words& words, Data& data, Direction direction) {
+  if (!words.accept("tolerance")) return;
+  if (direction == Direction::in) throw Malformed("only arg_out can have a tolerance");
+  const auto amount = words.take("the tolerance");
+  const bool in_ulp = words.accept("ulp");
+  const bool is_floating = data.type.scalar.kind == ElementType::Kind::floating;
+  if (in_ulp && !is_floating) throw Malformed("a tolerance in ulp needs a floating-point type");
+  if (in_ulp || !is_floating) {
+    data.tolerance.steps = parse_count(amount, std::numeric_limits<std::uint64_t>::max());
+    return;
+  }
+  data.tolerance.distance = parse_real(amount);
+  if (!std::isfinite(data.tolerance.distance) || data.tolerance.distance < 0) {
+    throw Malformed("a tolerance must be finite, and not negative");
+  }
+}
+
+Data parse_plain_value(Words& words) {
+  Data data{parse_type(words.take("the argument's type"))};
+  check_value_count(data, parse_values(words, data));
+  return data;
+}
+
+Data parse_buffer(Words& words) {
+  const auto shape = words.take("the buffer's type");
+  const auto open = shape.find('[');
+  if (open == shape.npos || !shape.ends_with(']')) {
+    throw Malformed("expected a type and a length, as in 'int[4]', not " + in_quotes(shape));
+  }
+  Data data{parse_type(shape.substr(0, open))};
+  const auto length = shape.substr(open + 1, shape.size() - open - 2);
+  set_count(data, parse_count(length, std::numeric_limits<std::uint64_t>::max()));
+  check_value_count(data, parse_values(words, data));
+  return data;
+}
+
+Data parse_image(Words& words, ImageLayout& image) {
+  const auto type_name = words.take("the type of the image's pixels");
+  Data data{parse_type(type_name)};
+  const bool may_be_fewer = parse_values(words, data);
+  if (data.fill == Fill::null) throw Malformed("an image cannot be NULL");
+  if (text::lower(setting(words, "image_type")) != "2d") throw Malformed("image_type must be 2d");
+  image.width = parse_count(setting(words, "image_width"), limits::work_size);
+  image.height = parse_count(setting(words, "image_height"), limits::work_size);
+  const auto& order = chosen(words, "image_channel_order", channel_orders);
+  const auto& channel = chosen(words, "image_channel_data_type", channel_types);
+  image.order = order.constant;
+  image.channel_type = channel.constant;
+
+  // Otherwise the driver would read or write past the values.
+  const auto pixel_size = channel.is_packed ? channel.size : channel.size * order.size;
+  if (pixel_size != data.type.size()) {
+    throw Malformed(text::format("a pixel of this format has {}, but {} has {}",
+                                 text::counted(pixel_size, "byte"), type_name, data.type.size()));
+  }
+  set_count(data, std::uint64_t{image.width} * image.height);
+  check_value_count(data, may_be_fewer);
+  return data;
+}
+
+SamplerModes parse_sampler(Words& words) {
+  return {parse_flag(setting(words, "normalized_coords")),
+          chosen(words, "addressing_mode", addressing_modes).constant,
+          chosen(words, "filter_mode", filter_modes).constant};
+}
+
+TestArgument parse_argument(Words& words, Direction direction) {
+  TestArgument argument{parse_count(words.take("the argument's index"), limits::arguments - 1)};
+  auto& data = direction == Direction::in ? argument.input : argument.expected;
+  if (words.accept("buffer")) {
+    argument.kind = Kind::buffer;
+    data = parse_buffer(words);
+  } else if (words.accept("image")) {
+    argument.kind = Kind::image;
+    data = parse_image(words, argument.image);
+  } else if (direction == Direction::out) {
+    throw Malformed("arg_out must be a buffer or an image");
+  } else if (words.accept("sampler")) {
+    argument.kind = Kind::sampler;
+    argument.sampler = parse_sampler(words);
+  } else {
+    data = parse_plain_value(words);
+  }
+  if (data) parse_tolerance(words, *data, direction);
+  words.expect_end();
+  if (argument.expected && argument.expected->fill != Fill::listed) {
+    throw Malformed("arg_out cannot be NULL or random");
+  }
+  return argument;
+}
+
+// A buffer that has both an arg_in and an arg_out.
+void merge(TestArgument& known, TestArgument added, Direction direction) {
+  const auto refuse = [&](const std::string& cause) {
+    throw Malformed(text::format("argument {} {}", known.index, cause));
+  };
+  auto& slot = direction == Direction::in ? known.input : known.expected;
+  if (slot || (known.kind == Kind::sampler && direction == Direction::in)) refuse("is given twice");
+  if (known.kind != Kind::buffer || added.kind != Kind::buffer) {
+    refuse("has both arg_in and arg_out, so both must be buffers");
+  }
+  if (known.size() != added.size()) {
+    refuse(text::format("has {} here, but {} above", text::counted(added.size(), "byte"),
+                        known.size()));
+  }
+  slot = std::move(direction == Direction::in ? added.input : added.expected);
+  if (known.input->fill == Fill::null) refuse("is NULL, so it cannot have an arg_out");
+}
+
+}  // namespace
+
+void add_argument(Test& test, Direction direction, std::string_view value) {
+  Words words(value);
+  auto added = parse_argument(words, direction);
+  auto& all = test.arguments;
+  const auto place = std::find_if(all.begin(), all.end(),
+                                  [&](const auto& known) { return known.index >= added.index; });
+  if (place != all.end() && place->index == added.index) {
+    return merge(*place, std::move(added), direction);
+  }
+  auto total = added.size();
+  for (const auto& known : all) total += known.size();
+  if (total > limits::test_bytes) {
+    throw Malformed(text::format("the test's arguments together are past the limit of {} MiB",
+                                 limits::test_bytes / limits::mebibyte));
+  }
+  all.insert(place, std::move(added));
+}
+
+}  // namespace clprobe::probe_file

@@ -1,0 +1,108 @@
+#include "probe_file/building.hpp"
+
+#include <algorithm>
+
+#include "probe_file/name_pattern.hpp"
+#include "probe_file/words.hpp"
+
+namespace clprobe::probe_file {
+namespace {
+
+// The device's own version of the language, or the nearest that the file allows. 0 if there is
+// none. OpenCL C 3.0 does not stand in for 2.0 by itself, since most of 2.0 is optional in it.
+Version c_version_for(const Requirements& required, const Claims& claims) {
+  const auto own =
+      std::max(parse_version(claims.text("CL_DEVICE_OPENCL_C_VERSION")), version(1, 0));
+  if (own >= required.oldest_c) {
+    return required.newest_c == 0 ? own : std::min(own, required.newest_c);
+  }
+  const auto offered = claims.c_versions();
+  return std::count(offered.begin(), offered.end(), required.oldest_c) > 0 ? required.oldest_c : 0;
+}
+
+// A plain kernel gets only the user's options, as it would in the user's own program.
+std::string options_for(const TestFile& file, const Claims& claims) {
+  const auto chosen = c_version_for(file.required, claims);
+  // -cl-std has no value for OpenCL C 1.0.
+  if (!file.has_header || file.program.is_binary || chosen < version(1, 1) ||
+      text::contains(file.options, "-cl-std")) {
+    return file.options;
+  }
+  return file.options + (file.options.empty() ? "" : " ") + "-cl-std=CL" + version_text(chosen);
+}
+
+std::string platform_text(Rig& rig, Named property) {
+  return std::string(rig.query_text(cl::GetPlatformInfo, rig.platform(), property).view());
+}
+
+void skip_unless_meant(Rig& rig, const Requirements& required) {
+  if (const auto& pattern = required.device_pattern;
+      !pattern.empty() && !name_matches(pattern, rig.claims().text("CL_DEVICE_NAME"))) {
+    Rig::skip("the device's name does not match " + in_quotes(pattern));
+  }
+  if (const auto& pattern = required.platform_pattern;
+      !pattern.empty() && !name_matches(pattern, platform_text(rig, NAMED(CL_PLATFORM_NAME)))) {
+    Rig::skip("the platform's name does not match " + in_quotes(pattern));
+  }
+  for (const auto& name : required.platform_extensions) {
+    if (!text::contains_word(platform_text(rig, NAMED(CL_PLATFORM_EXTENSIONS)), name)) {
+      Rig::skip("the platform does not claim " + name);
+    }
+  }
+}
+
+Tried<Program> try_binary(Rig& rig, const std::string& content) {
+  const auto bytes = rig.host(std::vector<unsigned char>(content.begin(), content.end()), "binary");
+  return rig.try_create(cl::CreateProgramWithBinary, rig.context(), 1, rig.device(),
+                        rig.sizes({content.size()}), rig.list<const unsigned char*>({bytes}),
+                        nullptr);
+}
+
+void check_refusal(Rig& rig, const TestFile& file) {
+  skip_unless_meant(rig, file.required);
+  Program program;
+  if (file.program.is_binary) {
+    const auto created = try_binary(rig, file.program.content);
+    if (!created.status.ok()) return rig.expect_refused(created.status, "the binary");
+    program = created.result;
+  } else {
+    program = rig.program_from(file.program.content);
+  }
+  rig.expect_refused(rig.try_build(program, options_for(file, rig.claims())),
+                     "a program with expect_build_fail");
+}
+
+}  // namespace
+
+std::vector<Need> needs_of(const Requirements& required) {
+  std::vector<Need> all;
+  if (required.oldest_c != 0) {
+    all.push_back({"OpenCL C " + version_text(required.oldest_c), [required](const Claims& claims) {
+                     return c_version_for(required, claims) != 0;
+                   }});
+  }
+  if (required.images) all.push_back(needs::images());
+  for (const auto& name : required.device_extensions) all.push_back(needs::extension(name));
+  return all;
+}
+
+Program program_of(Rig& rig, const TestFile& file) {
+  skip_unless_meant(rig, file.required);
+  const auto options = options_for(file, rig.claims());
+  if (!file.program.is_binary) return rig.build_once(file.program.content, options);
+  const auto created = try_binary(rig, file.program.content);
+  rig.expect_success(created.status, "the binary");
+  rig.build(created.result, options);
+  return created.result;
+}
+
+void check_build(Rig& rig, const TestFile& file) {
+  if (file.build_must_fail) return check_refusal(rig, file);
+  const auto program = program_of(rig, file);
+  rig.attach_log(rig.build_log(program).view());
+  rig.expect_all(rig.query<cl_build_status>(cl::GetProgramBuildInfo, program, rig.device(),
+                                            NAMED(CL_PROGRAM_BUILD_STATUS)),
+                 CL_BUILD_SUCCESS, "CL_PROGRAM_BUILD_STATUS after a successful build");
+}
+
+}  // namespace clprobe::probe_file

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "probe/rig.hpp"
+#include "probe_file/test_file.hpp"
+
+// From a file to a program on a device.
+namespace clprobe::probe_file {
+
+// What the device must claim.
+std::vector<Need> needs_of(const Requirements& required);
+
+// Builds it once for each worker. Skips the probe if the file is not for this platform or device.
+Program program_of(Rig& rig, const TestFile& file);
+
+// That the program builds, or does not if the file says so.
+void check_build(Rig& rig, const TestFile& file);
+
+}  // namespace clprobe::probe_file

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+// POSIX extended regular expressions, for the names of platforms and devices.
+namespace clprobe::probe_file {
+
+// Returns the pattern, or throws Malformed.
+std::string checked_pattern(std::string_view pattern);
+
+// Whether any part of the name matches a checked pattern.
+bool name_matches(std::string_view pattern, std::string_view name);
+
+}  // namespace clprobe::probe_file

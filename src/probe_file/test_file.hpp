@@ -1,0 +1,131 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "model/element.hpp"
+#include "opencl/headers.hpp"
+#include "text/strings.hpp"
+
+// What a user's file says. docs/own-kernels.md describes the format.
+namespace clprobe::probe_file {
+
+namespace limits {
+inline constexpr std::size_t mebibyte = std::size_t{1} << 20U;
+inline constexpr std::size_t file_bytes = 16 * mebibyte;  // with all that it includes
+inline constexpr std::size_t test_bytes = 256 * mebibyte;
+inline constexpr std::size_t arguments = 1024;
+inline constexpr std::size_t tests = 4096;
+inline constexpr std::size_t work_size = 0xFFFFFFFF;
+inline constexpr std::size_t pattern_length = 256;
+}  // namespace limits
+
+// Why a file cannot be run.
+struct Malformed : std::runtime_error {
+  explicit Malformed(const std::string& cause, std::size_t at_line = 0)
+      : std::runtime_error(cause), line(at_line) {}
+  std::size_t line;  // 0 if no single line is at fault
+};
+
+// A scalar or a vector.
+struct DataType {
+  ElementType scalar;
+  std::size_t width = 1;
+
+  // A vector of three takes the room of four.
+  std::size_t stride() const { return width == 3 ? 4 : width; }
+  std::size_t size() const { return stride() * scalar.size; }
+};
+
+struct Tolerance {
+  std::uint64_t steps = 0;  // of 1 for integers, and of one ULP for floats
+  double distance = 0;      // for floats, instead of steps
+};
+
+// Values as the file gives them, so that a large buffer costs nothing until its test runs.
+struct Data {
+  enum class Fill : std::uint8_t { listed, random, null };
+
+  DataType type;
+  std::size_t count = 1;
+  Fill fill = Fill::listed;
+  std::vector<std::uint64_t> listed;  // the bits of each scalar, repeated if there are too few
+  Tolerance tolerance;
+
+  std::size_t scalars() const { return count * type.stride(); }
+  std::size_t size() const { return count * type.size(); }
+};
+
+struct ImageLayout {
+  std::size_t width = 0;
+  std::size_t height = 0;
+  Named order{};
+  Named channel_type{};
+};
+
+struct SamplerModes {
+  bool normalized = false;
+  Named addressing{};
+  Named filter{};
+};
+
+struct TestArgument {
+  enum class Kind : std::uint8_t { value, buffer, image, sampler };
+
+  std::size_t index = 0;
+  Kind kind = Kind::value;
+  std::optional<Data> input;
+  std::optional<Data> expected;
+  ImageLayout image;
+  SamplerModes sampler;
+
+  // Not for a sampler. If there are both, they have the same size.
+  const Data& data() const { return expected ? *expected : input.value(); }
+  std::size_t size() const { return kind == Kind::sampler ? 0 : data().size(); }
+};
+
+struct Test {
+  std::size_t line = 0;
+  std::string name;
+  std::string kernel;
+  bool must_fail = false;
+  std::size_t dimensions = 1;
+  // One size for each dimension. The last two may have none.
+  std::vector<std::size_t> global{1};
+  std::vector<std::size_t> local;
+  std::vector<std::size_t> offset;
+  std::vector<TestArgument> arguments;  // in the kernel's order, with no gap
+};
+
+struct Requirements {
+  int oldest_c = 0;  // as in __OPENCL_C_VERSION__; 0 is no limit
+  int newest_c = 0;
+  bool images = false;
+  std::string platform_pattern;
+  std::string device_pattern;
+  text::Strings platform_extensions;
+  text::Strings device_extensions;
+};
+
+struct ProgramText {
+  bool is_binary = false;
+  std::string content;
+  std::string file;      // holds the content, if the test file itself does not
+  std::size_t line = 0;  // that names the file
+};
+
+struct TestFile {
+  bool has_header = false;  // without one it is a plain kernel
+  std::string name;
+  Requirements required;
+  ProgramText program;
+  std::string options;
+  bool build_must_fail = false;
+  std::vector<Test> tests;
+};
+
+}  // namespace clprobe::probe_file

@@ -1,0 +1,147 @@
+#include "probe_file/test_run.hpp"
+
+#include "probe_file/values.hpp"
+#include "text/format.hpp"
+
+namespace clprobe::probe_file {
+namespace {
+
+using Kind = TestArgument::Kind;
+
+bool is_local(const TestArgument& argument) {
+  return argument.input && argument.input->fill == Data::Fill::null;
+}
+
+void skip_unless_it_fits(const Claims& claims, const Test& test) {
+  const auto need = [&](std::size_t amount, const char* property) {
+    if (amount == 0 || amount <= claims.number(property)) return;
+    Rig::skip(text::format("the test needs a {} of {}, and the device claims {}", property, amount,
+                           claims.number(property)));
+  };
+  std::size_t local_bytes = 0;
+  for (const auto& argument : test.arguments) {
+    if (is_local(argument)) {
+      local_bytes += argument.size();
+    } else if (argument.kind == Kind::buffer || argument.kind == Kind::image) {
+      need(argument.size(), "CL_DEVICE_MAX_MEM_ALLOC_SIZE");
+    }
+    need(argument.image.width, "CL_DEVICE_IMAGE2D_MAX_WIDTH");
+    need(argument.image.height, "CL_DEVICE_IMAGE2D_MAX_HEIGHT");
+  }
+  need(local_bytes, "CL_DEVICE_LOCAL_MEM_SIZE");
+}
+
+// "" for a pure output, which starts poisoned.
+std::string initial_bytes(const TestArgument& argument) {
+  return argument.input ? expanded(*argument.input, argument.index) : "";
+}
+
+Host<char> host_copy(Rig& rig, const char* stem, const Data& data, std::string_view start) {
+  return Host<char>(rig.declare_array(stem, data.type.scalar, data.scalars(), start));
+}
+
+Memory create_image(Rig& rig, const TestArgument& argument) {
+  const auto& image = argument.image;
+  const auto pixels = host_copy(rig, "pixels", argument.data(), initial_bytes(argument));
+  const auto format = rig.record<cl_image_format>(
+      {MEMBER(cl_image_format, image_channel_order, image.order),
+       MEMBER(cl_image_format, image_channel_data_type, image.channel_type)});
+  const auto flags = argument.input ? NAMED(CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR)
+                                    : NAMED(CL_MEM_WRITE_ONLY | CL_MEM_COPY_HOST_PTR);
+  // clCreateImage would leave out OpenCL 1.1.
+  const auto created = rig.try_create(cl::CreateImage2D, rig.context(), flags, format, image.width,
+                                      image.height, 0, pixels);
+  if (created.status.code() == CL_IMAGE_FORMAT_NOT_SUPPORTED) {
+    Rig::skip(text::format("the device has no images of {} and {}", image.order.name,
+                           image.channel_type.name));
+  }
+  rig.expect_success(created.status, text::format("the image of argument {}", argument.index));
+  return created.result;
+}
+
+// Fills in `memory` if the argument has any on the device.
+Argument prepare(Rig& rig, const TestArgument& argument, Memory& memory) {
+  if (argument.kind == Kind::sampler) {
+    const auto& modes = argument.sampler;
+    return rig.create(cl::CreateSampler, rig.context(),
+                      modes.normalized ? NAMED(CL_TRUE) : NAMED(CL_FALSE), modes.addressing,
+                      modes.filter);
+  }
+  const auto& data = argument.data();
+  if (is_local(argument)) return Local{data.size()};
+  if (argument.kind == Kind::value) return host_copy(rig, "value", data, initial_bytes(argument));
+  memory = argument.kind == Kind::image
+               ? create_image(rig, argument)
+               : rig.guarded_buffer(data.type.scalar, data.scalars(), initial_bytes(argument));
+  return memory;
+}
+
+Span read_back(Rig& rig, const TestArgument& argument, const Memory& memory) {
+  const auto& data = argument.data();
+  if (argument.kind == Kind::buffer)
+    return rig.read_guarded(memory, data.type.scalar, data.scalars());
+  const auto pixels = host_copy(rig, "output", data, {});
+  rig.call(cl::EnqueueReadImage, rig.queue(), memory, NAMED(CL_TRUE), rig.sizes({0, 0, 0}),
+           rig.sizes({argument.image.width, argument.image.height, 1}), 0, 0, pixels, 0, nullptr,
+           nullptr);
+  return pixels;
+}
+
+// As in "argument 0 [3].s1" or "argument 0 (2, 5).s3".
+std::string place_of(const TestArgument& argument, std::size_t scalar) {
+  const auto& type = argument.data().type;
+  const auto element = scalar / type.stride();
+  const auto width = argument.image.width;
+  return text::format("argument {} {}{}", argument.index,
+                      argument.kind == Kind::image
+                          ? text::format("({}, {})", element % width, element / width)
+                          : text::format("[{}]", element),
+                      type.width == 1 ? "" : text::format(".s{:x}", scalar % type.stride()));
+}
+
+void check_output(Rig& rig, const Test& test, const TestArgument& argument, const Span& actual) {
+  const auto allowed = allowed_values(argument.data());
+  if (!test.must_fail) {
+    return rig.expect_bounds(actual, allowed, [&](std::size_t scalar) {
+      return test.kernel + ", " + place_of(argument, scalar);
+    });
+  }
+  bool differs = false;
+  for (std::size_t i = 0; i < actual.size() && !differs; ++i) {
+    differs = !is_allowed(actual.bytes(), allowed, actual.type(), i);
+  }
+  rig.expect_that(differs,
+                  {text::format("{}, argument {}: it matches, in spite of expect_test_fail",
+                                test.kernel, argument.index),
+                   "a mismatch", "a match"});
+}
+
+Kernel kernel_of(Rig& rig, const Program& program, const Test& test) {
+  const auto created = rig.try_create(cl::CreateKernel, program, test.kernel);
+  rig.expect_success(created.status, "the kernel_name " + test.kernel);
+  const auto taken =
+      rig.query<cl_uint>(cl::GetKernelInfo, created.result, NAMED(CL_KERNEL_NUM_ARGS));
+  rig.phrase_next(text::format("{} takes {}, and the test gives {}", test.kernel,
+                               text::counted(taken[0], "argument"), test.arguments.size()));
+  rig.expect_all(taken, static_cast<cl_uint>(test.arguments.size()), "the number of arguments");
+  return created.result;
+}
+
+}  // namespace
+
+void run_test(Rig& rig, const Program& program, const Test& test) {
+  skip_unless_it_fits(rig.claims(), test);
+  const auto kernel = kernel_of(rig, program, test);
+  std::vector<Memory> memories(test.arguments.size());
+  std::vector<Argument> arguments;
+  for (const auto& argument : test.arguments) {
+    arguments.push_back(prepare(rig, argument, memories[argument.index]));
+  }
+  rig.run(kernel, {test.global, test.local, test.offset}, arguments);
+  for (const auto& argument : test.arguments) {
+    if (!argument.expected) continue;
+    check_output(rig, test, argument, read_back(rig, argument, memories[argument.index]));
+  }
+}
+
+}  // namespace clprobe::probe_file

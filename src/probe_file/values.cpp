@@ -1,0 +1,104 @@
+#include "probe_file/values.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "probe/values.hpp"
+#include "probe_file/words.hpp"
+
+namespace clprobe::probe_file {
+namespace {
+
+struct Range {
+  std::uint64_t low;
+  std::uint64_t high;
+};
+
+bool is_floating(const ElementType& type) { return type.kind == ElementType::Kind::floating; }
+
+// next() gives each scalar in turn.
+template <class Next>
+std::string laid_out(const Data& data, std::uint64_t padding, Next next) {
+  const auto size = data.type.scalar.size;
+  const auto stride = data.type.stride();
+  const auto scalars = data.scalars();
+  std::string bytes(data.size(), '\0');
+  for (std::size_t i = 0; i < scalars; ++i) {
+    const std::uint64_t bits = i % stride < data.type.width ? next() : padding;
+    std::memcpy(&bytes[i * size], &bits, size);
+  }
+  return bytes;
+}
+
+std::string repeated(const Data& data, const std::vector<std::uint64_t>& pattern,
+                     std::uint64_t padding) {
+  std::size_t taken = 0;
+  return laid_out(data, padding, [&] { return pattern[taken++ % pattern.size()]; });
+}
+
+Range integer_range(std::uint64_t bits, const ElementType& type, std::uint64_t steps) {
+  const auto top_bit = std::uint64_t{1} << (type.size * 8 - 1);
+  const auto bias = type.kind == ElementType::Kind::signed_integer ? top_bit : 0;
+  const auto rank = bits ^ bias;
+  const auto ranks_above = top_bit * 2 - 1 - rank;
+  return {(rank - std::min(steps, rank)) ^ bias, (rank + std::min(steps, ranks_above)) ^ bias};
+}
+
+// The gap to the next value away from zero, or towards zero from the largest.
+double one_ulp(std::uint64_t bits, const ElementType& type) {
+  const double next = floating_value(bits + 1, type);
+  return std::abs(floating_value(bits, type) -
+                  (std::isinf(next) ? floating_value(bits - 1, type) : next));
+}
+
+// The sign of a zero does not count.
+Range floating_range(std::uint64_t bits, const ElementType& type, const Tolerance& tolerance) {
+  const double value = floating_value(bits, type);
+  if (!std::isfinite(value)) return {bits, bits};
+  const double slack =
+      tolerance.distance + static_cast<double>(tolerance.steps) * one_ulp(bits, type);
+  const double low = value - slack;
+  const double high = value + slack;
+  return {nearest_float(low == 0 ? -0.0 : low, type), nearest_float(high == 0 ? 0.0 : high, type)};
+}
+
+}  // namespace
+
+std::string expanded(const Data& data, std::uint64_t seed) {
+  if (data.fill == Data::Fill::listed) return repeated(data, data.listed, 0);
+  const auto& type = data.type.scalar;
+  Random random(seed);
+  return laid_out(data, 0, [&] {
+    return is_floating(type) ? nearest_float(random.between(-1, 1), type) : random.bits();
+  });
+}
+
+std::vector<Bounds> allowed_values(const Data& expected) {
+  const auto& type = expected.type.scalar;
+  std::vector<std::uint64_t> lows;
+  std::vector<std::uint64_t> highs;
+  for (const auto bits : expected.listed) {
+    const auto range = is_floating(type) ? floating_range(bits, type, expected.tolerance)
+                                         : integer_range(bits, type, expected.tolerance.steps);
+    lows.push_back(range.low);
+    highs.push_back(range.high);
+  }
+  std::vector<Bounds> allowed;
+  const auto allow_padding = [&](const Range& padding) {
+    allowed.push_back(
+        {repeated(expected, lows, padding.low), repeated(expected, highs, padding.high)});
+  };
+  if (!is_floating(type)) {
+    allow_padding(integer_range(0, type, ~std::uint64_t{0}));
+    return allowed;
+  }
+  allow_padding({nearest_float(-HUGE_VAL, type), nearest_float(HUGE_VAL, type)});
+  if (expected.type.stride() != expected.type.width) {
+    const auto not_a_number = nearest_float(std::nan(""), type);
+    allow_padding({not_a_number, not_a_number});
+  }
+  return allowed;
+}
+
+}  // namespace clprobe::probe_file
