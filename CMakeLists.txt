@@ -7,6 +7,7 @@ project(
 
 option(CLPROBE_TESTS "Build the tests, which need Catch2" OFF)
 option(CLPROBE_FUZZ "Build the fuzzer, which needs Clang" OFF)
+option(CLPROBE_UNITY "Compile each folder as one unit, which is far quicker from scratch" ON)
 option(CLPROBE_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -20,23 +21,21 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Nearly all of a run is spent in drivers, so further optimisation would only slow the build.
 string(REPLACE "-O3" "-O1" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
-include(cmake/Embed.cmake)
+set(CMAKE_UNITY_BUILD ${CLPROBE_UNITY})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
-find_package(Threads REQUIRED)
-find_path(OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
-find_path(FMT_INCLUDE_DIR fmt/format.h REQUIRED)
-find_path(JSON_INCLUDE_DIR nlohmann/json.hpp REQUIRED)
-find_path(CLI11_INCLUDE_DIR CLI/CLI.hpp REQUIRED)
+include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
 
 add_library(clprobe_settings INTERFACE)
 target_include_directories(clprobe_settings INTERFACE src)
-target_include_directories(
-  clprobe_settings SYSTEM INTERFACE ${OPENCL_INCLUDE_DIR} ${FMT_INCLUDE_DIR} ${JSON_INCLUDE_DIR}
-                                    ${CLI11_INCLUDE_DIR})
+target_link_libraries(clprobe_settings INTERFACE clprobe_dependencies)
 target_compile_options(
   clprobe_settings
-  INTERFACE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
-            -Wno-ignored-attributes
+  INTERFACE -Wall -Wextra -Wpedantic -Wno-missing-field-initializers -Wno-ignored-attributes
+            # In one unit, a file's local names would seem to shadow its neighbours' private ones.
+            $<$<NOT:$<BOOL:${CLPROBE_UNITY}>>:-Wshadow>
+            $<$<PLATFORM_ID:Windows>:-Wa,-mbig-obj>
             # GCC 12 gives this falsely for std::string (bug 105329).
             $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
             # Reference values must not depend on whether the host has a fused multiply-add.
@@ -70,6 +69,9 @@ clprobe_layer(cli analysis render setup probe_file probes)
 target_link_libraries(clprobe_os PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 set_source_files_properties(src/cli/version.cpp PROPERTIES COMPILE_DEFINITIONS
                             CLPROBE_VERSION="${PROJECT_VERSION}")
+# Each of these alone includes a large library.
+set_source_files_properties(src/text/format.cpp src/model/json.cpp src/cli/parser.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 file(GLOB assets CONFIGURE_DEPENDS src/render/assets/*)
 clprobe_embed(clprobe_render assets.hpp clprobe::assets ${assets})
@@ -78,6 +80,12 @@ clprobe_embed(clprobe_render reproducer_helpers.hpp clprobe::reproducer_helpers 
 
 file(GLOB_RECURSE probe_sources CONFIGURE_DEPENDS probes/*.cpp)
 add_library(clprobe_probes STATIC ${probe_sources})
+set_target_properties(clprobe_probes PROPERTIES UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS probe_sources)
+  get_filename_component(folder "${source}" DIRECTORY)
+  get_filename_component(group "${folder}" NAME)
+  set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
+endforeach()
 target_include_directories(clprobe_probes PUBLIC probes)
 target_link_libraries(clprobe_probes PUBLIC clprobe_probe)
 file(GLOB kernel_areas CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/kernels" kernels/*)
@@ -88,10 +96,14 @@ endforeach()
 
 add_executable(clprobe src/main.cpp)
 target_link_libraries(clprobe PRIVATE clprobe_cli)
-if(NOT APPLE)
+if(WIN32)
+  target_link_options(clprobe PRIVATE -static)
+elseif(NOT APPLE)
   # A driver may need a newer C++ runtime than the system's, and cannot load it beside ours.
   target_link_options(clprobe PRIVATE -static-libstdc++ -static-libgcc)
 endif()
+
+include(cmake/Packaging.cmake)
 
 if(CLPROBE_TESTS)
   enable_testing()

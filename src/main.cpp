@@ -4,6 +4,7 @@
 #include "cli/console.hpp"
 #include "cli/parser.hpp"
 #include "os/process.hpp"
+#include "os/system.hpp"
 #include "runner/worker.hpp"
 #include "runner/worker_process.hpp"
 
@@ -11,6 +12,7 @@ namespace clprobe {
 namespace {
 
 ExitCode run_command_line(const text::Strings& words) {
+  os::prepare_console();
   os::catch_interrupts();
   const auto invocation = parse_command_line(words);
   if (invocation.command != nullptr) return invocation.command->run(invocation.arguments);
@@ -35,4 +37,6 @@ int run_program(const text::Strings& words) {
 }  // namespace
 }  // namespace clprobe
 
-int main(int count, char** words) { return clprobe::run_program({words + 1, words + count}); }
+int main(int count, char** words) {
+  return clprobe::run_program(clprobe::os::command_line(count, words));
+}

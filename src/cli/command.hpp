@@ -7,7 +7,7 @@
 
 #include "text/strings.hpp"
 
-// Commands are data, from which the parser and the help are made.
+// Commands are data, from which the parser, the help, the man page and the completions are made.
 namespace clprobe {
 
 enum class ExitCode : int {
@@ -53,6 +53,8 @@ struct Option {
       target;
   text::Strings choices = {};
   bool comma_separated = false;
+
+  bool is_operand() const { return !names.starts_with('-'); }
 };
 
 struct Example {
@@ -81,5 +83,6 @@ Command explain_command();
 Command repro_command();
 Command show_command();
 Command compare_command();
+Command generate_command();
 
 }  // namespace clprobe

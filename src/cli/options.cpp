@@ -27,6 +27,12 @@ Option output() {
           &Arguments::outputs};
 }
 
+Option output_instead() {
+  auto file = output();
+  file.help = "Write to this file instead of stdout";
+  return file;
+}
+
 Option device() {
   return {"--device", "SELECTOR", "A number from 'clprobe list', cpu, gpu, or part of a name",
           &Arguments::devices};

@@ -11,6 +11,7 @@ namespace option {
 Option report_format();
 Option table_or_json();
 Option output();
+Option output_instead();
 Option device();
 Option icd();
 Option loader();

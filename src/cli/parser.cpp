@@ -69,7 +69,7 @@ CLI::Option* declare(CLI::App& app, const Option& option) {
   }
   auto* declared =
       app.add_option(option.names)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-  return option.names.starts_with('-') ? declared : declared->expected(0, -1)->allow_extra_args();
+  return option.is_operand() ? declared->expected(0, -1)->allow_extra_args() : declared;
 }
 
 [[noreturn]] void reject(const Command& command, const std::string& word) {

@@ -1,6 +1,28 @@
 #include "cli/probe_description.hpp"
 
+#include <algorithm>
+
+#include "text/format.hpp"
+
 namespace clprobe {
+namespace {
+
+constexpr const char* reference_introduction = R"(# Probes
+
+A default run has {} probes, and `--deep` adds {}. `clprobe explain ID` shows a probe's kernel,
+prerequisites and workaround. Each id below links to the part of the specification that it rests on.
+
+This page is written by `clprobe generate probes -o docs/probes.md`.
+)";
+
+std::string reference_cell(std::string words) {
+  for (const std::string mark : {"\\", "|", "*", "__", "<", "["}) {
+    words = text::replace_all(words, mark, "\\" + mark);
+  }
+  return words;
+}
+
+}  // namespace
 
 Fields describe_probe(const Probe& probe) {
   text::Strings needs;
@@ -13,6 +35,26 @@ Fields describe_probe(const Probe& probe) {
            {"needs", needs},
            {"after", probe.after},
            {"deep", probe.deep}}};
+}
+
+std::string probe_reference(const Catalog& catalog) {
+  const auto& probes = catalog.probes();
+  const auto deep = static_cast<std::size_t>(
+      std::count_if(probes.begin(), probes.end(), [](const Probe& probe) { return probe.deep; }));
+  auto page = text::format(reference_introduction, probes.size() - deep, deep);
+  std::string area;
+  for (const auto& probe : probes) {
+    if (area_of(probe.id) != area) {
+      area = area_of(probe.id);
+      page += "\n## " + area +
+              "\n\n| Probe | Checks that | Needs | A failure is a |\n| --- | --- | --- | --- |\n";
+    }
+    page += text::format("| [{}]({}){} | {} | {} | {} |\n", probe.id, probe.spec,
+                         probe.deep ? " (deep)" : "", reference_cell(probe.summary),
+                         reference_cell(to_text(*describe_probe(probe).find("needs"))),
+                         name_of(probe.severity));
+  }
+  return page;
 }
 
 }  // namespace clprobe

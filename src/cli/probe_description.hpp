@@ -1,11 +1,14 @@
 #pragma once
 
 #include "model/value.hpp"
-#include "probe/probe.hpp"
+#include "probe/catalog.hpp"
 
 namespace clprobe {
 
 // What `probes` and `explain` print as JSON.
 Fields describe_probe(const Probe& probe);
+
+// docs/probes.md.
+std::string probe_reference(const Catalog& catalog);
 
 }  // namespace clprobe

@@ -70,7 +70,7 @@ Command repro_command() {
   return {"repro",
           "Write a standalone C program that shows a probe's result",
           {{"ID", "", "The probe; with --repro-dir, any number of patterns", &Arguments::operands},
-           {"-o,--output", "FILE", "Write it to this file instead of stdout", &Arguments::outputs},
+           option::output_instead(),
            {"--repro-dir", "DIR", "Write one for each probe that matches, into this folder",
             &Arguments::repro_folder},
            option::device(),

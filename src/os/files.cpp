@@ -108,12 +108,6 @@ std::string absolute(const std::string& path) {
   return error ? path : utf8(result);
 }
 
-std::uint64_t file_size(const std::string& path) {
-  std::error_code error;
-  const auto size = fs::file_size(native(path), error);
-  return error ? 0 : size;
-}
-
 std::vector<std::string> list_folder(const std::string& path) {
   std::error_code error;
   std::vector<std::string> entries;
@@ -148,11 +142,6 @@ void write_file(const std::string& path, std::string_view content) {
   std::error_code ignored;
   fs::create_directories(native(path).parent_path(), ignored);
   write_all(open_file(path, "wb").get(), content, path);
-}
-
-void empty_file(const std::string& path) noexcept {
-  std::error_code ignored;
-  fs::resize_file(native(path), 0, ignored);
 }
 
 void replace_file(const std::string& path, std::string_view content) {

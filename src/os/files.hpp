@@ -33,7 +33,6 @@ std::string read_file(const std::string& path, std::size_t limit, std::uint64_t 
 void make_folder(const std::string& path);
 // Creates the folders on the way.
 void write_file(const std::string& path, std::string_view content);
-void empty_file(const std::string& path) noexcept;
 
 // Either the whole content is written, or what was at `path` is left as it was.
 void replace_file(const std::string& path, std::string_view content);

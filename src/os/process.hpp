@@ -44,6 +44,9 @@ class ChildProcess {
   // everything that it sent has been read.
   std::optional<ExitStatus> receive(std::string& bytes, std::chrono::milliseconds patience);
 
+  // Discards what its stdout and stderr files hold so far.
+  void empty_output();
+
  private:
   struct State;
   std::unique_ptr<State> state_;

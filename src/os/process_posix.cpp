@@ -19,6 +19,7 @@
 #include <mutex>
 #include <system_error>
 #include <thread>
+#include <tuple>
 #include <utility>
 
 #include "os/process.hpp"
@@ -165,6 +166,7 @@ struct ChildProcess::State {
   Descriptor channel;
   Descriptor lifeline;
   pid_t id = 0;
+  std::array<std::string, 2> output_files;
   std::string unsent;
   bool channel_closed = false;
 };
@@ -181,6 +183,7 @@ ChildProcess::ChildProcess(const ProcessSpec& spec) : state_(std::make_unique<St
   connect(state_->channel, channel);
   connect(state_->lifeline, lifeline);
   fcntl(state_->channel.number, F_SETFL, O_NONBLOCK);
+  state_->output_files = {spec.stdout_file, spec.stderr_file};
   state_->id = spawn(spec, channel.number, lifeline.number);
 }
 
@@ -215,6 +218,10 @@ std::optional<ExitStatus> ChildProcess::receive(std::string& bytes,
   const auto got = append_from(state.channel.number, bytes);
   state.channel_closed = got == 0 || (got < 0 && errno != EAGAIN && errno != EINTR);
   return got > 0 ? std::nullopt : ended;
+}
+
+void ChildProcess::empty_output() {
+  for (const auto& file : state_->output_files) std::ignore = truncate(file.c_str(), 0);
 }
 
 ParentChannel::ParentChannel() {

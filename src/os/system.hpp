@@ -4,9 +4,15 @@
 #include <cstdio>
 #include <optional>
 #include <string>
+#include <vector>
 
 // Small things that each operating system does in its own way.
 namespace clprobe::os {
+
+// What main() was given, in UTF-8 and without the program's name.
+std::vector<std::string> command_line(int count, char** words);
+// Makes stdout and stderr take UTF-8 and escape sequences as they are.
+void prepare_console();
 
 std::optional<std::string> environment_variable(const std::string& name);
 

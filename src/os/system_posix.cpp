@@ -2,6 +2,7 @@
 #include <pwd.h>
 #include <sched.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -10,9 +11,16 @@
 #include <cstdlib>
 #include <thread>
 
+#include "os/files.hpp"
 #include "os/system.hpp"
 
 namespace clprobe::os {
+
+std::vector<std::string> command_line(int count, char** words) {
+  return {words + std::min(count, 1), words + count};
+}
+
+void prepare_console() {}
 
 std::optional<std::string> environment_variable(const std::string& name) {
   const char* value = std::getenv(name.c_str());
@@ -60,5 +68,11 @@ std::FILE* open_uninherited(const std::string& path, const char* mode) {
 }
 
 bool flush_to_disk(std::FILE* file) { return fsync(fileno(file)) == 0 || errno == EINVAL; }
+
+std::uint64_t file_size(const std::string& path) {
+  struct stat status {};
+  const bool is_file = stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode);
+  return is_file ? static_cast<std::uint64_t>(status.st_size) : 0;
+}
 
 }  // namespace clprobe::os

@@ -23,14 +23,13 @@ void show_only(const text::Strings& libraries, const std::string& folder, os::Pr
   spec.environment.push_back({"OCL_ICD_FILENAMES", std::nullopt});
 }
 
-std::string take_ends(const std::string& path) {
+std::string ends_of(const std::string& path) {
   const auto size = os::file_size(path);
   if (size == 0) return {};
   auto content = os::read_file(path, size <= output_kept ? output_kept : output_kept / 2);
   if (size > output_kept) {
     content += " [...] " + os::read_file(path, output_kept / 2, size - output_kept / 2);
   }
-  os::empty_file(path);
   return content;
 }
 
@@ -69,7 +68,7 @@ Reply WorkerProcess::receive() {
     if (received_.size() > size_before) continue;
     if (Clock::now() > deadline_) throw death(std::nullopt);
     for (const auto* name : {worker_files::standard_output, worker_files::standard_error}) {
-      if (os::file_size(file(name)) > largest_output_file) os::empty_file(file(name));
+      if (os::file_size(file(name)) > largest_output_file) child_->empty_output();
     }
   }
 }
@@ -91,8 +90,10 @@ Death WorkerProcess::death(std::optional<os::ExitStatus> status) {
 }
 
 std::string WorkerProcess::take_output() {
-  return without_folder(take_ends(file(worker_files::standard_output)) +
-                        take_ends(file(worker_files::standard_error)));
+  const auto output =
+      ends_of(file(worker_files::standard_output)) + ends_of(file(worker_files::standard_error));
+  if (child_ && !output.empty()) child_->empty_output();
+  return without_folder(output);
 }
 
 std::string WorkerProcess::without_folder(std::string_view text) const {

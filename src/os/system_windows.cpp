@@ -1,0 +1,96 @@
+#include "os/system.hpp"
+#include "os/windows.hpp"
+// These need windows.h.
+#include <fcntl.h>
+#include <io.h>
+#include <shellapi.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "os/files.hpp"
+
+namespace clprobe::os {
+namespace {
+
+HANDLE handle_of(std::FILE* stream) {
+  return reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(stream)));
+}
+
+}  // namespace
+
+std::vector<std::string> command_line(int /*count*/, char** /*words*/) {
+  int count = 0;
+  wchar_t** words = CommandLineToArgvW(GetCommandLineW(), &count);
+  std::vector<std::string> result;
+  for (int i = 1; i < count; ++i) result.push_back(windows::narrow(words[i]));
+  LocalFree(words);
+  return result;
+}
+
+void prepare_console() {
+  static const UINT code_page_before = GetConsoleOutputCP();
+  SetConsoleOutputCP(CP_UTF8);
+  std::atexit([] { SetConsoleOutputCP(code_page_before); });
+  for (std::FILE* stream : {stdout, stderr}) {
+    DWORD mode = 0;
+    if (GetConsoleMode(handle_of(stream), &mode) != 0) {
+      SetConsoleMode(handle_of(stream), mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+    }
+    // A report has the same bytes on every system.
+    _setmode(_fileno(stream), _O_BINARY);
+  }
+}
+
+std::optional<std::string> environment_variable(const std::string& name) {
+  const wchar_t* value = _wgetenv(windows::wide(name).c_str());
+  if (value == nullptr) return std::nullopt;
+  return windows::narrow(value);
+}
+
+std::size_t core_count() { return std::max(1U, std::thread::hardware_concurrency()); }
+
+std::string home_folder() { return environment_variable("USERPROFILE").value_or(""); }
+
+std::string user_name() { return environment_variable("USERNAME").value_or(""); }
+
+std::string host_name() { return environment_variable("COMPUTERNAME").value_or(""); }
+
+std::optional<std::size_t> terminal_columns(std::FILE* stream) {
+  DWORD mode = 0;
+  CONSOLE_SCREEN_BUFFER_INFO screen{};
+  // A console that would show escape sequences as text counts as a file.
+  if (GetConsoleMode(handle_of(stream), &mode) == 0 ||
+      (mode & ENABLE_VIRTUAL_TERMINAL_PROCESSING) == 0 ||
+      GetConsoleScreenBufferInfo(handle_of(stream), &screen) == 0) {
+    return std::nullopt;
+  }
+  return screen.srWindow.Right - screen.srWindow.Left + 1;
+}
+
+// Windows' own fopen() does not know "x".
+std::FILE* open_uninherited(const std::string& path, const char* mode) {
+  const std::string_view letters = mode;
+  const bool creates = letters.starts_with('w');
+  int flags = _O_BINARY | _O_NOINHERIT;
+  if (creates) flags |= _O_WRONLY | _O_CREAT | (letters.ends_with('x') ? _O_EXCL : _O_TRUNC);
+  if (letters.starts_with("r+")) flags |= _O_RDWR;
+  const int descriptor = _wopen(windows::wide(path).c_str(), flags, _S_IREAD | _S_IWRITE);
+  return descriptor < 0 ? nullptr : _fdopen(descriptor, creates ? "wb" : mode);
+}
+
+bool flush_to_disk(std::FILE* file) { return _commit(_fileno(file)) == 0; }
+
+// The size that a folder lists for a file lags behind while the file is open.
+std::uint64_t file_size(const std::string& path) {
+  HANDLE file = CreateFileW(windows::wide(path).c_str(), FILE_READ_ATTRIBUTES,
+                            FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
+                            OPEN_EXISTING, 0, nullptr);
+  if (file == INVALID_HANDLE_VALUE) return 0;
+  LARGE_INTEGER size{};
+  GetFileSizeEx(windows::Handle(file).get(), &size);
+  return static_cast<std::uint64_t>(size.QuadPart);
+}
+
+}  // namespace clprobe::os
