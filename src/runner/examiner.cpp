@@ -29,7 +29,9 @@ void Examiner::keep_step(Reply& reply) {
 
 Attempt Examiner::await_attempt() {
   auto reply = worker_->receive();
-  for (; std::holds_alternative<trace::Step>(reply); reply = worker_->receive()) keep_step(reply);
+  for (; !std::holds_alternative<Attempt>(reply); reply = worker_->receive()) {
+    if (!std::holds_alternative<Progress>(reply)) keep_step(reply);
+  }
   auto attempt = std::get<Attempt>(std::move(reply));
   auto& result = attempt.result;
   for (auto* words : {&result.summary, &result.observed, &result.log, &attempt.symptom}) {

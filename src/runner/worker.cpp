@@ -45,7 +45,11 @@ class Worker : public RigObserver {
     in_driver_ += Clock::now() - entered_;
     breadcrumb_->returned();
   }
-  void moved_to(const Whereabouts& whereabouts) override { breadcrumb_->moved_to(whereabouts); }
+  void moved_to(const Whereabouts& whereabouts) override {
+    breadcrumb_->moved_to(whereabouts);
+    // A sweep may take minutes, so the time-out applies to each of its cases.
+    if (sweeping_) reply(Progress{});
+  }
   bool is_tracing() const override { return tracing_; }
   void record(const trace::Step& step) override { reply(step); }
 
@@ -95,6 +99,7 @@ class Worker : public RigObserver {
       reply(not_attempted(job.id, probe != nullptr));
       return;
     }
+    sweeping_ = probe->deep;
     in_driver_ = {};
     const auto start = Clock::now();
     auto attempt = rig_->attempt(*probe, job);
@@ -134,6 +139,7 @@ class Worker : public RigObserver {
   std::string open_error_;
   Catalog catalog_;
   bool tracing_ = false;
+  bool sweeping_ = false;
   bool exiting_ = false;
   Clock::time_point entered_;
   Clock::duration in_driver_{};
