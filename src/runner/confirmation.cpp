@@ -37,7 +37,11 @@ class Confirmation {
   // A failure of the probe's own code, on its own, is better evidence than the first sighting.
   bool fails_alone() {
     auto attempt = examiner_.run(probe_, {.id = probe_.id});
-    if (!count(attempt)) return false;
+    if (!count(attempt)) {
+      // A neighbour in its program may have ended the first attempt before it measured anything.
+      if (evidence_.facts.entries.empty()) evidence_.facts = attempt.facts;
+      return false;
+    }
     evidence_ = std::move(attempt);
     return true;
   }
