@@ -1,0 +1,173 @@
+#include "group_sizes.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "text/diagnostics.hpp"
+#include "text/unicode.hpp"
+
+namespace clprobe::probes {
+namespace {
+
+// Few, since some drivers compile anew for each.
+std::vector<std::size_t> sample_of_sizes(std::size_t limit) {
+  std::vector<std::size_t> sizes{1, 3, 32, 64, 65, 256, limit};
+  std::erase_if(sizes, [&](std::size_t size) { return size > limit; });
+  return sizes;
+}
+
+std::string line_about_groups(std::string_view log) {
+  constexpr std::size_t longest = 200;
+  for (const auto line : text::lines(log)) {
+    const auto words = text::lower(line);
+    if (text::contains(words, "group") || text::contains(words, "barrier")) {
+      return text::shortened(text::trim(line), longest);
+    }
+  }
+  return text::first_warning(log);
+}
+
+}  // namespace
+
+Need non_uniform_groups() {
+  return {"non-uniform work-groups", [](const Claims& claims) {
+            return claims.c_versions().back() >= version(2, 0) &&
+                   (claims.api_version() < version(3, 0) ||
+                    claims.is_true("CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT"));
+          }};
+}
+
+Extent group_or_one(Rig& rig, const Kernel& kernel, const Extent& wanted) {
+  if (rig.fits(kernel, wanted)) return wanted;
+  return std::vector<std::size_t>(wanted.sizes.size(), 1);
+}
+
+std::size_t accepted_size(Rig& rig, const Kernel& kernel, std::size_t wanted,
+                          const std::vector<Argument>& arguments) {
+  if (!rig.fits(kernel, wanted)) return 1;
+  bool refused = false;
+  rig.in_case(text::format("groups of {}", wanted), [&] {
+    const auto status = rig.try_run(kernel, groups_of(wanted, 1), arguments);
+    refused = status.code() == CL_INVALID_WORK_GROUP_SIZE;
+  });
+  return refused ? 1 : wanted;
+}
+
+Extent largest_tile(Rig& rig, const Kernel& kernel, std::size_t dimensions, std::size_t most) {
+  Extent tile(std::vector<std::size_t>(dimensions, 1));
+  for (bool grown = true; grown;) {
+    grown = false;
+    for (std::size_t d = 0; d < dimensions; ++d) {
+      auto larger = tile;
+      larger.sizes[d] *= 2;
+      if (larger.items() > most || !rig.fits(kernel, larger)) continue;
+      tile = larger;
+      grown = true;
+    }
+  }
+  return tile;
+}
+
+cl_uint side_of(const Extent& group, std::size_t dimension) {
+  return dimension < group.sizes.size() ? static_cast<cl_uint>(group.sizes[dimension]) : 1;
+}
+
+Range groups_of(const Extent& group, std::size_t count) {
+  Range range{.global = group, .local = group};
+  for (auto& size : range.global.sizes) size *= count;
+  return range;
+}
+
+bool works(Rig& rig, const Launcher& launch, const Extent& group) {
+  bool right = false;
+  rig.in_case("groups of " + group.text(), [&] {
+    const auto trial = launch(group);
+    right = trial.status.ok() && rig.read(trial.out).values() == trial.expected;
+  });
+  return right;
+}
+
+void expect_works(Rig& rig, const Launcher& launch, const Extent& group,
+                  const std::string& explanation) {
+  rig.in_case("groups of " + group.text(), [&] {
+    const auto trial = launch(group);
+    if (!explanation.empty()) {
+      rig.phrase_next(text::format("groups of {} are refused ({}): {}", group.text(),
+                                   status_name(trial.status.code()), explanation));
+    }
+    rig.expect_success(trial.status, "a launch within the claimed limits");
+    rig.expect_equal(rig.read(trial.out), trial.expected,
+                     [](std::size_t i) { return text::format("work-item {}", i); });
+  });
+}
+
+Extent largest_that_works(Extent group, const std::function<bool(const Extent&)>& does_work) {
+  while (!does_work(group)) {
+    if (group.items() == 1) return {};
+    *std::max_element(group.sizes.rbegin(), group.sizes.rend()) /= 2;
+  }
+  return group;
+}
+
+std::string sizes_side_by_side(Rig& rig, const Kernel& kernel, const Extent& launched) {
+  const auto own = rig.query<std::size_t>(cl::GetKernelWorkGroupInfo, kernel, rig.device(),
+                                          NAMED(CL_KERNEL_WORK_GROUP_SIZE));
+  return text::format("advertised {}, per kernel {}, really launched {}",
+                      rig.claims().number("CL_DEVICE_MAX_WORK_GROUP_SIZE"), own[0],
+                      launched.sizes.empty() ? "none" : launched.text());
+}
+
+std::string explain_refusal(Rig& rig, const Kernel& kernel, const Extent& launched) {
+  auto words = sizes_side_by_side(rig, kernel, launched);
+  rig.in_case("reading the build log", [&] {
+    const auto program = rig.program_from(rig.source(), Caching::defeated);
+    if (!rig.try_build(program, "").ok()) return;
+    const auto remark = line_about_groups(rig.build_log(program).view());
+    if (!remark.empty()) words += text::format(". The build log says \"{}\"", remark);
+  });
+  return words;
+}
+
+ProbeInfo as_size_control(ProbeInfo info) {
+  info.spec = spec::api("CL_KERNEL_WORK_GROUP_SIZE");
+  info.controls = {"CL_INVALID_WORK_GROUP_SIZE"};
+  info.family = "workgroup.size";
+  return info;
+}
+
+void survey_sizes(Rig& rig, const Kernel& kernel, const Launcher& launch, const Survey& survey) {
+  std::map<std::size_t, bool> tried;
+  std::size_t largest = 0;
+  const auto try_size = [&](std::size_t size) {
+    if (tried.contains(size)) return;
+    tried[size] = works(rig, launch, size);
+    if (tried[size]) largest = std::max(largest, size);
+  };
+  const auto limit = survey.limit;
+  for (const auto size : survey.every_size ? ramp<std::size_t>(limit, 1) : sample_of_sizes(limit)) {
+    try_size(size);
+  }
+  while (largest < limit && !tried.contains(largest + 1)) {
+    try_size((largest + tried.upper_bound(largest)->first) / 2);
+  }
+
+  std::vector<std::size_t> ok;
+  std::vector<std::size_t> failed;
+  for (const auto& [size, is_ok] : tried) (is_ok ? ok : failed).push_back(size);
+  if (largest > 0) rig.fact(survey.largest_fact, largest);
+  rig.fact(survey.lists_prefix + "_ok", Value::List(ok.begin(), ok.end()));
+  rig.fact(survey.lists_prefix + "_failed", Value::List(failed.begin(), failed.end()));
+
+  const auto launched = largest > 0 ? Extent(largest) : Extent();
+  if (failed.empty()) {
+    rig.observe(sizes_side_by_side(rig, kernel, launched));
+    return expect_works(rig, launch, largest);
+  }
+  const auto explanation = explain_refusal(rig, kernel, launched);
+  for (const auto size : failed) expect_works(rig, launch, size, explanation);
+  // They have all worked at the second attempt, but a race does not show every time.
+  rig.expect_that(false, {text::format("groups of {} work only now and then", failed.front()),
+                          "the right result every time", "a failure, then the right result"});
+}
+
+}  // namespace clprobe::probes

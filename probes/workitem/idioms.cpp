@@ -1,0 +1,220 @@
+#include "idioms.hpp"
+
+#include "../group_sizes.hpp"
+#include "kernels/workitem.hpp"
+
+namespace clprobe::probes {
+namespace {
+
+constexpr cl_uint items = 48;
+
+Range line_for(Rig& rig, const Kernel& kernel, std::size_t global = items) {
+  return {.global = global, .local = group_or_one(rig, kernel, 16)};
+}
+
+void store_own_ids(Rig& rig) {
+  const auto kernel = rig.kernel();
+  const auto out = rig.output<cl_uint>(items);
+  rig.run(kernel, line_for(rig, kernel), {out});
+  rig.expect_equal(rig.read(out), ramp<cl_uint>(items), "the id from group and local ids");
+}
+
+void visit_once(Rig& rig) {
+  constexpr std::size_t many = 16 * 131;
+  const auto kernel = rig.kernel();
+  const auto visits = rig.buffer(std::vector<cl_uint>(many));
+  rig.run(kernel, line_for(rig, kernel, many), {visits});
+  rig.expect_all(rig.read(visits), 1, "the runs of work-item");
+}
+
+void visit_in_queued_ranges(Rig& rig) {
+  const auto kernel = rig.kernel();
+  const auto visits = rig.buffer(std::vector<cl_uint>(items));
+  const auto group = rig.sizes(line_for(rig, kernel).local.sizes);
+  rig.set_arguments(kernel, {visits});
+  // One array for all the launches: the driver must have copied it when the call returns.
+  const auto global = rig.host<std::size_t>({0}, "global");
+  for (const std::size_t size : {48, 16, 32}) {
+    rig.store(global, {size});
+    rig.call(cl::EnqueueNDRangeKernel, rig.queue(), kernel, 1, nullptr, global, group, 0, nullptr,
+             nullptr);
+  }
+  rig.expect_equal(rig.read(visits), tabulate<cl_uint>(items, [](auto i) { return 3 - i / 16; }),
+                   "after ranges of 48, 16 and 32, the runs of work-item");
+}
+
+void visit_as_task(Rig& rig) {
+  const auto kernel = rig.kernel();
+  const auto visits = rig.buffer<cl_uint>({0, 0});
+  rig.set_arguments(kernel, {visits});
+  rig.call(cl::EnqueueTask, rig.queue(), kernel, 0, nullptr, nullptr);
+  rig.expect_equal(rig.read(visits), {1, 0}, "the runs of work-item");
+}
+
+void visit_nothing(Rig& rig) {
+  const auto kernel = rig.kernel();
+  const auto visits = rig.buffer(std::vector<cl_uint>(items));
+  rig.run(kernel, line_for(rig, kernel), {visits});
+  for (const auto& range :
+       {line_for(rig, kernel, 0), Range{.global = 0}, Range{.global = {4, 0}}}) {
+    rig.in_case("a range of " + range.text(), [&] {
+      rig.expect_success(rig.try_run(kernel, range), "the launch");
+      rig.expect_all(rig.read(visits), 1, "the runs of work-item");
+    });
+  }
+}
+
+void return_early(Rig& rig) {
+  const auto kernel = rig.kernel();
+  for (const cl_int count : {1, 17, 47}) {
+    rig.in_case(text::format("{} of {} work-items store", count, items), [&] {
+      const auto out = rig.output<cl_uint>(items);
+      rig.run(kernel, line_for(rig, kernel), {out, count});
+      const auto stored = rig.read(out);
+      rig.expect_equal(stored.slice(0, count), ramp<cl_uint>(count), "the id");
+      rig.expect_untouched(stored.slice(count, items - count), "the rest");
+    });
+  }
+}
+
+void stride_over_grid(Rig& rig) {
+  constexpr cl_uint count = 3 * items + 5;
+  const auto kernel = rig.kernel();
+  const auto out = rig.output<cl_uint>(count);
+  rig.run(kernel, line_for(rig, kernel), {out, count});
+  rig.expect_equal(rig.read(out), ramp<cl_uint>(count), "element");
+}
+
+void subtract_from_id(Rig& rig) {
+  constexpr cl_int centre = 21;
+  const auto kernel = rig.kernel();
+  const auto out = rig.output<cl_int>(items);
+  rig.run(kernel, line_for(rig, kernel), {out, centre});
+  auto expected = ramp<cl_int>(items, -centre);
+  for (auto& distance : expected) distance /= distance < 0 ? 2 : 1;
+  rig.expect_equal(rig.read(out), expected, "id - 21, halved if negative");
+}
+
+void cross_boundary(Rig& rig, std::uint64_t boundary) {
+  const auto kernel = rig.kernel();
+  const auto out = rig.output<cl_uint>(items);
+  auto range = line_for(rig, kernel);
+  const auto offset = boundary - 24;
+  range.offset = offset;
+  rig.run(kernel, range, {out});
+  rig.expect_equal(
+      rig.read(out), tabulate<cl_uint>(items, [&](auto i) { return (offset + i) >> 4U; }),
+      [&](std::size_t i) { return text::format("get_global_id(0) / 16 for id {}", offset + i); });
+}
+
+void flatten(Rig& rig) {
+  const auto kernel = rig.kernel();
+  const Range range{.global = {4, 9, 10}, .local = group_or_one(rig, kernel, {2, 3, 5})};
+  const auto count = static_cast<cl_uint>(range.global.items());
+  const auto out = rig.output<cl_uint>(count);
+  rig.run(kernel, range, {out, count});
+  rig.expect_equal(rig.read(out), ramp<cl_uint>(count),
+                   range.text() + ": the index from a loop over the dimensions");
+}
+
+KernelSpec idiom(const char* name, text::Strings parts = {}) {
+  return {kernels::workitem::idioms, name, std::move(parts)};
+}
+
+void add_launches(Catalog& catalog) {
+  const auto launch = spec::api("clEnqueueNDRangeKernel");
+  catalog.add({.id = "workitem.exactly-once",
+               .summary = "each work-item of many groups runs exactly once",
+               .spec = launch,
+               .advice = "Do not trust this device's results. Update the driver.",
+               .kernel = idiom("count_visits")},
+              visit_once);
+  catalog.add({.id = "workitem.queued-ranges",
+               .summary = "launches that wait in a queue each keep their own range",
+               .spec = launch,
+               .advice = "Call clFinish before launching a kernel with another range.",
+               .after = {"workitem.exactly-once"},
+               .kernel = idiom("count_visits")},
+              visit_in_queued_ranges);
+  catalog.add({.id = "workitem.task",
+               .summary = "clEnqueueTask runs one work-item, with id 0",
+               .spec = spec::api("clEnqueueTask"),
+               .advice = "Call clEnqueueNDRangeKernel with a global and a local size of 1.",
+               .after = {"workitem.exactly-once"},
+               .kernel = idiom("count_visits")},
+              visit_as_task);
+  catalog.add({.id = "workitem.empty-range",
+               .summary = "a global size of 0 is accepted, and runs nothing",
+               .spec = launch,
+               .advice = "Leave out the launch when there is no work.",
+               .needs = {needs::opencl(2, 1)},
+               .after = {"workitem.exactly-once"},
+               .kernel = idiom("count_visits")},
+              visit_nothing);
+
+  const Need wide_addresses{"64-bit addresses", [](const Claims& claims) {
+                              return sizeof(std::size_t) == 8 &&
+                                     claims.number("CL_DEVICE_ADDRESS_BITS") == 64;
+                            }};
+  for (const unsigned bits : {31, 32}) {
+    catalog.add({.id = text::format("workitem.large-offset.{}-bits", bits),
+                 .summary = text::format("global ids go on past 2^{}", bits),
+                 .spec = launch,
+                 .advice = "Pass a large offset as a ulong argument, and add it in the kernel.",
+                 .needs = {needs::opencl_c(1, 1), needs::int64(), wide_addresses},
+                 .after = {"workitem.offset.1d"},
+                 .kernel = idiom("high_ids")},
+                [=](Rig& rig) { cross_boundary(rig, std::uint64_t{1} << bits); });
+  }
+}
+
+}  // namespace
+
+void add_workitem_idioms(Catalog& catalog) {
+  const auto add = [&](ProbeInfo info, void (*body)(Rig&)) {
+    info.spec = spec::c("work-item-functions");
+    catalog.add(std::move(info), body);
+  };
+  add({.id = "workitem.early-return",
+       .summary = "work-items past the end of the data can return at once",
+       .advice = "Pad the buffers to whole groups instead.",
+       .kernel = idiom("guarded")},
+      return_early);
+  add({.id = "workitem.grid-stride",
+       .summary = "a loop in steps of the global size covers every element",
+       .advice = "Launch one work-item for each element.",
+       .kernel = idiom("grid_stride")},
+      stride_over_grid);
+  add({.id = "workitem.signed-id",
+       .summary = "an id that is cast to int can go below zero",
+       .advice = "Compare before subtracting, in unsigned arithmetic.",
+       .kernel = idiom("signed_distance")},
+      subtract_from_id);
+  const std::string pass_ids = "Ask for ids in the kernel itself, and pass them on as arguments.";
+  add({.id = "workitem.call.function",
+       .summary = "the work-item functions work in a function that is not inlined",
+       .advice = pass_ids,
+       .kernel = idiom("from_function")},
+      store_own_ids);
+  add({.id = "workitem.call.kernel",
+       .summary = "the work-item functions work in a kernel that another one calls",
+       .advice = pass_ids,
+       .kernel = idiom("caller", {"callee"})},
+      store_own_ids);
+  const std::string unroll = "Call the work-item functions with the constants 0, 1 and 2.";
+  add({.id = "workitem.loop-index.work-dim",
+       .summary = "a loop up to get_work_dim() flattens the global id",
+       .advice = unroll,
+       .after = {"workitem.dimensions.3d"},
+       .kernel = idiom("flatten")},
+      flatten);
+  add({.id = "workitem.loop-index.from-groups",
+       .summary = "a loop over three dimensions builds an index from group and local ids",
+       .advice = unroll,
+       .after = {"workitem.dimensions.3d"},
+       .kernel = idiom("flatten_by_group")},
+      flatten);
+  add_launches(catalog);
+}
+
+}  // namespace clprobe::probes
