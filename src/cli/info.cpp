@@ -117,6 +117,7 @@ ExitCode info(const Arguments& arguments) {
     for (auto& name : properties_named(typed)) asked.push_back(std::move(name));
   }
   auto settings = survey_settings(arguments);
+  settings.effort = Effort::least;
   auto survey = survey_machine(settings);
   keep_devices(survey, arguments.devices);
   auto& report = survey.report;

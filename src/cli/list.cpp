@@ -10,6 +10,7 @@ ExitCode list(const Arguments& arguments) {
   const Outputs outputs(arguments);
   auto settings = survey_settings(arguments);
   settings.names_only = true;
+  settings.effort = Effort::least;
   auto survey = survey_machine(settings);
   keep_devices(survey, arguments.devices);
   auto& report = survey.report;

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "opencl/claims.hpp"
+#include "text/format.hpp"
+
 namespace clprobe {
 namespace {
 
@@ -20,7 +23,38 @@ void ask(const WorkerSetup& setup, const Discover& request, Discovery& discovery
   discovery.output = worker.take_output();
 }
 
+// Its subject is the property that was being asked for, if any.
+Result result_of(Death death) {
+  auto& label = death.position.whereabouts.case_label;
+  label = label.substr(label.rfind('/') + 1);
+  auto result = attempt_ended_by(death).result;
+  result.subject = label;
+  return result;
+}
+
 }  // namespace
+
+text::Strings Discovery::device_names() const {
+  text::Strings names;
+  for (const auto& platform : found.platforms) {
+    for (const auto& device : platform.devices) {
+      names.push_back(text::format("{} ({})",
+                                   text::trim(Claims(device.info).text("CL_DEVICE_NAME")),
+                                   text::trim(Claims(platform.info).text("CL_PLATFORM_NAME"))));
+    }
+  }
+  return names;
+}
+
+Discovery glance(const WorkerSetup& setup) {
+  Discovery discovery;
+  try {
+    ask(setup, {.names_only = true}, discovery);
+  } catch (const Death& death) {
+    discovery.deaths.push_back(result_of(death));
+  }
+  return discovery;
+}
 
 Discovery discover(const WorkerSetup& setup, bool names_only) {
   Discovery discovery;
@@ -44,10 +78,7 @@ Discovery discover(const WorkerSetup& setup, bool names_only) {
         discovery.deaths.back().runs = discovery.deaths.back().failures = 2;
         break;
       }
-      auto named = death;
-      named.position.whereabouts.case_label = query.substr(query.rfind('/') + 1);
-      auto& result = discovery.deaths.emplace_back(attempt_ended_by(named).result);
-      result.subject = named.position.whereabouts.case_label;
+      discovery.deaths.push_back(result_of(death));
       if (!query.empty()) request.avoided_queries.push_back(query);
     }
   }

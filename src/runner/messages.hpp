@@ -28,6 +28,12 @@ struct Start {
   text::Strings libraries;
 };
 
+// Answered by LoaderIdentity.
+struct Identify {};
+
+// Asks the last library in Start, without the loader. Answered by PlatformCount.
+struct CountPlatforms {};
+
 // Answered by a Progress after each step, and then by Found.
 struct Discover {
   bool names_only = false;
@@ -47,11 +53,26 @@ struct Open {
 struct Exit {};
 
 // A Job is answered by an Attempt, after the steps of its trace if the worker is tracing.
-using Request = std::variant<Start, Discover, Open, Job, Exit>;
+using Request = std::variant<Start, Identify, CountPlatforms, Discover, Open, Job, Exit>;
 
 struct Loaded {
   std::string loader_error;
   std::string library_error;
+  std::string loader_path;
+  std::string driver_path;  // of the library that has the driver's entry point, if one has
+};
+
+// Each is "" if it is not known.
+struct LoaderIdentity {
+  std::string name;
+  std::string vendor;
+  std::string version;
+  std::string opencl_version;
+  std::string cxx_runtime;  // the path of the one that C++ programs get
+};
+
+struct PlatformCount {
+  std::uint64_t number = 0;
 };
 
 struct Progress {};
@@ -71,9 +92,11 @@ struct FoundPlatform {
 struct Found {
   std::vector<FoundPlatform> platforms;
   std::string platforms_error;
+  text::Strings libraries;  // all that the process has loaded by the end
 };
 
-using Reply = std::variant<Loaded, Progress, Found, Attempt, trace::Step>;
+using Reply =
+    std::variant<Loaded, LoaderIdentity, PlatformCount, Progress, Found, Attempt, trace::Step>;
 
 std::string encode(const Request& request);
 std::string encode(const Reply& reply);

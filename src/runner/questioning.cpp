@@ -1,16 +1,37 @@
 #include "runner/questioning.hpp"
 
+#include <array>
+#include <stdexcept>
+
 #include "opencl/enumeration.hpp"
+#include "opencl/loader.hpp"
 #include "opencl/properties.hpp"
+#include "os/inspection.hpp"
+#include "os/library.hpp"
 #include "text/format.hpp"
 
 namespace clprobe {
 namespace {
 
 bool is_a_name(std::string_view property) {
-  return text::has({"CL_PLATFORM_NAME", "CL_PLATFORM_VERSION", "CL_DEVICE_NAME",
-                    "CL_DEVICE_VERSION", "CL_DRIVER_VERSION", "CL_DEVICE_TYPE"},
-                   property);
+  return text::has(
+      {"CL_PLATFORM_NAME", "CL_PLATFORM_VERSION", "CL_DEVICE_NAME", "CL_DEVICE_VERSION",
+       "CL_DRIVER_VERSION", "CL_DEVICE_TYPE", "CL_DEVICE_VENDOR_ID"},
+      property);
+}
+
+std::string system_cxx_runtime() {
+  try {
+    return os::library_holding(os::Library("libstdc++.so.6").symbol("__cxa_throw"));
+  } catch (const std::runtime_error&) {
+    return "";
+  }
+}
+
+template <class Pointer>
+Pointer extension_function(void* entry, const char* name) {
+  if (entry == nullptr) return nullptr;
+  return reinterpret_cast<Pointer>(reinterpret_cast<void*(CL_API_CALL*)(const char*)>(entry)(name));
 }
 
 struct Questioner {
@@ -70,7 +91,31 @@ Found question_drivers(Calls& calls, RigObserver& observer, const Discover& requ
                          text::format("{}/{}/", p, d), platform.devices.emplace_back());
     }
   }
+  found.libraries = os::loaded_libraries();
   return found;
+}
+
+LoaderIdentity question_loader(Loader& loader) {
+  LoaderIdentity identity{.cxx_runtime = system_cxx_runtime()};
+  // From the extension cl_loader_info.
+  const auto ask =
+      extension_function<cl_int(CL_API_CALL*)(cl_uint, std::size_t, void*, std::size_t*)>(
+          loader.function("clGetExtensionFunctionAddress"), "clGetICDLoaderInfoOCLICD");
+  if (ask == nullptr) return identity;
+  cl_uint query = 1;
+  for (auto* answer :
+       {&identity.opencl_version, &identity.version, &identity.name, &identity.vendor}) {
+    std::array<char, 256> words{};
+    if (ask(query++, words.size() - 1, words.data(), nullptr) == CL_SUCCESS) *answer = words.data();
+  }
+  return identity;
+}
+
+PlatformCount count_platforms(void* driver_entry) {
+  const auto ask = extension_function<cl_int(CL_API_CALL*)(cl_uint, cl_platform_id*, cl_uint*)>(
+      driver_entry, "clIcdGetPlatformIDsKHR");
+  cl_uint count = 0;
+  return {ask != nullptr && ask(0, nullptr, &count) == CL_SUCCESS ? count : 0};
 }
 
 }  // namespace clprobe

@@ -12,4 +12,10 @@ namespace clprobe {
 Found question_drivers(Calls& calls, RigObserver& observer, const Discover& request,
                        const std::function<void()>& step_done);
 
+// What the loader says of itself. This starts whatever drivers it can see.
+LoaderIdentity question_loader(Loader& loader);
+
+// As a loader asks for it, given the driver's clGetExtensionFunctionAddress.
+PlatformCount count_platforms(void* driver_entry);
+
 }  // namespace clprobe

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "opencl/loader.hpp"
+#include "os/inspection.hpp"
 #include "os/process.hpp"
 #include "probe/rig.hpp"
 #include "runner/breadcrumb.hpp"
@@ -63,13 +64,26 @@ class Worker : public RigObserver {
     entering(loading_step);
     try {
       loader_.emplace(start.loader);
+      loaded.loader_path = os::library_holding(loader_->function("clGetPlatformIDs"));
       // The loader would load them unasked, but then keep quiet about why one failed.
-      for (const auto& library : start.libraries) static_cast<void>(os::Library(library));
+      for (const auto& library : start.libraries) {
+        driver_entry_ = os::Library(library).symbol("clGetExtensionFunctionAddress");
+        loaded.driver_path = os::library_holding(driver_entry_);
+      }
     } catch (const std::runtime_error& error) {
       (loader_ ? loaded.library_error : loaded.loader_error) = error.what();
     }
     returned();
     reply(loaded);
+  }
+
+  void handle(const Identify& /*identify*/) { reply(question_loader(loader_.value())); }
+
+  void handle(const CountPlatforms& /*count*/) {
+    entering(cl::GetPlatformIDs.name);
+    const auto count = count_platforms(driver_entry_);
+    returned();
+    reply(count);
   }
 
   void handle(const Discover& discover) {
@@ -134,6 +148,7 @@ class Worker : public RigObserver {
   std::string folder_;
   std::optional<BreadcrumbWriter> breadcrumb_;
   std::optional<Loader> loader_;
+  void* driver_entry_ = nullptr;
   std::optional<Calls> questioner_;
   std::optional<Rig> rig_;
   std::string open_error_;

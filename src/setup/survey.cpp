@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "model/input_error.hpp"
-#include "probe/spec.hpp"
-#include "runner/discovery.hpp"
+#include "os/inspection.hpp"
 #include "runner/parallel.hpp"
-#include "setup/drivers.hpp"
+#include "setup/checklist.hpp"
+#include "setup/host.hpp"
 #include "text/format.hpp"
 #include "text/unicode.hpp"
 
@@ -25,31 +25,10 @@ std::string name_in(const Claims& claims, std::string_view property) {
   return text::shortened(text::trim(claims.text(property)), longest_name);
 }
 
-void add_setup_results(Report& report, const Driver& driver, const Discovery& discovery) {
-  const auto subject = driver.icd.empty() ? driver.library : driver.icd;
-  for (auto death : discovery.deaths) {
-    death.id = death.subject.empty() ? "setup.driver" : "setup.query";
-    death.subject = subject;
-    death.spec = spec::api("opencl-platform-layer");
-    death.advice = "Every OpenCL program may fail like this. Update or unregister the driver.";
-    report.setup.push_back(std::move(death));
-  }
-  const auto error = discovery.loaded.loader_error + discovery.loaded.library_error;
-  if (error.empty()) return;
-  report.setup.push_back({.id = "setup.driver",
-                          .outcome = Outcome::odd,
-                          .subject = subject,
-                          .observed = error,
-                          .severity = Severity::hazard,
-                          .summary = "it cannot be loaded: " + error,
-                          .expected = "the driver loads"});
-}
-
-void add_driver(Survey& survey, const Driver& driver, const WorkerSetup& setup,
-                const Discovery& discovery) {
+void add_driver(Survey& survey, const Driver& driver, const WorkerSetup& setup) {
   auto& report = survey.report;
   auto& listed = report.drivers.emplace_back(DriverReport{driver.icd, driver.library});
-  for (const auto& platform : discovery.found.platforms) {
+  for (const auto& platform : driver.alone.found.platforms) {
     const Claims about(platform.info);
     auto& entry = listed.platforms.emplace_back(PlatformReport{
         name_in(about, "CL_PLATFORM_NAME"), name_in(about, "CL_PLATFORM_VERSION"), platform.info});
@@ -82,27 +61,44 @@ bool matches(const DeviceReport& device, const std::string& selector) {
   return text::contains(text::lower(names), wanted);
 }
 
+Registry find_drivers(const SurveySettings& settings, const LoaderFacts& loader) {
+  if (loader.failure && os::is_windows) return {};
+  if (loader.failure || loader.takes_icd_files()) {
+    return settings.icds.empty() ? registered_drivers(loader) : drivers_at(settings.icds, loader);
+  }
+  if (!settings.icds.empty()) {
+    throw InputError("--icd cannot be used with " + loader.path +
+                     ", which chooses its own drivers");
+  }
+  return {.drivers = {{.library = loader.path}}};
+}
+
+void look_at_each_alone(Inquiry& inquiry) {
+  auto& drivers = inquiry.registry.drivers;
+  in_parallel(drivers.size(), inquiry.settings.jobs, [&](std::size_t i) {
+    if (drivers[i].library.empty()) return;
+    drivers[i].alone = discover(inquiry.setup_for(drivers[i].library), inquiry.settings.names_only);
+  });
+  merge_duplicates(inquiry.registry, inquiry.loader);
+}
+
 }  // namespace
 
 Survey survey_machine(const SurveySettings& settings) {
-  const auto drivers = settings.icds.empty() ? registered_drivers() : drivers_at(settings.icds);
-  const auto setup_for = [&](const Driver& driver) {
-    return WorkerSetup{
-        .libraries = {driver.library}, .loader = settings.loader, .timeout = settings.timeout};
-  };
   Survey survey;
-  std::vector<Discovery> discoveries(drivers.size());
+  auto& report = survey.report;
+  Inquiry inquiry{settings};
   try {
-    in_parallel(drivers.size(), settings.jobs, [&](std::size_t i) {
-      if (!drivers[i].library.empty())
-        discoveries[i] = discover(setup_for(drivers[i]), settings.names_only);
-    });
+    inquiry.loader = identify_loader(settings);
+    inquiry.registry = find_drivers(settings, inquiry.loader);
+    if (!inquiry.loader.failure) look_at_each_alone(inquiry);
+    report.setup = check_setup(inquiry);
   } catch (const Interrupted&) {
-    survey.report.complete = false;
+    report.complete = false;
   }
-  for (std::size_t i = 0; i < drivers.size(); ++i) {
-    add_setup_results(survey.report, drivers[i], discoveries[i]);
-    add_driver(survey, drivers[i], setup_for(drivers[i]), discoveries[i]);
+  report.host = describe_host(inquiry.loader);
+  for (const auto& driver : inquiry.registry.drivers) {
+    add_driver(survey, driver, inquiry.setup_for(driver.library));
   }
   return survey;
 }

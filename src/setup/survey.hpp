@@ -1,23 +1,15 @@
 #pragma once
 
-#include <chrono>
-#include <cstddef>
+#include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
 
 #include "model/report.hpp"
 #include "runner/examiner.hpp"
+#include "setup/settings.hpp"
 
 namespace clprobe {
-
-struct SurveySettings {
-  text::Strings icds;  // none means the registered drivers
-  std::string loader;
-  std::chrono::milliseconds timeout{20000};
-  std::size_t jobs = 1;
-  bool names_only = false;  // enough for a list, and quicker
-};
 
 // The machine before any probe has run.
 struct Survey {

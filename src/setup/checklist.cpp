@@ -1,0 +1,78 @@
+#include "setup/checklist.hpp"
+
+#include <functional>
+
+#include "runner/parallel.hpp"
+#include "setup/conflicts.hpp"
+#include "setup/driver_checks.hpp"
+#include "setup/hardware.hpp"
+#include "setup/unseen_drivers.hpp"
+#include "setup/windows_entries.hpp"
+
+namespace clprobe {
+namespace {
+
+using Checklist = std::vector<std::function<Verdicts()>>;
+
+Verdicts check_machine(const Inquiry& inquiry) {
+  std::vector<std::uint64_t> gpu_vendors;
+  for (const auto& driver : inquiry.registry.drivers) {
+    for (const auto& platform : driver.alone.found.platforms) {
+      for (const auto& device : platform.devices) {
+        const Claims claims(device.info);
+        if (!claims.lists("CL_DEVICE_TYPE", "CL_DEVICE_TYPE_GPU")) continue;
+        gpu_vendors.push_back(claims.find("CL_DEVICE_VENDOR_ID") != nullptr
+                                  ? claims.number("CL_DEVICE_VENDOR_ID")
+                                  : 0);
+      }
+    }
+  }
+  return check_hardware(read_hardware(""), gpu_vendors, inquiry.severity_of_absence());
+}
+
+Checklist checklist_for(const Inquiry& inquiry) {
+  const bool experiments = inquiry.settings.effort != Effort::least || !inquiry.has_device();
+  Checklist checks;
+  const auto for_each_driver = [&](Verdicts (*check)(const Inquiry&, const Driver&)) {
+    for (const auto& driver : inquiry.registry.drivers) {
+      checks.emplace_back([&inquiry, &driver, check] { return check(inquiry, driver); });
+    }
+  };
+  const auto once = [&](Verdicts (*check)(const Inquiry&)) {
+    checks.emplace_back([&inquiry, check] { return check(inquiry); });
+  };
+  const bool looks_around = inquiry.is_about_machine() && inquiry.loader.takes_icd_files();
+  for_each_driver(check_variable);
+  if (looks_around) once(check_other_folders);
+  for_each_driver(check_loading);
+  if (experiments && os::is_windows) {
+    for (auto& entry : windows_entries()) {
+      checks.emplace_back(
+          [&inquiry, entry] { return Verdicts{check_windows_entry(inquiry, entry)}; });
+    }
+  }
+  if (experiments) once(check_together);
+  for_each_driver(check_devices);
+  if (experiments) for_each_driver(check_cxx_runtime);
+  if (experiments && looks_around) once(check_unregistered);
+  if (experiments && inquiry.is_about_machine()) once(check_machine);
+  return checks;
+}
+
+}  // namespace
+
+Verdicts check_setup(const Inquiry& inquiry) {
+  Verdicts verdicts{check_loader(inquiry.loader)};
+  if (!inquiry.loader.failure) verdicts.push_back(check_layers(inquiry.loader));
+  append(verdicts, inquiry.registry.verdicts);
+  if (inquiry.loader.failure) return verdicts;
+
+  const auto checks = checklist_for(inquiry);
+  std::vector<Verdicts> results(checks.size());
+  in_parallel(checks.size(), inquiry.settings.jobs,
+              [&](std::size_t i) { results[i] = checks[i](); });
+  for (auto& result : results) append(verdicts, std::move(result));
+  return verdicts;
+}
+
+}  // namespace clprobe

@@ -1,0 +1,141 @@
+// What brings up the device of a driver that shows none.
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <utility>
+
+#include "os/inspection.hpp"
+#include "os/system.hpp"
+#include "setup/driver_checks.hpp"
+#include "setup/hardware.hpp"
+#include "setup/host.hpp"
+#include "setup/known_messages.hpp"
+#include "text/format.hpp"
+#include "text/unicode.hpp"
+
+namespace clprobe {
+namespace {
+
+struct Cure {
+  os::EnvironmentChange change;
+  std::string cause;
+  bool mends_a_fault = false;  // and does not merely switch on what is off by default
+  std::string command = {};    // if it is not simply the change
+};
+
+std::string state_of(const std::string& name) {
+  return os::environment_variable(name) ? text::format("{} is '{}'", name, shown_variable(name))
+                                        : name + " is not set";
+}
+
+void add_rusticl_cures(std::vector<Cure>& cures) {
+  constexpr std::array<std::pair<const char*, const char*>, 6> mesa_drivers{
+      {{"i915", "iris"},
+       {"xe", "iris"},
+       {"amdgpu", "radeonsi"},
+       {"radeon", "radeonsi"},
+       {"radeon", "r600"},
+       {"nouveau", "nouveau"}}};
+  const auto hardware = read_hardware("");
+  text::Strings names;
+  for (const auto& gpu : hardware.gpus) {
+    for (const auto& [kernel_driver, name] : mesa_drivers) {
+      if (gpu.kernel_driver == kernel_driver && !text::has(names, name)) names.emplace_back(name);
+    }
+  }
+  // GPUs that are not on a PCI bus.
+  if (names.empty() && !hardware.nodes.empty()) names.emplace_back("panfrost,freedreno,asahi,v3d");
+  names.emplace_back("llvmpipe");
+  for (const auto& name : names) {
+    cures.push_back({{"RUSTICL_ENABLE", name},
+                     "rusticl uses only the Mesa drivers that it is told to, and " +
+                         state_of("RUSTICL_ENABLE")});
+  }
+}
+
+// Names only choose what is tried. What is offered has been seen to work.
+std::vector<Cure> cures_for(const Driver& driver, const std::string& empty_folder) {
+  auto names = driver.library;
+  for (const auto& platform : driver.alone.found.platforms) names += " " + to_text(platform.info);
+  const auto is = [&](std::string_view name) { return text::contains(text::lower(names), name); };
+
+  std::vector<Cure> cures;
+  for (const auto* name :
+       {"POCL_DEVICES", "CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"}) {
+    if (os::environment_variable(name))
+      cures.push_back({{name, std::nullopt}, state_of(name) + ", which hides it"});
+  }
+  if (os::is_windows) return cures;
+  if (is("rusticl")) add_rusticl_cures(cures);
+  if (is("clover"))
+    cures.push_back({{"LP_CL", "1"}, "Clover finds no GPU, and uses the CPU only if told to"});
+  if (is("pocl")) {
+    cures.push_back({{"POCL_CACHE_DIR", empty_folder},
+                     "PoCL cannot use its cache folder (" + state_of("POCL_CACHE_DIR") + ")",
+                     true,
+                     "export POCL_CACHE_DIR=\"$(mktemp -d)\""});
+  }
+  std::erase_if(cures, [](const Cure& cure) {
+    return os::environment_variable(cure.change.name) == cure.change.value;
+  });
+  return cures;
+}
+
+std::string command_for(const Cure& cure) {
+  const auto& [name, value] = cure.change;
+  if (!cure.command.empty()) return cure.command;
+  return value ? "export " + name + "=" + shell_word(*value) : command_to_unset(name);
+}
+
+std::string what_is_lacking(const Found& found) {
+  if (!found.platforms_error.empty()) return "it lists no platform: " + found.platforms_error;
+  if (found.platforms.empty()) return "it loads, but offers no platform";
+  const auto& platform = found.platforms.front();
+  return text::format("its platform {} has no device{}",
+                      Claims(platform.info).text("CL_PLATFORM_NAME"),
+                      platform.devices_error.empty() ? "" : " (" + platform.devices_error + ")");
+}
+
+std::optional<Problem> try_cures(const Inquiry& inquiry, const Driver& driver) {
+  const os::TemporaryFolder empty;
+  for (const auto& cure : cures_for(driver, empty.path())) {
+    auto setup = inquiry.setup_for(driver.library);
+    setup.environment = {cure.change};
+    const auto cured = glance(setup);
+    if (!cured.deaths.empty()) break;
+    if (cured.device_names().empty()) continue;
+    return Problem{what_is_lacking(driver.alone.found) + ": " + cure.cause,
+                   text::format("This brought up {}:\n{}", text::join(cured.device_names(), ", "),
+                                command_for(cure)),
+                   cure.mends_a_fault ? Severity::hazard : inquiry.severity_of_absence()};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Verdicts check_devices(const Inquiry& inquiry, const Driver& driver) {
+  constexpr std::size_t longest_output = 1500;
+  if (!is_sound(inquiry, driver)) return {};
+  const Check check{"setup.devices", "the driver has a device", driver.name()};
+  const auto devices = driver.alone.device_names();
+  if (!devices.empty()) return {check.passed(text::join(devices, ", "))};
+  if (inquiry.settings.effort == Effort::least && inquiry.has_device()) {
+    return {check.skipped("it has no device, and 'clprobe doctor' tries to find out why")};
+  }
+  const auto known = explain_message(driver.alone.output);
+  auto verdict = check.failed(
+      try_cures(inquiry, driver)
+          .value_or(Problem{
+              what_is_lacking(driver.alone.found),
+              known.empty()
+                  ? "That is normal without hardware for this driver. If there is some, check "
+                    "that its kernel module is loaded, and is of the driver's version."
+                  : known,
+              inquiry.severity_of_absence()}));
+  verdict.step = "discovery";
+  verdict.log = text::shortened(text::trim(driver.alone.output), longest_output);
+  return {verdict};
+}
+
+}  // namespace clprobe

@@ -1,0 +1,145 @@
+#include "setup/driver_checks.hpp"
+
+#include <algorithm>
+
+#include "os/paths.hpp"
+#include "probe/spec.hpp"
+#include "setup/host.hpp"
+#include "setup/known_messages.hpp"
+#include "setup/libraries.hpp"
+#include "setup/load_errors.hpp"
+#include "text/format.hpp"
+
+namespace clprobe {
+namespace {
+
+bool lacks_entry_point(const Inquiry& inquiry, const Driver& driver) {
+  // The symbol is also found in a library that merely links against the loader.
+  const auto& path = driver.alone.loaded.driver_path;
+  return inquiry.loader.takes_icd_files() && driver.alone.found.platforms.empty() &&
+         (path.empty() || library_stem(path) == "libOpenCL");
+}
+
+bool dies_outright(const Driver& driver) {
+  return !driver.alone.deaths.empty() && driver.alone.found.libraries.empty();
+}
+
+bool works_without_layers(const Inquiry& inquiry, const Driver& driver) {
+  if (active_layers(inquiry.loader).empty()) return false;
+  const os::TemporaryFolder nothing;
+  auto setup = inquiry.setup_for(driver.library);
+  setup.environment = {{"OPENCL_LAYERS", std::nullopt}, {"OPENCL_LAYER_PATH", nothing.path()}};
+  return glance(setup).deaths.empty();
+}
+
+Result death_verdict(const Driver& driver, Result death) {
+  const bool cost_one_query = !death.subject.empty();
+  const auto known = explain_message(death.log);
+  death.id = cost_one_query ? "setup.query" : "setup.driver";
+  death.subject = driver.name();
+  death.spec = spec::api("opencl-platform-layer");
+  death.advice = cost_one_query ? "Do not ask this driver for that property, or update the driver."
+                 : !known.empty() ? known
+                                  : driver.how_to_drop(
+                                        "Every OpenCL program may fail like this. "
+                                        "Update the driver, or unregister it");
+  return death;
+}
+
+std::string own_cxx_runtime(const Inquiry& inquiry, const Driver& driver) {
+  const auto& usual = inquiry.loader.cxx_runtime;
+  for (const auto& path : driver.alone.found.libraries) {
+    if (usual.empty() || library_stem(path) != library_stem(usual)) continue;
+    if (os::real_path(path) != os::real_path(usual)) return os::real_path(path);
+  }
+  return "";
+}
+
+}  // namespace
+
+bool is_sound(const Inquiry& inquiry, const Driver& driver) {
+  return !driver.library.empty() && !dies_outright(driver) &&
+         driver.alone.loaded.library_error.empty() && !lacks_entry_point(inquiry, driver);
+}
+
+Verdicts check_loading(const Inquiry& inquiry, const Driver& driver) {
+  if (driver.library.empty()) return {};
+  const Check check{"setup.driver", "the driver loads, and lists its platforms", driver.name()};
+  const auto& deaths = driver.alone.deaths;
+  if (dies_outright(driver) && works_without_layers(inquiry, driver)) {
+    return {Check{"setup.layers", "the driver works with the layers", driver.name()}.failed(
+        {"it works without the layers, but with them " +
+             text::replace_all(deaths.back().summary, "the driver", "the process"),
+         check_layers(inquiry.loader).advice},
+        deaths.back())};
+  }
+  Verdicts verdicts;
+  for (const auto& death : deaths) verdicts.push_back(death_verdict(driver, death));
+  if (!verdicts.empty()) return verdicts;
+  if (is_sound(inquiry, driver)) {
+    return {check.passed("it loads, with " +
+                         text::counted(driver.alone.found.platforms.size(), "platform"))};
+  }
+  const auto& error = driver.alone.loaded.library_error;
+  auto verdict = check.failed(
+      error.empty()
+          ? Problem{driver.library + " is a library, but no OpenCL driver",
+                    driver.how_to_drop("Name the vendor's own library instead, or unregister it")}
+          : explain_load_error(driver, inquiry.severity_of_absence()));
+  verdict.step = "load";
+  verdict.log = error;
+  return {verdict};
+}
+
+Verdicts check_variable(const Inquiry& inquiry, const Driver& driver) {
+  if (driver.variable.empty() || (!driver.icd.empty() && !driver.variable_is_ignored)) return {};
+  const Check check{"setup.variable", "the loader honours the variable", driver.variable};
+  if (!driver.variable_is_ignored) return {check.passed("it names " + driver.name())};
+  if (driver.library.empty()) return {};
+  const auto devices = driver.alone.device_names();
+  const auto summary = text::format(
+      "it names {}, but the loader in use ({}) {}, so applications will not see {}", driver.name(),
+      inquiry.loader.path,
+      driver.variable == "OCL_ICD_VENDORS" ? "takes only a folder there" : "ignores it",
+      devices.empty() ? "that driver" : text::join(devices, ", "));
+  const auto chosen = variable("OCL_ICD_VENDORS");
+  const auto folder = os::is_folder(chosen) ? chosen : inquiry.loader.vendors_folder;
+  const auto stem = library_stem(driver.library);
+  const auto file = folder + "/" + stem.substr(stem.starts_with("lib") ? 3 : 0) + ".icd";
+  const bool must_unset = !chosen.empty() && folder != chosen;
+  return {check.failed({summary,
+                        "Register the driver with a file, which every loader reads:\n" +
+                            command_to_register(driver.library, file) +
+                            (must_unset ? "\nunset OCL_ICD_VENDORS" : ""),
+                        devices.empty() ? inquiry.severity_of_absence() : Severity::hazard})};
+}
+
+Verdicts check_cxx_runtime(const Inquiry& inquiry, const Driver& driver) {
+  const auto devices = driver.alone.device_names().size();
+  if (devices == 0 || !driver.alone.deaths.empty()) return {};
+  const Check check{"setup.libstdcxx", "C++ programs see the devices that C programs see",
+                    driver.name()};
+  const auto own = own_cxx_runtime(inquiry, driver);
+  if (own.empty()) return {check.passed("it brings no C++ runtime of its own")};
+
+  // A C++ program has loaded the system's before it opens any driver.
+  auto setup = inquiry.setup_for(driver.library);
+  setup.environment = {{"LD_PRELOAD", inquiry.loader.cxx_runtime + ":" + variable("LD_PRELOAD")}};
+  const auto in_cxx = glance(setup);
+  if (in_cxx.device_names().size() >= devices)
+    return {check.passed("it also works with the system's libstdc++")};
+  const Problem problem{
+      text::format(
+          "C programs such as clinfo see its device, but C++ programs do not: it needs its own "
+          "libstdc++, and they have already loaded the system's ({})",
+          inquiry.loader.cxx_runtime),
+      "Link your program with -static-libstdc++, or start it with the driver's:\nexport "
+      "LD_PRELOAD=" +
+          shell_word(own)};
+  auto verdict =
+      in_cxx.deaths.empty() ? check.failed(problem) : check.failed(problem, in_cxx.deaths.front());
+  if (verdict.log.empty()) verdict.log = in_cxx.loaded.library_error;
+  return {verdict};
+}
+
+}  // namespace clprobe
