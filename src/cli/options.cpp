@@ -33,6 +33,11 @@ Option output_instead() {
   return file;
 }
 
+Option baseline() {
+  return {"--baseline", "REPORT", "Exit with 1 if anything is worse than in this report",
+          &Arguments::baseline};
+}
+
 Option device() {
   return {"--device", "SELECTOR", "A number from 'clprobe list', cpu, gpu, or part of a name",
           &Arguments::devices};

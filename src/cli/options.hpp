@@ -12,6 +12,7 @@ Option report_format();
 Option table_or_json();
 Option output();
 Option output_instead();
+Option baseline();
 Option device();
 Option icd();
 Option loader();

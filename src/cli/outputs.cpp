@@ -45,8 +45,10 @@ void Outputs::write(const std::function<std::string(const Format&, const Style&)
   if (!errors.empty()) throw InputError(text::join(errors, "\n"));
 }
 
-void Outputs::write(const Report& report) const {
-  write([&](const Format& format, const Style& style) { return format.render(report, style); });
+void Outputs::write(const Subject& subject) const {
+  write([&](const Format& format, const Style& style) {
+    return format.render_subject(subject, style);
+  });
 }
 
 void finish_report(Report& report) {

@@ -1,10 +1,13 @@
+#include "analysis/compare.hpp"
 #include "analysis/gates.hpp"
 #include "cli/catalogs.hpp"
 #include "cli/console.hpp"
 #include "cli/options.hpp"
 #include "cli/outputs.hpp"
 #include "cli/reproducers.hpp"
+#include "cli/saved_reports.hpp"
 #include "os/process.hpp"
+#include "render/difference_wording.hpp"
 #include "runner/supervisor.hpp"
 #include "text/format.hpp"
 
@@ -36,8 +39,9 @@ Survey probe_machine(const Arguments& arguments, const CatalogRecipe& recipe, co
   return survey;
 }
 
-text::Strings failed_gates(const Report& report, const Arguments& arguments,
+text::Strings failed_gates(const Subject& subject, const Arguments& arguments,
                            const std::vector<Requirement>& requirements) {
+  const auto& report = *subject.report;
   text::Strings reasons;
   if (!arguments.fail_on.empty()) {
     reasons = severity_gate(report,
@@ -46,6 +50,9 @@ text::Strings failed_gates(const Report& report, const Arguments& arguments,
   for (const auto& requirement : requirements) {
     for (auto& reason : requirement_gate(report, requirement)) reasons.push_back(std::move(reason));
   }
+  if (subject.comparison != nullptr && subject.comparison->fails_baseline()) {
+    reasons.push_back(headline_of(*subject.comparison));
+  }
   return reasons;
 }
 
@@ -53,6 +60,11 @@ ExitCode run(const Arguments& arguments) {
   const Outputs outputs(arguments);
   std::vector<Requirement> requirements;
   for (const auto& typed : arguments.requirements) requirements.push_back(parse_requirement(typed));
+  std::optional<BeforeAndAfter> baseline;
+  if (!arguments.baseline.empty()) {
+    baseline.emplace(Comparison::Kind::baseline, arguments.baseline,
+                     load_baseline(arguments.baseline));
+  }
   const CatalogRecipe recipe{arguments.operands, arguments.build_options};
   const auto [catalog, problems] = load_catalog(recipe);
   for (const auto& problem : problems) complain(problem);
@@ -62,7 +74,9 @@ ExitCode run(const Arguments& arguments) {
 
   const auto survey = probe_machine(arguments, recipe, plan);
   const auto& report = survey.report;
-  outputs.write(report);
+  if (baseline) baseline->add(report.label.empty() ? "this run" : report.label, report);
+  const Subject subject{&report, baseline ? &baseline->comparison() : nullptr};
+  outputs.write(subject);
   if (report.complete && !arguments.repro_folder.empty()) {
     write_reproducers(arguments.repro_folder, report, survey.targets, catalog);
   }
@@ -73,7 +87,7 @@ ExitCode run(const Arguments& arguments) {
     complain("no device could run a kernel");
     return ExitCode::no_device;
   }
-  const auto reasons = failed_gates(report, arguments, requirements);
+  const auto reasons = failed_gates(subject, arguments, requirements);
   for (const auto& reason : reasons) complain(reason);
   return reasons.empty() ? ExitCode::success : ExitCode::gate_failed;
 }
@@ -103,6 +117,7 @@ Command run_command() {
            "Exit with 1 on an oddity of this severity or worse",
            &Arguments::fail_on,
            {"violation", "hazard"}},
+          option::baseline(),
           {"--require", "FACT[>=N]", "Exit with 1 unless every device was measured to have this",
            &Arguments::requirements},
           {"--label", "TEXT", "This report's name in a comparison", &Arguments::label},

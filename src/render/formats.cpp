@@ -3,14 +3,34 @@
 #include "model/input_error.hpp"
 #include "model/json.hpp"
 #include "model/report_writer.hpp"
+#include "render/comparison_table.hpp"
+#include "render/html.hpp"
+#include "render/junit.hpp"
+#include "render/markdown.hpp"
 #include "render/table.hpp"
 #include "text/strings.hpp"
 
 namespace clprobe {
 namespace {
 
-std::string render_json(const Report& report, const Style& /*style*/) {
-  return to_json(to_value(report));
+std::string render_for_terminal(const Subject& subject, const Style& style) {
+  text::Strings parts;
+  if (subject.report != nullptr) parts.push_back(render_table(*subject.report, style));
+  if (subject.comparison != nullptr) {
+    parts.push_back(render_comparison_table(*subject.comparison, style));
+  }
+  return text::join(parts, "\n");
+}
+
+// A run's JSON is its report alone, so that it can be the next baseline.
+std::string render_json(const Subject& subject) {
+  return to_json(subject.report != nullptr ? to_value(*subject.report)
+                                           : to_value(*subject.comparison));
+}
+
+template <std::string (*render)(const Subject&)>
+std::string unstyled(const Subject& subject, const Style& /*style*/) {
+  return render(subject);
 }
 
 std::string choices(std::string_view Format::*spelling) {
@@ -22,8 +42,11 @@ std::string choices(std::string_view Format::*spelling) {
 }  // namespace
 
 const std::vector<Format>& report_formats() {
-  static const std::vector<Format> formats{{"table", ".txt", render_table},
-                                           {"json", ".json", render_json}};
+  static const std::vector<Format> formats{{"table", ".txt", render_for_terminal},
+                                           {"json", ".json", unstyled<render_json>},
+                                           {"markdown", ".md", unstyled<render_markdown>},
+                                           {"html", ".html", unstyled<render_html>},
+                                           {"junit", ".xml", unstyled<render_junit>}};
   return formats;
 }
 

@@ -15,6 +15,7 @@ struct Style {
 
   std::string bold(std::string_view text) const { return painted("1", text); }
   std::string dim(std::string_view text) const { return painted("2", text); }
+  std::string good(std::string_view text) const { return painted("32", text); }
   std::string by_severity(Severity severity, std::string_view text) const;
 
   // Any text, made printable and wrapped, with `lead` before its first line and spaces before the

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "render/file_table.hpp"
+#include "render/measurements.hpp"
 #include "render/wording.hpp"
 #include "text/format.hpp"
 #include "text/unicode.hpp"
@@ -23,13 +25,41 @@ std::string heading(Severity severity, const std::string& id, const std::string&
   return line + (fits ? "  " + style.dim(shown) + "\n" : "\n" + style.paragraph(under_id, remark));
 }
 
-std::string oddity_rows(const DeviceReport& device, const Oddity& oddity, const Style& style) {
-  auto rows = heading(oddity.severity, oddity.id, remarks_on(device, oddity), style) +
-              style.paragraph(under_id, oddity.summary);
-  if (oddity.severity != Severity::note && !oddity.advice.empty()) {
-    rows += style.paragraph(under_id, "Workaround: " + oddity.advice);
+std::string labelled_row(const std::string& label, const std::string& words, const Style& style) {
+  return words.empty() ? "" : style.paragraph("  " + text::padded(label, severity_columns), words);
+}
+
+// Many notes are only named, so that they do not drown what is worse.
+std::string oddity_rows(const DeviceReport& device, const Style& style) {
+  constexpr std::ptrdiff_t most_notes_in_full = 5;
+  const auto is_note = [](const Oddity& oddity) { return oddity.severity == Severity::note; };
+  const bool names_notes =
+      std::count_if(device.oddities.begin(), device.oddities.end(), is_note) > most_notes_in_full;
+  std::string rows;
+  text::Strings notes;
+  for (const auto& [oddity, lead, remarks] : remarked_oddities(device)) {
+    if (names_notes && is_note(oddity)) {
+      notes.push_back(oddity.id);
+      continue;
+    }
+    rows += heading(oddity.severity, oddity.id, remarks, style) +
+            style.paragraph(under_id, oddity.summary);
+    if (!is_note(oddity) && !oddity.advice.empty()) {
+      rows += style.paragraph(under_id, "Workaround: " + oddity.advice);
+    }
   }
-  return rows;
+  if (notes.empty()) return rows;
+  return rows + labelled_row("NOTES",
+                             text::join(notes, ", ") + " (--format markdown or html explains them)",
+                             style);
+}
+
+std::string measurement_rows(const DeviceReport& device, const Style& style) {
+  constexpr std::size_t most_areas = 3;
+  std::string rows;
+  for (const auto& [label, words] : facts_in_words(device.facts))
+    rows += labelled_row(label, words, style);
+  return rows + labelled_row("Time", time_of(device, most_areas), style);
 }
 
 // Only the first line is wrapped. The others are commands, which must survive being pasted.
@@ -46,10 +76,8 @@ std::string device_section(const DeviceReport& device, const Style& style) {
   const auto title = style.paragraph(text::format("[{}] ", device.number), device_title(device));
   auto section = style.bold(title.substr(0, title.size() - 1)) + "\n" +
                  style.paragraph("    ", tally_of(device));
-  if (!device.oddities.empty()) section += "\n";
-  for (const auto& oddity : device.oddities) section += oddity_rows(device, oddity, style);
-  if (!device.facts.entries.empty()) {
-    section += "\n" + style.paragraph("  ", text::join(facts_in_words(device.facts), " · "));
+  for (const auto& rows : {oddity_rows(device, style), measurement_rows(device, style)}) {
+    if (!rows.empty()) section += "\n" + rows;
   }
   return section;
 }
@@ -73,9 +101,10 @@ std::string render_table(const Report& report, const Style& style) {
   if (auto setup = render_setup(report, style); !setup.empty())
     sections.push_back(std::move(setup));
   for (const auto& device : report.devices) sections.push_back(device_section(device, style));
-  if (report.devices.empty()) sections.emplace_back("No OpenCL device was found.\n");
-  if (!report.complete)
-    sections.emplace_back("The run was interrupted, so this report is incomplete.\n");
+  if (auto files = render_files(report, style); !files.empty())
+    sections.push_back(std::move(files));
+  if (report.devices.empty()) sections.push_back(style.paragraph("", no_device_found));
+  if (!report.complete) sections.push_back(style.paragraph("", run_interrupted));
   if (std::any_of(report.devices.begin(), report.devices.end(),
                   [](const DeviceReport& device) { return !device.oddities.empty(); })) {
     sections.push_back(style.dim("'clprobe explain ID' shows a probe's kernel and its part of the "

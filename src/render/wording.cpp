@@ -1,7 +1,11 @@
 #include "render/wording.hpp"
 
 #include <algorithm>
+#include <cctype>
+#include <map>
 
+#include "model/blocking.hpp"
+#include "render/measurements.hpp"
 #include "text/format.hpp"
 
 namespace clprobe {
@@ -20,17 +24,46 @@ std::string repeatability_remark(const Result& result) {
   return result.runs == 1 ? "not confirmed" : "";
 }
 
+std::string how_it_failed(const Result& result) {
+  const auto remark = repeatability_remark(result);
+  return text::format("{}{}; {}", name_of(result.outcome),
+                      result.call.empty() ? "" : " in " + result.call,
+                      remark.empty() ? text::format("in all {} runs", result.runs) : remark);
+}
+
 }  // namespace
 
-std::string capitals(Severity severity) {
-  std::string name(name_of(severity));
-  for (char& letter : name) letter = static_cast<char>(letter - 'a' + 'A');
-  return name;
+std::string capitals(std::string_view word) {
+  std::string result(word);
+  for (char& c : result) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  return result;
+}
+
+std::string capitals(Severity severity) { return capitals(name_of(severity)); }
+
+std::string first_few(const text::Strings& names, std::size_t most) {
+  if (names.size() <= most + 1) return text::join(names, ", ");
+  const text::Strings first(names.begin(), names.begin() + static_cast<std::ptrdiff_t>(most));
+  return text::format("{} and {} more", text::join(first, ", "), names.size() - most);
 }
 
 std::string device_title(const DeviceReport& device) {
   return text::format("{} · {} {} · OpenCL {}", device.name, device.platform, device.driver_version,
                       device.opencl_version);
+}
+
+std::string numbered_title(const DeviceReport& device) {
+  return text::format("[{}] {}", device.number, device_title(device));
+}
+
+std::string origin_of(const Report& report) {
+  const auto* version = report.tool.find("version");
+  text::Strings pieces{version == nullptr ? "clprobe" : "clprobe " + to_text(*version)};
+  for (const auto* name : {"os", "kernel", "architecture", "cpu"}) {
+    if (const auto* value = report.host.find(name)) pieces.push_back(to_text(*value));
+  }
+  std::erase(pieces, "");
+  return text::join(pieces, " · ");
 }
 
 std::string tally_of(const DeviceReport& device) {
@@ -51,27 +84,46 @@ std::string tally_of(const DeviceReport& device) {
   return text::join(counts, ", ");
 }
 
-std::string remarks_on(const DeviceReport& device, const Oddity& oddity) {
-  text::Strings remarks;
-  if (oddity.probes.size() > 1)
-    remarks.push_back(text::format("and {} more", oddity.probes.size() - 1));
-  const auto blocked = how_many(device.results, [&](const Result& result) {
-    const auto blocker = result.reason.substr(0, result.reason.find(' '));
-    return result.outcome == Outcome::blocked && text::has(oddity.probes, blocker);
-  });
-  if (blocked > 0) remarks.push_back(text::format("blocks {}", blocked));
-  if (const auto* lead = device.result(oddity.id)) remarks.push_back(repeatability_remark(*lead));
-  std::erase(remarks, "");
-  return remarks.empty() ? "" : "(" + text::join(remarks, ", ") + ")";
+std::string_view state_of(const Result& result) {
+  return result.failed() ? name_of(result.severity) : name_of(result.outcome);
 }
 
-text::Strings facts_in_words(const Fields& facts) {
-  text::Strings phrases;
-  for (const auto& [name, value] : facts.entries) {
-    const auto* works = value.as<bool>();
-    phrases.push_back(name + "=" + (works == nullptr ? to_text(value) : *works ? "yes" : "no"));
+std::vector<RemarkedOddity> remarked_oddities(const DeviceReport& device) {
+  std::map<std::string_view, const Result*> results;
+  std::map<std::string_view, std::size_t> blocked_by;
+  for (const auto& result : device.results) {
+    results[result.id] = &result;
+    if (const auto blocker = blocker_of(result); !blocker.empty()) ++blocked_by[blocker];
   }
-  return phrases;
+  std::vector<RemarkedOddity> all;
+  for (const auto& oddity : device.oddities) {
+    text::Strings remarks;
+    if (oddity.probes.size() > 1) {
+      remarks.push_back(text::format("and {} more", oddity.probes.size() - 1));
+    }
+    std::size_t blocked = 0;
+    for (const auto& id : oddity.probes) blocked += blocked_by[id];
+    if (blocked > 0) remarks.push_back(text::format("blocks {}", blocked));
+    const auto* lead = results[oddity.id];
+    if (lead != nullptr) remarks.push_back(repeatability_remark(*lead));
+    std::erase(remarks, "");
+    all.push_back({oddity, lead, remarks.empty() ? "" : "(" + text::join(remarks, ", ") + ")"});
+  }
+  return all;
+}
+
+std::vector<Labelled> evidence_of(const Result& result) {
+  std::vector<Labelled> evidence{
+      {"About", result.subject},
+      {"Checks", result.purpose},
+      {"Reason", result.reason},
+      {"Expected", result.expected},
+      {"Observed", result.observed},
+      {"Outcome", result.failed() && area_of(result.id) != "setup" ? how_it_failed(result) : ""},
+      {area_of(result.id) == "setup" ? "Fix" : "Workaround", result.advice},
+      {"Time", time_of(result)}};
+  std::erase_if(evidence, [](const Labelled& item) { return item.text.empty(); });
+  return evidence;
 }
 
 }  // namespace clprobe

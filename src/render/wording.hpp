@@ -1,6 +1,8 @@
 #pragma once
 
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "model/report.hpp"
 #include "text/strings.hpp"
@@ -8,17 +10,45 @@
 // Phrases that all formats for people share. None of them is escaped.
 namespace clprobe {
 
+struct Labelled {
+  std::string label;
+  std::string text;
+};
+
+inline constexpr std::string_view no_device_found = "No OpenCL device was found.";
+inline constexpr std::string_view run_interrupted =
+    "The run was interrupted, so this report is incomplete.";
+
+std::string capitals(std::string_view word);
 std::string capitals(Severity severity);
+
+// "a, b, c and 4 more".
+std::string first_few(const text::Strings& names, std::size_t most);
 
 // Its name, platform, driver version and OpenCL version.
 std::string device_title(const DeviceReport& device);
+// The same after its number, as in "[1] ".
+std::string numbered_title(const DeviceReport& device);
+
+// clprobe's version, and the system that it ran on.
+std::string origin_of(const Report& report);
 
 // "498 ok, 2 violations, 1 hazard, 31 skipped". Failures count by cause, the others by probe.
 std::string tally_of(const DeviceReport& device);
 
-// How many more probes share the cause or are blocked by it, and whether it is flaky. Often "".
-std::string remarks_on(const DeviceReport& device, const Oddity& oddity);
+// The severity of a failure, or else the outcome.
+std::string_view state_of(const Result& result);
 
-text::Strings facts_in_words(const Fields& facts);
+struct RemarkedOddity {
+  const Oddity& oddity;
+  const Result* lead;  // null in a report that was edited
+  // How many more probes share the cause or are blocked by it, and whether it is flaky. Often "".
+  std::string remarks;
+};
+
+std::vector<RemarkedOddity> remarked_oddities(const DeviceReport& device);
+
+// All that a result says, but for its id, state, summary, link and log. A text may have lines.
+std::vector<Labelled> evidence_of(const Result& result);
 
 }  // namespace clprobe

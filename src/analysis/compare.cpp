@@ -1,0 +1,126 @@
+#include "analysis/compare.hpp"
+
+#include <algorithm>
+
+#include "analysis/changes.hpp"
+#include "analysis/matching.hpp"
+#include "text/format.hpp"
+
+namespace clprobe {
+namespace {
+
+std::string names_of(const DeviceReport& device) {
+  return text::format("{}\n{}\n{}\n{}\n", device.number, device.name, device.platform,
+                      device.driver_version);
+}
+
+// Equal for two grids that say the same of different reports.
+std::string fingerprint(const Grid& grid) {
+  std::string print;
+  for (const auto& column : grid.columns) print += column.device ? names_of(*column.device) : "\n";
+  for (const auto& difference : grid.differences) {
+    const auto& now = difference.variants.back();
+    print += text::format("{} {} {} {} {}\n", difference.name, name_of(difference.change),
+                          now.outcome ? name_of(*now.outcome) : "",
+                          now.severity ? name_of(*now.severity) : "",
+                          now.value ? "=" + to_text(*now.value) : "");
+  }
+  return print;
+}
+
+void list_device(std::vector<Column>& columns, const DeviceReport& device,
+                 const std::string& report) {
+  const auto names = names_of(device);
+  for (auto& column : columns) {
+    if (!column.device || names_of(*column.device) != names) continue;
+    column.reports.push_back(report);
+    ++column.count;
+    return;
+  }
+  columns.push_back({identity_of(device), {report}});
+}
+
+}  // namespace
+
+void Matrix::add(const std::string& name, const Report& report) {
+  if (!report.complete) incomplete_reports_.push_back(name);
+  const auto end_column = [&](std::optional<DeviceReport> device) {
+    // A machine that has lost one of four like devices must not fold in with the others.
+    tabulation_.add_value(Topic::setup, "devices", report.devices.size());
+    tabulation_.add_setup(report.setup);
+    tabulation_.fold_column({std::move(device), {name}});
+  };
+  for (const auto& device : report.devices) {
+    tabulation_.add_device(device);
+    end_column(portrait_of(device, tabulation_.column_count()));
+  }
+  if (report.devices.empty()) end_column(std::nullopt);
+}
+
+Comparison Matrix::comparison() const {
+  Comparison comparison{.incomplete_reports = incomplete_reports_};
+  comparison.grids.push_back(tabulation_.differences());
+  return comparison;
+}
+
+BeforeAndAfter::BeforeAndAfter(Comparison::Kind kind, std::string name, Report before)
+    : name_(std::move(name)), before_(std::move(before)), comparison_{kind} {
+  if (!before_.complete && kind != Comparison::Kind::baseline) {
+    comparison_.incomplete_reports.push_back(name_);
+  }
+}
+
+void BeforeAndAfter::add_grid(Grid grid) {
+  const auto [entry, is_new] =
+      grid_numbers_.try_emplace(fingerprint(grid), comparison_.grids.size());
+  if (is_new) return comparison_.grids.push_back(std::move(grid));
+  auto& twin = comparison_.grids[entry->second].columns.back();
+  twin.reports.push_back(grid.columns.back().reports.front());
+  ++twin.count;
+}
+
+void BeforeAndAfter::add(const std::string& name, const Report& after) {
+  // What 'list' and 'info' save has devices, but nothing that a gate could judge.
+  const bool is_unprobed =
+      comparison_.kind == Comparison::Kind::baseline &&
+      std::any_of(after.devices.begin(), after.devices.end(),
+                  [](const DeviceReport& device) { return device.results.empty(); });
+  if (!after.complete || is_unprobed) comparison_.incomplete_reports.push_back(name);
+
+  Tabulation setups;
+  setups.add_setup(before_.setup);
+  setups.end_column({.reports = {name_}});
+  setups.add_setup(after.setup);
+  setups.end_column({.reports = {name}});
+  auto setup_grid = setups.differences();
+  judge_setup_changes(setup_grid.differences);
+  if (!setup_grid.differences.empty()) add_grid(std::move(setup_grid));
+
+  auto matches = match_devices(before_.devices, after.devices);
+  // Whoever compares two single devices wants their differences, however unlike they are.
+  if (comparison_.kind != Comparison::Kind::baseline && matches.size() == 1 &&
+      after.devices.size() == 1) {
+    matches.front() = &after.devices.front();
+  }
+  for (std::size_t i = 0; i < matches.size(); ++i) {
+    const auto& was = before_.devices[i];
+    if (matches[i] == nullptr) {
+      list_device(comparison_.lost_devices, was, name);
+      continue;
+    }
+    Tabulation pair;
+    pair.add_device(was);
+    pair.end_column({portrait_of(was, comparison_.grids.size()), {name_}});
+    pair.add_device(*matches[i]);
+    pair.end_column({portrait_of(*matches[i], comparison_.grids.size()), {name}});
+    auto grid = pair.differences();
+    judge_device_changes(grid.differences, was, *matches[i]);
+    add_grid(std::move(grid));
+  }
+  for (const auto& device : after.devices) {
+    if (std::find(matches.begin(), matches.end(), &device) != matches.end()) continue;
+    list_device(comparison_.new_devices, device, name);
+  }
+}
+
+}  // namespace clprobe

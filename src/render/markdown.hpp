@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "render/subject.hpp"
+
+namespace clprobe {
+
+// Short enough for a GitHub issue or comment. What matters least is left out first.
+std::string render_markdown(const Subject& subject);
+
+}  // namespace clprobe

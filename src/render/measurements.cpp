@@ -1,0 +1,99 @@
+#include "render/measurements.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "text/format.hpp"
+
+namespace clprobe {
+namespace {
+
+std::string duration_in_words(std::uint64_t milliseconds) {
+  if (milliseconds < 1000) return text::format("{} ms", milliseconds);
+  return text::format("{:.1f} s", static_cast<double>(milliseconds) / 1000);
+}
+
+}  // namespace
+
+std::vector<NumberRun> runs_in(const Value* list) {
+  const auto* items = list == nullptr ? nullptr : list->as<Value::List>();
+  if (items == nullptr) return {};
+  std::vector<NumberRun> runs;
+  for (const auto& item : *items) {
+    const auto* number = item.as<std::uint64_t>();
+    if (number == nullptr) return {};
+    if (runs.empty() || *number == 0 || runs.back().last != *number - 1) runs.push_back({*number});
+    runs.back().last = *number;
+  }
+  return runs;
+}
+
+std::string value_in_words(const Value& value) {
+  text::Strings pieces;
+  for (const auto& [first, last] : runs_in(&value)) {
+    pieces.push_back(first == last ? std::to_string(first) : text::format("{}-{}", first, last));
+  }
+  const auto words = pieces.empty() ? to_text(value) : text::join(pieces, ", ");
+  return words.empty() ? "none" : words;
+}
+
+std::vector<Labelled> facts_in_words(const Fields& facts) {
+  enum Line : std::uint8_t { has, lacks, measured, failing, ulp };
+  constexpr std::array labels{"Has", "Lacks", "Measured", "Failing", "ULP error"};
+  std::array<text::Strings, labels.size()> phrases;
+  for (const auto& [name, value] : facts.entries) {
+    const auto words = value_in_words(value);
+    if (const auto* works = value.as<bool>()) {
+      phrases[*works ? has : lacks].push_back(name);
+    } else if (name.starts_with("ulp_")) {
+      phrases[ulp].push_back(name.substr(4) + "=" + words);
+    } else if (name.ends_with("_sizes_failed")) {
+      if (words != "none")
+        phrases[failing].push_back(name.substr(0, name.rfind('_')) + "=" + words);
+    } else if (!name.ends_with("_sizes_ok")) {
+      phrases[measured].push_back(name + "=" + words);
+    }
+  }
+  std::vector<Labelled> lines;
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    if (!phrases[i].empty()) lines.push_back({labels[i], text::join(phrases[i], ", ")});
+  }
+  return lines;
+}
+
+std::string time_of(const Result& result) {
+  if (!result.milliseconds) return "";
+  auto words = duration_in_words(*result.milliseconds);
+  if (result.driver_milliseconds) {
+    words += ", " + duration_in_words(*result.driver_milliseconds) + " of it in the driver";
+  }
+  return words;
+}
+
+std::string time_of(const DeviceReport& device, std::size_t most_areas) {
+  std::map<std::string_view, std::uint64_t> by_area;
+  std::uint64_t total = 0;
+  std::uint64_t in_driver = 0;
+  for (const auto& result : device.results) {
+    if (!result.milliseconds) continue;
+    by_area[area_of(result.id)] += *result.milliseconds;
+    total += *result.milliseconds;
+    in_driver += result.driver_milliseconds.value_or(0);
+  }
+  if (by_area.empty()) return "";
+  auto words = time_of({.milliseconds = total, .driver_milliseconds = in_driver});
+  if (by_area.size() == 1) return words;
+
+  std::vector<std::pair<std::string_view, std::uint64_t>> areas(by_area.begin(), by_area.end());
+  std::stable_sort(areas.begin(), areas.end(),
+                   [](const auto& a, const auto& b) { return a.second > b.second; });
+  areas.resize(std::min(areas.size(), most_areas));
+  text::Strings slowest;
+  for (const auto& [area, time] : areas) {
+    slowest.push_back(text::format("{} {}", area, duration_in_words(time)));
+  }
+  return words + ". Slowest: " + text::join(slowest, ", ");
+}
+
+}  // namespace clprobe
