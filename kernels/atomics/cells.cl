@@ -1,0 +1,27 @@
+// Each run of `sharers` work-items meets at one cell.
+kernel void TYPE_in_global(volatile global CELL* cells, global const TYPE* operands,
+                           global const TYPE* comparands, global TYPE* returned, uint sharers,
+                           int choice) {
+  size_t i = get_global_id(0);
+  volatile global CELL* cell = cells + i / sharers;
+  TYPE operand = operands[i], comparand = comparands[i], old = 0;
+GLOBAL_CALLS
+  returned[i] = old;
+}
+
+// Each run of `sharers` work-items meets at a local copy of one cell.
+kernel void TYPE_in_local(global TYPE* cells, global const TYPE* operands,
+                          global const TYPE* comparands, global TYPE* returned, uint sharers,
+                          int choice) {
+  local CELL copies[64];
+  size_t i = get_global_id(0);
+  volatile local CELL* cell = copies + get_local_id(0) / sharers;
+  TYPE operand = operands[i], comparand = comparands[i], old = 0;
+  bool is_keeper = i % sharers == 0;
+  if (is_keeper) SET_CELL;
+  barrier(CLK_LOCAL_MEM_FENCE);
+LOCAL_CALLS
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (is_keeper) cells[i / sharers] = GET_CELL;
+  returned[i] = old;
+}

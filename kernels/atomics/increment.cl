@@ -1,0 +1,5 @@
+#pragma OPENCL EXTENSION cl_khr_global_int32_base_atomics : enable
+
+kernel void increment(global CELL* counter) {
+  atom_inc(counter);
+}

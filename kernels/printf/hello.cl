@@ -1,0 +1,3 @@
+kernel void hello(int number) {
+  printf("<%s %d>\n", "hello", number);
+}

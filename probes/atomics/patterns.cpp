@@ -1,0 +1,360 @@
+// What programs build from atomics: counters, allocators, histograms, flags and hand-overs.
+#include <algorithm>
+#include <numeric>
+
+#include "atomics.hpp"
+#include "kernels/atomics.hpp"
+
+namespace clprobe::probes::atomics {
+namespace {
+
+constexpr cl_uint first_ticket = 1000;
+constexpr const char* second_kernel_advice =
+    "Combine within each group first, and the groups' results in a second kernel.";
+
+KernelSpec legacy(const char* name, text::Strings parts = {}) {
+  static const Source source(kernels::atomics::patterns);
+  return {source, name, std::move(parts)};
+}
+
+KernelSpec c11(const char* name, text::Strings parts = {}) {
+  static const Source source(kernels::atomics::c11_patterns);
+  return {source, name, std::move(parts), "", true};
+}
+
+// The probe's kernel, and the size of its groups.
+struct Launcher {
+  explicit Launcher(Rig& on)
+      : rig(on), kernel(on.kernel()), size(std::min(on.group_limit(kernel), largest_group)) {}
+
+  void run(const std::vector<Argument>& arguments, std::size_t groups = 1) const {
+    rig.run(kernel, {.global = groups * size, .local = size}, arguments);
+  }
+
+  Rig& rig;
+  Kernel kernel;
+  std::size_t size;
+};
+
+void expect_tickets(Rig& rig, const Host<cl_uint>& tickets, std::size_t first, const char* what) {
+  rig.sort(tickets);
+  rig.expect_equal(tickets, ramp<cl_uint>(tickets.size(), static_cast<cl_uint>(first)), what);
+}
+
+void take_tickets(Rig& rig, std::size_t launches) {
+  const Launcher launcher(rig);
+  const auto counter = rig.buffer<cl_uint>({first_ticket});
+  for (std::size_t i = 0; i < launches; ++i) {
+    const auto tickets = rig.output<cl_uint>(launcher.size);
+    launcher.run({counter, tickets});
+    expect_tickets(rig, rig.read(tickets), first_ticket + i * launcher.size,
+                   "the sorted results of incrementing a counter");
+  }
+  rig.expect_all(rig.read(counter), static_cast<cl_uint>(first_ticket + launches * launcher.size),
+                 "the counter");
+}
+
+void count_up(Rig& rig, std::size_t groups, cl_uint rounds, int launches) {
+  const Launcher launcher(rig);
+  const auto increments = static_cast<cl_uint>(groups * launcher.size * rounds);
+  for (int i = 0; i < launches; ++i) {
+    const auto counter = rig.buffer<cl_uint>({0});
+    launcher.run({counter, rounds}, groups);
+    rig.expect_all(rig.read(counter), increments,
+                   text::format("a counter that {} groups increment", groups));
+  }
+}
+
+void swap_with_last(Rig& rig) {
+  const Launcher launcher(rig);
+  const auto values = rig.buffer(ramp<cl_uint>(launcher.size + 1, first_ticket));
+  launcher.run({values});
+  const auto swapped = rig.read(values);
+  rig.expect_between(swapped.slice(launcher.size, 1), first_ticket,
+                     static_cast<cl_uint>(first_ticket + launcher.size - 1), "the shared cell");
+  expect_tickets(rig, swapped, first_ticket, "the sorted values after the exchanges");
+}
+
+void reserve(Rig& rig) {
+  const Launcher launcher(rig);
+  const auto wanted =
+      tabulate<cl_uint>(launcher.size, [](std::size_t i) { return (i * 3 + 2) % 5; });
+  std::vector<cl_uint> expected;
+  for (cl_uint i = 0; i < wanted.size(); ++i) expected.insert(expected.end(), wanted[i], i);
+  const auto capacity = static_cast<cl_uint>(expected.size());
+  const auto used = rig.buffer<cl_uint>({0});
+  const auto owners = rig.output<cl_uint>(capacity);
+  launcher.run({used, rig.buffer(wanted), owners, capacity});
+  rig.expect_all(rig.read(used), capacity, "the number of slots reserved");
+  const auto found = rig.read(owners);
+  rig.sort(found);
+  rig.expect_equal(found, expected, "the sorted owners of the slots");
+}
+
+void histogram(Rig& rig) {
+  const auto samples = scattered<cl_uint>(1000);
+  std::vector<cl_uint> expected(16);
+  for (const auto sample : samples) ++expected[sample >> 28U];
+  const auto totals = rig.output<cl_uint>(expected.size());
+  Launcher(rig).run({rig.buffer(samples), totals, static_cast<cl_uint>(samples.size())});
+  rig.expect_equal(rig.read(totals), expected, "the histogram's bin");
+}
+
+void last_sums_up(Rig& rig, cl_int choice, std::size_t groups) {
+  const Launcher launcher(rig);
+  const auto terms = scattered<cl_uint>(groups * launcher.size);
+  const auto sum = rig.output<cl_uint>(1);
+  launcher.run(
+      {rig.buffer<cl_uint>({0}), rig.buffer(terms), rig.output<cl_uint>(terms.size()), sum, choice},
+      groups);
+  rig.expect_all(rig.read(sum), std::accumulate(terms.begin(), terms.end(), cl_uint{0}),
+                 "the sum of what the last work-item to arrive sees");
+}
+
+void count_from(Rig& rig, const std::vector<const char*>& counters) {
+  const Launcher launcher(rig);
+  const auto tickets = rig.output<cl_uint>(counters.size() * launcher.size);
+  launcher.run({tickets, first_ticket});
+  const auto all = rig.read(tickets);
+  for (std::size_t i = 0; i < counters.size(); ++i) {
+    expect_tickets(rig, all.slice(i * launcher.size, launcher.size), first_ticket, counters[i]);
+  }
+}
+
+void contend_for_flag(Rig& rig, cl_int choice) {
+  const Launcher launcher(rig);
+  const auto was_set = rig.output<cl_uint>(2 * launcher.size);
+  launcher.run({rig.buffer<cl_uint>({1}), was_set, choice});
+  const auto answers = rig.read(was_set);
+  const auto one_winner = tabulate<cl_uint>(launcher.size, [](std::size_t i) { return i > 0; });
+  for (const std::size_t first : {std::size_t{0}, launcher.size}) {
+    const auto turn = answers.slice(first, launcher.size);
+    rig.sort(turn);
+    rig.expect_equal(turn, one_winner, "the sorted results of atomic_flag_test_and_set");
+  }
+}
+
+void try_to_swap(Rig& rig, cl_int choice) {
+  const Launcher launcher(rig);
+  const auto held = ramp<cl_uint>(launcher.size, first_ticket);
+  for (const bool matches : {true, false}) {
+    rig.in_case(matches ? "with the right expectation" : "with a wrong expectation", [&] {
+      const auto cells = rig.buffer(held);
+      const auto expected = rig.buffer(matches ? held : ramp<cl_uint>(launcher.size));
+      const auto swapped = rig.output<cl_uint>(launcher.size);
+      launcher.run({cells, expected, swapped, choice});
+      rig.expect_all(rig.read(swapped), matches ? 1 : 0, "the result of the compare-exchange");
+      rig.expect_equal(rig.read(expected), held, "the expectation afterwards");
+      rig.expect_equal(rig.read(cells), matches ? ramp<cl_uint>(launcher.size, 0, 0) : held,
+                       "the cell");
+    });
+  }
+}
+
+void add_counters(Catalog& catalog) {
+  catalog.add({.id = "atomics.across-launches",
+               .summary = "a counter carries on from one launch to the next",
+               .spec = spec::c("atomic-legacy"),
+               .advice = "Read the counter after each launch, and write it back before the next.",
+               .after = {"atomics.counter"},
+               .kernel = legacy("take_ticket")},
+              [](Rig& rig) { take_tickets(rig, 10); });
+  for (const bool deep : {false, true}) {
+    const auto body = [deep](Rig& rig) {
+      deep ? count_up(rig, 64, 64, 8) : count_up(rig, 16, 16, 2);
+    };
+    const std::string how_long = deep ? ", over millions of increments" : "";
+    catalog.add({.id = deep ? "atomics.across-groups.long" : "atomics.across-groups",
+                 .summary = "atomic_inc loses no update from other groups, although it promises "
+                            "that only within a group" +
+                            how_long,
+                 .spec = spec::c("atomic-legacy"),
+                 .advice = second_kernel_advice,
+                 .severity = Severity::hazard,
+                 .after = {"atomics.inc"},
+                 .kernel = legacy("count_up"),
+                 .deep = deep},
+                body);
+    catalog.add(
+        {.id = deep ? "atomics.across-groups.c11-long" : "atomics.across-groups.c11",
+         .summary = "a counter at device scope loses no update from other groups" + how_long,
+         .spec = spec::c("memory-scope"),
+         .advice = second_kernel_advice,
+         .needs = {needs::feature("__opencl_c_atomic_scope_device")},
+         .after = {"atomics.c11-form.device-scope"},
+         .kernel = c11("count_up"),
+         .deep = deep},
+        body);
+  }
+}
+
+void add_legacy_patterns(Catalog& catalog) {
+  catalog.add({.id = "atomics.exchange-chain",
+               .summary = "work-items that exchange values at one cell lose none and copy none",
+               .spec = spec::c("atomic-legacy"),
+               .advice = "Exchange in a loop of atomic_cmpxchg.",
+               .after = {"atomics.exchange"},
+               .kernel = legacy("swap_with_last")},
+              swap_with_last);
+  catalog.add(
+      {.id = "atomics.reserve",
+       .summary = "ranges of different sizes, reserved with atomic_add in a branch, neither "
+                  "overlap nor leave gaps",
+       .spec = spec::c("atomic-legacy"),
+       .advice = "Work out the ranges with a prefix sum.",
+       .after = {"atomics.add"},
+       .kernel = legacy("reserve")},
+      reserve);
+  catalog.add({.id = "atomics.histogram",
+               .summary = "a histogram in local memory counts every sample",
+               .spec = spec::c("atomic-legacy"),
+               .advice = "Keep the bins in global memory.",
+               .after = {"atomics.inc"},
+               .kernel = legacy("histogram")},
+              histogram);
+}
+
+void add_fences(Catalog& catalog) {
+  const auto add = [&](const char* section, cl_int choice, std::size_t groups, const char* means,
+                       bool is_c11, std::vector<Need> claimed) {
+    catalog.add({.id = std::string("atomics.fence.") + section,
+                 .summary = text::format("stores are published by {}", means),
+                 .spec = spec::c(is_c11 ? "fences" : "legacy-mem-fence-functions"),
+                 .advice = "Hand data over at a barrier, or from one kernel to the next.",
+                 .needs = std::move(claimed),
+                 .after = {is_c11 ? "atomics.add.c11" : "atomics.exchange"},
+                 .kernel = (is_c11 ? c11 : legacy)("last_sums_up", {section})},
+                [=](Rig& rig) { last_sums_up(rig, choice, groups); });
+  };
+  // OpenCL 2.x has every kind of fence, and no query for them.
+  const auto fences = [](const char* flag) -> Need {
+    const auto listed = needs::property("CL_DEVICE_ATOMIC_FENCE_CAPABILITIES", flag);
+    return {listed.what, [listed](const Claims& claims) {
+              return claims.api_version() < version(3, 0) || listed.is_met(claims);
+            }};
+  };
+  const auto device_scope = needs::feature("__opencl_c_atomic_scope_device");
+  add("full", 0, 1, "mem_fence", false, {});
+  add("read-write", 1, 1, "write_mem_fence and read_mem_fence", false, {});
+  add("work-group", 0, 1, "release and acquire fences within a group", true,
+      {needs::opencl_c(2, 0)});
+  add("device", 1, 16, "fences at device scope, across groups", true,
+      {device_scope, fences("CL_DEVICE_ATOMIC_SCOPE_DEVICE")});
+  add("seq-cst", 2, 1, "sequentially consistent fences", true,
+      {needs::feature("__opencl_c_atomic_order_seq_cst"),
+       fences("CL_DEVICE_ATOMIC_ORDER_SEQ_CST")});
+  add("by-order", 3, 16, "an acquire-release operation alone, across groups", true,
+      {device_scope, needs::feature("__opencl_c_atomic_order_acq_rel")});
+}
+
+void add_c11_objects(Catalog& catalog) {
+  const auto has_c11 = needs::opencl_c(2, 0);
+  catalog.add({.id = "atomics.init",
+               .summary = "atomic_init gives a local atomic its first value",
+               .spec = spec::c("the-atomic_init-function"),
+               .advice = "Use atomic_store_explicit instead.",
+               .needs = {has_c11},
+               .after = {"atomics.add.c11"},
+               .kernel = c11("count_from")},
+              [](Rig& rig) { count_from(rig, {"the sorted values of the counter"}); });
+  catalog.add({.id = "atomics.pointer-sized",
+               .summary = "an atomic_size_t and an atomic_uintptr_t can be added to",
+               .spec = spec::c("atomic-integer-and-floating-point-types"),
+               .advice = "Use atomic_uint or atomic_ulong.",
+               .needs = {has_c11, needs::extension("cl_khr_int64_base_atomics"),
+                         needs::extension("cl_khr_int64_extended_atomics")},
+               .after = {"atomics.init", "atomics.add.c11-64"},
+               .kernel = c11("count_in_pointer_sizes")},
+              [](Rig& rig) {
+                count_from(rig, {"the sorted values of the atomic_size_t",
+                                 "the sorted values of the atomic_uintptr_t"});
+              });
+  catalog.add(
+      {.id = "atomics.expected-value",
+       .summary = "a compare-exchange says whether it swapped, and updates the expected value",
+       .spec = spec::c("atomic_compare_exchange"),
+       .advice = "Use atomic_cmpxchg.",
+       .needs = {has_c11},
+       .after = {"atomics.compare-exchange.c11"},
+       .kernel = c11("try_to_swap", {"expected-private"})},
+      [](Rig& rig) { try_to_swap(rig, 0); });
+  // In a program of its own, as it fails to build on common drivers.
+  const Source elsewhere("atomics/expected-elsewhere",
+                         [] { return c11("try_to_swap", {"expected-elsewhere"}).text(); });
+  catalog.add(
+      {.id = "atomics.expected-value.not-private",
+       .summary = "a compare-exchange's expected value may lie in local or global memory",
+       .spec = spec::c("atomic_compare_exchange"),
+       .advice = "Keep the expected value of atomic_compare_exchange in a private variable.",
+       .needs = {has_c11},
+       .after = {"atomics.expected-value"},
+       .kernel = {.source = elsewhere, .name = "try_to_swap", .newest_standard = true}},
+      [](Rig& rig) {
+        rig.in_case("in local memory", [&] { try_to_swap(rig, 1); });
+        rig.in_case("in global memory", [&] { try_to_swap(rig, 2); });
+      });
+  for (cl_int choice = 0; const auto& space : text::Strings{"global", "local"}) {
+    catalog.add({.id = "atomics.flag." + space,
+                 .summary = "one work-item wins an atomic_flag in " + space +
+                            " memory each time that it is cleared",
+                 .spec = spec::c("atomic_flag"),
+                 .advice = "Use atomic_exchange_explicit on an atomic_uint.",
+                 .needs = {has_c11},
+                 .after = {"atomics.exchange.c11"},
+                 .kernel = c11("contend_for_flag", {space})},
+                [choice](Rig& rig) { contend_for_flag(rig, choice); });
+    ++choice;
+  }
+}
+
+text::Strings names(const text::Strings& prefixes, const char* stems,
+                    const text::Strings& suffixes) {
+  text::Strings all;
+  for (const auto& prefix : prefixes) {
+    for (const auto& stem : text::words(stems)) {
+      for (const auto& suffix : suffixes)
+        all.push_back(text::format("{}{}{}", prefix, stem, suffix));
+    }
+  }
+  return all;
+}
+
+}  // namespace
+
+void add_controls(Catalog& catalog) {
+  const auto once = [](Rig& rig) { take_tickets(rig, 1); };
+  catalog.add({.id = "atomics.counter",
+               .summary = "atomic_inc hands each work-item of a group a number of its own",
+               .spec = spec::c("atomic-legacy"),
+               .advice = "Do without atomics: store each work-item's result, and combine the "
+                         "results in a second kernel.",
+               .needs = {needs::opencl_c(1, 1)},
+               .kernel = legacy("take_ticket"),
+               .controls = names({"atomic_", "atom_"},
+                                 "add sub inc dec xchg cmpxchg min max and or xor", {""}),
+               .fact = "atomics32"},
+              once);
+  catalog.add({.id = "atomics.counter.c11",
+               .summary = "a relaxed atomic_fetch_add_explicit, which every OpenCL C 3.0 device "
+                          "has, hands each work-item of a group a number of its own",
+               .spec = spec::c("atomic_fetch_key"),
+               .advice = "Use the OpenCL C 1.x functions, such as atomic_add.",
+               .needs = {needs::opencl_c(2, 0)},
+               .after = {"atomics.counter"},
+               .kernel = c11("take_ticket"),
+               .controls = names({"atomic_"},
+                                 "fetch_add fetch_sub fetch_min fetch_max fetch_and fetch_or "
+                                 "fetch_xor load store exchange compare_exchange_strong "
+                                 "compare_exchange_weak",
+                                 {"", "_explicit"})},
+              once);
+}
+
+void add_patterns(Catalog& catalog) {
+  add_counters(catalog);
+  add_legacy_patterns(catalog);
+  add_fences(catalog);
+  add_c11_objects(catalog);
+}
+
+}  // namespace clprobe::probes::atomics

@@ -1,0 +1,63 @@
+#include "format_program.hpp"
+
+#include "kernels/printf.hpp"
+
+namespace clprobe::probes::printing {
+namespace {
+
+std::string statement(const Printing& call) {
+  return text::format(R"(printf("<{}>\n"{}{}))", call.format, call.arguments.empty() ? "" : ", ",
+                      call.arguments);
+}
+
+// Short enough to leave room for the verdict.
+std::string label(const Printing& call) {
+  constexpr std::size_t longest = 60;
+  if (call.format.size() > longest) return "a long format";
+  const auto whole = statement(call);
+  return whole.size() <= longest ? whole : text::format(R"(printf("<{}>\n", ...))", call.format);
+}
+
+void expect_printing(Rig& rig, const Kernel& kernel, const Printing& call, cl_int choice) {
+  text::Strings allowed{"<" + call.expected + ">\n"};
+  for (const auto& other : call.alternatives) {
+    allowed.push_back("<" + other + (other.ends_with('(') ? "" : ">\n"));
+  }
+  const auto printed = rig.printed_by([&] {
+    rig.run(kernel, {.global = 1, .local = 1}, {choice, cl_int{1}});
+  });
+  rig.expect_text(printed, allowed, "the output");
+}
+
+}  // namespace
+
+FormatProgram::FormatProgram(Catalog& catalog, const std::string& name, bool newest_standard)
+    : catalog_(catalog),
+      newest_standard_(newest_standard),
+      sections_(std::make_shared<std::string>()),
+      source_("printf/" + name, [sections = sections_] {
+        return text::replace_all(kernels::printf::formats.content, "CALLS",
+                                 *sections + "  //@ end");
+      }) {}
+
+void FormatProgram::add(ProbeInfo info, std::vector<Printing> calls) {
+  const auto first_choice = choices_;
+  *sections_ += text::format("  //@ {}\n", info.id);
+  for (const auto& call : calls) {
+    *sections_ += text::format("  if (choice == {}) {};\n", choices_++, statement(call));
+  }
+  info.spec = spec::c("printf-format-string");
+  info.kernel.source = source_;
+  info.kernel.name = "print";
+  info.kernel.parts.push_back(info.id);
+  info.kernel.newest_standard = newest_standard_;
+  add_probe(catalog_, std::move(info), [calls = std::move(calls), first_choice](Rig& rig) {
+    const auto kernel = rig.kernel();
+    for (auto choice = first_choice; const auto& call : calls) {
+      rig.in_case(label(call), [&] { expect_printing(rig, kernel, call, choice); });
+      ++choice;
+    }
+  });
+}
+
+}  // namespace clprobe::probes::printing

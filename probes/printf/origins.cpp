@@ -1,0 +1,68 @@
+// Printing from programs that do not come straight from one source.
+#include "kernels/printf.hpp"
+#include "printf.hpp"
+
+namespace clprobe::probes::printing {
+namespace {
+
+void expect_hello(Rig& rig, const Program& program, const char* what) {
+  const auto kernel = rig.kernel(program, "hello");
+  const auto printed =
+      rig.printed_by([&] { rig.run(kernel, {.global = 1, .local = 1}, {sample}); });
+  rig.expect_text(printed, {"<hello 42>\n"}, what);
+}
+
+Host<unsigned char> hello_binary(Rig& rig) { return rig.binary(rig.build(rig.source())); }
+
+void print_from_linked(Rig& rig) {
+  const auto compiled = [&](const text::Strings& parts) {
+    auto object = rig.program_from(Source(kernels::printf::linked).with_parts(parts));
+    const auto status = rig.try_call(cl::CompileProgram, object, 1, rig.device(), "", 0, nullptr,
+                                     nullptr, nullptr, nullptr);
+    if (!status.ok()) Rig::skip("the driver cannot compile the objects");
+    return object;
+  };
+  const auto objects =
+      rig.list<cl_program>({compiled({"caller", "print_both"}), compiled({"callee"})});
+  const auto linked = rig.try_create(cl::LinkProgram, rig.context(), 1, rig.device(), "", 2,
+                                     objects, nullptr, nullptr);
+  // Linking has probes of its own.
+  if (!linked.status.ok()) Rig::skip("the driver cannot link the objects");
+  const auto kernel = rig.kernel(linked.result, "print_both");
+  const auto printed =
+      rig.printed_by([&] { rig.run(kernel, {.global = 1, .local = 1}, {sample}); });
+  rig.expect_text(printed, {"<42 in the first>\n<second object 43>\n"}, "the output after linking");
+}
+
+}  // namespace
+
+void add_other_origins(Catalog& catalog) {
+  ProbeInfo reloaded{.id = "printf.from-binary",
+                     .summary = "printf survives reloading the program's binary",
+                     .spec = spec::api("clCreateProgramWithBinary"),
+                     .advice = "Do not cache the binaries of kernels that print.",
+                     .after = {"printf.string-argument", "binary.round-trip"},
+                     .kernel = {kernels::printf::hello}};
+  add_probe(catalog, reloaded, [](Rig& rig) {
+    expect_hello(rig, rig.load(hello_binary(rig)), "the output of the reloaded program");
+  });
+  reloaded.id += ".new-process";
+  reloaded.summary += " in another process";
+  add_probe(
+      catalog, reloaded, [](Rig& rig) { rig.hand_over(hello_binary(rig)); },
+      [](Rig& rig, const std::string& bytes) {
+        const auto binary = rig.host(std::vector<unsigned char>(bytes.begin(), bytes.end()));
+        expect_hello(rig, rig.load(binary), "the output of the program in a new process");
+      });
+  add_probe(catalog,
+            {.id = "printf.linked",
+             .summary = "two linked objects each keep their own formats and strings",
+             .spec = spec::api("clLinkProgram"),
+             .advice = "Build all the code that prints as one program.",
+             .needs = {needs::opencl(1, 2), needs::property("CL_DEVICE_LINKER_AVAILABLE")},
+             .after = {"printf.in-function", "printf.string-argument"},
+             .kernel = {kernels::printf::linked}},
+            print_from_linked);
+}
+
+}  // namespace clprobe::probes::printing

@@ -1,0 +1,90 @@
+// When host and device see each other's writes.
+#include "svm.hpp"
+
+namespace clprobe::probes::svm {
+namespace {
+
+void share_coarsely(Rig& rig) {
+  const auto memory = initialised(rig);
+  go_round(rig, memory);
+  deallocate(rig, memory);
+}
+
+void share_directly(Rig& rig, const Host<cl_uint>& memory) {
+  rig.store(memory, initial());
+  expect_seen(rig, rig.kernel(), memory, initial());
+  rig.expect_equal(memory, advanced(), "what the kernel left, without mapping");
+}
+
+void share_finely(Rig& rig) {
+  const auto memory = allocate(rig, words, NAMED(CL_MEM_SVM_FINE_GRAIN_BUFFER));
+  share_directly(rig, memory);
+  deallocate(rig, memory);
+}
+
+void map_part(Rig& rig) {
+  const auto memory = initialised(rig);
+  go_round(rig, memory);
+  write_mapped(rig, memory.slice(5, 2), {7, 8});
+  auto expected = advanced();
+  expected[5] = 7;
+  expected[6] = 8;
+  expect_seen(rig, rig.kernel(), memory, expected);
+  deallocate(rig, memory);
+}
+
+void count_atomically(Rig& rig) {
+  const auto counter = allocate(rig, 1, NAMED(CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS));
+  rig.store(counter, initial(1));
+  const auto kernel = rig.kernel();
+  const auto seen = rig.output<cl_uint>(words);
+  rig.call(cl::SetKernelArgSVMPointer, kernel, 1, counter);
+  rig.run(kernel, {.global = words, .local = 1}, {seen});
+  const auto tickets = rig.read(seen);
+  rig.sort(tickets);
+  rig.expect_equal(tickets, initial(), "the sorted results of incrementing a shared counter");
+  rig.expect_all(counter, initial(words + 1).back(), "the counter, on the host");
+  deallocate(rig, counter);
+}
+
+}  // namespace
+
+void add_sharing(Catalog& catalog) {
+  add(catalog,
+      {.id = "svm.coarse",
+       .summary = "host and kernel see each other's writes to a mapped and unmapped allocation",
+       .spec = spec::api("clSVMAlloc"),
+       .advice = "Use buffers instead of shared virtual memory."},
+      "advance", share_coarsely);
+  add(catalog,
+      {.id = "svm.partial-map",
+       .summary = "writing to a mapped part of an allocation leaves the rest as the kernel left it",
+       .spec = spec::api("clEnqueueSVMMap"),
+       .advice = "Map whole allocations."},
+      "advance", map_part);
+  add(catalog,
+      {.id = "svm.fine",
+       .summary = "a fine-grained allocation needs no mapping",
+       .spec = spec::api("shared-virtual-memory"),
+       .advice = "Map the allocation as if it were coarse-grained.",
+       .needs = {capability("CL_DEVICE_SVM_FINE_GRAIN_BUFFER")}},
+      "advance", share_finely);
+  add(catalog,
+      {.id = "svm.system",
+       .summary = "a kernel can use the host's ordinary memory",
+       .spec = spec::api("shared-virtual-memory"),
+       .advice = "Allocate with clSVMAlloc.",
+       .needs = {capability("CL_DEVICE_SVM_FINE_GRAIN_SYSTEM")}},
+      "advance", [](Rig& rig) { share_directly(rig, rig.poisoned<cl_uint>(words, "memory")); });
+  add(catalog,
+      {.id = "svm.atomics",
+       .summary = "a counter in memory allocated for atomics loses no update",
+       .spec = spec::api("clSVMAlloc"),
+       .advice = "Keep the counter in a buffer.",
+       .needs = {capability("CL_DEVICE_SVM_FINE_GRAIN_BUFFER"), capability("CL_DEVICE_SVM_ATOMICS"),
+                 needs::feature("__opencl_c_atomic_scope_device")},
+       .after = {"svm.fine"}},
+      "count", count_atomically);
+}
+
+}  // namespace clprobe::probes::svm
