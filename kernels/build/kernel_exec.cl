@@ -1,0 +1,3 @@
+__kernel_exec(1, int4) void report(global int* out) {
+  *out = 42;
+}

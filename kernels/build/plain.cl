@@ -1,0 +1,3 @@
+kernel void report(global int* out) {
+  *out = 42;
+}

@@ -1,0 +1,172 @@
+// What the compiler says of bad options and bad source.
+#include "build/parts.hpp"
+#include "build/support.hpp"
+#include "kernels/build.hpp"
+
+namespace clprobe::probes::building {
+namespace {
+
+constexpr const char* marker = "mind_the_gap";
+constexpr const char* warning_control = "build.log.warning";
+constexpr std::size_t faulty_line = 137;
+
+// A crash is a violation. A driver may have options of its own, so taking one is not.
+void expect_options_refused(Rig& rig, const text::Strings& mistakes) {
+  for (const auto& options : mistakes) {
+    rig.in_case("'" + options + "'", [&] {
+      const auto status = rig.try_build(rig.program_from(rig.source()), options);
+      rig.judge_as(Severity::note);
+      rig.phrase_next("the malformed options '" + options + "' are accepted");
+      rig.expect_refused(status, "the mistake");
+    });
+  }
+}
+
+void add_bad_options(Catalog& catalog) {
+  struct Mistake {
+    const char* name;
+    const char* summary;
+    text::Strings options;
+    const char* advice;
+  };
+  const std::vector<Mistake> mistakes{
+      {"unknown",
+       "an unknown option is refused",
+       {"-cl-no-such-option"},
+       "Check the spelling of each option yourself."},
+      {"stray-word",
+       "a word that is no option is refused",
+       {"-D BINS=8 stray"},
+       "Check that no value in the options holds a space."},
+      {"bare-define",
+       "options that end in a bare -D or -I are refused",
+       {"-D BINS=8 -D", "-I"},
+       "Check that no empty name or path follows -D or -I."},
+      {"no-such-std",
+       "-cl-std with a version that does not exist is refused",
+       {"-cl-std=CL9.9"},
+       "Check the version after -cl-std yourself."},
+  };
+  for (const auto& mistake : mistakes) {
+    catalog.add({.id = std::string("build.bad-option.") + mistake.name,
+                 .summary = mistake.summary,
+                 .spec = spec::api("clBuildProgram"),
+                 .advice = mistake.advice,
+                 .after = {define_control},
+                 .kernel = {kernels::build::plain, "", {}, mistake.options.front()}},
+                [options = mistake.options](Rig& rig) { expect_options_refused(rig, options); });
+  }
+}
+
+void warning_is_logged(Rig& rig) {
+  const auto program = expect_builds(rig, "", Caching::defeated);
+  rig.expect_text(rig.build_log(program), {marker}, "the log of a build with a #warning");
+}
+
+void warning_is_silenced(Rig& rig) {
+  const auto program = expect_builds(rig, "-w", Caching::defeated);
+  expect_no_objection(rig, program, marker, "in spite of -w, #warning");
+}
+
+void warning_is_an_error(Rig& rig) {
+  const auto status = rig.try_build(rig.program_from(rig.source(), Caching::defeated), "-Werror");
+  rig.expect_refused(status, "with -Werror, a source with a warning");
+}
+
+void add_warnings(Catalog& catalog) {
+  catalog.add({.id = warning_control,
+               .summary = "a warning reaches the build log, and does not fail the build",
+               .spec = spec::api("clGetProgramBuildInfo"),
+               .advice = "Look for warnings with another driver's compiler.",
+               .severity = Severity::note,
+               .kernel = {kernels::build::warning},
+               .family = warning_control},
+              warning_is_logged);
+  catalog.add({.id = "build.warnings.silenced",
+               .summary = "-w keeps warnings out of the log",
+               .spec = spec::api("compiler-options"),
+               .advice = "Judge a build by its status, not by whether its log is empty.",
+               .after = {warning_control, define_control},
+               .kernel = {kernels::build::warning, "", {}, "-w"},
+               .family = "build.warnings.silenced"},
+              warning_is_silenced);
+  catalog.add({.id = "build.warnings.clean-source",
+               .summary = "a source without a flaw builds with -Werror",
+               .spec = spec::api("compiler-options"),
+               .advice = "Leave out -Werror.",
+               .severity = Severity::hazard,
+               .after = {define_control},
+               .kernel = {kernels::build::plain, "", {}, "-Werror"}},
+              [](Rig& rig) { expect_builds(rig, "-Werror", Caching::defeated); });
+  catalog.add({.id = "build.warnings.as-errors",
+               .summary = "-Werror makes a warning fail the build",
+               .spec = spec::api("compiler-options"),
+               .advice = "Search the build log for warnings yourself.",
+               .after = {warning_control, "build.warnings.clean-source"},
+               .kernel = {kernels::build::warning, "", {}, "-Werror"}},
+              warning_is_an_error);
+}
+
+Program expect_build_failure(Rig& rig, const std::string& what) {
+  auto program = rig.program_from(rig.source());
+  rig.expect_refused(rig.try_build(program, ""), what);
+  return program;
+}
+
+void error_is_reported(Rig& rig) {
+  const auto program = expect_build_failure(rig, "a source with an undeclared name");
+  expect_build_status(rig, program, NAMED(CL_BUILD_ERROR), "after a failed build");
+  rig.judge_as(Severity::hazard);
+  rig.expect_text(rig.build_log(program), {"never_declared"}, "the log of the failed build");
+}
+
+void error_has_its_line(Rig& rig) {
+  const auto log = rig.build_log(expect_build_failure(rig, "a source with an undeclared name"));
+  rig.phrase_next(text::format("the log does not place an error on its line, {}", faulty_line));
+  text::Strings forms;
+  for (const auto* before : {":", " ", "("}) forms.push_back(before + std::to_string(faulty_line));
+  rig.expect_text(log, forms, "the line of the error in the log");
+}
+
+void add_errors(Catalog& catalog) {
+  const auto undeclared =
+      Source(kernels::build::value).replacing({{"EXPRESSION", "never_declared"}});
+  catalog.add({.id = "build.log.error",
+               .summary = "an error fails the build, and the log names it",
+               .spec = spec::api("clGetProgramBuildInfo"),
+               .advice = "Look for the error with another driver's compiler.",
+               .kernel = {undeclared}},
+              error_is_reported);
+  catalog.add({.id = "build.log.line-number",
+               .summary = "the log gives the line of an error as it is in the source",
+               .spec = spec::api("clGetProgramBuildInfo"),
+               .advice = "Start the source with '#line 2'.",
+               .severity = Severity::note,
+               .after = {"build.log.error"},
+               .kernel = {Source::verbatim(
+                   "an error far down", std::string(faulty_line - 2, '\n') + undeclared.whole())}},
+              error_has_its_line);
+  catalog.add({.id = "build.refusal.error-directive",
+               .summary = "#error fails the build",
+               .spec = spec::c("preprocessor-directives-and-macros"),
+               .advice = "Check the settings on the host.",
+               .kernel = {kernels::build::settings}},
+              [](Rig& rig) { expect_build_failure(rig, "a source that reaches #error"); });
+  catalog.add({.id = "build.refusal.undefined-function",
+               .summary = "a call of a function that is defined nowhere fails the build",
+               .spec = spec::api("clBuildProgram"),
+               .advice = "Check that each declared function has a body: the build will not tell.",
+               .severity = Severity::hazard,
+               .kernel = {kernels::build::unresolved}},
+              [](Rig& rig) { expect_build_failure(rig, "a call of a function without a body"); });
+}
+
+}  // namespace
+
+void add_diagnostics(Catalog& catalog) {
+  add_bad_options(catalog);
+  add_warnings(catalog);
+  add_errors(catalog);
+}
+
+}  // namespace clprobe::probes::building

@@ -1,0 +1,209 @@
+// The standard options for arithmetic, optimisation and debugging.
+#include <cmath>
+
+#include "build/parts.hpp"
+#include "build/support.hpp"
+#include "kernels/build.hpp"
+
+namespace clprobe::probes::building {
+namespace {
+
+constexpr const char* correct_rounding = "-cl-fp32-correctly-rounded-divide-sqrt";
+
+struct Option {
+  const char* name;
+  const char* text;
+  const char* anchor;
+  Version since;  // the version of the API
+};
+
+constexpr Option standard_options[] = {
+    {"opt-disable", "-cl-opt-disable", "optimization-options", 100},
+    {"mad-enable", "-cl-mad-enable", "optimization-options", 100},
+    {"fast-relaxed-math", "-cl-fast-relaxed-math", "optimization-options", 100},
+    {"no-signed-zeros", "-cl-no-signed-zeros", "optimization-options", 100},
+    {"unsafe-math-optimizations", "-cl-unsafe-math-optimizations", "optimization-options", 100},
+    {"finite-math-only", "-cl-finite-math-only", "optimization-options", 100},
+    {"denorms-are-zero", "-cl-denorms-are-zero", "math-intrinsics-options", 100},
+    {"single-precision-constant", "-cl-single-precision-constant", "math-intrinsics-options", 100},
+    {"kernel-arg-info", "-cl-kernel-arg-info", "compiler-options", 120},
+    {"uniform-work-group-size", "-cl-uniform-work-group-size", "optimization-options", 200},
+    {"no-subgroup-ifp", "-cl-no-subgroup-ifp", "optimization-options", 210},
+    {"debug", "-g", "compiler-options", 200},
+};
+
+Need api_of(const Option& option) {
+  return needs::opencl(option.since / 100, option.since / 10 % 10);
+}
+
+std::string id_of(const Option& option) { return std::string("build.option.") + option.name; }
+
+// Options from OpenCL 2.0 on may well mean nothing to the older language.
+std::string with_its_language(Rig& rig, const Option& option) {
+  const auto standard = option.since >= version(2, 0) ? rig.claims().newest_standard() : "";
+  return standard.empty() ? option.text : standard + " " + option.text;
+}
+
+void expect_polynomial(Rig& rig, const Program& program, const std::string& options) {
+  constexpr std::size_t count = 8;
+  const auto out = rig.output<cl_float>(count);
+  rig.run(rig.kernel(program, "polynomial"), {.global = count, .local = 1},
+          {rig.buffer(ramp<cl_float>(count, 1)), out, cl_int{2}});
+  const auto expected =
+      tabulate<cl_float>(count, [](std::size_t i) { return (i + 3) * (i + 1) + 2; });
+  rig.expect_equal(rig.read(out), expected, [&](std::size_t i) {
+    return text::format("with '{}', (x + 2) * x + 2 at x = {}", options, i + 1);
+  });
+}
+
+void add_acceptance(Catalog& catalog, const Option& option) {
+  catalog.add({.id = id_of(option),
+               .summary = text::format("{} is accepted without a warning", option.text),
+               .spec = spec::api(option.anchor),
+               .advice = text::format("Leave out {} on this device.", option.text),
+               .needs = {api_of(option)},
+               .after = {define_control},
+               .kernel = {kernels::build::arithmetic, "", {}, option.text}},
+              [option](Rig& rig) {
+                const auto program =
+                    expect_builds(rig, with_its_language(rig, option), Caching::defeated);
+                rig.judge_as(Severity::hazard);
+                expect_no_objection(rig, program, option.text, option.text);
+              });
+}
+
+void add_computation(Catalog& catalog, ProbeInfo info, const std::string& options) {
+  info.spec = spec::api("optimization-options");
+  info.kernel = {kernels::build::arithmetic, "", {}, options};
+  info.family = info.id;
+  catalog.add(std::move(info), [options](Rig& rig) {
+    expect_polynomial(rig, expect_builds(rig, options), options);
+  });
+}
+
+void each_option_computes(Rig& rig) {
+  for (const auto& option : standard_options) {
+    if (!api_of(option).is_met(rig.claims())) continue;
+    rig.in_case(option.text, [&] {
+      // A refusal is the finding of the option's own probe.
+      const auto program = rig.program_from(rig.source());
+      if (!rig.try_build(program, with_its_language(rig, option)).ok()) Rig::skip("it is refused");
+      expect_polynomial(rig, program, option.text);
+    });
+  }
+}
+
+void expect_correct_rounding(Rig& rig, const Program& program) {
+  constexpr std::size_t count = 64;
+  Random random(7);
+  const auto draw = [&](std::size_t) { return random.between(0.5, 1000); };
+  const auto x = tabulate<cl_float>(count, draw);
+  const auto y = tabulate<cl_float>(count, draw);
+  const auto quotients = rig.output<cl_float>(count);
+  const auto roots = rig.output<cl_float>(count);
+  rig.run(rig.kernel(program, "divide_and_root"), {.global = count, .local = 1},
+          {rig.buffer(x), rig.buffer(y), quotients, roots});
+  rig.expect_equal(rig.read(quotients),
+                   tabulate<cl_float>(count, [&](std::size_t i) { return x[i] / y[i]; }),
+                   [&](std::size_t i) {
+                     return text::format("with {}, {} / {}", correct_rounding, x[i], y[i]);
+                   });
+  rig.expect_equal(
+      rig.read(roots), tabulate<cl_float>(count, [&](std::size_t i) { return std::sqrt(x[i]); }),
+      [&](std::size_t i) { return text::format("with {}, sqrt({})", correct_rounding, x[i]); });
+}
+
+// The build should fail. If it does not, what matters is whether the promise is kept.
+void unclaimed_rounding(Rig& rig) {
+  expect_builds(rig, "");
+  const auto program = rig.program_from(rig.source());
+  const auto status = rig.try_build(program, correct_rounding);
+  if (status.ok()) expect_correct_rounding(rig, program);
+  rig.judge_as(Severity::note);
+  rig.phrase_next(
+      text::format("{} is accepted, though the device does not claim it", correct_rounding));
+  rig.expect_refused(status, correct_rounding);
+}
+
+void add_rounding(Catalog& catalog) {
+  const auto claimed =
+      needs::property("CL_DEVICE_SINGLE_FP_CONFIG", "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT");
+  const KernelSpec kernel{kernels::build::rounding, "", {}, correct_rounding};
+  catalog.add({.id = "build.rounding.claimed",
+               .summary = text::format("{} rounds division and sqrt correctly", correct_rounding),
+               .spec = spec::api("math-intrinsics-options"),
+               .advice = "Divide and take roots in double precision where the last bit matters.",
+               .needs = {claimed, needs::opencl(1, 2),
+                         needs::property("CL_DEVICE_SINGLE_FP_CONFIG", "CL_FP_ROUND_TO_NEAREST")},
+               .after = {define_control},
+               .kernel = kernel},
+              [](Rig& rig) { expect_correct_rounding(rig, expect_builds(rig, correct_rounding)); });
+  catalog.add(
+      {.id = "build.rounding.unclaimed",
+       .summary = text::format("{} is refused unless the device claims it", correct_rounding),
+       .spec = spec::api("math-intrinsics-options"),
+       .advice = "Ask CL_DEVICE_SINGLE_FP_CONFIG before relying on the option.",
+       .needs = {lacking(claimed), needs::opencl(1, 2)},
+       .after = {define_control},
+       .kernel = kernel},
+      unclaimed_rounding);
+}
+
+void add_effect(Catalog& catalog, ProbeInfo info, const std::string& option,
+                const std::string& expression, cl_int expected) {
+  info.after = {define_control};
+  info.family = info.id;
+  info.kernel = {
+      Source(kernels::build::value).replacing({{"EXPRESSION", expression}}), "", {}, option};
+  catalog.add(std::move(info), [=](Rig& rig) {
+    rig.expect_all(reported_by(rig, rig.kernel("report")), expected,
+                   text::format("with {}, {}", option, expression));
+  });
+}
+
+void add_effects(Catalog& catalog) {
+  add_effect(catalog,
+             {.id = "build.effect.fast-relaxed-math",
+              .summary = "-cl-fast-relaxed-math defines __FAST_RELAXED_MATH__",
+              .spec = spec::api("optimization-options"),
+              .advice = "Pass a macro of your own beside the option."},
+             "-cl-fast-relaxed-math", "__FAST_RELAXED_MATH__", 1);
+  add_effect(catalog,
+             {.id = "build.effect.single-precision-constant",
+              .summary = "-cl-single-precision-constant makes floats of double literals",
+              .spec = spec::api("math-intrinsics-options"),
+              .advice = "Write the suffix f on each literal.",
+              .needs = {needs::fp64()}},
+             "-cl-single-precision-constant", "(int)(16777217.0 - 16777216.0)", 0);
+  add_computation(catalog,
+                  {.id = "build.effect.opt-disable",
+                   .summary = "a kernel built with -cl-opt-disable computes the same",
+                   .advice = "Leave out -cl-opt-disable.",
+                   .after = {"build.option.opt-disable"}},
+                  "-cl-opt-disable");
+  add_computation(catalog,
+                  {.id = "build.effect.relaxed-math",
+                   .summary = "exact arithmetic stays exact under all the relaxing options at once",
+                   .advice = "Leave out the options that relax arithmetic.",
+                   .after = {"build.option.fast-relaxed-math", "build.option.mad-enable",
+                             "build.option.no-signed-zeros", "build.option.denorms-are-zero"}},
+                  "-cl-fast-relaxed-math -cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero");
+  catalog.add({.id = "build.effect.each-option",
+               .summary = "a kernel computes the same under each standard option",
+               .spec = spec::api("compiler-options"),
+               .advice = "Leave out that option.",
+               .after = {"build.effect.opt-disable"},
+               .kernel = {kernels::build::arithmetic},
+               .deep = true},
+              each_option_computes);
+}
+
+}  // namespace
+
+void add_options(Catalog& catalog) {
+  for (const auto& option : standard_options) add_acceptance(catalog, option);
+  add_effects(catalog);
+  add_rounding(catalog);
+}
+
+}  // namespace clprobe::probes::building

@@ -1,0 +1,163 @@
+#include "build/support.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cctype>
+#include <chrono>
+#include <thread>
+
+#include "text/diagnostics.hpp"
+#include "text/unicode.hpp"
+
+namespace clprobe::probes {
+namespace {
+
+constexpr std::size_t longest_quote = 160;
+constexpr std::size_t log_searched = 1U << 20U;
+
+// As a whole name: "-w" is not in "-warnings", nor "cl_khr_fp16" in "cl_khr_fp16_more".
+bool names(std::string_view line, std::string_view name) {
+  const auto continues_at = [&](std::size_t at) {
+    return at < line.size() && (std::isalnum(static_cast<unsigned char>(line[at])) != 0 ||
+                                line[at] == '_' || line[at] == '-');
+  };
+  for (auto at = line.find(name); at != line.npos; at = line.find(name, at + 1)) {
+    if (!continues_at(at - 1) && !continues_at(at + name.size())) return true;
+  }
+  return false;
+}
+
+bool objects(std::string_view line) {
+  // That the linker has no use for an option says nothing of the compiler.
+  if (text::contains(line, "link option")) return false;
+  const auto words = {"warning", "not supported", "unsupported", "ignor", "unknown", "unrecogni"};
+  return std::any_of(words.begin(), words.end(), [lowered = text::lower(line)](const char* word) {
+    return text::contains(lowered, word);
+  });
+}
+
+// std::atomic_ref is missing from some standard libraries.
+std::atomic<cl_int>& counter_at(void* address) {
+  static_assert(sizeof(std::atomic<cl_int>) == sizeof(cl_int));
+  return *static_cast<std::atomic<cl_int>*>(address);
+}
+
+void CL_CALLBACK count_build(cl_program /*program*/, void* calls) { ++counter_at(calls); }
+
+bool await_build_callback(Rig& rig, const Host<cl_int>& calls) {
+  rig.note_helper("await_build_callback", {calls});
+  for (int i = 0; i < 2000 && counter_at(calls.address()) == 0; ++i) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  return counter_at(calls.address()) != 0;
+}
+
+Host<cl_build_status> build_status(Rig& rig, const Program& program) {
+  return rig.query<cl_build_status>(cl::GetProgramBuildInfo, program, rig.device(),
+                                    NAMED(CL_PROGRAM_BUILD_STATUS));
+}
+
+}  // namespace
+
+Host<cl_int> reported_by(Rig& rig, const Kernel& kernel, std::size_t count) {
+  const auto out = rig.output<cl_int>(count);
+  rig.run(kernel, {.global = 1, .local = 1}, {out});
+  return rig.read(out);
+}
+
+Host<cl_int> reported_by(Rig& rig, const Program& program, std::size_t count) {
+  const auto kernel = rig.kernel(program, "report");
+  auto values = reported_by(rig, kernel, count);
+  rig.release(kernel);
+  return values;
+}
+
+Program expect_builds(Rig& rig, const std::string& options, Caching caching) {
+  auto program = rig.program_from(rig.source(), caching);
+  const auto shown = text::printable(text::shortened(options, longest_quote));
+  expect_builds(rig, program, options,
+                options.empty() ? "the source" : "a build with '" + shown + "'");
+  return program;
+}
+
+void expect_builds(Rig& rig, const Program& program, const std::string& options,
+                   const std::string& what) {
+  rig.expect_success(rig.try_build(program, options), what);
+  expect_build_status(rig, program, NAMED(CL_BUILD_SUCCESS), "after a build");
+}
+
+Program declared_program(Rig& rig) {
+  auto program = rig.handle<cl_program>();
+  rig.call(cl::GetKernelInfo, rig.kernel(), NAMED(CL_KERNEL_PROGRAM), sizeof(cl_program), program,
+           nullptr);
+  rig.call(cl::RetainProgram, program);
+  return program;
+}
+
+std::string objection_to(std::string_view log, std::string_view name) {
+  for (const auto line : text::lines(log.substr(0, log_searched))) {
+    if (names(line, name) && objects(line)) {
+      return text::shortened(text::signature(line), longest_quote);
+    }
+  }
+  return {};
+}
+
+void expect_no_objection(Rig& rig, const Program& program, const std::string& name,
+                         const std::string& subject) {
+  const auto log = rig.build_log(program);
+  const auto objection = objection_to(log.view(), name);
+  if (objection.empty()) return;
+  rig.attach_log(log.view());
+  rig.phrase_next(text::format("{} draws a warning: {}", subject, objection));
+  rig.expect_count(log, name, 0, "the build log");
+}
+
+void expect_build_status(Rig& rig, const Program& program, Named expected,
+                         const std::string& when) {
+  rig.expect_all(build_status(rig, program), static_cast<cl_build_status>(expected.value),
+                 text::format("the build status {}, which should be {}", when, expected.name));
+}
+
+bool is_identifier(std::string_view name) {
+  return !name.empty() && std::isdigit(static_cast<unsigned char>(name.front())) == 0 &&
+         std::all_of(name.begin(), name.end(),
+                     [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
+}
+
+std::string listed(const text::Strings& names) {
+  constexpr std::size_t most = 6;
+  if (names.size() <= most) return text::join(names, ", ");
+  const text::Strings first(names.begin(), names.begin() + most - 1);
+  return text::format("{} and {} more", text::join(first, ", "), names.size() - first.size());
+}
+
+Need lacking(const Need& need) {
+  return {"to lack " + need.what, [=](const Claims& claims) { return !need.is_met(claims); }};
+}
+
+Need c_version_listed(Version number) {
+  return {"OpenCL C " + version_text(number), [=](const Claims& claims) {
+            const auto all = claims.c_versions();
+            return std::find(all.begin(), all.end(), number) != all.end();
+          }};
+}
+
+std::string standard_option(Version number) { return "-cl-std=CL" + version_text(number); }
+
+std::string standard_id(Version number) {
+  return "cl" + text::replace_all(version_text(number), ".", "-");
+}
+
+Callback<BuildNotifier> counting_callback() { return {count_build, "count_build"}; }
+
+void expect_one_callback(Rig& rig, const Program& program, const Host<cl_int>& calls) {
+  // The last wait starts after the build has ended, however slow the machine is.
+  for (bool is_building = true; is_building;) {
+    is_building = build_status(rig, program)[0] == CL_BUILD_IN_PROGRESS;
+    if (await_build_callback(rig, calls)) break;
+  }
+  rig.expect_all(calls, 1, "the number of calls of the callback");
+}
+
+}  // namespace clprobe::probes

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "probe/kit.hpp"
+
+// What the probes of building, extensions and binaries have in common.
+namespace clprobe::probes {
+
+// Runs one work-item of a kernel whose only argument is its output.
+Host<cl_int> reported_by(Rig& rig, const Kernel& kernel, std::size_t count = 1);
+// The same for the program's kernel "report", which is then released so that it can be rebuilt.
+Host<cl_int> reported_by(Rig& rig, const Program& program, std::size_t count = 1);
+
+// Builds the probe's source with exactly these options, and expects that to succeed.
+Program expect_builds(Rig& rig, const std::string& options, Caching caching = Caching::allowed);
+// `what` completes "... is refused".
+void expect_builds(Rig& rig, const Program& program, const std::string& options,
+                   const std::string& what);
+// The program of the probe's declared kernel, which it shares with others.
+Program declared_program(Rig& rig);
+
+// The line of a log that both names `name` and objects to something, or "". A log may well repeat
+// the options, or warn of other things.
+std::string objection_to(std::string_view log, std::string_view name);
+// `subject` completes "... draws a warning".
+void expect_no_objection(Rig& rig, const Program& program, const std::string& name,
+                         const std::string& subject);
+
+// `expected` is a constant such as NAMED(CL_BUILD_SUCCESS).
+void expect_build_status(Rig& rig, const Program& program, Named expected, const std::string& when);
+
+// Whether a name that comes from a driver can stand in a source.
+bool is_identifier(std::string_view name);
+// "a, b, c and 4 more".
+std::string listed(const text::Strings& names);
+
+inline constexpr Version selectable_languages[] = {110, 120, 200, 300, 310};
+
+Need lacking(const Need& need);
+// Exactly this version of the language, where needs::opencl_c() takes any later one too.
+Need c_version_listed(Version number);
+// "-cl-std=CL1.2", and "cl1-2" for an id.
+std::string standard_option(Version number);
+std::string standard_id(Version number);
+
+// The program's callback counts its calls in the number that it is given.
+using BuildNotifier = void(CL_CALLBACK*)(cl_program, void*);
+Callback<BuildNotifier> counting_callback();
+void expect_one_callback(Rig& rig, const Program& program, const Host<cl_int>& calls);
+
+}  // namespace clprobe::probes
