@@ -5,6 +5,7 @@ add_executable(unit_tests ${unit_sources})
 target_link_libraries(unit_tests PRIVATE clprobe_cli Catch2::Catch2)
 # Optimising Catch2's macros takes far longer than running them.
 target_compile_options(unit_tests PRIVATE -O0)
+set_source_files_properties(unit/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_test(NAME unit COMMAND unit_tests)
 
 add_subdirectory(faulty_driver)

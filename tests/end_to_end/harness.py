@@ -19,13 +19,16 @@ WORKING_DRIVERS = DEBIAN_DRIVERS + ["pocl-6.0", "pocl-7.1", "intel"]
 FAILED = ("odd", "crashed", "timeout")
 
 
+def installed(driver):
+    return (ROOT / ".drivers" / "icd" / f"{driver}.icd").exists()
+
+
 def icd(driver):
     """The driver's .icd file. Skips the test if it is not installed."""
-    path = ROOT / ".drivers" / "icd" / f"{driver}.icd"
-    if not path.exists():
+    if not installed(driver):
         assert driver != "pocl", "run scripts/install-drivers.sh first"
         pytest.skip(f"{driver} is not installed")
-    return path
+    return ROOT / ".drivers" / "icd" / f"{driver}.icd"
 
 
 def environment(**changes):

@@ -1,0 +1,104 @@
+#!/usr/bin/env python3
+"""Times clprobe and its peers on one driver, each with an empty driver cache, and prints ratios.
+
+It needs Linux, clinfo, and Debian's piglit for the yardstick.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+Environment = dict[str, str]
+Command = Sequence[str | Path]
+
+ROOT = Path(__file__).resolve().parents[1]
+SIX_AREAS = "workitem,workgroup,barrier,atomics,printf,build"
+YARDSTICK_FILES = ["execute/builtin/atomic/*.cl", "execute/get-*.cl", "execute/global-offset.cl",
+                   "execute/local-memory.cl", "build/*.cl"]
+REPEATS_OF_A_SHORT_COMMAND = 15
+
+
+def run(command: Command, environment: Environment) -> None:
+    subprocess.run(command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+
+def cold_seconds(icd: Path, action: Callable[[Environment], object]) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copy(icd, folder)
+        environment = {**os.environ, "OCL_ICD_VENDORS": folder + "/", "XDG_CACHE_HOME": folder,
+                       "POCL_CACHE_DIR": folder + "/pocl", "CUDA_CACHE_PATH": folder + "/cuda"}
+        start = time.perf_counter()
+        action(environment)
+        return time.perf_counter() - start
+
+
+def median_seconds(icd: Path, command: Command, repeats: int) -> float:
+    return statistics.median(cold_seconds(icd, lambda environment: run(command, environment))
+                             for _ in range(repeats))
+
+
+def run_piglit(tester: Path, files: list[Path], environment: Environment) -> None:
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        pool.map(lambda file: run([tester, file], environment), files)
+
+
+def print_overhead(clprobe: Path, environment: Environment) -> None:
+    """The supervisor's CPU time, and each probe's time outside driver calls, against all."""
+    saved = Path(environment["XDG_CACHE_HOME"], "report.json")
+    with subprocess.Popen([clprobe, "-o", saved], env=environment,
+                          stdout=subprocess.DEVNULL) as supervisor:
+        process = Path(f"/proc/{supervisor.pid}")
+        peak_kb = 0
+        # The process stays unreaped, so that its times can still be read.
+        while "VmHWM:" in (status := (process / "status").read_text()):
+            peak_kb = int(status.split("VmHWM:")[1].split()[0])
+            time.sleep(0.02)
+        ticks = [int(field) for field in (process / "stat").read_text().split()[13:17]]
+    own, total = (sum(part) / os.sysconf("SC_CLK_TCK") for part in (ticks[:2], ticks))
+    in_probes = sum(result.get("milliseconds", 0) - result.get("driver_milliseconds", 0)
+                    for device in json.loads(saved.read_text())["devices"]
+                    for result in device["results"]) / 1000
+    print(f"outside driver calls: {(own + in_probes) / total:.1%} of {total:.1f} s of CPU time "
+          f"(supervisor {own:.2f} s, probes {in_probes:.2f} s)")
+    print(f"supervisor's peak memory: {peak_kb / 1024:.0f} MB")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--clprobe", type=Path, default=ROOT / "build" / "clprobe")
+    parser.add_argument("--icd", type=Path, default=Path("/etc/OpenCL/vendors/pocl.icd"))
+    parser.add_argument("--piglit", type=Path, default=Path("/usr/lib/x86_64-linux-gnu/piglit"))
+    parser.add_argument("--repeats", type=int, default=1, help="of each long run")
+    arguments = parser.parse_args()
+    clprobe, icd, tester = arguments.clprobe, arguments.icd, arguments.piglit / "bin/cl-program-tester"
+    for needed in (clprobe, icd, tester, Path(shutil.which("clinfo") or "clinfo")):
+        if not needed.exists():
+            parser.error(f"{needed} is missing")
+
+    programs = arguments.piglit / "tests/cl/program"
+    files = [file for pattern in YARDSTICK_FILES for file in sorted(programs.glob(pattern))]
+    yardstick = statistics.median(
+        cold_seconds(icd, lambda environment: run_piglit(tester, files, environment))
+        for _ in range(arguments.repeats))
+    print(f"Y, cl-program-tester on {len(files)} files: {yardstick:.1f} s", flush=True)
+    for name, words in [("six areas", ["--only", SIX_AREAS]), ("default battery", []),
+                        ("the same files", ["run", *map(str, files)])]:
+        seconds = median_seconds(icd, [clprobe, *words], arguments.repeats)
+        print(f"{name}: {seconds:.1f} s = Y/{yardstick / seconds:.2f}", flush=True)
+    for name, peer in [("list", ["clinfo", "-l"]), ("doctor", ["clinfo"])]:
+        ours, theirs = (median_seconds(icd, command, REPEATS_OF_A_SHORT_COMMAND)
+                        for command in ([clprobe, name], peer))
+        print(f"{name}: {ours:.3f} s = {ours / theirs:.2f} x {' '.join(peer)}", flush=True)
+    cold_seconds(icd, lambda environment: print_overhead(clprobe, environment))
+
+
+if __name__ == "__main__":
+    main()

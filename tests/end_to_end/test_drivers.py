@@ -1,0 +1,52 @@
+"""The whole battery on each real driver."""
+
+import json
+
+import pytest
+
+from harness import (FAILED, WORKING_DRIVERS, clprobe, faulty_report, icd, report_of, results_of)
+
+FOUNDING_AREAS = "workitem,workgroup,barrier,atomics,printf,build"
+
+
+def violations_in(report):
+    return {id for id, result in results_of(report).items()
+            if result["outcome"] in FAILED and result["severity"] == "violation"}
+
+
+@pytest.mark.parametrize("driver", WORKING_DRIVERS)
+def test_every_probe_gets_a_result_and_every_failure_one_oddity(battery, driver):
+    report = battery(driver)
+    results = results_of(report)
+    assert report["complete"]
+    assert list(results) == [probe["id"] for probe in
+                             json.loads(clprobe("probes", "--format", "json").stdout)]
+    assert [result for result in results.values() if "clprobe" in result.get("reason", "")] == []
+    explained = [id for oddity in report["devices"][0]["oddities"] for id in oddity["probes"]]
+    assert sorted(explained) == sorted(id for id in results if results[id]["outcome"] in FAILED)
+
+
+def test_drivers_that_crash_together_are_all_reported():
+    drivers = WORKING_DRIVERS + ["pocl-1.3"]
+    report = report_of("--only", "smoke", *(f"--icd={icd(driver)}" for driver in drivers))
+    assert [len(device["oddities"]) for device in report["devices"]] == [0] * 7 + [1]
+
+
+def test_a_driver_that_builds_nothing_gets_one_oddity_with_the_log_line():
+    report = report_of("--icd", icd("pocl-1.3"), "--skip", "info", status=3)
+    (oddity,) = report["devices"][0]["oddities"]
+    assert "unknown target CPU 'generic'" in oddity["summary"]
+
+
+@pytest.mark.parametrize("faults, severity", [("unavailable", "violation"),
+                                              ("unavailable,admits-unavailability", "hazard")])
+def test_a_device_that_is_switched_off_is_one_oddity(faults, severity):
+    report = faulty_report(faults, "--skip", "info", status=3)
+    (oddity,) = report["devices"][0]["oddities"]
+    assert (oddity["id"], oddity["severity"]) == ("smoke.queue", severity)
+    assert "CL_DEVICE_NOT_AVAILABLE" in oddity["summary"]
+
+
+def test_legal_behaviour_is_no_violation(battery):
+    report = faulty_report("small-groups,chatty-log,prints", "--only", FOUNDING_AREAS)
+    assert violations_in(report) - violations_in(battery("pocl")) == set()

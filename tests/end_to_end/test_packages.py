@@ -1,0 +1,46 @@
+"""What CPack makes works away from the checkout, for an ordinary user with a read-only home."""
+
+import os
+import re
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from harness import BUILD, CLPROBE, failures_of, icd, valid_report
+
+NOBODY = 65534
+UNPACKERS = {
+    "DEB": ("*.deb", lambda package: ["dpkg-deb", "--extract", package, "."], "usr"),
+    "TGZ": ("*.tar.gz", lambda package: ["tar", "-xf", package, "--strip-components=1"], "."),
+}
+
+
+@pytest.mark.parametrize("kind", UNPACKERS)
+def test_a_package_is_whole_and_runs(kind):
+    pattern, unpacker, prefix = UNPACKERS[kind]
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(["cpack", "-G", kind, "-B", folder], cwd=BUILD, check=True)
+        subprocess.run(unpacker(*Path(folder).glob(pattern)), cwd=folder, check=True)
+        installed = Path(folder, prefix)
+        for file in ["man/man1/clprobe.1", "bash-completion/completions/clprobe",
+                     "zsh/vendor-completions/_clprobe", "fish/vendor_completions.d/clprobe.fish",
+                     "clprobe/report.schema.json", "doc/clprobe/LICENSE",
+                     "doc/clprobe/licences/libcli11-dev.txt"]:
+            assert (installed / "share" / file).stat().st_size > 0
+
+        os.chmod(folder, 0o555)
+        run = subprocess.run(
+            [installed / "bin" / "clprobe", "--only", "smoke", "--format", "json",
+             "--icd", icd("oclgrind").read_text().strip()],
+            cwd="/", env={"HOME": folder}, user=NOBODY if os.getuid() == 0 else None,
+            stdout=subprocess.PIPE, check=True)
+    assert not failures_of(valid_report(run.stdout))
+
+
+def test_the_executable_needs_only_glibc():
+    headers = subprocess.check_output(["objdump", "-p", CLPROBE], encoding="utf-8")
+    needed = set(re.findall(r"NEEDED +(lib\w+)", headers))
+    assert "libc" in needed
+    assert needed <= {"libc", "libm", "libdl", "libpthread", "libasan", "libubsan"}

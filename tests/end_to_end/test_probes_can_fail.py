@@ -1,0 +1,31 @@
+"""A probe that stays ok when what it observes is falsified checks nothing."""
+
+from harness import FAILED, faulty, icd, installed, results_of, valid_report, clprobe
+
+# Each leaves most calls alone, so a probe fails by its own expectations and not by accident.
+CORRUPTIONS = ["corrupt-reads", "corrupt-output", "corrupt-errors", "corrupt-mappings",
+               "corrupt-texts", "answers-of-zeros", "answers-of-ones"]
+# The faulty driver can wrap these. Each probe is tried on the first on which it passes.
+WRAPPABLE = ["pocl", "rusticl", "oclgrind", "clover", "pocl-6.0", "intel"]
+
+
+def survivors(ids, driver, fault):
+    arguments, env = faulty(fault, wraps=driver)
+    run = clprobe(*arguments, "--only", ",".join(ids), "--force", "--no-confirm",
+                  "--format", "json", env=env)
+    results = results_of(valid_report(run.stdout))
+    return {id for id in ids if results[id]["outcome"] not in FAILED}
+
+
+def test_every_probe_can_fail(battery):
+    tried, unfailing = set(), set()
+    for driver in filter(installed, WRAPPABLE):
+        passing = {id for id, result in results_of(battery(driver)).items()
+                   if result["outcome"] == "ok"}
+        remaining = passing - tried
+        tried |= passing
+        for fault in CORRUPTIONS:
+            remaining = remaining and survivors(remaining, driver, fault)
+        unfailing |= remaining
+    assert len(tried) >= 500
+    assert sorted(unfailing) == []

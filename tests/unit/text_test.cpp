@@ -1,0 +1,60 @@
+#include "catch.hpp"
+#include "text/diagnostics.hpp"
+#include "text/strings.hpp"
+#include "text/unicode.hpp"
+
+using namespace clprobe;
+
+TEST_CASE("invalid UTF-8 is replaced byte by byte, and valid text is kept") {
+  const std::string mark = "\xEF\xBF\xBD";
+  CHECK(text::valid_utf8("é€\xF0\x9F\x99\x82") == "é€\xF0\x9F\x99\x82");
+  CHECK(text::valid_utf8("a\xFFz") == "a" + mark + "z");
+  CHECK(text::valid_utf8("\xC0\xAF") == mark + mark);             // too long a form
+  CHECK(text::valid_utf8("\xED\xA0\x80") == mark + mark + mark);  // a surrogate
+  CHECK(text::valid_utf8("\xE2\x82") == mark + mark);             // cut short
+}
+
+TEST_CASE("printable text cannot steer a terminal") {
+  CHECK(text::printable("\x1b[2J\r\n\x7f") == "\\x1b[2J\\r\\n\\x7f");
+  CHECK(text::printable("\xC2\x9B") == "\\x9b");
+  CHECK(text::printable(std::string{'\xE2', '\x80', '\xAE'}) == "\\u202e");
+}
+
+TEST_CASE("shortening keeps both ends and whole characters") {
+  std::string accents;
+  for (int i = 0; i < 50; ++i) accents += "é";
+  for (std::size_t limit = 9; limit < 20; ++limit) {
+    const auto shortened = text::shortened("<" + accents + ">", limit);
+    CHECK(text::valid_utf8(shortened) == shortened);
+    CHECK((shortened.starts_with('<') && shortened.ends_with('>')));
+    CHECK(shortened.size() <= limit + std::string_view(" [...] ").size());
+  }
+}
+
+TEST_CASE("wrapping leaves a long word whole") {
+  CHECK(text::wrapped("see a-very-long-link now", 8) ==
+        text::Strings{"see", "a-very-long-link", "now"});
+}
+
+TEST_CASE("words, globs and misspellings") {
+  CHECK(text::contains_word("x = barrier(0)", "barrier"));
+  CHECK_FALSE(text::contains_word("sub_group_barrier barriers", "barrier"));
+  CHECK(text::glob_matches("a*.?b*", "area.abc"));
+  CHECK_FALSE(text::glob_matches("a*.?b", "area.abc"));
+  CHECK(text::closest("atomcs", {"args", "atomics"}) == "atomics");
+  CHECK(text::closest("zebra", {"args", "atomics"}).empty());
+}
+
+TEST_CASE("two sightings of one compiler error have one signature") {
+  const auto signature_of = [](const char* log) { return text::signature(text::first_error(log)); };
+  const auto first = signature_of("warning: x\nerror: /tmp/a1.cl:3:7: unknown type name 'half'");
+  CHECK(first == "error: unknown type name 'half'");
+  CHECK(first == signature_of("error: /tmp/b2.cl:90:1: unknown type name 'half'"));
+  CHECK(first != signature_of("error: /tmp/a1.cl:3:7: unknown type name 'double'"));
+}
+
+TEST_CASE("last words are an assertion, not chatter") {
+  CHECK(text::last_words("compiling\nf.cpp:1: Assertion `x' failed.\nbye") ==
+        "f.cpp:1: Assertion `x' failed.");
+  CHECK(text::last_words("compiling\nbye").empty());
+}

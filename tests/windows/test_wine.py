@@ -1,0 +1,60 @@
+"""clprobe.exe, from its .zip, under Wine, whose OpenCL.dll passes calls to the host's drivers."""
+
+import shutil
+import subprocess
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from harness import (FAILED, ROOT, environment, failures_of, faulty, icd, results_of, valid_report)
+
+
+@pytest.fixture(scope="module")
+def on_windows(tmp_path_factory):
+    """A function that runs clprobe.exe, from a folder whose name is not ASCII."""
+    folder = tmp_path_factory.mktemp("wine")
+    (package,) = (ROOT / "build-windows").glob("clprobe-*.zip")
+    zipfile.ZipFile(package).extractall(folder / "Загрузки")
+    (executable,) = folder.glob("Загрузки/*/clprobe.exe")
+    wine = {"WINEPREFIX": folder / "prefix", "WINEDEBUG": "-all", "LC_ALL": "C.UTF-8",
+            "WINEDLLOVERRIDES": "mscoree,mshtml=", "OCL_ICD_VENDORS": icd("pocl")}
+
+    def run(*arguments, status=0, env=None, cwd=folder):
+        # To a file, as Wine's services would hold a pipe open.
+        with open(folder / "stdout", "wb") as stdout:
+            ended = subprocess.run(["wine", executable, "--format", "json", *map(str, arguments)],
+                                   env=environment(**{**wine, **(env or {})}), cwd=cwd,
+                                   stdout=stdout, timeout=900)
+        assert ended.returncode == status
+        return valid_report((folder / "stdout").read_bytes())
+
+    yield run
+    subprocess.run(["wineserver", "--wait"], env=environment(**wine))
+    shutil.rmtree(folder)
+
+
+def test_it_probes_pocl_and_writes_to_a_unicode_path(on_windows, tmp_path):
+    report = on_windows("--only", "smoke,barrier.basic,printf.string-literal,printf.double",
+                        "--label", "日本語", "-o", "отчёт 1.json", cwd=tmp_path)
+    assert set(failures_of(report)) == {"printf.double"}
+    assert results_of(report)["printf.string-literal"]["outcome"] == "ok"
+    assert report["label"] == "日本語"
+    assert valid_report((tmp_path / "отчёт 1.json").read_bytes()) == report
+
+
+@pytest.mark.parametrize("mishap, outcome", [("crash", "crashed"), ("hang", "timeout")])
+def test_it_survives_a_driver(on_windows, mishap, outcome):
+    (_, library), env = faulty(f"{mishap}-at-launch")
+    report = on_windows("--only", "smoke", "--timeout", 5, status=3,
+                        env={**env, "OCL_ICD_VENDORS": library})
+    (failure,) = failures_of(report).values()
+    assert (failure["outcome"], failure["call"]) == (outcome, "clEnqueueNDRangeKernel")
+
+
+def test_a_crash_code_is_named(on_windows, tmp_path):
+    subprocess.run(["x86_64-w64-mingw32-gcc-posix", "-shared", "-o", tmp_path / "crashing.dll",
+                    Path(__file__).with_name("crashing_loader.c")], check=True)
+    report = on_windows("--loader", "./crashing.dll", status=3, cwd=tmp_path)
+    assert any("access violation, 0xC0000005" in check["observed"]
+               for check in report["setup"] if check["outcome"] in FAILED)
