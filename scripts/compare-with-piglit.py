@@ -97,7 +97,7 @@ def clprobe_verdict(results: list[Result]) -> tuple[str, str]:
     for result in results:
         if result["outcome"] not in ("ok", "skipped"):
             verdict = "blocked" if result["outcome"] == "blocked" else "fail"
-            return verdict, result.get("summary") or result.get("reason", "")
+            return verdict, result.get("summary", result.get("reason", ""))
     tests = results[1:] or results
     if any(test["outcome"] == "ok" for test in tests):
         return "pass", ""

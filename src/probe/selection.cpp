@@ -95,6 +95,12 @@ std::vector<const Probe*> probes_to_run(const Catalog& catalog, const Selection&
 const Probe& probe_with_id(const Catalog& catalog, const std::string& id) {
   const auto lower_id = text::lower(id);
   if (const auto* probe = catalog.find(lower_id)) return *probe;
+  if (area_of(lower_id) == "file") {
+    throw InputError(
+        text::format("'{0}' comes from a file of your own. For its reproducer, run "
+                     "'clprobe run FILE --only {0} --repro-dir DIR'.",
+                     id));
+  }
   const auto similar = matching(catalog, lower_id);
   if (similar.empty()) {
     throw InputError(text::format("there is no probe '{}'. {}", id, hint(catalog, lower_id)));

@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import sys
 
 import pytest
 
@@ -20,6 +21,22 @@ from harness import (
 EXAMPLES = ROOT / "examples"
 STORE = "kernel void k(global int* out) { out[get_global_id(0)] = 7; }\n"
 SEVEN = "arg_out: 0 buffer int[1] 7"
+# Writes the binary of the source on stdin to stdout.
+COMPILER = """
+import ctypes as c, sys
+cl = c.CDLL("libOpenCL.so.1")
+cl.clCreateContextFromType.restype = cl.clCreateProgramWithSource.restype = c.c_void_p
+ALL_DEVICES, BINARY_SIZES, BINARIES, WORD = c.c_uint64(0xFFFFFFFF), 0x1165, 0x1166, c.c_size_t(8)
+context = c.c_void_p(cl.clCreateContextFromType(None, ALL_DEVICES, None, None, None))
+source = c.c_char_p(sys.stdin.buffer.read())
+program = c.c_void_p(cl.clCreateProgramWithSource(context, 1, c.byref(source), None, None))
+assert cl.clBuildProgram(program, 0, None, b"", None, None) == 0
+size = c.c_size_t()
+cl.clGetProgramInfo(program, BINARY_SIZES, WORD, c.byref(size), None)
+binary = c.create_string_buffer(size.value)
+cl.clGetProgramInfo(program, BINARIES, WORD, c.byref(c.pointer(binary)), None)
+sys.stdout.buffer.write(binary.raw)
+"""
 
 
 def with_header(*tests, config="", source=STORE):
@@ -185,3 +202,24 @@ def test_a_group_limit_below_the_devices_is_pointed_out():
     ((id, result),) = failures_of(report).items()
     assert (id, result["severity"]) == ("file.reduce.limits", "note")
     assert result["summary"] == "the group limit is below the device's 4096: 64 for sum_groups"
+
+
+def test_a_program_binary_runs_and_a_false_one_is_refused(tmp_path):
+    env = environment(OCL_ICD_VENDORS=icd("oclgrind"))
+    command = [sys.executable, "-c", COMPILER]
+    binary = subprocess.check_output(command, input=STORE.encode(), env=env)
+    (tmp_path / "store.bin").write_bytes(binary)
+    files = {
+        "named.program_test": "[config]\nprogram_binary_file: store.bin\n"
+        f"[test]\nkernel_name: k\n{SEVEN}",
+        "false.program_test": "[config]\nexpect_build_fail: true\n[program binary]\nnonsense",
+    }
+    report = run_files(write(tmp_path, files), tmp_path / "store.bin", driver="oclgrind")
+    ids = ["file.false", "file.named", "file.named.k", "file.store", "file.store.limits"]
+    assert outcomes_of(report) == dict.fromkeys(ids, "ok")
+
+
+def test_repro_says_how_to_reach_a_probe_of_a_file():
+    run = clprobe("repro", "file.mine.test")
+    assert run.returncode == 2
+    assert "clprobe run FILE --only file.mine.test --repro-dir DIR" in run.stderr
