@@ -52,6 +52,8 @@ std::string signature(std::string_view line) {
       rest.erase(start, end + 2 - start);
     }
   }
+  // Unrelated panics often have the same words, and only the place in the driver tells them apart.
+  if (contains(rest, "panicked at")) return rest.substr(rest.find("panicked at"));
   Strings kept;
   for (auto& word : words(rest)) {
     const bool after_line = !kept.empty() && lower(kept.back()) == "line";

@@ -53,6 +53,13 @@ TEST_CASE("two sightings of one compiler error have one signature") {
   CHECK(first != signature_of("error: /tmp/a1.cl:3:7: unknown type name 'double'"));
 }
 
+TEST_CASE("panics at two places have two signatures") {
+  CHECK(text::signature("thread 'a' panicked at 'None', src/x.rs:1:2") !=
+        text::signature("thread 'a' panicked at 'None', src/x.rs:9:2"));
+  CHECK(text::signature("thread 'a' panicked at 'None', src/x.rs:1:2") ==
+        text::signature("thread 'b' panicked at 'None', src/x.rs:1:2"));
+}
+
 TEST_CASE("last words are an assertion, not chatter") {
   CHECK(text::last_words("compiling\nf.cpp:1: Assertion `x' failed.\nbye") ==
         "f.cpp:1: Assertion `x' failed.");
