@@ -1,6 +1,7 @@
 """The man page, the completions and the probe reference."""
 
 import os
+import re
 import subprocess
 
 import pytest
@@ -45,7 +46,7 @@ def test_zsh_reads_its_completions():
 def test_the_man_page_has_every_option():
     page = clprobe("generate", "man").stdout
     shown = output_of("groff", "-man", "-ww", "-Tascii", "-rHY=0", "-P-cbou", input=page)
-    options = {word for word in clprobe("--help").stdout.split() if word.startswith("--")}
+    options = set(re.findall("--[a-z-]+", clprobe("--help").stdout))
     assert options - {"--help", "--version"} <= set(shown)
 
 

@@ -1,6 +1,6 @@
 """A probe that stays ok when what it observes is falsified checks nothing."""
 
-from harness import FAILED, faulty, icd, installed, results_of, valid_report, clprobe
+from harness import FAILED, clprobe, faulty, installed, results_of, valid_report
 
 # Each leaves most calls alone, so a probe fails by its own expectations and not by accident.
 CORRUPTIONS = ["corrupt-reads", "corrupt-output", "corrupt-errors", "corrupt-mappings",
