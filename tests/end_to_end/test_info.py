@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from harness import WORKING_DRIVERS, clprobe, environment, icd, report_of
+from harness import WORKING_DRIVERS, clprobe, environment, failures_of, icd, report_of
 
 LEFT_OUT = {"CL_DEVICE_UUID_KHR", "CL_DRIVER_UUID_KHR", "CL_DEVICE_LUID_KHR"}
 # PoCL works these out from the memory that is free at the moment.
@@ -97,3 +97,17 @@ def test_a_misspelt_property_is_refused_with_a_guess():
     run = clprobe("info", "--prop", "CL_DEVICE_LOCAL_MEM_SIEZ")
     assert run.returncode == 2
     assert "did you mean CL_DEVICE_LOCAL_MEM_SIZE?" in run.stderr
+
+
+@pytest.mark.parametrize("driver, odd", [
+    ("pocl", {"info.answer-sizes", "info.feature.all-devices-scope"}),
+    ("pocl-7.1", {"info.answer-sizes"}),
+    ("oclgrind", {"info.printf-buffer"}),
+    ("clover", set()),
+    ("rusticl", set()),
+    ("intel", set()),
+])
+def test_claims_that_contradict_the_specification(battery, driver, odd):
+    failures = failures_of(battery(driver))
+    assert odd == {id for id, result in failures.items()
+                   if id.startswith("info.") and result["severity"] != "note"}
