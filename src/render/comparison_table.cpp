@@ -39,22 +39,32 @@ std::string column_rows(const Comparison& comparison, const Grid& grid, const St
   return rows;
 }
 
+// The name goes at `column`, and the words after it if they fit, or else below it.
+std::string named_rows(const Comparison& comparison, const DifferenceGroup& group,
+                       std::size_t column, const std::string& indent, const Style& style) {
+  const auto words = difference_in_words(comparison, group.lead);
+  const auto name = text::printable(group.lead.name);
+  const auto shown = text::printable(words);
+  const bool fits = column + text::width(name) + 2 + text::width(shown) <= style.columns;
+  return style.bold(name) + (fits ? "  " + shown + "\n" : "\n" + style.paragraph(indent, words)) +
+         others_row(group, indent, style);
+}
+
+std::string listed_rows(const Comparison& comparison, const DifferenceGroup& group,
+                        const std::string& indent, const Style& style) {
+  return indent + named_rows(comparison, group, indent.size(), indent + "    ", style);
+}
+
 std::string change_rows(const Comparison& comparison, const DifferenceGroup& group,
                         const Style& style) {
   const std::string indent(2 + label_columns, ' ');
   const auto& lead = group.lead;
-  const auto words = difference_in_words(comparison, lead);
-  if (lead.topic == Topic::claim) return style.paragraph("    ", lead.name + ": " + words);
+  if (lead.topic == Topic::claim) return listed_rows(comparison, group, "    ", style);
   const auto label = label_cell(label_of(lead));
   const auto painted = lead.change == Change::worse ? style.by_severity(Severity::violation, label)
                        : lead.change == Change::better ? style.good(label)
                                                        : label;
-  const auto name = text::printable(lead.name);
-  const auto shown = text::printable(words);
-  const bool fits = indent.size() + text::width(name) + 2 + text::width(shown) <= style.columns;
-  return "  " + painted + style.bold(name) +
-         (fits ? "  " + shown + "\n" : "\n" + style.paragraph(indent, words)) +
-         others_row(group, indent, style);
+  return "  " + painted + named_rows(comparison, group, indent.size(), indent, style);
 }
 
 std::string before_and_after_section(const Comparison& comparison, const Grid& grid,
@@ -112,9 +122,7 @@ std::string matrix_section(const Comparison& comparison, const Grid& grid, const
       if (is_marked) section += marks_heading(comparison, grid, style);
     }
     section += is_marked ? marked_rows(comparison, group, style)
-                         : "  " + style.bold(text::printable(lead.name)) + "\n" +
-                               style.paragraph("      ", difference_in_words(comparison, lead)) +
-                               others_row(group, "      ", style);
+                         : listed_rows(comparison, group, "  ", style);
   }
   return section;
 }

@@ -18,13 +18,25 @@ constexpr std::size_t longest_variant = 900;
 std::string_view variant_state(const Difference& difference, const Variant& variant) {
   if (variant.severity) return name_of(*variant.severity);
   if (variant.outcome) return name_of(*variant.outcome);
+  if (variant.value) return "present";
   return difference.topic == Topic::setup ? "ok" : "absent";
 }
 
-std::string outcome_in_words(const Difference& difference, const Variant& variant) {
+std::string outcome_in_words(const Difference& difference, const Variant& variant,
+                             bool with_detail = true) {
   const auto state = variant_state(difference, variant);
   if (state == "absent") return "not run";
-  return std::string(state) + (variant.detail.empty() ? "" : ": " + variant.detail);
+  if (!with_detail || variant.detail.empty()) return std::string(state);
+  return text::format("{}: {}", state, text::shortened(variant.detail, longest_variant));
+}
+
+std::string outcome_change(const Difference& difference) {
+  const auto& was = difference.variants.front();
+  const auto& now = difference.variants.back();
+  const auto change =
+      outcome_in_words(difference, was, false) + " → " + outcome_in_words(difference, now);
+  if (!was.severity || now.severity) return change;
+  return change + ". It was: " + text::shortened(was.detail, longest_variant);
 }
 
 const Value::List* list_in(const Variant& variant) {
@@ -37,7 +49,8 @@ bool has_long_lists(const Difference& difference) {
   std::size_t lists = 0;
   for (const auto& variant : difference.variants) {
     if (!variant.value) continue;
-    if (list_in(variant) == nullptr) return false;
+    const auto* list = list_in(variant);
+    if (list == nullptr || (lists == 0 && list->empty())) return false;
     ++lists;
     is_long = is_long || value_in_words(*variant.value).size() > longest_whole_list;
   }
@@ -111,9 +124,17 @@ std::string joined_variants(const std::vector<Labelled>& variants) {
   return text::join(pieces, " · ");
 }
 
-// Equal for probes that went the same way for the same reasons.
+// One OpenCL version or extension brings many properties that others lack altogether.
+bool can_share_a_cause(const Difference& difference) {
+  const auto& variants = difference.variants;
+  return difference.topic == Topic::probe ||
+         (difference.topic == Topic::claim && variants.size() == 2 &&
+          !(variants[0].value && variants[1].value));
+}
+
+// Equal for differences that went the same way for the same reasons.
 std::string cause_key(const Difference& difference) {
-  std::string key(name_of(difference.change));
+  auto key = text::format("{} {}", name_of(difference.topic), name_of(difference.change));
   for (const auto& variant : difference.variants) {
     key += "\n" + (variant.cause.empty() ? std::string(variant_state(difference, variant))
                                          : variant.cause);
@@ -137,7 +158,7 @@ std::vector<DifferenceGroup> grouped_differences(const Grid& grid) {
   std::vector<DifferenceGroup> groups;
   std::map<std::string, std::size_t> places;
   for (const auto& difference : grid.differences) {
-    const auto place = difference.topic == Topic::probe
+    const auto place = can_share_a_cause(difference)
                            ? places.try_emplace(cause_key(difference), groups.size()).first->second
                            : groups.size();
     if (place == groups.size()) {
@@ -265,20 +286,9 @@ std::string difference_in_words(const Comparison& comparison, const Difference& 
     return joined_variants(variants_in_words(comparison, difference));
   }
   const auto texts = variant_texts(difference);
-  const auto& was = difference.variants.front();
-  const auto& now = difference.variants.back();
-  auto words = has_long_lists(difference) ? "now " + texts.back() : text::join(texts, " → ");
-  if (!was.detail.empty()) {
-    // The states come first, and then the detail that tells most.
-    const auto& detail = now.severity || !was.severity ? now.detail : was.detail;
-    words = text::format(
-        "{} → {}{}{}", variant_state(difference, was),
-        variant_state(difference, now) == "absent" ? "not run" : variant_state(difference, now),
-        detail.empty()                          ? ""
-        : detail == was.detail && !now.severity ? ". It was: "
-                                                : ": ",
-        text::shortened(detail, longest_variant));
-  }
+  const auto words = has_outcomes(difference)     ? outcome_change(difference)
+                     : has_long_lists(difference) ? "now " + texts.back()
+                                                  : text::join(texts, " → ");
   return difference.remark.empty() ? words : words + " (" + difference.remark + ")";
 }
 

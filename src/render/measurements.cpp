@@ -10,8 +10,17 @@ namespace clprobe {
 namespace {
 
 std::string duration_in_words(std::uint64_t milliseconds) {
-  if (milliseconds < 1000) return text::format("{} ms", milliseconds);
-  return text::format("{:.1f} s", static_cast<double>(milliseconds) / 1000);
+  if (milliseconds < 1000) return text::format("{}ms", milliseconds);
+  return text::format("{:.1f}s", static_cast<double>(milliseconds) / 1000);
+}
+
+// An object in a list is a name and a version, which need no labels.
+std::string item_in_words(const Value& item) {
+  const auto* fields = item.as<Fields>();
+  if (fields == nullptr) return to_text(item);
+  text::Strings values;
+  for (const auto& entry : fields->entries) values.push_back(to_text(entry.value));
+  return text::join(values, " ");
 }
 
 }  // namespace
@@ -33,6 +42,9 @@ std::string value_in_words(const Value& value) {
   text::Strings pieces;
   for (const auto& [first, last] : runs_in(&value)) {
     pieces.push_back(first == last ? std::to_string(first) : text::format("{}-{}", first, last));
+  }
+  if (const auto* list = value.as<Value::List>(); list != nullptr && pieces.empty()) {
+    for (const auto& item : *list) pieces.push_back(item_in_words(item));
   }
   const auto words = pieces.empty() ? to_text(value) : text::join(pieces, ", ");
   return words.empty() ? "none" : words;

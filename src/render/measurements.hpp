@@ -24,7 +24,7 @@ std::string value_in_words(const Value& value);
 // A few lines, in which each fact has the name that --require takes.
 std::vector<Labelled> facts_in_words(const Fields& facts);
 
-// "12 ms, 11 ms of it in the driver", or "" if it was not timed.
+// "12ms, 11ms of it in the driver", or "" if it was not timed.
 std::string time_of(const Result& result);
 
 // The same for all its probes together, and then the areas that took longest.

@@ -48,8 +48,10 @@ std::string first_few(const text::Strings& names, std::size_t most) {
 }
 
 std::string device_title(const DeviceReport& device) {
-  return text::format("{} · {} {} · OpenCL {}", device.name, device.platform, device.driver_version,
-                      device.opencl_version);
+  const auto& version = device.driver_version;
+  const auto driver =
+      version.starts_with(device.platform) ? version : device.platform + " " + version;
+  return text::format("{} · {} · OpenCL {}", device.name, driver, device.opencl_version);
 }
 
 std::string numbered_title(const DeviceReport& device) {
