@@ -9,6 +9,7 @@
 #include "os/process.hpp"
 #include "render/difference_wording.hpp"
 #include "runner/supervisor.hpp"
+#include "setup/kernel_check.hpp"
 #include "text/format.hpp"
 
 namespace clprobe {
@@ -32,6 +33,7 @@ Survey probe_machine(const Arguments& arguments, const CatalogRecipe& recipe, co
   for (std::size_t i = 0; i < findings.size(); ++i) {
     report.devices[i].results = std::move(findings[i].results);
     report.devices[i].facts = std::move(findings[i].facts);
+    explain_smoke_failures(report.devices[i]);
   }
   report.complete = !os::interrupted();
   report.label = arguments.label;

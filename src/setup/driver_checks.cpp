@@ -55,6 +55,21 @@ std::string own_cxx_runtime(const Inquiry& inquiry, const Driver& driver) {
   return "";
 }
 
+// For a driver that only a variable leads to, which the loader does not honour.
+std::string how_to_reveal(const LoaderFacts& loader, const Driver& driver) {
+  if (!driver.icd.empty()) {
+    return "Name its folder in the form that every loader takes:\nexport OCL_ICD_VENDORS=" +
+           shell_word(os::folder_of(driver.icd) + "/");
+  }
+  const auto chosen = variable("OCL_ICD_VENDORS");
+  const auto folder = os::is_folder(chosen) ? chosen : loader.vendors_folder;
+  const auto stem = library_stem(driver.library);
+  const auto file = folder + "/" + stem.substr(stem.starts_with("lib") ? 3 : 0) + ".icd";
+  const bool must_unset = !chosen.empty() && folder != chosen;
+  return "Register the driver with a file, which every loader reads:\n" +
+         command_to_register(driver.library, file) + (must_unset ? "\nunset OCL_ICD_VENDORS" : "");
+}
+
 }  // namespace
 
 bool is_sound(const Inquiry& inquiry, const Driver& driver) {
@@ -102,15 +117,7 @@ Verdicts check_variable(const Inquiry& inquiry, const Driver& driver) {
       inquiry.loader.path,
       driver.variable == "OCL_ICD_VENDORS" ? "takes only a folder there" : "ignores it",
       devices.empty() ? "that driver" : text::join(devices, ", "));
-  const auto chosen = variable("OCL_ICD_VENDORS");
-  const auto folder = os::is_folder(chosen) ? chosen : inquiry.loader.vendors_folder;
-  const auto stem = library_stem(driver.library);
-  const auto file = folder + "/" + stem.substr(stem.starts_with("lib") ? 3 : 0) + ".icd";
-  const bool must_unset = !chosen.empty() && folder != chosen;
-  return {check.failed({summary,
-                        "Register the driver with a file, which every loader reads:\n" +
-                            command_to_register(driver.library, file) +
-                            (must_unset ? "\nunset OCL_ICD_VENDORS" : ""),
+  return {check.failed({summary, how_to_reveal(inquiry.loader, driver),
                         devices.empty() ? inquiry.severity_of_absence() : Severity::hazard})};
 }
 

@@ -55,4 +55,12 @@ void check_kernels(Survey& survey, std::size_t jobs) {
   append(report.setup, std::move(verdicts));
 }
 
+void explain_smoke_failures(DeviceReport& device) {
+  for (auto& result : device.results) {
+    if (!result.failed() || area_of(result.id) != area_of(smoke_test_id)) continue;
+    auto known = explain_message(result.summary + "\n" + result.log);
+    if (!known.empty()) result.advice = std::move(known);
+  }
+}
+
 }  // namespace clprobe

@@ -10,4 +10,7 @@ namespace clprobe {
 // A run has the smoke probes for that. After Ctrl-C the report is incomplete.
 void check_kernels(Survey& survey, std::size_t jobs);
 
+// Gives a failed smoke probe the same advice, if its log holds a message that is known.
+void explain_smoke_failures(DeviceReport& device);
+
 }  // namespace clprobe

@@ -67,14 +67,25 @@ bool has_library_like(const std::string& library, const text::Strings& libraries
   });
 }
 
+std::string library_in(const std::string& file) { return parse_icd(os::peek(file)).library; }
+
+// One file may give a library's bare name, and another its path.
+bool has_same_library(const std::string& library, const text::Strings& libraries) {
+  return std::any_of(libraries.begin(), libraries.end(), [&](const std::string& other) {
+    return os::file_name(other) == os::file_name(library);
+  });
+}
+
 Problem unread_folder(const Inquiry& inquiry, const std::string& folder,
                       const text::Strings& icds) {
   const auto& loader = inquiry.loader;
   text::Strings names;
   std::string words;
+  const auto seen = registered_libraries(inquiry.registry);
   for (const auto& icd : icds) {
     names.push_back(os::file_name(icd));
-    words += shell_word(icd) + " ";
+    // Two releases of one driver are likely to conflict.
+    if (!has_library_like(library_in(icd), seen)) words += shell_word(icd) + " ";
   }
   const auto unseen = text::join(names, ", ");
   if (const auto name = diverting_variable(loader); !name.empty()) {
@@ -90,9 +101,15 @@ Problem unread_folder(const Inquiry& inquiry, const std::string& folder,
         Severity::note};
   }
   const auto& own = loader.vendors_folder;
-  return {text::format("the loader in use ({}) reads {} instead, so applications will not see {}",
-                       loader.path, own, unseen),
-          "Link them into its folder:\n" +
+  const auto summary =
+      text::format("the loader in use ({}) reads {} instead, so applications will not see {}",
+                   loader.path, own, unseen);
+  if (words.empty()) {
+    return {summary, "None is needed: that folder registers another release of each.",
+            Severity::note};
+  }
+  return {summary,
+          "Link those that it lacks into its folder:\n" +
               (os::exists(own) ? "" : command_on(own, "mkdir -p " + shell_word(own)) + "\n") +
               command_on(own + "/", "ln -s " + words + shell_word(own))};
 }
@@ -106,8 +123,8 @@ Verdicts check_other_folders(const Inquiry& inquiry) {
   for (const auto& folder : usual_folders(inquiry.loader)) {
     text::Strings unseen;
     for (const auto& file : os::unsorted_entries(folder)) {
-      const auto library = file.ends_with(".icd") ? parse_icd(os::peek(file)).library : "";
-      if (!library.empty() && !has_library_like(library, seen)) unseen.push_back(file);
+      const auto library = file.ends_with(".icd") ? library_in(file) : "";
+      if (!library.empty() && !has_same_library(library, seen)) unseen.push_back(file);
     }
     std::sort(unseen.begin(), unseen.end());
     check.subject = folder;
@@ -132,8 +149,7 @@ std::vector<StrayDriver> stray_drivers(const text::Strings& installed,
 Verdicts check_unregistered(const Inquiry& inquiry) {
   auto registered = registered_libraries(inquiry.registry);
   for (const auto& folder : usual_folders(inquiry.loader)) {
-    for (const auto& file : os::unsorted_entries(folder))
-      registered.push_back(parse_icd(os::peek(file)).library);
+    for (const auto& file : os::unsorted_entries(folder)) registered.push_back(library_in(file));
   }
   Check check{"setup.unregistered", "every installed driver is registered"};
   Verdicts verdicts;

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from harness import WORKING_DRIVERS, clprobe, environment, failures_of, icd, report_of
+from harness import WORKING_DRIVERS, clprobe, environment, failures_of, faulty, icd, report_of
 
 LEFT_OUT = {"CL_DEVICE_UUID_KHR", "CL_DRIVER_UUID_KHR", "CL_DEVICE_LUID_KHR"}
 # PoCL works these out from the memory that is free at the moment.
@@ -90,7 +90,16 @@ def test_the_table_gives_units_and_fits_80_columns():
 )
 def test_prop_chooses_properties(typed, names):
     report = report_of("info", "--icd", icd("pocl"), "--prop", typed)
-    assert list(report["devices"][0]["info"]) == names
+    assert report["devices"][0]["info"].keys() == set(names)
+
+
+def test_a_query_that_crashes_costs_that_property_alone():
+    driver, env = faulty("crash-at-one-query")
+    report = report_of("info", *driver, env=env)
+    whole = report_of("info", "--icd", icd("pocl"))["devices"][0]["info"]
+    assert whole.keys() - report["devices"][0]["info"].keys() == {"CL_DEVICE_MAX_CLOCK_FREQUENCY"}
+    (crash,) = [check for check in report["setup"] if check["outcome"] == "crashed"]
+    assert crash["id"] == "setup.query" and "CL_DEVICE_MAX_CLOCK_FREQUENCY" in crash["summary"]
 
 
 def test_a_misspelt_property_is_refused_with_a_guess():

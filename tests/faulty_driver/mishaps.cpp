@@ -37,6 +37,13 @@ void add_at_each_step(Faults& faults, const string& name, Mishap mishap) {
   faults[name + "-at-discovery"] = [strike](Table& table) {
     wrap<&Table::clGetDeviceIDs>(table, strike);
   };
+  faults[name + "-at-one-query"] = [mishap](Table& table) {
+    wrap<&Table::clGetDeviceInfo>(
+        table, [mishap](auto next, cl_device_id device, cl_uint query, auto... rest) {
+          if (query == CL_DEVICE_MAX_CLOCK_FREQUENCY) mishap();
+          return next(device, query, rest...);
+        });
+  };
   faults[name + "-at-build"] = [strike](Table& table) {
     wrap<&Table::clBuildProgram>(table, strike);
   };
