@@ -1,0 +1,234 @@
+// The sizes of buffers, tables, private arrays, ranges and names.
+#include "limits.hpp"
+
+#include <algorithm>
+
+#include "../battery.hpp"
+#include "../group_sizes.hpp"
+#include "kernels/limits.hpp"
+
+namespace clprobe::probes {
+namespace {
+
+constexpr std::size_t words_in_a_megabyte = (1U << 20U) / sizeof(cl_uint);
+constexpr std::size_t samples = 16;
+
+void read_constant_buffer(Rig& rig, std::size_t most_megabytes) {
+  const auto words =
+      std::max(samples, std::min({claimed_words(rig, "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE"),
+                                  claimed_words(rig, "CL_DEVICE_MAX_MEM_ALLOC_SIZE"),
+                                  most_megabytes * words_in_a_megabyte}));
+  const auto kernel = rig.kernel();
+  rig.in_case(text::format("a constant buffer of {} bytes", 4 * words), [&] {
+    const auto contents = rig.host(ramp<cl_uint>(words));
+    const auto table =
+        rig.create(cl::CreateBuffer, rig.context(), NAMED(CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR),
+                   contents.size_in_bytes(), contents);
+    const auto last = static_cast<cl_uint>(words - 1);
+    const cl_uint stride = last / (samples - 1);
+    const auto out = rig.output<cl_uint>(samples);
+    rig.run(kernel, {.global = samples}, {out, table, last, stride});
+    rig.expect_equal(rig.read(out), ramp<cl_uint>(samples, last, -stride),
+                     [&](std::size_t i) { return text::format("word {}", last - i * stride); });
+  });
+}
+
+// Runs the kernel on the first, the middle and the last word of its array, once for each result.
+void use_array(Rig& rig, const char* name, std::size_t words, const std::string& options,
+               const std::vector<std::vector<cl_uint>>& results) {
+  rig.in_case(text::format("an array of {} bytes", 4 * words), [&] {
+    const auto kernel = rig.kernel(rig.build(sized_source(rig, words), options), name);
+    const auto last = static_cast<cl_uint>(words - 1);
+    const auto places = rig.buffer<cl_uint>({0, (last + 1) / 2, last});
+    for (const auto& expected : results) {
+      const auto out = rig.output<cl_uint>(3);
+      rig.run(kernel, {.global = 3}, {out, places});
+      rig.expect_equal(rig.read(out), expected, "the first, middle and last word");
+    }
+  });
+}
+
+std::size_t array_words(const Rig& rig, const char* property) {
+  return std::clamp<std::size_t>(claimed_words(rig, property), samples, words_in_a_megabyte / 4);
+}
+
+void read_constant_table(Rig& rig) {
+  // The compiler may keep constants of its own beside it.
+  const auto words = array_words(rig, "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE") / 8 * 7;
+  use_array(rig, "large_table", words, "", {{1, 2, 3}});
+}
+
+void use_global_variable(Rig& rig) {
+  use_array(rig, "large_variable", array_words(rig, "CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE"),
+            rig.claims().newest_standard(), {{0, 0, 0}, {1, 2, 3}});
+}
+
+void use_private_array(Rig& rig) {
+  const auto kernel = rig.kernel();
+  const auto launch = [&](const Extent& group) {
+    const auto out = rig.output<cl_uint>(group.items());
+    return Trial{rig.try_run(kernel, groups_of(group, 1), {out, 128U}), out,
+                 ramp<cl_uint>(out.count)};
+  };
+  expect_works(rig, launch, rig.group_limit(kernel));
+}
+
+// Touches only a few words of it, the last among them.
+void use_allocation(Rig& rig, std::uint64_t most_bytes) {
+  constexpr std::size_t kilobyte_words = 256;
+  const auto bytes = std::min<std::uint64_t>(
+      {rig.claims().number("CL_DEVICE_MAX_MEM_ALLOC_SIZE"), most_bytes, SIZE_MAX / 2});
+  const auto last = static_cast<std::size_t>(bytes / sizeof(cl_uint) - 1);
+  const auto stride = last / (samples - 1) / kilobyte_words;
+  const auto first = last - (samples - 1) * stride * kilobyte_words;
+  const auto kernel = rig.kernel();
+  rig.in_case(text::format("a buffer of {} bytes", bytes), [&] {
+    const auto large = rig.create(cl::CreateBuffer, rig.context(), NAMED(CL_MEM_READ_WRITE),
+                                  static_cast<std::size_t>(bytes), nullptr);
+    rig.run(kernel, {.global = samples},
+            {large, static_cast<cl_uint>(stride), static_cast<cl_uint>(first)});
+    const auto marks = rig.poisoned<cl_uint>(samples);
+    const auto offset = [&](std::size_t i) { return 4 * (first + i * stride * kilobyte_words); };
+    for (std::size_t i = 0; i < samples; ++i) {
+      rig.call(cl::EnqueueReadBuffer, rig.queue(), large, NAMED(CL_TRUE), offset(i),
+               sizeof(cl_uint), marks.slice(i, 1), 0, nullptr, nullptr);
+    }
+    rig.expect_equal(marks, ramp<cl_uint>(samples),
+                     [&](std::size_t i) { return text::format("the word at byte {}", offset(i)); });
+  });
+}
+
+void launch_many_groups(Rig& rig, std::size_t dimension) {
+  constexpr std::size_t groups = 66000;
+  Range range{.global = {1, 1, 1}, .local = {1, 1, 1}};
+  range.global.sizes.at(dimension) = groups;
+  const auto kernel = rig.kernel();
+  rig.in_case(range.text(), [&] {
+    const auto out = rig.output<cl_uint>(groups);
+    rig.run(kernel, range, {out});
+    rig.expect_equal(rig.read(out), ramp<cl_uint>(groups), "the id of group");
+  });
+}
+
+void use_long_name(Rig& rig) {
+  const std::string name(300, 'k');
+  const auto out = rig.output<cl_uint>(1);
+  rig.in_case("a name of 300 letters", [&] {
+    const auto program = rig.build(text::replace_word(rig.source(), "NAME", name));
+    rig.run(rig.kernel(program, name), {.global = 1}, {out, 42U});
+    rig.expect_all(rig.read(out), 42, "the kernel's result");
+  });
+}
+
+KernelSpec memory_kernel(const char* name) { return {kernels::limits::memory, name}; }
+
+void add_constant_limits(Catalog& catalog) {
+  const auto size = spec::api("CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE");
+  const std::string advice = "Pass large tables as global const buffers.";
+  catalog.add({.id = "limits.constant.buffer",
+               .summary = "a constant buffer may be as large as is advertised, up to 2 MB",
+               .spec = size,
+               .advice = advice,
+               .kernel = memory_kernel("from_constant")},
+              [](Rig& rig) { read_constant_buffer(rig, 2); });
+  catalog.add({.id = "limits.constant.large-buffer",
+               .summary = "a constant buffer may be as large as is advertised, up to 128 MB",
+               .spec = size,
+               .advice = advice,
+               .after = {"limits.constant.buffer"},
+               .kernel = memory_kernel("from_constant"),
+               .deep = true,
+               .isolation = Isolation::exclusive},
+              [](Rig& rig) { read_constant_buffer(rig, 128); });
+  catalog.add(
+      {.id = "limits.constant.table",
+       .summary = "a table in the program may take most of the constant memory, up to 224 kB",
+       .spec = size,
+       .advice = advice,
+       .kernel = {kernels::limits::templates, "large_table"}},
+      read_constant_table);
+}
+
+void add_buffer_limits(Catalog& catalog) {
+  const auto size = spec::api("CL_DEVICE_MAX_MEM_ALLOC_SIZE");
+  const std::string advice = "Split the data among smaller buffers.";
+  catalog.add({.id = "limits.allocation.minimum",
+               .summary = "a buffer of 32 MB can be used from end to end",
+               .spec = size,
+               .advice = advice,
+               .kernel = memory_kernel("mark")},
+              [](Rig& rig) { use_allocation(rig, 32U << 20U); });
+  catalog.add({.id = "limits.allocation.largest",
+               .summary = "the largest buffer that is advertised can be used from end to end",
+               .spec = size,
+               .advice = advice,
+               .after = {"limits.allocation.minimum"},
+               .kernel = memory_kernel("mark"),
+               .deep = true,
+               .isolation = Isolation::exclusive},
+              [](Rig& rig) { use_allocation(rig, UINT64_MAX); });
+  catalog.add({.id = "limits.global-variable",
+               .summary = "a global variable may be as large as is advertised, up to 256 kB",
+               .spec = spec::api("CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE"),
+               .advice = "Pass the array as a buffer.",
+               .needs = {needs::feature("__opencl_c_program_scope_global_variables")},
+               .kernel = {kernels::limits::templates, "large_variable"}},
+              use_global_variable);
+}
+
+// A driver that overruns its stack here may damage itself without crashing.
+void add_private_limits(Catalog& catalog) {
+  const auto limit = spec::api("CL_KERNEL_WORK_GROUP_SIZE");
+  const std::string advice = "With large private arrays, use groups far below the kernel's limit.";
+  catalog.add({.id = "limits.private.array",
+               .summary = "a kernel with a private array of 4 kB runs at its own group limit",
+               .spec = limit,
+               .advice = advice,
+               .kernel = memory_kernel("in_private"),
+               .isolation = Isolation::own_worker},
+              use_private_array);
+  catalog.add({.id = "limits.private.across-barrier",
+               .summary = "a kernel that keeps 4 kB across a barrier runs at its own group limit",
+               .spec = limit,
+               .advice = advice,
+               .after = {"limits.private.array"},
+               .kernel = memory_kernel("in_private_across"),
+               .isolation = Isolation::own_worker},
+              use_private_array);
+}
+
+}  // namespace
+
+std::string sized_source(const Rig& rig, std::size_t words) {
+  return text::replace_word(rig.source(), "WORDS", std::to_string(words));
+}
+
+std::size_t claimed_words(const Rig& rig, const char* property) {
+  return static_cast<std::size_t>(rig.claims().number(property) / sizeof(cl_uint));
+}
+
+void add_limits(Catalog& catalog) {
+  add_local_memory_limits(catalog);
+  add_constant_limits(catalog);
+  add_parameter_limits(catalog);
+  add_buffer_limits(catalog);
+  add_private_limits(catalog);
+  for (std::size_t d = 0; d < 3; ++d) {
+    catalog.add(
+        {.id = text::format("limits.group-count.{}", "xyz"[d]),
+         .summary = text::format("a range may have more than 65,535 groups in dimension {}", d),
+         .spec = spec::api("clEnqueueNDRangeKernel"),
+         .advice = "Split the range into several launches, with global offsets.",
+         .kernel = memory_kernel("count_groups")},
+        [d](Rig& rig) { launch_many_groups(rig, d); });
+  }
+  catalog.add({.id = "limits.kernel-name",
+               .summary = "a kernel's name may be as long as those that code generators write",
+               .spec = spec::api("clCreateKernel"),
+               .advice = "Keep the names of kernels short, with a hash if need be.",
+               .severity = Severity::hazard,
+               .kernel = {kernels::limits::templates, "NAME"}},
+              use_long_name);
+}
+
+}  // namespace clprobe::probes
