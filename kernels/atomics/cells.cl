@@ -9,7 +9,7 @@ GLOBAL_CALLS
   returned[i] = old;
 }
 
-// Each run of `sharers` work-items meets at a local copy of one cell.
+// Each work-item has a local copy of a cell, or else the whole group shares one.
 kernel void TYPE_in_local(global TYPE* cells, global const TYPE* operands,
                           global const TYPE* comparands, global TYPE* returned, uint sharers,
                           int choice) {
@@ -17,7 +17,7 @@ kernel void TYPE_in_local(global TYPE* cells, global const TYPE* operands,
   size_t i = get_global_id(0);
   volatile local CELL* cell = copies + get_local_id(0) / sharers;
   TYPE operand = operands[i], comparand = comparands[i], old = 0;
-  bool is_keeper = i % sharers == 0;
+  bool is_keeper = sharers == 1 || get_local_id(0) == 0;
   if (is_keeper) SET_CELL;
   barrier(CLK_LOCAL_MEM_FENCE);
 LOCAL_CALLS

@@ -121,7 +121,8 @@ void add_local(Catalog& catalog) {
                .summary = "CL_KERNEL_LOCAL_MEM_SIZE includes the local arguments",
                .spec = spec::api("clGetKernelWorkGroupInfo"),
                .advice = "Add the sizes of the local arguments yourself.",
-               .kernel = pointer_kernel("share")},
+               .kernel = pointer_kernel("share"),
+               .family = "limits.local-use-reported"},
               count_local);
   catalog.add({.id = "args.local-empty",
                .summary = "a local argument may have no bytes",

@@ -72,11 +72,9 @@ class Trial {
     if (call_.returns_old) expect(out.returned, in.cells, subject("the result of"));
   }
 
-  void within_groups(std::size_t items) { contend(whole_groups(items), group_, "in one group"); }
+  void within_groups(std::size_t items) { contend(whole_groups(items), group_); }
 
-  void across_groups(std::size_t items) {
-    contend(whole_groups(items), whole_groups(items), "in different groups");
-  }
+  void across_groups(std::size_t items) { contend(whole_groups(items), whole_groups(items)); }
 
  private:
   struct Outputs {
@@ -92,13 +90,13 @@ class Trial {
     return (items + group_ - 1) / group_ * group_;
   }
 
-  void contend(std::size_t items, std::size_t sharers, const char* where) {
+  void contend(std::size_t items, std::size_t sharers) {
     // Integers wrap around or carry into their upper half.
     auto start = type_.is_floating() ? type_.encode(1024) : Bits{0xFFFFFFF0};
     auto operand = type_.is_floating() ? type_.encode(2) : Bits{0x15};
     if (apply(call_.effect, type_, start, operand, start) == start) std::swap(start, operand);
     Inputs in{Values(items / sharers, start), Values(items, operand), Values(items, start)};
-    const auto what = text::format("{} {}", text::counted(sharers, "call"), where);
+    const auto what = text::counted(sharers, "call");
 
     // With equal operands, the same values are returned whatever the order.
     const auto out = launch(in);
@@ -175,15 +173,16 @@ class Trial {
 }  // namespace
 
 void check(Rig& rig, const Call& call, std::size_t items) {
-  Trial trial(rig, call);
-  const auto label = text::format("{} on a {} {}", call.function, call.space, call.type.name);
-  rig.in_case(label, [&] { trial.alone(); });
-  if (call.effect == Effect::load_then_store) return;
-  rig.in_case(label, [&] { trial.within_groups(items); });
-  if (call.space == "local" || call.across_groups == AcrossGroups::undefined) return;
-  rig.in_case(label, [&] {
-    if (call.across_groups == AcrossGroups::customary) rig.judge_as(Severity::hazard);
-    trial.across_groups(items);
+  rig.in_case(text::format("{} on a {} {}", call.function, call.space, call.type.name), [&] {
+    Trial trial(rig, call);
+    rig.in_case("uncontended", [&] { trial.alone(); });
+    if (call.effect == Effect::load_then_store) return;
+    rig.in_case("within a group", [&] { trial.within_groups(items); });
+    if (call.space == "local" || call.across_groups == AcrossGroups::undefined) return;
+    rig.in_case("across groups", [&] {
+      if (call.across_groups == AcrossGroups::customary) rig.judge_as(Severity::hazard);
+      trial.across_groups(items);
+    });
   });
 }
 

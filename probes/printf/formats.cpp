@@ -271,7 +271,7 @@ void add_vector_types(FormatProgram& program) {
   add("float", "hlg", "-1.5", {.after = floats});
   add("double", "lg", "-1.5",
       {.needs = {needs::fp64()},
-       .after = floats,
+       .after = {floats.front(), "printf.vector.long"},
        .kernel = {.parts = {"fp64"}},
        .family = "printf.wide-vector"});
   add("half", "hg", "-1.5",
