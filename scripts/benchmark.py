@@ -63,9 +63,9 @@ def print_overhead(clprobe: Path, environment: Environment) -> None:
             time.sleep(0.02)
         ticks = [int(field) for field in (process / "stat").read_text().split()[13:17]]
     own, total = (sum(part) / os.sysconf("SC_CLK_TCK") for part in (ticks[:2], ticks))
-    in_probes = sum(result.get("milliseconds", 0) - result.get("driver_milliseconds", 0)
+    in_probes = sum(result["milliseconds"] - result["driver_milliseconds"]
                     for device in json.loads(saved.read_text())["devices"]
-                    for result in device["results"]) / 1000
+                    for result in device["results"] if "driver_milliseconds" in result) / 1000
     print(f"outside driver calls: {(own + in_probes) / total:.1%} of {total:.1f} s of CPU time "
           f"(supervisor {own:.2f} s, probes {in_probes:.2f} s)")
     print(f"supervisor's peak memory: {peak_kb / 1024:.0f} MB")

@@ -8,10 +8,10 @@ namespace clprobe {
 namespace {
 
 // Lower is worse. What a driver does with invalid calls matters less than what it does with valid
-// ones, and a fault that always shows is the better one to start from.
+// ones, as does a wrong claim. A fault that always shows is the better one to start from.
 auto rank(const Result& result) {
   return std::tuple(-static_cast<int>(result.severity), area_of(result.id) == "errors",
-                    result.repeatability != Repeatability::always);
+                    area_of(result.id) == "info", result.repeatability != Repeatability::always);
 }
 
 }  // namespace

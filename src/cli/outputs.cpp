@@ -6,6 +6,7 @@
 #include "analysis/privacy.hpp"
 #include "cli/console.hpp"
 #include "cli/version.hpp"
+#include "model/canonical.hpp"
 #include "model/input_error.hpp"
 #include "os/files.hpp"
 #include "os/system.hpp"
@@ -55,7 +56,12 @@ void finish_report(Report& report) {
   report.tool.set("name", "clprobe");
   report.tool.set("version", tool_version());
   mask_identity(report, {os::home_folder(), os::user_name(), os::host_name()});
-  for (auto& device : report.devices) device.oddities = group_into_oddities(device.results);
+  report.host = canonical(std::move(report.host));
+  for (auto& device : report.devices) {
+    device.oddities = group_into_oddities(device.results);
+    // So that every format is the same now as from the saved report.
+    for (auto* fields : {&device.info, &device.facts}) *fields = canonical(std::move(*fields));
+  }
 }
 
 }  // namespace clprobe

@@ -1,3 +1,5 @@
+#include <chrono>
+
 #include "analysis/compare.hpp"
 #include "analysis/gates.hpp"
 #include "cli/catalogs.hpp"
@@ -16,6 +18,7 @@ namespace clprobe {
 namespace {
 
 Survey probe_machine(const Arguments& arguments, const CatalogRecipe& recipe, const Plan& plan) {
+  const auto start = std::chrono::steady_clock::now();
   ProgressLine progress;
   progress.show("Looking for devices");
   const auto settings = survey_settings(arguments);
@@ -37,6 +40,8 @@ Survey probe_machine(const Arguments& arguments, const CatalogRecipe& recipe, co
   }
   report.complete = !os::interrupted();
   report.label = arguments.label;
+  report.tool.set("milliseconds",
+                  (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1));
   finish_report(report);
   return survey;
 }

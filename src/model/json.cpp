@@ -15,6 +15,14 @@ using Json = nlohmann::json;
 
 constexpr std::size_t deepest_nesting = 64;
 constexpr std::size_t numbers_on_a_line = 16;
+constexpr std::size_t fields_on_a_line = 5;
+
+bool is_small_and_flat(const Fields& fields) {
+  return fields.entries.size() <= fields_on_a_line &&
+         std::none_of(fields.entries.begin(), fields.entries.end(), [](const Field& field) {
+           return field.value.as<Fields>() != nullptr || field.value.as<Value::List>() != nullptr;
+         });
+}
 
 // The library spells the scalars. The layout is ours, as a driver may list thousands of sizes.
 class Printer {
@@ -28,14 +36,10 @@ class Printer {
       return item.as<std::uint64_t>() != nullptr;
     });
     enclose("[]", list.size(), are_numbers ? numbers_on_a_line : 1,
-            [&](std::size_t i) { std::visit(*this, list[i].data); });
+            [&](std::size_t i) { print_item(list[i]); });
   }
   void operator()(const Fields& fields) {
-    enclose("{}", fields.entries.size(), 1, [&](std::size_t i) {
-      (*this)(fields.entries[i].name);
-      json += ": ";
-      std::visit(*this, fields.entries[i].value.data);
-    });
+    enclose("{}", fields.entries.size(), 1, [&](std::size_t i) { print_field(fields.entries[i]); });
   }
   template <class Scalar>
   void operator()(Scalar scalar) {
@@ -43,6 +47,24 @@ class Printer {
   }
 
  private:
+  void print_field(const Field& field) {
+    (*this)(field.name);
+    json += ": ";
+    std::visit(*this, field.value.data);
+  }
+
+  // Most results are small, and take a third less room on one line each.
+  void print_item(const Value& item) {
+    const auto* fields = item.as<Fields>();
+    if (fields == nullptr || !is_small_and_flat(*fields)) return std::visit(*this, item.data);
+    json += '{';
+    for (const auto& field : fields->entries) {
+      if (&field != fields->entries.data()) json += ", ";
+      print_field(field);
+    }
+    json += '}';
+  }
+
   template <class PrintItem>
   void enclose(const char* brackets, std::size_t count, std::size_t on_a_line, PrintItem print) {
     json += brackets[0];

@@ -1,12 +1,11 @@
 #include "model/report_reader.hpp"
 
 #include <algorithm>
-#include <cmath>
 
+#include "model/canonical.hpp"
 #include "model/input_error.hpp"
 #include "model/json.hpp"
 #include "model/saved_text.hpp"
-#include "model/sorting.hpp"
 #include "text/format.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
@@ -60,15 +59,11 @@ void read(Value& value, const Place& place, std::string& string) {
   string = take_as<std::string>(value, place, "a string");
 }
 void read(Value& value, const Place& place, Fields& fields) {
-  fields = sorted(take_as<Fields>(value, place, "an object"));
+  fields = canonical(take_as<Fields>(value, place, "an object"));
 }
 void read(Value& value, const Place& place, std::uint64_t& number) {
-  // Some tools write 1 back as 1.0.
-  const auto* real = value.as<double>();
-  const bool is_whole =
-      real != nullptr && *real >= 0 && *real < 0x1p53 && *real == std::floor(*real);
-  number = is_whole ? static_cast<std::uint64_t>(*real)
-                    : take_as<std::uint64_t>(value, place, "a whole number, 0 or more");
+  make_canonical(value);
+  number = take_as<std::uint64_t>(value, place, "a whole number, 0 or more");
 }
 void read(Value& value, const Place& place, std::optional<std::uint64_t>& number) {
   read(value, place, number.emplace());
@@ -120,7 +115,7 @@ class Object {
   void unless_empty(std::string_view name, std::string& target) {
     if (optional(name, target) && target.empty()) fields_.set(name, "");
   }
-  Fields rest() { return fields_.entries.empty() ? Fields() : sorted(std::move(fields_)); }
+  Fields rest() { return fields_.entries.empty() ? Fields() : canonical(std::move(fields_)); }
 
  private:
   Fields fields_;

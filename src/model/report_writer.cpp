@@ -1,6 +1,6 @@
 #include "model/report_writer.hpp"
 
-#include "model/sorting.hpp"
+#include "model/canonical.hpp"
 
 namespace clprobe {
 namespace {
@@ -24,7 +24,7 @@ void set_unless_empty(Fields& fields, std::string_view name, const std::string& 
 }
 
 Value with_unknown(Fields fields, const Fields& unknown) {
-  for (auto& entry : sorted(unknown).entries) fields.entries.push_back(std::move(entry));
+  for (auto& entry : canonical(unknown).entries) fields.entries.push_back(std::move(entry));
   return fields;
 }
 
@@ -70,7 +70,7 @@ Value written(const Oddity& oddity) {
 Value written(const PlatformReport& platform) {
   return with_unknown({{{"name", platform.name},
                         {"version", platform.version},
-                        {"info", sorted(platform.info)},
+                        {"info", canonical(platform.info)},
                         {"devices", written(platform.devices)}}},
                       platform.unknown);
 }
@@ -89,8 +89,8 @@ Value written(const DeviceReport& device) {
                         {"platform", device.platform},
                         {"driver_version", device.driver_version},
                         {"opencl_version", device.opencl_version},
-                        {"info", sorted(device.info)},
-                        {"facts", sorted(device.facts)},
+                        {"info", canonical(device.info)},
+                        {"facts", canonical(device.facts)},
                         {"oddities", written(device.oddities)},
                         {"results", written(device.results)}}},
                       device.unknown);
@@ -102,8 +102,8 @@ Value to_value(const Report& report) {
   return with_unknown({{{"schema_version", schema_version},
                         {"complete", report.complete},
                         {"label", report.label},
-                        {"tool", sorted(report.tool)},
-                        {"host", sorted(report.host)},
+                        {"tool", canonical(report.tool)},
+                        {"host", canonical(report.host)},
                         {"drivers", written(report.drivers)},
                         {"setup", written(report.setup)},
                         {"devices", written(report.devices)}}},

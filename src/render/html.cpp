@@ -145,17 +145,25 @@ std::string probe_board(const Report& report) {
     board.add(area_of(id), id, cells, worst != nullptr ? worst->summary : "", content);
   }
   const auto grid = board.html();
-  return grid.empty()
-             ? ""
-             : "<h2>Probes</h2>\n" + (columns.size() > 1 ? definitions(columns) : "") + grid;
+  return grid.empty() ? ""
+                      : "<h2 id=\"probes\">Probes</h2>\n" +
+                            (columns.size() > 1 ? definitions(columns) : "") + grid;
+}
+
+std::string overview(const Report& report) {
+  std::vector<Labelled> tallies;
+  for (const auto& device : report.devices)
+    tallies.push_back({numbered_title(device), tally_of(device)});
+  return definitions(tallies) + "<p><a href=\"#probes\">All probes, side by side</a></p>\n";
 }
 
 std::string report_page(const Report& report) {
   auto page =
       element("h1", report.label.empty() ? "clprobe report" : "clprobe report: " + report.label) +
-      element("p", origin_of(report), "quiet") + "\n";
+      element("p", origin_of(report) + ". " + time_of(report), "quiet") + "\n";
   if (!report.complete) page += element("p", run_interrupted, "alert");
   if (report.devices.empty()) page += element("p", no_device_found, "alert");
+  if (report.devices.size() > 1) page += overview(report);
   page += setup_section(report);
   std::vector<PicturedDevice> pictured;
   for (const auto& device : report.devices) {

@@ -136,7 +136,8 @@ void add_overview(BoundedDocument& document, const Report& report) {
   for (const auto& device : report.devices) {
     document.add(Weight::headline, table_row({plain(numbered_title(device)), tally_of(device)}));
   }
-  add_paragraph(document, "Made by " + plain(origin_of(report)));
+  add_paragraph(document,
+                plain(text::trim("Made by " + origin_of(report) + ". " + time_of(report))));
 }
 
 void add_findings(BoundedDocument& document, const Report& report) {

@@ -83,18 +83,28 @@ std::string time_of(const Result& result) {
   return words;
 }
 
+std::string time_of(const Report& report) {
+  const auto* value = report.tool.find("milliseconds");
+  const auto* milliseconds = value == nullptr ? nullptr : value->as<std::uint64_t>();
+  if (milliseconds == nullptr) return "";
+  return "The run took " + duration_in_words(*milliseconds) +
+         ", with start-up and the repeats of failed probes.";
+}
+
 std::string time_of(const DeviceReport& device, std::size_t most_areas) {
   std::map<std::string_view, std::uint64_t> by_area;
   std::uint64_t total = 0;
   std::uint64_t in_driver = 0;
+  std::uint64_t cut_short = 0;
   for (const auto& result : device.results) {
     if (!result.milliseconds) continue;
     by_area[area_of(result.id)] += *result.milliseconds;
-    total += *result.milliseconds;
+    (result.driver_milliseconds ? total : cut_short) += *result.milliseconds;
     in_driver += result.driver_milliseconds.value_or(0);
   }
   if (by_area.empty()) return "";
   auto words = time_of({.milliseconds = total, .driver_milliseconds = in_driver});
+  if (cut_short > 0) words += ", and " + duration_in_words(cut_short) + " in crashes and hangs";
   if (by_area.size() == 1) return words;
 
   std::vector<std::pair<std::string_view, std::uint64_t>> areas(by_area.begin(), by_area.end());

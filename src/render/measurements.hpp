@@ -30,4 +30,7 @@ std::string time_of(const Result& result);
 // The same for all its probes together, and then the areas that took longest.
 std::string time_of(const DeviceReport& device, std::size_t most_areas);
 
+// A sentence on the whole run, or "" if it was not timed.
+std::string time_of(const Report& report);
+
 }  // namespace clprobe

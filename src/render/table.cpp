@@ -12,6 +12,7 @@ namespace clprobe {
 namespace {
 
 constexpr std::size_t severity_columns = 11;
+constexpr std::size_t longest_summary = 230;  // an assertion in a C++ template can fill a screen
 const std::string under_id(2 + severity_columns, ' ');
 
 std::string heading(Severity severity, const std::string& id, const std::string& remark,
@@ -43,7 +44,7 @@ std::string oddity_rows(const DeviceReport& device, const Style& style) {
       continue;
     }
     rows += heading(oddity.severity, oddity.id, remarks, style) +
-            style.paragraph(under_id, oddity.summary);
+            style.paragraph(under_id, text::shortened(oddity.summary, longest_summary));
     if (!is_note(oddity) && !oddity.advice.empty()) {
       rows += style.paragraph(under_id, "Workaround: " + oddity.advice);
     }
@@ -82,6 +83,18 @@ std::string device_section(const DeviceReport& device, const Style& style) {
   return section;
 }
 
+std::string footer_rows(const Report& report, const Style& style) {
+  const auto time = time_of(report);
+  auto rows = time.empty() ? "" : style.dim(time) + "\n";
+  if (std::any_of(report.devices.begin(), report.devices.end(),
+                  [](const DeviceReport& device) { return !device.oddities.empty(); })) {
+    rows += style.dim(
+                "'clprobe explain ID' shows a probe's kernel and its part of the specification.") +
+            "\n";
+  }
+  return rows;
+}
+
 }  // namespace
 
 std::string render_setup(const Report& report, const Style& style) {
@@ -105,12 +118,8 @@ std::string render_table(const Report& report, const Style& style) {
     sections.push_back(std::move(files));
   if (report.devices.empty()) sections.push_back(style.paragraph("", no_device_found));
   if (!report.complete) sections.push_back(style.paragraph("", run_interrupted));
-  if (std::any_of(report.devices.begin(), report.devices.end(),
-                  [](const DeviceReport& device) { return !device.oddities.empty(); })) {
-    sections.push_back(style.dim("'clprobe explain ID' shows a probe's kernel and its part of the "
-                                 "specification.") +
-                       "\n");
-  }
+  if (auto footer = footer_rows(report, style); !footer.empty())
+    sections.push_back(std::move(footer));
   return text::join(sections, "\n");
 }
 

@@ -50,6 +50,7 @@ Attempt Examiner::await_attempt() {
 
 Attempt Examiner::exchange(const Job& job, bool then_exit) {
   Attempt attempt;
+  const auto start = std::chrono::steady_clock::now();
   try {
     // A trace has to begin with nothing made yet.
     if (!worker_ || target_.open.tracing) open_device();
@@ -59,6 +60,8 @@ Attempt Examiner::exchange(const Job& job, bool then_exit) {
       worker_->exit([&](Reply& reply) { keep_step(reply); });
   } catch (const Death& death) {
     attempt = attempt_ended_by(death);
+    attempt.result.milliseconds =
+        (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1);
     retire_worker();
   } catch (const std::system_error& error) {
     attempt = {.result = {.outcome = Outcome::blocked, .reason = error.what()}};

@@ -74,7 +74,7 @@ def seen(page, tmp_path_factory):
 def test_the_page_refers_to_nothing_but_the_specification(page):
     assert "default-src 'none'" in page
     addresses = set(re.findall(r'(?:href|src)="(.*?)"', page))
-    assert addresses == {"https://registry.khronos.org/OpenCL/"}
+    assert addresses == {"#probes", "https://registry.khronos.org/OpenCL/"}
     assert "url(" not in page and "@import" not in page
 
 

@@ -49,6 +49,8 @@ SAVED_AS = {
     "utf-16-be": CLEAN.encode("utf-16-be"),
     "minified": json.dumps(json.loads(CLEAN), separators=(",", ":")).encode(),
     "reordered": json.dumps(reversed_keys(json.loads(CLEAN))).encode(),
+    "points": json.dumps(json.loads(CLEAN, parse_int=lambda digits: (
+        float(digits) if len(digits) < 15 else int(digits)))).encode(),
     "fenced": f"It fails:\n```\nclprobe\n```\n\n```json\n{CLEAN}```\nThanks.\n".encode(),
 }
 
@@ -108,6 +110,15 @@ def test_a_real_report_is_small_anonymous_and_readable(battery, tmp_path):
     assert [line for line in wrappable if len(line) > 80] == []
 
 
+def test_show_makes_what_the_run_made(tmp_path):
+    files = {"table": "r.txt", "json": "r.json", "markdown": "r.md", "html": "r.html",
+             "junit": "r.xml"}
+    clprobe("--icd", icd("oclgrind"), "--only", "smoke,printf.string-literal",
+            *[f"--output={name}" for name in files.values()], cwd=tmp_path)
+    for format, name in files.items():
+        assert shown(tmp_path / "r.json", format) == (tmp_path / name).read_text(encoding="utf-8")
+
+
 def test_a_build_log_does_not_give_the_home_folder_away(tmp_path):
     home = tmp_path / "private-home"
     home.mkdir()
@@ -126,9 +137,11 @@ def test_the_table_names_many_notes_and_explains_a_few(tmp_path):
 
 def test_the_table_says_where_the_time_went(tmp_path):
     timed = [result("a.x", milliseconds=500, driver_milliseconds=400),
-             result("b.x", milliseconds=2000, driver_milliseconds=1900)]
+             result("b.x", milliseconds=2000, driver_milliseconds=1900),
+             result("c.x", "violation", outcome="timeout", milliseconds=20000)]
     table = shown(*save(tmp_path, r=report(device(*timed))))
-    assert "2.5s, 2.3s of it in the driver. Slowest: b 2.0s, a 500ms" in table
+    assert ("2.5s, 2.3s of it in the driver, and 20.0s in crashes and hangs. "
+            "Slowest: c 20.0s, b 2.0s, a 500ms") in " ".join(table.split())
 
 
 def test_the_table_has_the_limits_and_logs_of_files_that_are_ok(tmp_path):
