@@ -183,7 +183,8 @@ class Printer {
       line(must_succeed ? "CHECK(" + made + ");" : receiver(call.status) + made + ";");
       return;
     }
-    line((call.result != no_variable ? receiver(call.result) : "") + made + ";");
+    const bool is_used = call.result != no_variable && uses_[call.result] > 0;
+    line((is_used ? receiver(call.result) : "") + made + ";");
     if (call.errors == Call::Errors::last_argument && must_succeed) line("CHECK(error);");
   }
 
