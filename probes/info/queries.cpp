@@ -12,12 +12,13 @@ bool is_deprecated(const Property& property) {
 }
 
 void check_core_queries(Rig& rig) {
+  constexpr std::size_t room = 65536;
   const auto claims = rig.claims();
   for (const auto& property : device_properties()) {
     const bool is_due = claims.api_version() >= property.since && !is_deprecated(property);
     if (!is_due || claims.find(property.query.name) != nullptr) continue;
-    rig.expect_success(rig.try_call(cl::GetDeviceInfo, rig.device(), property.query, 0, nullptr,
-                                    rig.size_variable()),
+    rig.expect_success(rig.try_call(cl::GetDeviceInfo, rig.device(), property.query, room,
+                                    rig.poisoned<unsigned char>(room, "answer"), nullptr),
                        text::format("asking an OpenCL {} device for {}",
                                     version_text(claims.api_version()), property.query.name));
   }

@@ -55,7 +55,7 @@ Checklist checklist_for(const Inquiry& inquiry) {
   for_each_driver(check_devices);
   if (experiments) for_each_driver(check_cxx_runtime);
   if (experiments && looks_around) once(check_unregistered);
-  if (experiments && inquiry.is_about_machine()) once(check_machine);
+  if (experiments && inquiry.is_about_machine() && !os::is_windows) once(check_machine);
   return checks;
 }
 

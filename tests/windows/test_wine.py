@@ -23,12 +23,13 @@ def on_windows(tmp_path_factory):
     def run(*arguments, status=0, env=None, cwd=folder):
         # To a file, as Wine's services would hold a pipe open.
         with open(folder / "stdout", "wb") as stdout:
-            ended = subprocess.run(["wine", executable, "--format", "json", *map(str, arguments)],
+            ended = subprocess.run(["wine", executable, *map(str, arguments), "--format", "json"],
                                    env=environment(**{**wine, **(env or {})}), cwd=cwd,
                                    stdout=stdout, timeout=900)
         assert ended.returncode == status
         return valid_report((folder / "stdout").read_bytes())
 
+    run.environment = environment(**wine)
     yield run
     subprocess.run(["wineserver", "--wait"], env=environment(**wine))
     shutil.rmtree(folder)
@@ -58,3 +59,35 @@ def test_a_crash_code_is_named(on_windows, tmp_path):
     report = on_windows("--loader", "./crashing.dll", status=3, cwd=tmp_path)
     assert any("access violation, 0xC0000005" in check["observed"]
                for check in report["setup"] if check["outcome"] in FAILED)
+
+
+def test_doctor_reads_the_registry(on_windows, tmp_path):
+    def driver(name, platforms):
+        subprocess.run(["x86_64-w64-mingw32-gcc-posix", "-shared", f"-DPLATFORMS={platforms}", "-o",
+                        tmp_path / name, Path(__file__).with_name("bare_driver.c")], check=True)
+        return "Z:" + str(tmp_path / name).replace("/", "\\")
+
+    def reg(*arguments):
+        subprocess.run(["wine", "reg", *arguments, "/f"], env=on_windows.environment, check=True,
+                       stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+    vendors = r"HKLM\SOFTWARE\Khronos\OpenCL\Vendors"
+    adapter = (r"HKLM\SYSTEM\CurrentControlSet\Control\Class"
+               r"\{4d36e968-e325-11ce-bfc1-08002be10318}\0007")
+    reg("add", adapter, "/v", "OpenCLDriverName", "/d", driver("unused.dll", 1))
+    for library, setting in [(r"C:\off.dll", "1"), (driver("crashing.dll", "*(int*)0"), "0")]:
+        reg("add", vendors, "/v", library, "/t", "REG_DWORD", "/d", setting)
+    try:
+        report = on_windows("doctor", status=1, env={"OCL_ICD_FILENAMES": r"C:\gone.dll"})
+    finally:
+        reg("delete", vendors)
+        reg("delete", adapter)
+
+    found = [(check["subject"], check["summary"])
+             for check in report["setup"] if check["id"] == "setup.registry"]
+    for key, words in [("OCL_ICD_FILENAMES", "gone.dll does not exist"),
+                       (adapter, "unused.dll works, but the loader"),
+                       (vendors, "off.dll is switched off"),
+                       (vendors, "crashing.dll: the driver crashed")]:
+        assert any(subject == key and words in summary for subject, summary in found)
+    assert len(report["devices"]) == 1
