@@ -1,0 +1,201 @@
+// Data on the move: vector loads and stores, narrow stores, and asynchronous copies.
+#include <algorithm>
+#include <array>
+
+#include "kernels/language.hpp"
+#include "language.hpp"
+
+namespace clprobe::probes::language {
+namespace {
+
+// In the order of the kernel's `space`. Nothing can be stored to the last.
+constexpr std::array spaces{"global", "local", "private", "constant"};
+constexpr cl_uint elements = 36;
+constexpr cl_uint vector_offset = 1;
+constexpr cl_uint items = 32;
+
+template <class T>
+std::vector<T> distinct_values() {
+  if constexpr (std::integral<T>) {
+    return scattered<T>(elements);
+  } else {
+    return ramp<T>(elements, 1.25);
+  }
+}
+
+void for_each_access(Rig& rig, const std::string& function, std::size_t space_count,
+                     const std::function<void(cl_uint space, cl_uint width)>& body) {
+  for (cl_uint space = 0; space < space_count; ++space) {
+    for (const cl_uint width : {2, 3, 4, 8, 16}) {
+      rig.in_case(text::format("{}{} in {} memory", function, width, spaces.at(space)),
+                  [&] { body(space, width); });
+    }
+  }
+}
+
+void transfer(Rig& rig, const Kernel& kernel, const Memory& in, const Memory& out, cl_uint space,
+              cl_uint width) {
+  rig.run(kernel, {.global = 1, .local = 1},
+          {in, in, Local{elements * sizeof(cl_ulong)}, out, elements, vector_offset, space, width,
+           own_choice(rig)});
+}
+
+template <class T>
+void load_vectors(Rig& rig) {
+  const auto kernel = rig.kernel();
+  const auto values = distinct_values<T>();
+  const auto in = rig.buffer(values);
+  for_each_access(rig, "vload", spaces.size(), [&](cl_uint space, cl_uint width) {
+    const auto out = rig.output<T>(16);
+    transfer(rig, kernel, in, out, space, width);
+    const auto first = values.begin() + 1 + vector_offset * width;
+    rig.expect_equal(rig.read(out).slice(0, width), std::vector<T>(first, first + width), "lane");
+  });
+}
+
+template <class T>
+void store_vectors(Rig& rig) {
+  const auto kernel = rig.kernel();
+  const auto values = distinct_values<T>();
+  const auto in = rig.buffer(values);
+  for_each_access(rig, "vstore", spaces.size() - 1, [&](cl_uint space, cl_uint width) {
+    auto expected = ramp<T>(elements, 50);
+    const auto out = rig.buffer(expected);
+    transfer(rig, kernel, in, out, space, width);
+    std::copy_n(values.begin(), width, expected.begin() + 1 + vector_offset * width);
+    rig.expect_equal(rig.read(out), expected, "element");
+  });
+}
+
+struct VectorType {
+  std::string name;
+  void (*load)(Rig&);
+  void (*store)(Rig&);
+  std::vector<Need> needs;
+  bool deep;
+};
+
+template <class T>
+VectorType vector_type(const char* name, bool deep, const std::vector<Need>& needs = {}) {
+  return {name, load_vectors<T>, store_vectors<T>, needs, deep};
+}
+
+void add_vector_transfers(Catalog& catalog) {
+  const Source source(kernels::language::transfers);
+  const auto add = [&](const std::string& function, const VectorType& type, const char* what,
+                       void (*body)(Rig&)) {
+    const auto name = function + "." + type.name;
+    catalog.add({.id = "language." + name,
+                 .summary = text::format("{}n {} of {}, in every width and address space", function,
+                                         what, type.name),
+                 .spec = spec::c("vector-data-load-and-store-functions"),
+                 .advice = "Move the elements one by one.",
+                 .needs = type.needs,
+                 .kernel = {source, "transfer", {name}},
+                 .deep = type.deep},
+                body);
+  };
+  // The deep types differ from a default one only in sign.
+  for (const auto& type :
+       {vector_type<cl_uchar>("uchar", false), vector_type<cl_short>("short", false),
+        vector_type<cl_int>("int", false), vector_type<cl_float>("float", false),
+        vector_type<cl_long>("long", false, {needs::int64()}),
+        vector_type<cl_double>("double", false, {needs::fp64()}),
+        vector_type<cl_char>("char", true), vector_type<cl_ushort>("ushort", true),
+        vector_type<cl_uint>("uint", true), vector_type<cl_ulong>("ulong", true, {needs::int64()})}) {
+    add("vload", type, "reads unaligned vectors", type.load);
+    add("vstore", type, "writes just its own elements", type.store);
+  }
+}
+
+void store_narrow(Rig& rig) {
+  const auto kernel = rig.kernel();
+  const auto values = scattered<cl_uint>(items);
+  const auto bytes = rig.buffer(ramp<cl_uchar>(items));
+  const auto shorts = rig.buffer(ramp<cl_ushort>(items));
+  rig.run(kernel, {.global = items, .local = group_size(rig, kernel)},
+          {rig.buffer(values), bytes, shorts});
+  const auto stored = [&](std::size_t i) { return i % 5 == 4 ? i : values[i]; };
+  rig.expect_equal(rig.read(bytes), tabulate<cl_uchar>(items, stored), "byte");
+  rig.expect_equal(rig.read(shorts), tabulate<cl_ushort>(items, stored), "short");
+}
+
+// Bytes that make an ordinary number of any type, and repeat at no power of two.
+std::vector<cl_uchar> harmless_bytes(std::size_t count, std::size_t first) {
+  return tabulate<cl_uchar>(count, [&](std::size_t i) { return first + i % 59; });
+}
+
+void copy_asynchronously(Rig& rig, bool to_local, cl_uint stride) {
+  constexpr cl_uint count = 21;  // more than a group has work-items, and no multiple of them
+  const auto kernel = rig.kernel();
+  const auto group = group_size(rig, kernel);
+  const std::array<std::pair<const char*, cl_uint>, 6> types{
+      {{"uchar", 1}, {"short", 2}, {"float", 4}, {"short3", 8}, {"int4", 16}, {"uint16", 64}}};
+  for (const auto& type : types) {
+    rig.in_case(type.first, [&] {
+      const auto size = type.second;
+      const auto packed = count * size;
+      const auto source = harmless_bytes(to_local ? packed * stride : packed, 1);
+      auto expected = harmless_bytes(to_local ? packed : packed * stride, 64);
+      const auto out = rig.buffer(expected);
+      rig.run(kernel, {.global = group, .local = group},
+              {rig.buffer(source), out, Local{count * sizeof(cl_uint16)}, size, count, stride});
+      for (std::size_t i = 0; i < packed; ++i) {
+        const auto spread = i / size * size * stride + i % size;
+        expected[to_local ? i : spread] = source[to_local ? spread : i];
+      }
+      rig.expect_equal(rig.read(out), expected, "byte");
+    });
+  }
+}
+
+void share_copy_events(Rig& rig) {
+  const auto kernel = rig.kernel();
+  const auto out = rig.output<cl_uint>(items);
+  rig.run(kernel, {.global = items, .local = group_size(rig, kernel)},
+          {rig.buffer(ramp<cl_uint>(3 * items)), out});
+  rig.expect_equal(rig.read(out), ramp<cl_uint>(items, 210 * items, 111), "the sum of three rows");
+}
+
+void add_async_copies(Catalog& catalog, const Source& source) {
+  const auto add = [&](const std::string& name, const char* summary, const char* kernel,
+                       const text::Strings& after, const std::function<void(Rig&)>& body) {
+    catalog.add({.id = "language.async-copy." + name,
+                 .summary = summary,
+                 .spec = spec::c("async-copies"),
+                 .advice = "Copy with a loop, and follow it with a barrier.",
+                 .after = after,
+                 .kernel = {source, kernel}},
+                body);
+  };
+  add("to-local", "async_work_group_copy fills local memory", "gather", {},
+      [](Rig& rig) { copy_asynchronously(rig, true, 1); });
+  add("to-global", "async_work_group_copy empties local memory", "scatter", {},
+      [](Rig& rig) { copy_asynchronously(rig, false, 1); });
+  add("gather", "a strided copy gathers from global memory", "gather",
+      {"language.async-copy.to-local"}, [](Rig& rig) { copy_asynchronously(rig, true, 3); });
+  add("scatter", "a strided copy scatters to global memory, and spares the gaps", "scatter",
+      {"language.async-copy.to-global"}, [](Rig& rig) { copy_asynchronously(rig, false, 3); });
+  add("events", "copies can share an event, and one wait can take several", "add_rows",
+      {"language.async-copy.to-local"}, share_copy_events);
+}
+
+}  // namespace
+
+void add_transfers(Catalog& catalog) {
+  add_vector_transfers(catalog);
+  const Source source(kernels::language::groups);
+  for (const std::string space : {"global", "local"}) {
+    catalog.add({.id = "language.narrow-store." + space,
+                 .summary = "work-items can store neighbouring bytes and shorts in " + space +
+                            " memory",
+                 .spec = spec::c("cl_khr_byte_addressable_store"),
+                 .advice = "Let one work-item assemble and store each whole word.",
+                 .needs = {needs::opencl_c(1, 1)},
+                 .kernel = {source, "narrow_" + space}},
+                store_narrow);
+  }
+  add_async_copies(catalog, source);
+}
+
+}  // namespace clprobe::probes::language
