@@ -20,11 +20,11 @@ kernel void narrow_local(global const uint* in, global uchar* bytes, global usho
 
 //@ gather scatter
 // Copies `count` elements of `size` bytes. A stride of 1 takes the plain function.
-#define COPY_AS(T, to_space, from_space)                                                          \
-  if (size == sizeof(T)) {                                                                        \
-    copied = stride == 1 ? async_work_group_copy((to_space T*)to, (from_space T*)from, count, 0)  \
-                         : async_work_group_strided_copy((to_space T*)to, (from_space T*)from,    \
-                                                         count, stride, 0);                       \
+#define COPY_AS(T, to_space, from_space)                                                            \
+  if (size == sizeof(T) && stride == 1) {                                                           \
+    copied = async_work_group_copy((to_space T*)to, (from_space T*)from, count, 0);                 \
+  } else if (size == sizeof(T)) {                                                                   \
+    copied = async_work_group_strided_copy((to_space T*)to, (from_space T*)from, count, stride, 0); \
   }
 #define COPY(to_space, from_space)      \
   COPY_AS(uchar, to_space, from_space)  \

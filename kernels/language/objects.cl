@@ -67,8 +67,8 @@ kernel void objects(PARAMETERS) {
   }
   //@ private.narrow
   if (choice == 1) {
-    char bytes[7] = {1, 2, 3, 4, 5, 6, 7};
-    ushort shorts[5] = {1, 2, 3, 4, 5};
+    char bytes[7] = {N(1), 2, 3, 4, 5, 6, 7};
+    ushort shorts[5] = {N(1), 2, 3, 4, 5};
     bytes[N(2)] = -1;
     shorts[N(3)] = 65535;
     CHECK(bytes[N(1)] * 100 + bytes[N(2)] * 10 + bytes[N(3)], 194);
@@ -116,11 +116,10 @@ kernel void objects(PARAMETERS) {
   }
   //@ constant.structs
   if (choice == 6) {
-    item copy = items[N(0)];
     CHECK(items[N(1)].tag, -1);
     CHECK(items[N(1)].values[N(1)], 10);
     CHECK(items[N(1)].values[N(4)], 0);
-    CHECK(copy.values[4] * 10 + copy.pair.y, 68);
+    CHECK(items[N(0)].values[4] * 10 + items[N(0)].pair.y, 68);
   }
   //@ constant.pointers
   if (choice == 7) {
@@ -129,7 +128,8 @@ kernel void objects(PARAMETERS) {
   }
   //@ struct.copy
   if (choice == 8) {
-    item pair[2] = {{1, {2, 3, 4, 5, 6}, (short2)(7, 8)}};
+    item pair[2], first = {N(1), {N(2), 3, 4, 5, 6}, (short2)(7, 8)};
+    pair[N(0)] = first;
     pair[N(1)] = pair[N(0)];
     pair[N(0)].values[N(3)] = 9;
     CHECK(pair[1].values[3], 5);
@@ -164,7 +164,7 @@ kernel void objects(PARAMETERS) {
   }
   //@ call.pointers
   if (choice == 12) {
-    int single = N(9), three[3] = {1, 2, 3};
+    int single = N(9), three[3] = {N(1), 2, 3};
     swap(&single, three + N(1));
     swap(three + N(2), three + 2);
     CHECK(single, 2);
@@ -252,6 +252,15 @@ kernel void objects(PARAMETERS) {
     lanes.z = counter;
     CHECK(*shared, 15);
     CHECK(DIGITS4(lanes), 1151);
+  }
+  //@ private.constant-initializer
+  if (choice == 22) {
+    char bytes[7] = {1, 2, 3, 4, 5, 6, 7};
+    int words[5] = {10, 20, 30, 40, 50};
+    bytes[N(2)] += 10;
+    words[N(3)] += 1;
+    CHECK(bytes[N(2)] + bytes[N(6)], 20);
+    CHECK(words[N(0)] + words[N(3)], 51);
   }
   //@ end
 }

@@ -17,7 +17,8 @@
   if (width == 8) vstore8(v.lo, at, p + 1);    \
   if (width == 16) vstore16(v, at, p + 1);
 
-#define COPY(to, from) for (uint i = 0; i < count; ++i) (to)[i] = (from)[i];
+// The counter is volatile because unrolling all these loops would take the compiler seconds.
+#define COPY(to, from) for (volatile uint i = 0; i < count; ++i) (to)[i] = (from)[i];
 
 #define LOADS(T)                                                                \
   {                                                                             \

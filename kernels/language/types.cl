@@ -94,7 +94,9 @@ kernel void types(PARAMETERS) {
   }
   //@ enum
   if (choice == 8) {
-    enum level { below = -2, next, high = 100000, higher } levels[2] = {next, higher};
+    enum level { below = -2, next, high = 100000, higher } levels[2];
+    levels[N(0)] = next;
+    levels[N(1)] = higher;
     CHECK(levels[N(0)] < 0, 1);
     CHECK(levels[N(0)], -1);
     CHECK(levels[N(1)], 100001);
@@ -142,9 +144,9 @@ kernel void types(PARAMETERS) {
   }
   //@ alignment.private
   if (choice == 13) {
-    char bytes[3] = {1, 2, 3};
-    int16 wide[2] = {(int16)(4), (int16)(5)};
-    short3 narrow[2] = {(short3)(6), (short3)(7)};
+    char bytes[3] = {N(1), 2, 3};
+    int16 wide[2] = {(int16)(N(4)), (int16)(5)};
+    short3 narrow[2] = {(short3)((short)N(6)), (short3)(7)};
     CHECK(bytes[N(2)] + wide[N(1)].s9 + narrow[N(1)].z, 15);
     CHECK((uint)(size_t)wide % N(64), 0);
     CHECK((uint)(size_t)narrow % N(8), 0);

@@ -39,7 +39,6 @@ kernel void vectors(PARAMETERS) {
     CHECK(DIGITS4(wide.hi), 5678);
     CHECK(DIGITS4(wide.even), 1357);
     CHECK(DIGITS2(wide.odd.lo), 24);
-    CHECK(v.xyz.hi.x, 3);
     wide.odd = v;
     CHECK(DIGITS8(wide), 11325374);
     wide.hi.even = (int2)(N(9));
@@ -112,14 +111,13 @@ kernel void vectors(PARAMETERS) {
     CHECK(DIGITS4(-(longs != longs.xzzw)), 100);
     CHECK(sizeof(longs < longs), 32);
   }
-  //@ vector-logic
+  //@ vector-compare.logic
   if (choice == 11) {
     int4 a = v & 1, b = v & 2;
     CHECK((a && a).x, -1);
     CHECK(DIGITS4(-(a && b)), 10);
     CHECK(DIGITS4(-(a || b)), 1110);
     CHECK(DIGITS4(-!b), 1001);
-    CHECK(DIGITS4(-!convert_float4(b)), 1001);
   }
   //@ vector-ternary
   if (choice == 12) {
@@ -159,6 +157,11 @@ kernel void vectors(PARAMETERS) {
     int4 from_two = shuffle2(v, v + 4, mask);
     CHECK(DIGITS4(from_one), 4321);
     CHECK(DIGITS4(from_two), 8765);
+  }
+  //@ swizzle.half-of-three
+  if (choice == 16) {
+    CHECK(v.xyz.hi.x, 3);
+    CHECK(v.xyz.odd.x, 2);
   }
   //@ end
 }

@@ -47,9 +47,10 @@ void run_checks(Rig& rig) {
   rig.run(kernel, {.global = items, .local = group_size(rig, kernel)},
           {rig.buffer(ramp<cl_int>(known_numbers)), out, rig.output<cl_int>(items * spare_per_item),
            own_choice(rig)});
-  rig.expect_equal(rig.read(out),
-                   tabulate<cl_int>(count, [&](std::size_t i) { return checks[i / items].expected; }),
-                   [&](std::size_t i) { return with_plain_numbers(checks[i / items].expression); });
+  rig.expect_equal(
+      rig.read(out),
+      tabulate<cl_int>(count, [&](std::size_t i) { return checks[i / items].expected; }),
+      [&](std::size_t i) { return with_plain_numbers(checks[i / items].expression); });
 }
 
 struct Row {
@@ -60,6 +61,7 @@ struct Row {
   std::vector<Need> needs;
   Severity severity = Severity::violation;
   const char* callee = nullptr;  // another kernel that the section calls
+  bool shares_program = true;    // not if it crashes most compilers
 };
 
 constexpr auto fixed_sizes = "Share only types whose size you have checked on this device.";
@@ -80,7 +82,11 @@ std::vector<Row> type_rows() {
   return {
       {"size.scalar", "scalar types have their fixed sizes", "operators-sizeof", fixed_sizes},
       {"size.long", "long and its literals have 64 bits", scalars, fixed_sizes, {needs::int64()}},
-      {"size.double", "double and its literals have 64 bits", scalars, fixed_sizes, {needs::fp64()}},
+      {"size.double",
+       "double and its literals have 64 bits",
+       scalars,
+       fixed_sizes,
+       {needs::fp64()}},
       {"size.address", "size_t and its kin are as wide as the device's addresses", scalars,
        "Do not infer the size of size_t from CL_DEVICE_ADDRESS_BITS."},
       {"size.vector", "vectors have their fixed sizes, with three lanes as large as four", aligned,
@@ -101,8 +107,11 @@ std::vector<Row> type_rows() {
       {"alignment.constant", "constants are aligned to their size", aligned, no_alignment},
       {"alignment.global", "buffers are aligned for the widest vectors", aligned, no_alignment},
       {"reinterpret.as-type", "as_type keeps the bits", as_type, "Reinterpret through a union."},
-      {"reinterpret.reshape", "as_type between different lane counts follows memory order", as_type,
-       "Pack and unpack with shifts.", {needs::property("CL_DEVICE_ENDIAN_LITTLE")},
+      {"reinterpret.reshape",
+       "as_type between different lane counts follows memory order",
+       as_type,
+       "Pack and unpack with shifts.",
+       {needs::property("CL_DEVICE_ENDIAN_LITTLE")},
        Severity::hazard},
       {"reinterpret.union", "a union's members share their bits",
        "reinterpreting-types-using-unions", "Reinterpret with as_type."},
@@ -120,6 +129,14 @@ std::vector<Row> vector_rows() {
       {"swizzle.read", "swizzles reorder and repeat lanes", lanes, by_lane},
       {"swizzle.write", "assigning to a swizzle changes just those lanes", lanes, by_lane},
       {"swizzle.halves", ".lo, .hi, .even and .odd select their lanes", lanes, by_lane},
+      {"swizzle.half-of-three",
+       "a three-lane swizzle has halves, as if it had four lanes",
+       lanes,
+       "Store the three lanes in a variable before taking .hi or .odd.",
+       {},
+       Severity::violation,
+       nullptr,
+       false},
       {"vector-3", "three-lane vectors work in arrays and buffers", "alignment-of-types",
        "Use four lanes."},
       {"vector-wide", "arithmetic reaches all of 8 and 16 lanes", operations, "Use four lanes."},
@@ -129,9 +146,12 @@ std::vector<Row> vector_rows() {
        "Widen the scalar with a vector literal."},
       {"vector-compare.integer", "comparing integer vectors gives -1 or 0", relational, by_lane},
       {"vector-compare.float", "comparing float vectors gives -1 or 0", relational, by_lane},
-      {"vector-compare.long", "comparing long vectors gives a 64-bit -1 or 0", relational, by_lane,
+      {"vector-compare.long",
+       "comparing long vectors gives a 64-bit -1 or 0",
+       relational,
+       by_lane,
        {needs::int64()}},
-      {"vector-logic", "&&, || and ! on vectors give -1 or 0", "operators-logical",
+      {"vector-compare.logic", "&&, || and ! on vectors give -1 or 0", "operators-logical",
        "Compare with zero, and use &, | and ~."},
       {"vector-ternary", "?: chooses each lane by its top bit", "operators-ternary-selection",
        "Call select()."},
@@ -155,6 +175,8 @@ std::vector<Row> object_rows() {
        "Flatten the array."},
       {"private.initializer", "what an initializer leaves out is zero, each time", own,
        "Clear the array with a loop."},
+      {"private.constant-initializer", "a private array can start as a list of constants", own,
+       "Assign the elements one by one, or make the array constant."},
       {"private.large", "each work-item has its own kilobyte-sized array", own, in_a_buffer},
       {"constant.array", "constant arrays can be indexed at run time", constant, as_argument},
       {"constant.structs", "constant structs keep their initializers", constant, as_argument},
@@ -164,11 +186,17 @@ std::vector<Row> object_rows() {
       {"struct.global", "whole structs move to and from buffers", "operators-assignment",
        by_member},
       {"call.struct-argument", "a function gets its own copy of a struct", c99, by_member},
-      {"call.struct-result", "a function can return a struct", c99, "Fill it in through a pointer."},
+      {"call.struct-result", "a function can return a struct", c99,
+       "Fill it in through a pointer."},
       {"call.pointers", "a function can change its caller's variables", c99, inline_it},
       {"call.many-arguments", "ten arguments of mixed types arrive intact", c99, inline_it},
-      {"call.kernel", "a kernel can call another kernel", "kernel-or-kernel",
-       "Move the shared code to a plain function.", {}, Severity::violation, "store_square"},
+      {"call.kernel",
+       "a kernel can call another kernel",
+       "kernel-or-kernel",
+       "Move the shared code to a plain function.",
+       {},
+       Severity::violation,
+       "store_square"},
       {"pointer.arithmetic", "pointers move both ways, subtract and compare",
        "operators-indirection", by_index},
       {"pointer.integer", "a pointer survives a trip through uintptr_t", "pointer-casting",
@@ -188,18 +216,37 @@ std::vector<Row> newer_rows() {
   const auto generic = needs::feature("__opencl_c_generic_address_space");
   const auto globals = needs::feature("__opencl_c_program_scope_global_variables");
   return {
-      {"generic.access", "one function serves private, local and global pointers", space,
-       named_spaces, {generic}},
-      {"generic.chosen", "a generic pointer's address space can be chosen at run time", space,
-       named_spaces, {generic}},
-      {"generic.conversion", "to_global, to_local and to_private tell the spaces apart",
-       "address-space-qualifier-functions", "Pass the address space along, and cast.", {generic}},
-      {"generic.builtins", "vloadn and vstoren take generic pointers",
-       "vector-data-load-and-store-functions", named_spaces, {generic}},
-      {"global-variable.initializer", "program-scope variables start with their initial values",
-       "global-or-global", as_argument, {globals}},
-      {"global-variable.pointer", "program-scope variables can start as pointers to others",
-       "global-or-global", "Store offsets instead of pointers.", {globals}},
+      {"generic.access",
+       "one function serves private, local and global pointers",
+       space,
+       named_spaces,
+       {generic}},
+      {"generic.chosen",
+       "a generic pointer's address space can be chosen at run time",
+       space,
+       named_spaces,
+       {generic}},
+      {"generic.conversion",
+       "to_global, to_local and to_private tell the spaces apart",
+       "address-space-qualifier-functions",
+       "Pass the address space along, and cast.",
+       {generic},
+       Severity::hazard},
+      {"generic.builtins",
+       "vloadn and vstoren take generic pointers",
+       "vector-data-load-and-store-functions",
+       named_spaces,
+       {generic}},
+      {"global-variable.initializer",
+       "program-scope variables start with their initial values",
+       "global-or-global",
+       as_argument,
+       {globals}},
+      {"global-variable.pointer",
+       "program-scope variables can start as pointers to others",
+       "global-or-global",
+       "Store offsets instead of pointers.",
+       {globals}},
   };
 }
 
@@ -208,7 +255,7 @@ void add_rows(Catalog& catalog, const KernelSpec& file, const std::vector<Row>& 
                                      {kernels::language::checks, file.source});
   for (const auto& row : rows) {
     auto kernel = file;
-    kernel.source = source;
+    kernel.source = row.shares_program ? source : Source::joined(row.name, {source});
     kernel.parts = {row.name};
     if (row.callee != nullptr) kernel.parts.emplace_back(row.callee);
     catalog.add({.id = std::string("language.") + row.name,

@@ -91,18 +91,21 @@ void add_vector_transfers(Catalog& catalog) {
                  .spec = spec::c("vector-data-load-and-store-functions"),
                  .advice = "Move the elements one by one.",
                  .needs = type.needs,
+                 .after = type.name == "int" ? text::Strings{}
+                                             : text::Strings{"language." + function + ".int"},
                  .kernel = {source, "transfer", {name}},
                  .deep = type.deep},
                 body);
   };
   // The deep types differ from a default one only in sign.
   for (const auto& type :
-       {vector_type<cl_uchar>("uchar", false), vector_type<cl_short>("short", false),
-        vector_type<cl_int>("int", false), vector_type<cl_float>("float", false),
+       {vector_type<cl_int>("int", false), vector_type<cl_uchar>("uchar", false),
+        vector_type<cl_short>("short", false), vector_type<cl_float>("float", false),
         vector_type<cl_long>("long", false, {needs::int64()}),
         vector_type<cl_double>("double", false, {needs::fp64()}),
         vector_type<cl_char>("char", true), vector_type<cl_ushort>("ushort", true),
-        vector_type<cl_uint>("uint", true), vector_type<cl_ulong>("ulong", true, {needs::int64()})}) {
+        vector_type<cl_uint>("uint", true),
+        vector_type<cl_ulong>("ulong", true, {needs::int64()})}) {
     add("vload", type, "reads unaligned vectors", type.load);
     add("vstore", type, "writes just its own elements", type.store);
   }
@@ -186,14 +189,14 @@ void add_transfers(Catalog& catalog) {
   add_vector_transfers(catalog);
   const Source source(kernels::language::groups);
   for (const std::string space : {"global", "local"}) {
-    catalog.add({.id = "language.narrow-store." + space,
-                 .summary = "work-items can store neighbouring bytes and shorts in " + space +
-                            " memory",
-                 .spec = spec::c("cl_khr_byte_addressable_store"),
-                 .advice = "Let one work-item assemble and store each whole word.",
-                 .needs = {needs::opencl_c(1, 1)},
-                 .kernel = {source, "narrow_" + space}},
-                store_narrow);
+    catalog.add(
+        {.id = "language.narrow-store." + space,
+         .summary = "work-items can store neighbouring bytes and shorts in " + space + " memory",
+         .spec = spec::c("cl_khr_byte_addressable_store"),
+         .advice = "Let one work-item assemble and store each whole word.",
+         .needs = {needs::opencl_c(1, 1)},
+         .kernel = {source, "narrow_" + space}},
+        store_narrow);
   }
   add_async_copies(catalog, source);
 }
