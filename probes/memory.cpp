@@ -1,7 +1,0 @@
-#include "battery.hpp"
-
-namespace clprobe::probes {
-
-void add_memory(Catalog& /*catalog*/) {}
-
-}  // namespace clprobe::probes

@@ -1,0 +1,333 @@
+// Commands that move bytes. Each is tried on a buffer, and the main ones on a sub-buffer too.
+#include <algorithm>
+
+#include "memory.hpp"
+
+namespace clprobe::probes::memory {
+namespace {
+
+using steps::blocking;
+using steps::non_blocking;
+using steps::Placement;
+using steps::triple;
+using Bytes = std::vector<cl_uchar>;
+
+constexpr std::size_t window_bytes = 512;
+
+// The memory that a command works on, with the host's idea of what it and its surroundings hold.
+class Window {
+ public:
+  Window(Rig& rig, bool is_sub_buffer, std::uint64_t seed = 1)
+      : rig_(rig),
+        origin_(is_sub_buffer ? steps::least_origin(rig) : 0),
+        model_(scattered<cl_uint>((origin_ + window_bytes) / sizeof(cl_uint), seed)),
+        whole_(rig.buffer(model_)),
+        memory_(is_sub_buffer ? steps::sub_buffer(rig, whole_, origin_, window_bytes)
+                              : Memory(whole_)) {}
+
+  const Memory& memory() const { return memory_; }
+  cl_uchar* model() { return reinterpret_cast<cl_uchar*>(model_.data()) + origin_; }
+  Bytes bytes(std::size_t first, std::size_t count) {
+    return {model() + first, model() + first + count};
+  }
+  void verify() { rig_.expect_equal(rig_.read(whole_), model_, "the buffer's word"); }
+
+ private:
+  Rig& rig_;
+  std::size_t origin_;
+  std::vector<cl_uint> model_;
+  Buffer<cl_uint> whole_;
+  Memory memory_;
+};
+
+void for_each_stretch(Rig& rig, const std::function<void(std::size_t at, std::size_t size)>& body) {
+  for (const auto& stretch : {std::pair{64, 128}, {3, 61}, {129, 1}, {257, 255}}) {
+    rig.in_case(text::format("{} at {}", text::counted(stretch.second, "byte"), stretch.first),
+                [&] { body(stretch.first, stretch.second); });
+  }
+}
+
+void read_part(Rig& rig, bool sub) {
+  Window window(rig, sub);
+  for_each_stretch(rig, [&](std::size_t at, std::size_t size) {
+    const auto to = rig.poisoned<cl_uchar>(size + 9);
+    rig.call(cl::EnqueueReadBuffer, rig.queue(), window.memory(), blocking, at, size,
+             to.slice(1, size), 0, nullptr, nullptr);
+    rig.expect_equal(to.slice(1, size), window.bytes(at, size), "byte");
+    rig.expect_untouched(to.slice(size + 1, 8), "the host's memory after them");
+  });
+}
+
+void write_part(Rig& rig, bool sub) {
+  for_each_stretch(rig, [&](std::size_t at, std::size_t size) {
+    Window window(rig, sub);
+    const auto from = rig.host(ramp<cl_uchar>(size + 1)).slice(1, size);
+    rig.call(cl::EnqueueWriteBuffer, rig.queue(), window.memory(), blocking, at, size, from, 0,
+             nullptr, nullptr);
+    std::copy(from.begin(), from.end(), window.model() + at);
+    window.verify();
+  });
+}
+
+void copy_bytes(Rig& rig, Window& from, std::size_t first, Window& to, std::size_t at,
+                std::size_t size) {
+  rig.call(cl::EnqueueCopyBuffer, rig.queue(), from.memory(), to.memory(), first, at, size, 0,
+           nullptr, nullptr);
+  std::copy_n(from.model() + first, size, to.model() + at);
+  to.verify();
+}
+
+void copy_part(Rig& rig, bool sub) {
+  Window from(rig, sub, 2);
+  for_each_stretch(rig, [&](std::size_t at, std::size_t size) {
+    Window to(rig, sub);
+    copy_bytes(rig, from, at / 2, to, at, size);
+  });
+}
+
+void copy_within(Rig& rig, bool sub) {
+  Window window(rig, sub);
+  copy_bytes(rig, window, 10, window, 110, 100);
+  copy_bytes(rig, window, 400, window, 300, 100);
+}
+
+void fill(Rig& rig, bool sub) {
+  for (std::size_t size = 1; size <= 128; size *= 2) {
+    rig.in_case("a pattern of " + text::counted(size, "byte"), [&] {
+      Window window(rig, sub);
+      const auto pattern = rig.host(ramp<cl_uchar>(size, 7), "pattern");
+      rig.call(cl::EnqueueFillBuffer, rig.queue(), window.memory(), pattern, size, size, 3 * size,
+               0, nullptr, nullptr);
+      for (std::size_t i = size; i < 4 * size; ++i) window.model()[i] = pattern[i % size];
+      // The pattern is the caller's again as soon as the call returns.
+      rig.store(pattern, Bytes(size));
+      window.verify();
+    });
+  }
+}
+
+// Pitches of 0 stand for those of the box itself.
+struct Box {
+  const char* label;
+  steps::Triple region;
+  Placement in_buffer;
+  Placement in_other;
+
+  Placement packed(const Placement& given) const {
+    if (given.row_pitch != 0) return given;
+    return {given.origin, region[0], region[0] * region[1]};
+  }
+};
+
+void for_each_box(Rig& rig, const std::function<void(const Box&)>& body) {
+  for (const auto& box :
+       {Box{"a 2D box", {5, 3, 1}, {{2, 1, 0}, 16, 128}, {{1, 2, 0}, 9, 45}},
+        Box{"a 3D box", {5, 3, 2}, {{2, 1, 1}, 16, 128}, {{3, 2, 2}, 9, 45}},
+        Box{"a box with pitches of 0", {6, 4, 3}, {{0, 0, 1}, 0, 0}, {{0, 0, 2}, 0, 0}},
+        Box{"a box in the last corner", {4, 2, 2}, {{12, 6, 2}, 16, 128}, {{0, 0, 0}, 4, 8}}}) {
+    rig.in_case(box.label, [&] { body(box); });
+  }
+}
+
+template <class Function>
+void transfer_box(Rig& rig, Function function, const Window& window, const Box& box,
+                  const Host<cl_uchar>& host) {
+  rig.call(function, rig.queue(), window.memory(), blocking, triple(rig, box.in_buffer.origin),
+           triple(rig, box.in_other.origin), triple(rig, box.region), box.in_buffer.row_pitch,
+           box.in_buffer.slice_pitch, box.in_other.row_pitch, box.in_other.slice_pitch, host, 0,
+           nullptr, nullptr);
+}
+
+void read_box(Rig& rig, bool sub) {
+  Window window(rig, sub);
+  for_each_box(rig, [&](const Box& box) {
+    auto expected = ramp<cl_uchar>(256);
+    const auto to = rig.host(expected, "output");
+    transfer_box(rig, cl::EnqueueReadBufferRect, window, box, to);
+    steps::copy_box(window.model(), box.packed(box.in_buffer), expected.data(),
+                    box.packed(box.in_other), box.region);
+    rig.expect_equal(to, expected, "the host's byte");
+  });
+}
+
+void write_box(Rig& rig, bool sub) {
+  for_each_box(rig, [&](const Box& box) {
+    Window window(rig, sub);
+    const auto from = rig.host(ramp<cl_uchar>(256));
+    transfer_box(rig, cl::EnqueueWriteBufferRect, window, box, from);
+    steps::copy_box(from.begin(), box.packed(box.in_other), window.model(),
+                    box.packed(box.in_buffer), box.region);
+    window.verify();
+  });
+}
+
+void copy_one_box(Rig& rig, Window& from, Window& to, const Box& box) {
+  rig.call(cl::EnqueueCopyBufferRect, rig.queue(), from.memory(), to.memory(),
+           triple(rig, box.in_other.origin), triple(rig, box.in_buffer.origin),
+           triple(rig, box.region), box.in_other.row_pitch, box.in_other.slice_pitch,
+           box.in_buffer.row_pitch, box.in_buffer.slice_pitch, 0, nullptr, nullptr);
+  steps::copy_box(from.model(), box.packed(box.in_other), to.model(), box.packed(box.in_buffer),
+                  box.region);
+  to.verify();
+}
+
+void copy_boxes(Rig& rig, bool sub) {
+  Window from(rig, sub, 2);
+  for_each_box(rig, [&](const Box& box) {
+    Window to(rig, sub);
+    copy_one_box(rig, from, to, box);
+  });
+}
+
+void copy_box_sideways(Rig& rig, bool sub) {
+  Window window(rig, sub);
+  copy_one_box(rig, window, window, {"", {4, 5, 1}, {{8, 1, 0}, 16, 128}, {{1, 0, 0}, 16, 128}});
+}
+
+Host<cl_uchar> map_bytes(Rig& rig, const Window& window, Named flags, std::size_t at,
+                         std::size_t size, Named waits = blocking) {
+  return rig.obtain<cl_uchar>(size, cl::EnqueueMapBuffer, rig.queue(), window.memory(), waits,
+                              flags, at, size, 0, nullptr, nullptr);
+}
+
+void unmap_bytes(Rig& rig, const Window& window, const Host<cl_uchar>& mapped) {
+  rig.call(cl::EnqueueUnmapMemObject, rig.queue(), window.memory(), mapped, 0, nullptr, nullptr);
+}
+
+void overwrite(Rig& rig, Window& window, std::size_t at, const Host<cl_uchar>& mapped) {
+  const auto values = ramp<cl_uchar>(mapped.size(), static_cast<cl_uchar>(at));
+  rig.store(mapped, values);
+  std::copy(values.begin(), values.end(), window.model() + at);
+}
+
+void map_to_read(Rig& rig, bool sub) {
+  Window window(rig, sub);
+  for_each_stretch(rig, [&](std::size_t at, std::size_t size) {
+    const auto mapped = map_bytes(rig, window, NAMED(CL_MAP_READ), at, size);
+    rig.expect_equal(mapped, window.bytes(at, size), "the mapped byte");
+    unmap_bytes(rig, window, mapped);
+  });
+}
+
+// CL_MAP_WRITE must keep what the host leaves alone.
+void map_to_write(Rig& rig, bool sub, Named flags) {
+  for_each_stretch(rig, [&](std::size_t at, std::size_t size) {
+    Window window(rig, sub);
+    const auto mapped = map_bytes(rig, window, flags, at, size);
+    overwrite(rig, window, at, mapped.slice(0, flags.value == CL_MAP_WRITE ? size / 2 + 1 : size));
+    unmap_bytes(rig, window, mapped);
+    window.verify();
+  });
+}
+
+void map_twice(Rig& rig, bool sub) {
+  Window window(rig, sub);
+  const auto low = map_bytes(rig, window, NAMED(CL_MAP_WRITE), 0, 100);
+  const auto high = map_bytes(rig, window, NAMED(CL_MAP_WRITE), 100, 100);
+  overwrite(rig, window, 0, low);
+  unmap_bytes(rig, window, low);
+  overwrite(rig, window, 100, high);
+  unmap_bytes(rig, window, high);
+  window.verify();
+}
+
+void map_overlapping(Rig& rig, bool sub) {
+  Window window(rig, sub);
+  const auto first = map_bytes(rig, window, NAMED(CL_MAP_READ), 16, 64);
+  const auto second = map_bytes(rig, window, NAMED(CL_MAP_READ), 16, 64);
+  unmap_bytes(rig, window, first);
+  rig.call(cl::Finish, rig.queue());
+  rig.expect_equal(second, window.bytes(16, 64), "the byte that is still mapped");
+  unmap_bytes(rig, window, second);
+  window.verify();
+}
+
+void map_later(Rig& rig, bool sub) {
+  Window window(rig, sub);
+  const auto from = rig.host(ramp<cl_uchar>(64));
+  rig.call(cl::EnqueueWriteBuffer, rig.queue(), window.memory(), non_blocking, 32, 64, from, 0,
+           nullptr, nullptr);
+  const auto mapped = map_bytes(rig, window, NAMED(CL_MAP_READ), 32, 64, non_blocking);
+  rig.call(cl::Finish, rig.queue());
+  rig.expect_equal(mapped, from.values(), "the mapped byte");
+  unmap_bytes(rig, window, mapped);
+}
+
+struct Transfer {
+  const char* name;
+  const char* function;
+  const char* summary;
+  const char* advice;
+  void (*body)(Rig&, bool on_sub_buffer);
+  const char* name_on_sub_buffer = nullptr;
+  int minor_version = 0;
+};
+
+constexpr auto whole_buffers = "Transfer whole buffers, and pick the parts out with a kernel.";
+constexpr auto by_row = "Transfer the box row by row.";
+constexpr auto no_mapping = "Use clEnqueueReadBuffer and clEnqueueWriteBuffer instead of mapping.";
+
+constexpr std::array transfers{
+    Transfer{"transfer.read", "clEnqueueReadBuffer", "a read of any bytes fetches just those",
+             whole_buffers, read_part, "read"},
+    Transfer{"transfer.write", "clEnqueueWriteBuffer", "a write of any bytes changes just those",
+             whole_buffers, write_part, "write"},
+    Transfer{"copy.between", "clEnqueueCopyBuffer", "a copy of any bytes changes just those",
+             "Copy with a kernel.", copy_part, "copy"},
+    Transfer{"copy.within", "clEnqueueCopyBuffer", "bytes can be copied to right beside themselves",
+             "Copy through a second buffer.", copy_within},
+    Transfer{"fill", "clEnqueueFillBuffer", "a fill repeats a pattern of any size over its range",
+             "Fill with a kernel.", fill, "fill", 2},
+    Transfer{"rect.read", "clEnqueueReadBufferRect", "a box is read with its origins and pitches",
+             by_row, read_box, "rect-read", 1},
+    Transfer{"rect.write", "clEnqueueWriteBufferRect",
+             "a box is written with its origins and pitches", by_row, write_box, "rect-write", 1},
+    Transfer{"rect.copy", "clEnqueueCopyBufferRect", "a box is copied with its origins and pitches",
+             by_row, copy_boxes, "rect-copy", 1},
+    Transfer{"rect.within", "clEnqueueCopyBufferRect",
+             "a box can be copied to other columns of the same rows", by_row, copy_box_sideways,
+             nullptr, 1},
+    Transfer{"map.read", "clEnqueueMapBuffer", "a mapping shows the bytes at its offset",
+             no_mapping, map_to_read, "map-read"},
+    Transfer{"map.write", "clEnqueueMapBuffer", "unmapping keeps both changed and unchanged bytes",
+             no_mapping, [](Rig& rig, bool sub) { map_to_write(rig, sub, NAMED(CL_MAP_WRITE)); },
+             "map-write"},
+    Transfer{
+        "map.invalidate", "clEnqueueMapBuffer",
+        "CL_MAP_WRITE_INVALIDATE_REGION spares the bytes around it", "Map with CL_MAP_WRITE.",
+        [](Rig& rig, bool sub) { map_to_write(rig, sub, NAMED(CL_MAP_WRITE_INVALIDATE_REGION)); },
+        nullptr, 2},
+    Transfer{"map.neighbours", "accessing-mapped-regions",
+             "two parts of a buffer can be mapped for writing at once", "Map one part at a time.",
+             map_twice},
+    Transfer{"map.twice", "accessing-mapped-regions",
+             "bytes mapped twice for reading outlast the first unmapping",
+             "Map one part at a time.", map_overlapping},
+    Transfer{"map.non-blocking", "clEnqueueMapBuffer",
+             "a non-blocking mapping shows what the commands before it wrote",
+             "Make the mapping blocking.", map_later},
+};
+
+}  // namespace
+
+void add_transfers(Catalog& catalog) {
+  for (const auto& row : transfers) {
+    const auto id = std::string("memory.") + row.name;
+    catalog.add({.id = id,
+                 .summary = row.summary,
+                 .spec = spec::api(row.function),
+                 .advice = row.advice,
+                 .needs = {needs::opencl(1, row.minor_version)}},
+                [&row](Rig& rig) { row.body(rig, false); });
+    if (row.name_on_sub_buffer == nullptr) continue;
+    catalog.add({.id = std::string("memory.sub-buffer.") + row.name_on_sub_buffer,
+                 .summary = std::string("in a sub-buffer, ") + row.summary,
+                 .spec = spec::api("clCreateSubBuffer"),
+                 .advice = "Give the command the parent buffer, and add the origin yourself.",
+                 .needs = {needs::opencl(1, 1)},
+                 .after = {id}},
+                [&row](Rig& rig) { rig.in_case("a sub-buffer", [&] { row.body(rig, true); }); });
+  }
+}
+
+}  // namespace clprobe::probes::memory
