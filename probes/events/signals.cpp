@@ -1,0 +1,194 @@
+// User events, by which the host signals the device, and callbacks, which signal the host.
+// A probe opens its gates before it judges, so that a failure leaves no command stuck.
+#include "events.hpp"
+
+namespace clprobe::probes::events {
+namespace {
+
+constexpr cl_int failure = -1234;
+constexpr int time_to_misbehave = 20;  // milliseconds
+
+Event new_gate(Rig& rig) { return rig.create(cl::CreateUserEvent, rig.context()); }
+
+void open_gate(Rig& rig, const Event& gate) {
+  rig.call(cl::SetUserEventStatus, gate, NAMED(CL_COMPLETE));
+}
+
+void set_status(Rig& rig) {
+  const auto gate = new_gate(rig);
+  rig.expect_all(status_of(rig, gate), CL_SUBMITTED, "the status of a new user event");
+  open_gate(rig, gate);
+  rig.call(cl::WaitForEvents, 1, gate);
+  expect_complete(rig, gate, "a user event that was set");
+}
+
+// Opens the gate, which must have held the launch back until now.
+void expect_held_back(Rig& rig, const Event& launched, const Event& gate, const char* what) {
+  nap(rig, time_to_misbehave);
+  const auto status = status_of(rig, launched);
+  open_gate(rig, gate);
+  rig.expect_between(status, CL_SUBMITTED, CL_QUEUED, text::format("the status of {}", what));
+}
+
+void hold_back(Rig& rig, bool flush) {
+  Bench bench(rig);
+  const auto gate = new_gate(rig);
+  const auto launched = bench.launch({gate});
+  if (flush) rig.call(cl::Flush, bench.queue());
+  expect_held_back(rig, launched, gate, "a kernel that waits for a user event");
+  bench.expect_launches(1);
+}
+
+void hold_back_followers(Rig& rig) {
+  Bench bench(rig);
+  const auto gate = new_gate(rig);
+  bench.launch({gate});
+  expect_held_back(rig, bench.launch(), gate, "a kernel behind one that waits");
+  bench.expect_launches(2);
+}
+
+void wait_for_both(Rig& rig) {
+  Bench bench(rig);
+  const std::array gates{new_gate(rig), new_gate(rig)};
+  const auto launched = bench.launch({gates[0], gates[1]});
+  open_gate(rig, gates[0]);
+  expect_held_back(rig, launched, gates[1], "a kernel with one of two user events still unset");
+  bench.expect_launches(1);
+}
+
+void keep_arguments(Rig& rig) {
+  Bench bench(rig);
+  const auto other = rig.output<cl_uint>(steps::words);
+  const auto gate = new_gate(rig);
+  bench.launch({gate});
+  rig.set_arguments(bench.kernel(), {other, other, cl_uint{0}});
+  open_gate(rig, gate);
+  bench.expect_launches(1);
+}
+
+void cancel_command(Rig& rig) {
+  Bench bench(rig);
+  const auto gate = new_gate(rig);
+  const auto launched = bench.launch({gate});
+  rig.call(cl::SetUserEventStatus, gate, failure);
+  const auto waited = rig.try_call(cl::WaitForEvents, 1, launched);
+  rig.expect_between(status_of(rig, launched), CL_INT_MIN, -1,
+                     "the status of a kernel whose user event has failed");
+  rig.expect_error(waited, {CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST},
+                   "waiting for a terminated kernel");
+}
+
+Host<cl_int> listen_to(Rig& rig, const Event& event, Named status = NAMED(CL_COMPLETE)) {
+  const auto record = steps::call_record(rig);
+  rig.call(cl::SetEventCallback, event, status, steps::event_recorder(), record);
+  return record;
+}
+
+void expect_told(Rig& rig, const Host<cl_int>& record, cl_int status, const std::string& what) {
+  steps::expect_calls(rig, record, 1, what);
+  rig.expect_all(record.slice(1, 1), status, "the status given to " + what);
+}
+
+// Registers callbacks on a launch that cannot have started, and then lets it run.
+void listen_early(Rig& rig, const std::vector<Named>& statuses, bool release_event = false) {
+  Bench bench(rig);
+  const auto gate = new_gate(rig);
+  const auto launched = bench.launch({gate});
+  std::vector<Host<cl_int>> records;
+  for (const auto status : statuses) records.push_back(listen_to(rig, launched, status));
+  if (release_event) rig.release(launched);
+  open_gate(rig, gate);
+  bench.expect_launches(1);
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    const auto what = text::format("a callback for {}", statuses[i].name);
+    const auto status = static_cast<cl_int>(statuses[i].value);
+    // Before OpenCL 2.0 it may be given the status that the command has reached since.
+    const auto latest = rig.claims().api_version() < version(2, 0) ? CL_COMPLETE : status;
+    steps::expect_calls(rig, records[i], 1, what);
+    rig.expect_between(records[i].slice(1, 1), latest, status, "the status given to " + what);
+  }
+}
+
+void listen_late(Rig& rig) {
+  Bench bench(rig);
+  const auto launched = bench.launch();
+  bench.expect_launches(1);
+  expect_told(rig, listen_to(rig, launched), CL_COMPLETE, "a callback set on a complete event");
+}
+
+void listen_to_gate(Rig& rig, cl_int status) {
+  const auto gate = new_gate(rig);
+  const auto record = listen_to(rig, gate);
+  // The specification speaks of commands that are terminated, and a user event has none.
+  if (status != CL_COMPLETE) rig.judge_as(Severity::hazard);
+  steps::expect_calls(rig, record, 0, "the callback of a user event that is still unset");
+  rig.call(cl::SetUserEventStatus, gate, status);
+  rig.expect_all(status_of(rig, gate), status, "the status of the user event");
+  const std::string what = "the callback of a user event";
+  if (status == CL_COMPLETE) return expect_told(rig, record, status, what);
+  steps::expect_calls(rig, record, 1, what + " that failed");
+  rig.expect_between(record.slice(1, 1), CL_INT_MIN, -1,
+                     "the status given to " + what + " that failed");
+}
+
+}  // namespace
+
+void add_signals(Catalog& catalog) {
+  const auto row = [&](const std::string& id, const char* summary, const char* advice,
+                       const char* after, void (*body)(Rig&), int minor_version = 1) {
+    const bool is_callback = id.starts_with("callback");
+    // A failed event may leave its whole context unusable.
+    const bool fails_an_event = id.ends_with("failure");
+    add(catalog,
+        {.id = id,
+         .summary = summary,
+         .spec = spec::api(is_callback ? "clSetEventCallback" : "clSetUserEventStatus"),
+         .advice = advice,
+         .needs = {needs::opencl(1, minor_version)},
+         .after = {std::string("events.") + after},
+         .isolation = fails_an_event ? Isolation::own_worker : Isolation::none},
+        body);
+  };
+  constexpr auto enqueue_later = "Enqueue the command only when it may run.";
+  constexpr auto own_thread = "Wait for the event in a thread of your own.";
+
+  row("user.status", "a user event is submitted until it is set", enqueue_later, "status.wait",
+      set_status);
+  row("user.gate", "a user event holds a kernel back until it is set", enqueue_later, "user.status",
+      [](Rig& rig) { hold_back(rig, false); });
+  row("user.flush", "clFlush returns while a kernel waits for a user event",
+      "Set the user event before you flush.", "user.gate", [](Rig& rig) { hold_back(rig, true); });
+  row("user.followers", "a waiting kernel holds back the rest of its queue", enqueue_later,
+      "user.gate", hold_back_followers);
+  row("user.several", "a kernel waits for every event in its list", enqueue_later, "user.gate",
+      wait_for_both);
+  row("user.arguments", "a waiting kernel keeps the arguments that it was enqueued with",
+      "Use a kernel object for each launch that may have to wait.", "user.gate", keep_arguments);
+  row("user.failure", "a user event that fails terminates the kernel that waits for it",
+      "Cancel work with a flag that the kernel reads.", "user.gate", cancel_command);
+
+  row("callback.complete", "a callback comes once its command is complete", own_thread, "user.gate",
+      [](Rig& rig) { listen_early(rig, {NAMED(CL_COMPLETE)}); });
+  row("callback.late", "a callback comes even if its event was complete already",
+      "Check the event's status after setting a callback.", "callback.complete", listen_late);
+  row("callback.several", "each of an event's callbacks comes", "Set one callback for each event.",
+      "callback.complete", [](Rig& rig) {
+        listen_early(rig, {NAMED(CL_COMPLETE), NAMED(CL_COMPLETE)});
+      });
+  row(
+      "callback.stages", "callbacks for CL_SUBMITTED and CL_RUNNING come, with that status",
+      "Set callbacks for CL_COMPLETE only.", "callback.complete",
+      [](Rig& rig) {
+        listen_early(rig, {NAMED(CL_SUBMITTED), NAMED(CL_RUNNING)});
+      },
+      2);
+  row("callback.released", "a callback comes even if its event was released",
+      "Release the event after its callback.", "callback.complete",
+      [](Rig& rig) { listen_early(rig, {NAMED(CL_COMPLETE)}, true); });
+  row("callback.user", "setting a user event calls its callback", "Call the function yourself.",
+      "user.status", [](Rig& rig) { listen_to_gate(rig, CL_COMPLETE); });
+  row("callback.failure", "the callback of a failed user event comes, with an error code",
+      own_thread, "callback.user", [](Rig& rig) { listen_to_gate(rig, failure); });
+}
+
+}  // namespace clprobe::probes::events
