@@ -1,0 +1,125 @@
+// Mistakes with events, queues, contexts and queries.
+#include "errors.hpp"
+
+namespace clprobe::probes::errors {
+namespace {
+
+constexpr cl_uint unknown_name = 0x0FFF;  // below the first name of any query
+
+Status try_write(Rig& rig, const Queue& queue, cl_uint waits,
+                 const Parameter<const cl_event*>& wait_list,
+                 const Parameter<cl_event*>& event = nullptr) {
+  return rig.try_call(cl::EnqueueWriteBuffer, queue, rig.output<cl_uint>(1), steps::blocking, 0, 4,
+                      rig.host<cl_uint>({1}), waits, wait_list, event);
+}
+
+Event finished_write(Rig& rig, const Queue& queue) {
+  const auto event = rig.handle<cl_event>();
+  try_write(rig, queue, 0, nullptr, event);
+  rig.call(cl::Finish, queue);
+  return event;
+}
+
+Event set_user_event(Rig& rig, const Context& context) {
+  const auto event = rig.create(cl::CreateUserEvent, context);
+  rig.call(cl::SetUserEventStatus, event, NAMED(CL_COMPLETE));
+  return event;
+}
+
+Status try_missing_list(Rig& rig, bool wrong) {
+  return try_write(rig, rig.queue(), wrong ? 1 : 0, nullptr);
+}
+
+Status try_null_event(Rig& rig, bool wrong) {
+  return try_write(rig, rig.queue(), 1,
+                   wrong ? rig.handle<cl_event>() : finished_write(rig, rig.queue()));
+}
+
+Status try_foreign_event(Rig& rig, bool wrong) {
+  return try_write(rig, rig.queue(), 1, set_user_event(rig, foreign_if(rig, wrong)));
+}
+
+Status try_setting_twice(Rig& rig, bool wrong) {
+  const auto event =
+      wrong ? set_user_event(rig, rig.context()) : rig.create(cl::CreateUserEvent, rig.context());
+  return rig.try_call(cl::SetUserEventStatus, event, NAMED(CL_COMPLETE));
+}
+
+Status try_status(Rig& rig, bool wrong) {
+  return rig.try_call(cl::SetUserEventStatus, rig.create(cl::CreateUserEvent, rig.context()),
+                      wrong ? NAMED(CL_RUNNING) : NAMED(CL_COMPLETE));
+}
+
+Status try_profiling(Rig& rig, bool wrong) {
+  const auto queue = steps::new_queue(rig, wrong ? NAMED(0) : NAMED(CL_QUEUE_PROFILING_ENABLE));
+  return rig.try_call(cl::GetEventProfilingInfo, finished_write(rig, queue),
+                      NAMED(CL_PROFILING_COMMAND_END), sizeof(cl_ulong),
+                      rig.single<cl_ulong>("time"), nullptr);
+}
+
+Status try_queue_property(Rig& rig, bool wrong) {
+  return rig
+      .try_create(cl::CreateCommandQueue, rig.context(), rig.device(),
+                  wrong ? NAMED(1 << 20) : NAMED(0))
+      .status;
+}
+
+Status try_context_property(Rig& rig, bool wrong) {
+  std::vector<Operand> properties{NAMED(CL_CONTEXT_PLATFORM), rig.platform()};
+  if (wrong) properties.insert(properties.end(), {unknown_name, 1});
+  properties.emplace_back(0);
+  return rig
+      .try_create(cl::CreateContext, rig.list<cl_context_properties>(properties), 1, rig.device(),
+                  nullptr, nullptr)
+      .status;
+}
+
+Status try_buffer_query(Rig& rig, cl_uint name, std::size_t room) {
+  return rig.try_call(cl::GetMemObjectInfo, rig.output<cl_uint>(1), name, room,
+                      rig.single<std::size_t>("answer"), nullptr);
+}
+
+Status try_short_text(Rig& rig, bool wrong) {
+  constexpr std::size_t ample = 1024;
+  return rig.try_call(cl::GetPlatformInfo, rig.platform(), NAMED(CL_PLATFORM_PROFILE),
+                      wrong ? 4 : ample, rig.poisoned<cl_uchar>(ample, "answer"), nullptr);
+}
+
+}  // namespace
+
+void add_object_mistakes(Catalog& catalog) {
+  const std::vector since_1_1{needs::opencl(1, 1)};
+  const text::Strings user_events{"events.user.status"};
+  // clang-format off
+  add_mistakes(catalog, {
+      {"event.missing-list", "clEnqueueWriteBuffer", "a count of events without a list",
+       {CL_INVALID_EVENT_WAIT_LIST}, try_missing_list},
+      {"event.null", "clEnqueueWriteBuffer", "a null event in its wait list",
+       {CL_INVALID_EVENT_WAIT_LIST}, try_null_event},
+      {"event.set-twice", "clSetUserEventStatus", "an event that was set already",
+       {CL_INVALID_OPERATION}, try_setting_twice, since_1_1, user_events},
+      {"event.status", "clSetUserEventStatus", "the status CL_RUNNING", {CL_INVALID_VALUE},
+       try_status, since_1_1, user_events},
+      {"event.not-profiled", "clGetEventProfilingInfo", "an event of a queue without profiling",
+       {CL_PROFILING_INFO_NOT_AVAILABLE}, try_profiling},
+      {"context.event", "clEnqueueWriteBuffer", "an event of another context", {CL_INVALID_CONTEXT},
+       try_foreign_event, since_1_1, user_events},
+      {"create.queue-property", "clCreateCommandQueue", "an unknown property",
+       {CL_INVALID_VALUE, CL_INVALID_QUEUE_PROPERTIES}, try_queue_property},
+      {"create.context-property", "clCreateContext", "an unknown property", {CL_INVALID_PROPERTY},
+       try_context_property, since_1_1},
+      {"query.name", "clGetMemObjectInfo", "an unknown name", {CL_INVALID_VALUE},
+       [](Rig& rig, bool wrong) {
+         return try_buffer_query(rig, wrong ? unknown_name : CL_MEM_SIZE, sizeof(std::size_t));
+       }},
+      {"query.short-number", "clGetMemObjectInfo", "2 bytes of room for a size_t", {CL_INVALID_VALUE},
+       [](Rig& rig, bool wrong) {
+         return try_buffer_query(rig, CL_MEM_SIZE, wrong ? 2 : sizeof(std::size_t));
+       }},
+      {"query.short-text", "clGetPlatformInfo", "too little room for a text", {CL_INVALID_VALUE},
+       try_short_text},
+  });
+  // clang-format on
+}
+
+}  // namespace clprobe::probes::errors
