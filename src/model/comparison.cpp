@@ -3,45 +3,33 @@
 #include <algorithm>
 #include <array>
 
+#include "model/listing.hpp"
+
 namespace clprobe {
 namespace {
 
 constexpr std::uint64_t comparison_version = 1;
 
-Value written(std::size_t number) { return number; }
-Value written(const Variant& variant);
-Value written(const Difference& difference);
-Value written(const Column& column);
-Value written(const Grid& grid);
-
-template <class Item>
-Value written(const std::vector<Item>& items) {
-  Value::List list;
-  list.reserve(items.size());
-  for (const auto& item : items) list.push_back(written(item));
-  return list;
-}
-
-Value written(const Variant& variant) {
+Value write_variant(const Variant& variant) {
   Fields fields;
   if (variant.outcome) fields.set("outcome", name_of(*variant.outcome));
   if (variant.severity) fields.set("severity", name_of(*variant.severity));
   if (!variant.detail.empty()) fields.set("detail", variant.detail);
   if (variant.value) fields.set("value", *variant.value);
-  fields.set("columns", written(variant.columns));
+  fields.set("columns", list_of(variant.columns));
   return fields;
 }
 
-Value written(const Difference& difference) {
+Value write_difference(const Difference& difference) {
   Fields fields{{{"topic", name_of(difference.topic)},
                  {"name", difference.name},
                  {"change", name_of(difference.change)}}};
   if (!difference.remark.empty()) fields.set("remark", difference.remark);
-  fields.set("variants", written(difference.variants));
+  fields.set("variants", list_of(difference.variants, write_variant));
   return fields;
 }
 
-Value written(const Column& column) {
+Value write_column(const Column& column) {
   Fields fields;
   if (const auto& device = column.device) {
     fields.set("device", Fields{{{"number", device->number},
@@ -56,10 +44,10 @@ Value written(const Column& column) {
   return fields;
 }
 
-Value written(const Grid& grid) {
+Value write_grid(const Grid& grid) {
   Fields fields;
-  fields.set("columns", written(grid.columns));
-  fields.set("differences", written(grid.differences));
+  fields.set("columns", list_of(grid.columns, write_column));
+  fields.set("differences", list_of(grid.differences, write_difference));
   return fields;
 }
 
@@ -95,9 +83,9 @@ Value to_value(const Comparison& comparison) {
     fields.set("passed", !comparison.fails_baseline());
   }
   fields.set("incomplete_reports", comparison.incomplete_reports);
-  fields.set("lost_devices", written(comparison.lost_devices));
-  fields.set("new_devices", written(comparison.new_devices));
-  fields.set("grids", written(comparison.grids));
+  fields.set("lost_devices", list_of(comparison.lost_devices, write_column));
+  fields.set("new_devices", list_of(comparison.new_devices, write_column));
+  fields.set("grids", list_of(comparison.grids, write_grid));
   return fields;
 }
 

@@ -1,23 +1,10 @@
 #include "model/report_writer.hpp"
 
 #include "model/canonical.hpp"
+#include "model/listing.hpp"
 
 namespace clprobe {
 namespace {
-
-Value written(std::uint64_t number) { return number; }
-Value written(const Result& result);
-Value written(const Oddity& oddity);
-Value written(const PlatformReport& platform);
-Value written(const DriverReport& driver);
-Value written(const DeviceReport& device);
-
-template <class Item>
-Value written(const std::vector<Item>& items) {
-  Value::List list;
-  for (const auto& item : items) list.push_back(written(item));
-  return list;
-}
 
 void set_unless_empty(Fields& fields, std::string_view name, const std::string& string) {
   if (!string.empty()) fields.set(name, string);
@@ -45,7 +32,7 @@ void add_failure(Fields& fields, const Result& result) {
   fields.set("log", result.log);
 }
 
-Value written(const Result& result) {
+Value write_result(const Result& result) {
   Fields fields{{{"id", result.id}, {"outcome", name_of(result.outcome)}}};
   set_unless_empty(fields, "subject", result.subject);
   set_unless_empty(fields, "reason", result.reason);
@@ -57,7 +44,7 @@ Value written(const Result& result) {
   return with_unknown(std::move(fields), result.unknown);
 }
 
-Value written(const Oddity& oddity) {
+Value write_oddity(const Oddity& oddity) {
   Fields fields{{{"id", oddity.id},
                  {"severity", name_of(oddity.severity)},
                  {"summary", oddity.summary},
@@ -67,22 +54,22 @@ Value written(const Oddity& oddity) {
   return with_unknown(std::move(fields), oddity.unknown);
 }
 
-Value written(const PlatformReport& platform) {
+Value write_platform(const PlatformReport& platform) {
   return with_unknown({{{"name", platform.name},
                         {"version", platform.version},
                         {"info", canonical(platform.info)},
-                        {"devices", written(platform.devices)}}},
+                        {"devices", list_of(platform.devices)}}},
                       platform.unknown);
 }
 
-Value written(const DriverReport& driver) {
+Value write_driver(const DriverReport& driver) {
   return with_unknown({{{"icd", driver.icd},
                         {"library", driver.library},
-                        {"platforms", written(driver.platforms)}}},
+                        {"platforms", list_of(driver.platforms, write_platform)}}},
                       driver.unknown);
 }
 
-Value written(const DeviceReport& device) {
+Value write_device(const DeviceReport& device) {
   return with_unknown({{{"number", device.number},
                         {"name", device.name},
                         {"type", device.type},
@@ -91,8 +78,8 @@ Value written(const DeviceReport& device) {
                         {"opencl_version", device.opencl_version},
                         {"info", canonical(device.info)},
                         {"facts", canonical(device.facts)},
-                        {"oddities", written(device.oddities)},
-                        {"results", written(device.results)}}},
+                        {"oddities", list_of(device.oddities, write_oddity)},
+                        {"results", list_of(device.results, write_result)}}},
                       device.unknown);
 }
 
@@ -104,9 +91,9 @@ Value to_value(const Report& report) {
                         {"label", report.label},
                         {"tool", canonical(report.tool)},
                         {"host", canonical(report.host)},
-                        {"drivers", written(report.drivers)},
-                        {"setup", written(report.setup)},
-                        {"devices", written(report.devices)}}},
+                        {"drivers", list_of(report.drivers, write_driver)},
+                        {"setup", list_of(report.setup, write_result)},
+                        {"devices", list_of(report.devices, write_device)}}},
                       report.unknown);
 }
 
