@@ -116,6 +116,16 @@ void check_output(Rig& rig, const Test& test, const TestArgument& argument, cons
                    "a mismatch", "a match"});
 }
 
+void remark_on_nans(const TestArgument& argument, const Span& actual, text::Strings& remarks) {
+  const auto scalars = numbers_in_place_of_nan(argument.data(), actual.bytes());
+  if (scalars.empty()) return;
+  const auto bits = element_bits(actual.bytes(), actual.type(), scalars.front());
+  remarks.push_back(
+      text::format("{} is {} where the test lists nan, which matches anything{}",
+                   place_of(argument, scalars.front()), describe_element(bits, actual.type()),
+                   scalars.size() == 1 ? "" : text::format(" (and {} more)", scalars.size() - 1)));
+}
+
 Kernel kernel_of(Rig& rig, const Program& program, const Test& test) {
   const auto created = rig.try_create(cl::CreateKernel, program, test.kernel);
   rig.expect_success(created.status, "the kernel_name " + test.kernel);
@@ -138,10 +148,14 @@ void run_test(Rig& rig, const Program& program, const Test& test) {
     arguments.push_back(prepare(rig, argument, memories[argument.index]));
   }
   rig.run(kernel, {test.global, test.local, test.offset}, arguments);
+  text::Strings remarks;
   for (const auto& argument : test.arguments) {
     if (!argument.expected) continue;
-    check_output(rig, test, argument, read_back(rig, argument, memories[argument.index]));
+    const auto actual = read_back(rig, argument, memories[argument.index]);
+    check_output(rig, test, argument, actual);
+    remark_on_nans(argument, actual, remarks);
   }
+  rig.observe(text::join(remarks, "\n"));
 }
 
 }  // namespace clprobe::probe_file

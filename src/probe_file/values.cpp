@@ -17,6 +17,15 @@ struct Range {
 
 bool is_floating(const ElementType& type) { return type.kind == ElementType::Kind::floating; }
 
+bool is_nan(std::uint64_t bits, const ElementType& type) {
+  return is_floating(type) && std::isnan(floating_value(bits, type));
+}
+
+bool lists_nan(const Data& data) {
+  return std::any_of(data.listed.begin(), data.listed.end(),
+                     [&](std::uint64_t bits) { return is_nan(bits, data.type.scalar); });
+}
+
 // next() gives each scalar in turn.
 template <class Next>
 std::string laid_out(const Data& data, std::uint64_t padding, Next next) {
@@ -55,7 +64,7 @@ double one_ulp(std::uint64_t bits, const ElementType& type) {
 // The sign of a zero does not count.
 Range floating_range(std::uint64_t bits, const ElementType& type, const Tolerance& tolerance) {
   const double value = floating_value(bits, type);
-  if (!std::isfinite(value)) return {bits, bits};
+  if (std::isinf(value)) return {bits, bits};
   const double slack =
       tolerance.distance + static_cast<double>(tolerance.steps) * one_ulp(bits, type);
   const double low = value - slack;
@@ -76,29 +85,41 @@ std::string expanded(const Data& data, std::uint64_t seed) {
 
 std::vector<Bounds> allowed_values(const Data& expected) {
   const auto& type = expected.type.scalar;
-  std::vector<std::uint64_t> lows;
-  std::vector<std::uint64_t> highs;
-  for (const auto bits : expected.listed) {
-    const auto range = is_floating(type) ? floating_range(bits, type, expected.tolerance)
-                                         : integer_range(bits, type, expected.tolerance.steps);
-    lows.push_back(range.low);
-    highs.push_back(range.high);
-  }
-  std::vector<Bounds> allowed;
-  const auto allow_padding = [&](const Range& padding) {
-    allowed.push_back(
-        {repeated(expected, lows, padding.low), repeated(expected, highs, padding.high)});
+  // `unchecked` stands in for padding and for a NaN.
+  const auto bounds_with = [&](const Range& unchecked) {
+    std::vector<std::uint64_t> lows;
+    std::vector<std::uint64_t> highs;
+    for (const auto bits : expected.listed) {
+      const auto range = !is_floating(type)   ? integer_range(bits, type, expected.tolerance.steps)
+                         : is_nan(bits, type) ? unchecked
+                                              : floating_range(bits, type, expected.tolerance);
+      lows.push_back(range.low);
+      highs.push_back(range.high);
+    }
+    return Bounds{repeated(expected, lows, unchecked.low),
+                  repeated(expected, highs, unchecked.high)};
   };
-  if (!is_floating(type)) {
-    allow_padding(integer_range(0, type, ~std::uint64_t{0}));
-    return allowed;
-  }
-  allow_padding({nearest_float(-HUGE_VAL, type), nearest_float(HUGE_VAL, type)});
-  if (expected.type.stride() != expected.type.width) {
+  if (!is_floating(type)) return {bounds_with(integer_range(0, type, ~std::uint64_t{0}))};
+  std::vector allowed{bounds_with({nearest_float(-HUGE_VAL, type), nearest_float(HUGE_VAL, type)})};
+  if (expected.type.stride() != expected.type.width || lists_nan(expected)) {
     const auto not_a_number = nearest_float(std::nan(""), type);
-    allow_padding({not_a_number, not_a_number});
+    allowed.push_back(bounds_with({not_a_number, not_a_number}));
   }
   return allowed;
+}
+
+std::vector<std::size_t> numbers_in_place_of_nan(const Data& expected, std::string_view actual) {
+  if (!lists_nan(expected)) return {};
+  const auto& type = expected.type.scalar;
+  const auto listed = expanded(expected, 0);
+  std::vector<std::size_t> scalars;
+  for (std::size_t i = 0; i < expected.scalars(); ++i) {
+    if (is_nan(element_bits(listed, type, i), type) &&
+        !is_nan(element_bits(actual, type, i), type)) {
+      scalars.push_back(i);
+    }
+  }
+  return scalars;
 }
 
 }  // namespace clprobe::probe_file

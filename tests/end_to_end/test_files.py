@@ -85,6 +85,7 @@ def mixed(tmp_path_factory):
             "name: offset\nglobal_offset: 1 0 0\n"
             "arg_in: 0 buffer int[2] 1 2\narg_out: 0 buffer int[2] 1 7",
             f"name: huge group\nglobal_size: 1000000 0 0\nlocal_size: 1000000 0 0\n{SEVEN}",
+            "name: nan\nglobal_size: 2 0 0\narg_out: 0 buffer float[2] nan nan",
             f"name: surplus\n{SEVEN}\narg_in: 1 int 0",
         ),
         "vectors.cl": with_header(
@@ -152,6 +153,14 @@ def test_each_kind_of_test_gets_its_verdict(mixed, id, outcome, words):
     assert result["outcome"] == outcome
     assert words in result.get("summary", "") + result.get("reason", "")
     assert result.get("severity") == ("hazard" if outcome == "odd" else None)
+
+
+def test_a_number_in_place_of_nan_passes_with_a_remark(mixed):
+    result = mixed["file.store.nan"]
+    assert result["outcome"] == "ok"
+    assert result["observed"] == (
+        "argument 0 [0] is 1e-44 where the test lists nan, which matches anything (and 1 more)"
+    )
 
 
 def test_a_malformed_file_is_named_and_the_others_still_run(tmp_path):

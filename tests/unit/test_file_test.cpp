@@ -110,6 +110,9 @@ TEST_CASE("a tolerance allows exactly what it says") {
   CHECK_FALSE(allows<float>("float[1] 1 tolerance 0.25", {1.26F}));
   CHECK(allows<float>("float[3] nan inf 0", {NAN, INFINITY, -0.0F}));
   CHECK_FALSE(allows<float>("float[1] 1 tolerance 1e30", {NAN}));
+  CHECK_FALSE(allows<float>("float[1] inf tolerance 2 ulp", {5}));
+  CHECK(allows<float>("float[2] nan 1", {5, 1}));
+  CHECK_FALSE(allows<float>("float[2] nan 1", {5, NAN}));
   CHECK(allows<float>("float3[1] 1 2 3", {1, 2, 3, NAN}));
   CHECK_FALSE(allows<float>("float3[1] 1 2 3", {1, 2, NAN, 0}));
 }
