@@ -17,8 +17,9 @@ kernel void add(global uint* out, uint slot, uint first, uint second) {
   out[slot] = first + second;
 }
 
-kernel void skip_some(global uint* unused_buffer, uint first, float4 unused_vector, global uint* out,
-                      local uint* unused_local, uint second, constant uint* unused_constant) {
+kernel void skip_some(global uint* unused_buffer, uint first, float4 unused_vector,
+                      global uint* out, local uint* unused_local, uint second,
+                      constant uint* unused_constant) {
   out[0] = first;
   out[1] = second;
 }

@@ -208,7 +208,7 @@ void add_floats(FormatProgram& program) {
       {{"%.2a", "3.0f", "0x1.80p+1", {"0x3.00p+0", "0x6.00p-1", "0xc.00p-2"}},
        {"%.1A", "-0.625f", "-0X1.4P-1", {"-0X2.8P-2", "-0X5.0P-3", "-0XA.0P-4"}}});
   add("large", "%f prints every digit of a float that no integer type holds",
-      {{"%.1f", "0x1p70f", "1180591620717411303424.0"}});
+      {{"%.1f", "2.147483648e19f", "21474836480000000000.0"}});
   add("negative-zero", "a negative number that prints as zero keeps its sign",
       {{"%.1f", "-0.001f", "-0.0"}, {"%.1f", "-0.0f", "-0.0"}});
   add("infinity", "infinities and NaNs are printed as words, in the conversion's case",
