@@ -34,6 +34,51 @@ kernel void in_switch(PARAMETERS) {
   END;
 }
 
+kernel void in_else_if(PARAMETERS) {
+  BEGIN;
+  if (n == 2) {
+    v += me;
+  } else if (n == 3) {
+    STEP(1);
+  }
+  END;
+}
+
+kernel void beside_divergent_branch(PARAMETERS) {
+  BEGIN;
+  STEP(1);
+  if (n % 2 == 1) {
+    if (n == 3) {
+      STEP(2);
+    } else if (me % 3 == 1) {
+      v *= 3;
+    }
+  }
+  END;
+}
+
+kernel void in_one_group(PARAMETERS) {
+  BEGIN;
+  uint group = get_group_id(0);
+  if (group == 1) {
+    STEP(n);
+    if (group == 1) STEP(1);
+  }
+  END;
+}
+
+kernel void before_divergent_loop(PARAMETERS) {
+  BEGIN;
+  uint i = 0;
+  do {
+    if (n == 2) {
+      STEP(1);
+      for (uint j = 0; j < me % 4; j++) v = 3 * v + j;
+    }
+  } while (++i < 2);
+  END;
+}
+
 // The input is never 0, which the compiler cannot know.
 kernel void seemingly_divergent(PARAMETERS) {
   BEGIN;

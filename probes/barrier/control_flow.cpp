@@ -14,9 +14,16 @@ const Source& flow_source() {
   return source;
 }
 
+void loop_unevenly(Team& t, cl_uint shift) {
+  t.each([&](cl_uint v, cl_uint me) {
+    for (cl_uint j = 0; j < (me + shift) % 4; ++j) v = 3 * v + j;
+    return v;
+  });
+}
+
 void add_branches(Catalog& catalog) {
   add_patterns(
-      catalog, flow_source(), "Move the barrier out of the switch, or use if and else.",
+      catalog, flow_source(), "Move the barrier out of the switch.",
       {{"control-flow.switch", "a barrier works in a uniform switch", "in_switch", [](Team& t) {
           if (t.n == 0) t.step(1);
           if (t.n == 1) {
@@ -40,6 +47,35 @@ void add_branches(Catalog& catalog) {
           t.triple();
           t.step(2);
           t.step(3);
+        }},
+       {"control-flow.else-if", "a barrier works in the second arm of an else-if chain",
+        "in_else_if",
+        [](Team& t) {
+          if (t.n == 2) t.add_ids();
+          if (t.n == 3) t.step(1);
+        }},
+       {"control-flow.nested-if", "a nested branch with a barrier may stand beside a divergent one",
+        "beside_divergent_branch",
+        [](Team& t) {
+          t.step(1);
+          if (t.n == 3) return t.step(2);
+          t.each([&](cl_uint v, cl_uint me) { return t.n % 2 == 1 && me % 3 == 1 ? 3 * v : v; });
+        }},
+       {"control-flow.one-group", "one group may pass barriers that all the others leave out",
+        "in_one_group",
+        [](Team& t) {
+          if (t.group != 1) return;
+          t.step(t.n);
+          t.step(1);
+        }},
+       {"control-flow.divergent-tail",
+        "a loop of differing lengths may follow a conditional barrier in a loop",
+        "before_divergent_loop",
+        [](Team& t) {
+          for (cl_uint i = 0; i < 2 && t.n == 2; ++i) {
+            t.step(1);
+            loop_unevenly(t, 0);
+          }
         }},
        {"control-flow.uniform-data",
         "a barrier works under a condition that only the data make uniform", "seemingly_divergent",
@@ -119,10 +155,7 @@ void add_loops(Catalog& catalog) {
         "around_divergent_loop",
         [](Team& t) {
           for (cl_uint i = 0; i < t.n; ++i) {
-            t.each([&](cl_uint v, cl_uint me) {
-              for (cl_uint j = 0; j < (me + i) % 4; ++j) v = 3 * v + j;
-              return v;
-            });
+            loop_unevenly(t, i);
             t.step(i);
           }
         },

@@ -6,17 +6,17 @@
 namespace clprobe::probes {
 namespace {
 
-constexpr cl_uint items = 48;
+constexpr cl_uint line_items = 48;
 
-Range line_for(Rig& rig, const Kernel& kernel, std::size_t global = items) {
+Range line_for(Rig& rig, const Kernel& kernel, std::size_t global = line_items) {
   return {.global = global, .local = group_or_one(rig, kernel, 16)};
 }
 
 void store_own_ids(Rig& rig) {
   const auto kernel = rig.kernel();
-  const auto out = rig.output<cl_uint>(items);
+  const auto out = rig.output<cl_uint>(line_items);
   rig.run(kernel, line_for(rig, kernel), {out});
-  rig.expect_equal(rig.read(out), ramp<cl_uint>(items), "the id from group and local ids");
+  rig.expect_equal(rig.read(out), ramp<cl_uint>(line_items), "the id from group and local ids");
 }
 
 void visit_once(Rig& rig) {
@@ -29,7 +29,7 @@ void visit_once(Rig& rig) {
 
 void visit_in_queued_ranges(Rig& rig) {
   const auto kernel = rig.kernel();
-  const auto visits = rig.buffer(std::vector<cl_uint>(items));
+  const auto visits = rig.buffer(std::vector<cl_uint>(line_items));
   const auto group = rig.sizes(line_for(rig, kernel).local.sizes);
   rig.set_arguments(kernel, {visits});
   // One array for all the launches: the driver must have copied it when the call returns.
@@ -39,7 +39,8 @@ void visit_in_queued_ranges(Rig& rig) {
     rig.call(cl::EnqueueNDRangeKernel, rig.queue(), kernel, 1, nullptr, global, group, 0, nullptr,
              nullptr);
   }
-  rig.expect_equal(rig.read(visits), tabulate<cl_uint>(items, [](auto i) { return 3 - i / 16; }),
+  rig.expect_equal(rig.read(visits),
+                   tabulate<cl_uint>(line_items, [](auto i) { return 3 - i / 16; }),
                    "after ranges of 48, 16 and 32, the runs of work-item");
 }
 
@@ -53,7 +54,7 @@ void visit_as_task(Rig& rig) {
 
 void visit_nothing(Rig& rig) {
   const auto kernel = rig.kernel();
-  const auto visits = rig.buffer(std::vector<cl_uint>(items));
+  const auto visits = rig.buffer(std::vector<cl_uint>(line_items));
   rig.run(kernel, line_for(rig, kernel), {visits});
   for (const auto& range :
        {line_for(rig, kernel, 0), Range{.global = 0}, Range{.global = {4, 0}}}) {
@@ -67,18 +68,18 @@ void visit_nothing(Rig& rig) {
 void return_early(Rig& rig) {
   const auto kernel = rig.kernel();
   for (const cl_int count : {1, 17, 47}) {
-    rig.in_case(text::format("{} of {} work-items store", count, items), [&] {
-      const auto out = rig.output<cl_uint>(items);
+    rig.in_case(text::format("{} of {} work-items store", count, line_items), [&] {
+      const auto out = rig.output<cl_uint>(line_items);
       rig.run(kernel, line_for(rig, kernel), {out, count});
       const auto stored = rig.read(out);
       rig.expect_equal(stored.slice(0, count), ramp<cl_uint>(count), "the id");
-      rig.expect_untouched(stored.slice(count, items - count), "the rest");
+      rig.expect_untouched(stored.slice(count, line_items - count), "the rest");
     });
   }
 }
 
 void stride_over_grid(Rig& rig) {
-  constexpr cl_uint count = 3 * items + 5;
+  constexpr cl_uint count = 3 * line_items + 5;
   const auto kernel = rig.kernel();
   const auto out = rig.output<cl_uint>(count);
   rig.run(kernel, line_for(rig, kernel), {out, count});
@@ -88,22 +89,22 @@ void stride_over_grid(Rig& rig) {
 void subtract_from_id(Rig& rig) {
   constexpr cl_int centre = 21;
   const auto kernel = rig.kernel();
-  const auto out = rig.output<cl_int>(items);
+  const auto out = rig.output<cl_int>(line_items);
   rig.run(kernel, line_for(rig, kernel), {out, centre});
-  auto expected = ramp<cl_int>(items, -centre);
+  auto expected = ramp<cl_int>(line_items, -centre);
   for (auto& distance : expected) distance /= distance < 0 ? 2 : 1;
   rig.expect_equal(rig.read(out), expected, "id - 21, halved if negative");
 }
 
 void cross_boundary(Rig& rig, std::uint64_t boundary) {
   const auto kernel = rig.kernel();
-  const auto out = rig.output<cl_uint>(items);
+  const auto out = rig.output<cl_uint>(line_items);
   auto range = line_for(rig, kernel);
   const auto offset = boundary - 24;
   range.offset = offset;
   rig.run(kernel, range, {out});
   rig.expect_equal(
-      rig.read(out), tabulate<cl_uint>(items, [&](auto i) { return (offset + i) >> 4U; }),
+      rig.read(out), tabulate<cl_uint>(line_items, [&](auto i) { return (offset + i) >> 4U; }),
       [&](std::size_t i) { return text::format("get_global_id(0) / 16 for id {}", offset + i); });
 }
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import BUILD, WORKING_DRIVERS, failures_of, report_of, results_of
+from harness import WORKING_DRIVERS, failures_of, faulty_report, results_of
 
 
 def device_of(report):
@@ -11,8 +11,7 @@ def device_of(report):
 
 
 def staged(fault, only):
-    library = BUILD / "libfaulty_driver.so"
-    return report_of("--icd", library, "--only", only, env={"FAULTY_DRIVER": fault})
+    return faulty_report(fault, "--only", only)
 
 
 @pytest.mark.parametrize("driver", WORKING_DRIVERS)
@@ -42,6 +41,7 @@ def test_controls_pass(battery, driver):
         ("rusticl", "workgroup.trivial-kernel-limit", "hazard", "32"),
         ("oclgrind", "workgroup.query.null-device", "violation", "CL_INVALID_DEVICE"),
         ("pocl-6.0", "barrier.control-flow.switch", "violation", "SIGSEGV"),
+        ("pocl-7.1", "barrier.control-flow.else-if", "violation", "SIGABRT"),
         ("pocl", "limits.local-excess", "hazard", "SIGABRT"),
         ("clover", "limits.local-use-reported", "violation", "0"),
         ("pocl-7.1", "subgroups.enqueued-count", "violation", "1"),
