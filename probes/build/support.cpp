@@ -86,6 +86,11 @@ void expect_builds(Rig& rig, const Program& program, const std::string& options,
   expect_build_status(rig, program, NAMED(CL_BUILD_SUCCESS), "after a build");
 }
 
+void expect_program_refused(Rig& rig, const Tried<Program>& created, const std::string& what) {
+  const bool exists = created.status.ok() && created.result.get() != nullptr;
+  rig.expect_refused(exists ? rig.try_build(created.result, "") : created.status, what);
+}
+
 Program declared_program(Rig& rig) {
   auto program = rig.handle<cl_program>();
   rig.call(cl::GetKernelInfo, rig.kernel(), NAMED(CL_KERNEL_PROGRAM), sizeof(cl_program), program,

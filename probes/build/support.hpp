@@ -15,6 +15,8 @@ Program expect_builds(Rig& rig, const std::string& options, Caching caching = Ca
 // `what` completes "... is refused".
 void expect_builds(Rig& rig, const Program& program, const std::string& options,
                    const std::string& what);
+// Either its creation or its build may be what refuses a program.
+void expect_program_refused(Rig& rig, const Tried<Program>& created, const std::string& what);
 // The program of the probe's declared kernel, which it shares with others.
 Program declared_program(Rig& rig);
 

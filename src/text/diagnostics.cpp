@@ -54,6 +54,8 @@ std::string signature(std::string_view line) {
   }
   // Unrelated panics often have the same words, and only the place in the driver tells them apart.
   if (contains(rest, "panicked at")) return rest.substr(rest.find("panicked at"));
+  // The loader's message starts with long paths, which may have been cut anywhere.
+  if (contains(rest, "undefined symbol: ")) rest.erase(0, rest.find("undefined symbol: "));
   Strings kept;
   for (auto& word : words(rest)) {
     const bool after_line = !kept.empty() && lower(kept.back()) == "line";

@@ -15,9 +15,22 @@ KNOWN_FAULTS = [
     ("build.whitespace.newline", "crashed", "hazard", MESA + ["oclgrind"]),
     ("build.whitespace.newline", "odd", "hazard", POCL + ["intel"]),
     ("build.std.default", "odd", "violation", POCL),
+    ("extensions.std.cl1-2", "odd", "violation", ["pocl-7.1"]),
+    ("extensions.std.cl1-2", "odd", "hazard", ["intel"]),
+    ("extensions.pragma.silent", "odd", "hazard", ["pocl-6.0", "pocl-7.1", "intel"]),
+    ("binary.link.two-objects", "odd", "violation", ["rusticl"]),
+    ("binary.header.first-wins", "odd", "violation", ["pocl-6.0", "pocl-7.1"]),
+    ("binary.damaged.noise", "crashed", "violation", MESA),
 ]
 
-CONTROLS = ["build.define.value", "build.include.folder", "build.log.error"]
+CONTROLS = [
+    "build.define.value",
+    "build.include.folder",
+    "build.log.error",
+    "extensions.use.byte-stores",
+    "binary.round-trip",
+    "binary.new-process",
+]
 
 
 def facts_of(report):
@@ -84,3 +97,16 @@ def test_warnings_about_options_are_one_hazard():
 def test_a_chatty_log_is_no_warning():
     only = "build.option.mad-enable,build.warnings"
     assert failures_of(faulty_report("chatty-log", "--only", only)) == {}
+
+
+def test_warnings_about_pragmas_are_one_hazard():
+    (oddity,) = oddities_of(faulty_report("pragma-warnings", "--only", "extensions.pragma"))
+    assert (oddity["probes"], oddity["severity"]) == (["extensions.pragma.silent"], "hazard")
+    assert "cl_khr_fp64" in oddity["summary"]
+
+
+@pytest.mark.parametrize("driver", ["pocl-6.0", "pocl-7.1", "intel"])
+def test_every_spirv_module_runs(battery, driver):
+    results = results_of(battery(driver))
+    outcomes = {result["outcome"] for id, result in results.items() if id.startswith("spirv.")}
+    assert outcomes == {"ok"}

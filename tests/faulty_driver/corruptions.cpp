@@ -82,6 +82,9 @@ std::pair<void*, size_t> answer_among(A... arguments) {
 // Spares an answer whose size was asked first, so that the device can still be recognised.
 template <int Fill>
 void corrupt_answers(Table& table) {
+  table.clGetExtensionFunctionAddressForPlatform = [](cl_platform_id, const char*) -> void* {
+    return nullptr;
+  };
   wrap<&Table::clGetPlatformInfo, &Table::clGetDeviceInfo, &Table::clGetContextInfo,
        &Table::clGetCommandQueueInfo, &Table::clGetMemObjectInfo, &Table::clGetImageInfo,
        &Table::clGetSamplerInfo, &Table::clGetProgramBuildInfo, &Table::clGetKernelInfo,

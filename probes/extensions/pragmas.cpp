@@ -1,0 +1,166 @@
+// The directive that enables an extension, and the choice of language that it must survive.
+#include "extensions/parts.hpp"
+#include "kernels/build.hpp"
+
+namespace clprobe::probes::extending {
+namespace {
+
+constexpr const char* directives = "preprocessor-directives-for-optional-extensions";
+
+std::string pragma(std::string_view name, std::string_view behaviour) {
+  return text::format("#pragma OPENCL EXTENSION {} : {}\n", name, behaviour);
+}
+
+std::string enabling_all_advertised(const Claims& claims) {
+  std::string lines;
+  for (const auto& name : text::words(claims.text("CL_DEVICE_EXTENSIONS"))) {
+    if (is_identifier(name)) lines += pragma(name, "enable");
+  }
+  if (lines.empty()) Rig::skip("the device advertises no extension");
+  return lines;
+}
+
+// A compiler need not know the extensions that only the host uses, so it may warn of those.
+void pragmas_are_silent(Rig& rig) {
+  const auto claims = rig.claims();
+  const auto extensions = advertised_for(claims, newest_language(claims));
+  if (extensions.empty()) Rig::skip("the device advertises no extension of the language");
+  std::string lines;
+  for (const auto& extension : extensions) lines += pragma(extension.name, "enable");
+  const auto program = rig.program_from(lines + rig.source(), Caching::defeated);
+  expect_builds(rig, program, claims.newest_standard(), "the pragma of an advertised extension");
+
+  rig.judge_as(Severity::hazard);
+  const auto log = rig.build_log(program);
+  text::Strings warned;
+  for (const auto& extension : extensions) {
+    if (!objection_to(log.view(), extension.name).empty()) warned.push_back(extension.name);
+  }
+  if (warned.empty()) return;
+  expect_no_objection(rig, program, warned.front(),
+                      "the pragma of the advertised " + listed(warned));
+}
+
+void all_are_enabled(Rig& rig) {
+  expect_builds(rig, rig.program_from(enabling_all_advertised(rig.claims()) + rig.source()), "",
+                "a source that enables every advertised extension");
+}
+
+// The specification asks for an error. A warning tells a reader as much.
+void unknown_is_pointed_out(Rig& rig) {
+  constexpr const char* name = "cl_khr_no_such_extension";
+  const auto program = rig.program_from(pragma(name, "enable") + rig.source(), Caching::defeated);
+  const auto status = rig.try_build(program, "");
+  if (!status.ok()) return rig.expect_refused(status, "the pragma");
+  rig.phrase_next("enabling an extension that does not exist draws neither error nor warning");
+  rig.expect_text(rig.build_log(program), {name}, "the build log");
+}
+
+// Something that the device advertises, and the parts of all_uses() that need it.
+struct Offer {
+  std::string name;
+  std::string macro;
+  text::Strings parts;
+  std::string home;  // the option with which its own probes are built
+};
+
+std::vector<Offer> offers_for(const Claims& claims, Version language) {
+  std::vector<Offer> offers;
+  if (needs::images().is_met(claims))
+    offers.push_back({"image support", "__IMAGE_SUPPORT__", {"core_images"}, ""});
+  for (const auto& extension : advertised_for(claims, language)) {
+    const auto home = extension.belongs_to_default_language() ? "" : claims.newest_standard();
+    if (home == standard_option(language)) continue;
+    offers.push_back({extension.name, extension.name, parts_using(extension.name, claims), home});
+  }
+  return offers;
+}
+
+std::string using_each(const std::vector<Offer>& offers) {
+  std::string guards;
+  text::Strings parts;
+  for (const auto& offer : offers) {
+    guards += text::format("#ifndef {0}\n#error \"{0} is not defined\"\n#endif\n", offer.macro);
+    parts.insert(parts.end(), offer.parts.begin(), offer.parts.end());
+  }
+  return guards + all_uses().with_parts(parts) + std::string(kernels::build::plain.content);
+}
+
+bool builds_and_says_so(Rig& rig, const std::string& source, const std::string& option) {
+  const auto program = rig.program_from(source);
+  if (!rig.try_build(program, option).ok()) return false;
+  expect_build_status(rig, program, NAMED(CL_BUILD_SUCCESS), "after a build");
+  return true;
+}
+
+void blame_the_language(Rig& rig, const Offer& offer, const std::string& option) {
+  const auto source = using_each({offer});
+  if (builds_and_says_so(rig, source, option)) return;
+  // That is the finding of another probe.
+  if (!builds_and_says_so(rig, source, offer.home)) Rig::skip("no extension works in any language");
+  // The specification does not say how old a language a recent extension has to serve.
+  if (!offer.home.empty()) rig.judge_as(Severity::hazard);
+  rig.phrase_next(text::format("the advertised {} works {}, but not with {}", offer.name,
+                               offer.home.empty() ? "by default" : "with " + offer.home, option));
+  expect_builds(rig, rig.program_from(source), option, "the build");
+}
+
+void extensions_survive(Rig& rig, Version language) {
+  const auto option = standard_option(language);
+  const auto offers = offers_for(rig.claims(), language);
+  if (offers.empty()) Rig::skip("the device advertises no extension of this language");
+  bool all_build = false;
+  rig.in_case("all extensions together",
+              [&] { all_build = builds_and_says_so(rig, using_each(offers), option); });
+  if (all_build) return;
+  for (const auto& offer : offers) {
+    rig.in_case(offer.name, [&] { blame_the_language(rig, offer, option); });
+  }
+}
+
+}  // namespace
+
+void add_pragmas(Catalog& catalog) {
+  const auto add = [&](ProbeInfo info, void (*body)(Rig&)) {
+    info.spec = spec::c(directives);
+    info.kernel = {kernels::build::plain};
+    info.family = info.id;
+    catalog.add(std::move(info), body);
+  };
+  add({.id = "extensions.pragma.silent",
+       .summary = "the pragma of each advertised extension of the language is accepted silently",
+       .advice = "Leave out those pragmas, or build with -w and without -Werror."},
+      pragmas_are_silent);
+  add({.id = "extensions.pragma.every-name",
+       .summary = "a source can enable every advertised extension, those for the host included",
+       .advice = "Enable only the extensions that the kernel uses.",
+       .severity = Severity::hazard},
+      all_are_enabled);
+  add({.id = "extensions.pragma.disable-all",
+       .summary = "a source can disable all extensions",
+       .advice = "Leave out the pragma: extensions start disabled."},
+      [](Rig& rig) {
+        expect_builds(rig, rig.program_from(pragma("all", "disable") + rig.source()), "",
+                      "the pragma 'all : disable'");
+      });
+  add({.id = "extensions.pragma.unknown",
+       .summary = "enabling an extension that does not exist draws an error or a warning",
+       .advice = "Test for an extension with #ifdef, not with its pragma.",
+       .severity = Severity::note},
+      unknown_is_pointed_out);
+}
+
+void add_other_standards(Catalog& catalog) {
+  for (const auto language : selectable_languages) {
+    catalog.add(
+        {.id = "extensions.std." + standard_id(language),
+         .summary = "advertised extensions and images work with " + standard_option(language),
+         .spec = spec::c(directives),
+         .advice = "Choose a -cl-std under which it works.",
+         .needs = {c_version_listed(language)},
+         .after = {"build.std." + standard_id(language)}},
+        [language](Rig& rig) { extensions_survive(rig, language); });
+  }
+}
+
+}  // namespace clprobe::probes::extending

@@ -1,0 +1,237 @@
+// A first use of each extension. The areas for atomics, numbers, images and sub-groups go deeper.
+#include <climits>
+
+#include "extensions/parts.hpp"
+#include "kernels/extensions.hpp"
+
+namespace clprobe::probes::extending {
+namespace {
+
+constexpr cl_int use_input = 5;
+
+// One work-item runs the kernel with x = 5. One that takes images is only built, and has no values.
+struct Use {
+  const char* extension;
+  const char* kernel;
+  std::vector<cl_int> expected;
+  std::vector<Need> needs = {};
+  text::Strings after = {};
+};
+
+const std::vector<Use>& uses() {
+  static const std::vector<Use> all{
+      {"cl_khr_fp64", "fp64", {3, 5, 53}},
+      {"cl_khr_fp64", "fp64_wide_vectors", {75, 45, 1}},
+      {"cl_khr_fp16", "fp16", {27, 0x4500}},
+      {"cl_khr_fp16", "fp16_wide_vectors", {75, 45, 1}},
+      {"cl_khr_global_int32_base_atomics", "global_int32_base_atomics", {5, 8}},
+      {"cl_khr_global_int32_extended_atomics", "global_int32_extended_atomics", {5, 6}},
+      {"cl_khr_local_int32_base_atomics", "local_int32_base_atomics", {5, 8}},
+      {"cl_khr_local_int32_extended_atomics", "local_int32_extended_atomics", {5, 6}},
+      {"cl_khr_int64_base_atomics", "int64_base_atomics", {5, 8}},
+      {"cl_khr_int64_extended_atomics", "int64_extended_atomics", {5, 6}},
+      {"cl_khr_3d_image_writes", "image_writes_3d", {}, {needs::images()}},
+      {"cl_khr_depth_images", "depth_images", {}, {needs::images()}},
+      {"cl_khr_mipmap_image", "mipmap_image", {}, {needs::images()}},
+      {"cl_khr_extended_bit_ops", "extended_bit_ops", {0xF5F, -3, 2, 0xA0, 0xA000}},
+      {"cl_khr_integer_dot_product", "integer_dot_product", {1305, 25, 25, INT_MAX}},
+      {"cl_khr_integer_dot_product",
+       "integer_dot_product_vectors",
+       {1305, 25, INT_MIN},
+       {needs::property("CL_DEVICE_OPENCL_C_FEATURES",
+                        "__opencl_c_integer_dot_product_input_4x8bit")}},
+      {"cl_khr_kernel_clock", "kernel_clock", {5}, {needs::int64()}},
+      {"cl_khr_extended_async_copies", "extended_async_copies", {6, 7, 9, 10}},
+      {"cl_amd_media_ops", "amd_media_ops", {0x50000003, 0x05000003}},
+      {"cl_khr_subgroups", "subgroups", {1, 5, 5, 5, 1}},
+      {"cl_khr_subgroup_ballot",
+       "subgroup_ballot",
+       {1, 5, 5, 1, 1, 1, 1, 0, 1},
+       {},
+       {"subgroups.ballot.counts"}},
+      {"cl_khr_subgroup_clustered_reduce", "subgroup_clustered_reduce", {5, 5, 1}},
+      {"cl_khr_subgroup_extended_types", "subgroup_extended_types", {5, 1, 255}},
+      {"cl_khr_subgroup_non_uniform_arithmetic", "subgroup_non_uniform_arithmetic", {5, -1, 1}},
+      {"cl_khr_subgroup_non_uniform_vote", "subgroup_non_uniform_vote", {1, 1, 0, 1}},
+      {"cl_khr_subgroup_rotate", "subgroup_rotate", {5, 5}},
+      {"cl_khr_subgroup_shuffle", "subgroup_shuffle", {5, 5}},
+      {"cl_khr_subgroup_shuffle_relative", "subgroup_shuffle_relative", {5, 5}},
+      {"cl_khr_work_group_uniform_arithmetic", "work_group_uniform_arithmetic", {5, -1, 1}},
+      {"cl_intel_subgroups", "intel_subgroups", {5, 5, 5, 5}},
+      {"cl_intel_subgroups_short",
+       "intel_subgroups_short",
+       {5, 5, 5},
+       {},
+       {"extensions.use.intel-subgroups"}},
+      {"cl_intel_subgroups_char",
+       "intel_subgroups_char",
+       {5, 5, 5},
+       {},
+       {"extensions.use.intel-subgroups"}},
+  };
+  return all;
+}
+
+std::string id_from(const char* prefix, const Use& use) {
+  return prefix + text::replace_all(use.kernel, "_", "-");
+}
+
+KernelSpec kernel_of(const Use& use) {
+  return {.source = all_uses(),
+          .name = use.kernel,
+          .parts = {use.extension},
+          .newest_standard = !language_extension(use.extension).belongs_to_default_language()};
+}
+
+// What the source stores in out[index].
+std::string expression_for(const std::string& source, std::size_t index) {
+  const auto target = text::format("out[{}]", index);
+  const auto found = source.find(target + " = ");
+  if (found == source.npos) return target;
+  const auto start = found + target.size() + 3;
+  return source.substr(start, source.find(';', start) - start);
+}
+
+void expect_use_works(Rig& rig, const Kernel& kernel, const Use& use) {
+  if (use.expected.empty()) {
+    return rig.expect_all(rig.query<cl_uint>(cl::GetKernelInfo, kernel, NAMED(CL_KERNEL_NUM_ARGS)),
+                          2, "the number of the kernel's arguments");
+  }
+  const auto out = rig.output<cl_int>(use.expected.size());
+  rig.run(kernel, {.global = 1, .local = 1}, {out, use_input});
+  rig.expect_equal(rig.read(out), use.expected, [&](std::size_t i) {
+    return text::format("{}, {} at x = {}", use.extension, expression_for(rig.source(), i),
+                        use_input);
+  });
+}
+
+void add_advertised(Catalog& catalog, const Use& use) {
+  const auto since = language_extension(use.extension).since;
+  auto all_needs = use.needs;
+  all_needs.insert(all_needs.begin(), {needs::extension(use.extension),
+                                       needs::opencl_c(since / 100, since / 10 % 10)});
+  const auto id = id_from("extensions.use.", use);
+  const bool is_wide = id.ends_with("vectors");
+  const bool is_khronos = std::string_view(use.extension).starts_with("cl_khr_");
+  const auto advice =
+      text::contains(id, "group")
+          ? text::format("This ran in a work-group of one. Try larger groups, or do without {}.",
+                         use.extension)
+          : text::format("Do without {}{} on this device, whatever it advertises.",
+                         is_wide ? "the vectors of " : "", use.extension);
+  catalog.add({.id = id,
+               .summary = text::format("a kernel that uses {}{} {}", use.extension,
+                                       is_wide ? " with vectors" : "",
+                                       use.expected.empty() ? "builds" : "works"),
+               .spec = spec::c(is_khronos ? use.extension : "extensions"),
+               .advice = advice,
+               .needs = all_needs,
+               .after = use.after,
+               .kernel = kernel_of(use),
+               .family = use.extension},
+              [&use](Rig& rig) { expect_use_works(rig, rig.kernel(), use); });
+}
+
+void unadvertised_is_refused(Rig& rig, const Use& use) {
+  const auto program = rig.program_from(rig.source());
+  const auto built = rig.try_build(program, "");
+  if (!built.ok()) return rig.expect_refused(built, "the source");
+  const auto created = rig.try_create(cl::CreateKernel, program, use.kernel);
+  if (created.status.ok()) {
+    expect_use_works(rig, created.result, use);
+    rig.phrase_next(
+        text::format("{} works, though the device does not advertise it", use.extension));
+  }
+  rig.expect_refused(created.status, "the kernel");
+}
+
+void add_unadvertised(Catalog& catalog, const Use& use) {
+  const auto id = id_from("extensions.unadvertised.", use);
+  catalog.add(
+      {.id = id,
+       .summary = text::format("a kernel cannot use {} unless it is advertised", use.extension),
+       .spec = spec::c("preprocessor-directives-for-optional-extensions"),
+       .advice = "Ask the device for its extensions: a build that succeeds proves nothing.",
+       .severity = Severity::note,
+       .needs = {lacking(needs::extension(use.extension))},
+       .kernel = kernel_of(use),
+       .family = id},
+      [&use](Rig& rig) { unadvertised_is_refused(rig, use); });
+}
+
+void narrow_stores(Rig& rig) {
+  constexpr std::size_t count = 64;
+  const auto bytes = rig.buffer(std::vector<cl_uchar>(count, 200));
+  const auto pairs = rig.buffer(std::vector<cl_ushort>(count, 200));
+  rig.run(rig.kernel(), {.global = count}, {bytes, pairs});
+  const auto times = [](std::size_t factor) {
+    return [factor](std::size_t i) { return i % 4 == 3 ? 200 : i * factor; };
+  };
+  rig.expect_equal(rig.read(bytes), tabulate<cl_uchar>(count, times(1)),
+                   "a uchar of its own for each work-item");
+  rig.expect_equal(rig.read(pairs), tabulate<cl_ushort>(count, times(300)),
+                   "a ushort of its own for each work-item");
+}
+
+void child_kernel(Rig& rig) {
+  const auto kernel = rig.kernel();
+  const auto properties =
+      rig.list<cl_queue_properties>({NAMED(CL_QUEUE_PROPERTIES),
+                                     NAMED(CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT |
+                                           CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE),
+                                     0});
+  rig.create(cl::CreateCommandQueueWithProperties, rig.context(), rig.device(), properties);
+  const auto out = rig.output<cl_int>(5);
+  rig.run(kernel, {.global = 1, .local = 1}, {out, use_input});
+  const auto values = rig.read(out);
+  rig.expect_all(values.slice(0, 1), 0, "what enqueue_kernel() returns");
+  rig.expect_equal(values.slice(1, 4), ramp<cl_int>(4, use_input), "what the child kernel stores");
+}
+
+}  // namespace
+
+const Source& all_uses() {
+  namespace files = kernels::extensions;
+  static const auto all = Source::joined(
+      "the uses of extensions", {files::numbers, files::atomics, files::images, files::subgroups});
+  return all;
+}
+
+text::Strings parts_using(const std::string& extension, const Claims& claims) {
+  text::Strings parts{extension};
+  for (const auto& use : uses()) {
+    if (use.extension == extension && unmet_need(use.needs, claims).empty())
+      parts.emplace_back(use.kernel);
+  }
+  return parts;
+}
+
+void add_uses(Catalog& catalog) {
+  constexpr const char* byte_stores = "cl_khr_byte_addressable_store";
+  catalog.add({.id = "extensions.use.byte-stores",
+               .summary = "neighbouring work-items can store bytes and shorts side by side",
+               .spec = spec::c(byte_stores),
+               .advice = "Have each work-item assemble and store whole 32-bit words.",
+               .needs = {needs::extension(byte_stores)},
+               .kernel = {all_uses(), "narrow_stores", {byte_stores}},
+               .family = byte_stores},
+              narrow_stores);
+  for (const auto& use : uses()) add_advertised(catalog, use);
+  catalog.add({.id = "extensions.use.device-enqueue",
+               .summary = "a kernel can enqueue another, which runs before its parent is complete",
+               .spec = spec::c("enqueuing-kernels"),
+               .advice = "Launch every kernel from the host.",
+               .needs = {needs::opencl(2, 0), needs::feature("__opencl_c_device_enqueue")},
+               .kernel = {.source = kernels::extensions::device_enqueue,
+                          .name = "parent",
+                          .newest_standard = true},
+               .family = "device enqueue",
+               .isolation = Isolation::own_worker},
+              child_kernel);
+  for (const auto& use : uses()) {
+    if (text::has({"fp64", "fp16", "int64_base_atomics"}, use.kernel))
+      add_unadvertised(catalog, use);
+  }
+}
+
+}  // namespace clprobe::probes::extending
