@@ -56,11 +56,14 @@ kernel void live_scalars(PARAMETERS) {
 kernel void live_vectors(PARAMETERS) {
   BEGIN;
   uint3 three = (uint3)(1, 2, 3) * v;
-  uint16 sixteen = *(global const uint16*)in * v;
+  union {
+    uint16 all;
+    uint each[16];
+  } sixteen = {*(global const uint16*)in * v};
   STEP(n);
   three *= v;
-  sixteen += v;
-  v = three.z + sixteen.s0 + sixteen.sf;
+  sixteen.all += v;
+  v = three.z + sixteen.each[(me + n) % 16];
   END;
 }
 
@@ -99,7 +102,7 @@ kernel void live_pointers(PARAMETERS) {
 }
 
 kernel void declared_array(global uint* out, global const uint* in, local uint* unused, uint n) {
-  local uint tile[64];
+  local uint tile[80];
   BEGIN;
   STEP(n);
   END;

@@ -51,7 +51,9 @@ kernel void many_registers(global uint* out, global const uint16* in, uint round
     e += f;
     f += a;
   }
-  uint16 all = a + b + c + d + e + f;
-  uint4 sums = all.lo.lo + all.lo.hi + all.hi.lo + all.hi.hi;
-  out[id] = sums.x + sums.y + sums.z + sums.w;
+  union {
+    uint16 all;
+    uint each[16];
+  } sums = {a + b + c + d + e + f};
+  out[id] = sums.each[rounds % 16];
 }

@@ -62,8 +62,8 @@ void add_private_data(Catalog& catalog, const Source& source) {
         "live_vectors",
         [](Team& t) {
           const auto in = pattern_inputs(16);
-          step_and_combine(t, [&](cl_uint v, cl_uint old, cl_uint) {
-            return 3 * old * v + (in.front() + in.back()) * old + 2 * v;
+          step_and_combine(t, [&](cl_uint v, cl_uint old, cl_uint me) {
+            return 3 * old * v + in[(me + t.n) % 16] * old + v;
           });
         },
         {},

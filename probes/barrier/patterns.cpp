@@ -8,10 +8,14 @@
 namespace clprobe::probes {
 namespace {
 
-// More than one warp, and no multiple of a CPU's widest vectors.
-constexpr std::size_t usual_size = 40;
-// The room in the kernels that declare their own array.
-constexpr std::size_t largest_size = 64;
+// A little more than the device runs in lockstep, and no multiple of it. Larger groups take longer
+// to compile on drivers that unroll them.
+std::size_t usual_size(Rig& rig, const Kernel& kernel) {
+  if (rig.claims().api_version() < version(1, 1)) return 64;
+  const auto lockstep = rig.query<std::size_t>(cl::GetKernelWorkGroupInfo, kernel, rig.device(),
+                                               NAMED(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE));
+  return std::clamp<std::size_t>(lockstep[0], 8, 64) / 4 * 5;
+}
 
 std::vector<cl_uint> modelled(const Pattern& pattern, const std::vector<cl_uint>& in,
                               std::size_t size, cl_uint n) {
@@ -25,10 +29,9 @@ std::vector<cl_uint> modelled(const Pattern& pattern, const std::vector<cl_uint>
   return all;
 }
 
-void check_pattern(Rig& rig, const Pattern& pattern, const std::vector<std::size_t>& sizes,
-                   std::size_t groups) {
+void check_pattern(Rig& rig, const Kernel& kernel, const Pattern& pattern,
+                   const std::vector<std::size_t>& sizes, std::size_t groups) {
   constexpr std::size_t widest_load = 16;
-  const auto kernel = rig.kernel();
   const auto limit = rig.group_limit(kernel);
   for (const auto wanted : sizes) {
     const auto size = std::min(wanted, limit);
@@ -82,14 +85,17 @@ void add_patterns(Catalog& catalog, const Source& source, const std::string& adv
                    .needs = pattern.needs,
                    .after = pattern.after,
                    .kernel = {whole, pattern.kernel, pattern.parts, "", pattern.newest_standard}};
-    catalog.add(info, [=](Rig& rig) { check_pattern(rig, pattern, {usual_size}, 3); });
+    catalog.add(info, [=](Rig& rig) {
+      const auto kernel = rig.kernel();
+      check_pattern(rig, kernel, pattern, {usual_size(rig, kernel)}, 3);
+    });
 
     info.after = {info.id};
     info.id += ".sizes";
     info.summary += ", in many groups of several sizes";
     info.deep = true;
     catalog.add(info, [=](Rig& rig) {
-      check_pattern(rig, pattern, {1, 2, 7, 33, largest_size}, 32);
+      check_pattern(rig, rig.kernel(), pattern, {1, 2, 7, 33, 64}, 32);
     });
   }
 }

@@ -1,6 +1,5 @@
 // The group sizes and shapes that a driver claims, and those that really launch.
 #include <algorithm>
-#include <numeric>
 
 #include "../battery.hpp"
 #include "../group_sizes.hpp"
@@ -112,7 +111,9 @@ void fill_registers(Rig& rig) {
     for (std::size_t i = 0; i < rounds * live.size(); ++i) {
       live[i % live.size()] += live[(i + lanes) % live.size()];
     }
-    return std::accumulate(live.begin(), live.end(), cl_uint{0});
+    cl_uint sum = 0;
+    for (std::size_t i = rounds; i < live.size(); i += lanes) sum += live[i];
+    return sum;
   };
   const auto kernel = rig.kernel();
   const auto launch = [&](const Extent& group) {
