@@ -17,18 +17,15 @@ Host<unsigned char> hello_binary(Rig& rig) { return rig.binary(rig.build(rig.sou
 void print_from_linked(Rig& rig) {
   const auto compiled = [&](const text::Strings& parts) {
     auto object = rig.program_from(Source(kernels::printf::linked).with_parts(parts));
-    const auto status = rig.try_call(cl::CompileProgram, object, 1, rig.device(), "", 0, nullptr,
-                                     nullptr, nullptr, nullptr);
-    if (!status.ok()) Rig::skip("the driver cannot compile the objects");
+    rig.call(cl::CompileProgram, object, 1, rig.device(), "", 0, nullptr, nullptr, nullptr,
+             nullptr);
     return object;
   };
   const auto objects =
       rig.list<cl_program>({compiled({"caller", "print_both"}), compiled({"callee"})});
-  const auto linked = rig.try_create(cl::LinkProgram, rig.context(), 1, rig.device(), "", 2,
-                                     objects, nullptr, nullptr);
-  // Linking has probes of its own.
-  if (!linked.status.ok()) Rig::skip("the driver cannot link the objects");
-  const auto kernel = rig.kernel(linked.result, "print_both");
+  const auto linked =
+      rig.create(cl::LinkProgram, rig.context(), 1, rig.device(), "", 2, objects, nullptr, nullptr);
+  const auto kernel = rig.kernel(linked, "print_both");
   const auto printed =
       rig.printed_by([&] { rig.run(kernel, {.global = 1, .local = 1}, {sample}); });
   rig.expect_text(printed, {"<42 in the first>\n<second object 43>\n"}, "the output after linking");
@@ -60,7 +57,7 @@ void add_other_origins(Catalog& catalog) {
              .spec = spec::api("clLinkProgram"),
              .advice = "Build all the code that prints as one program.",
              .needs = {needs::opencl(1, 2), needs::property("CL_DEVICE_LINKER_AVAILABLE")},
-             .after = {"printf.in-function", "printf.string-argument"},
+             .after = {"printf.in-function", "printf.string-argument", "binary.link.two-objects"},
              .kernel = {kernels::printf::linked}},
             print_from_linked);
 }
