@@ -180,7 +180,8 @@ class Printer {
       made = text::format("logged({}, {})", arguments.front(), made);
 
     if (call.errors == Call::Errors::returned) {
-      line(must_succeed ? "CHECK(" + made + ");" : receiver(call.status) + made + ";");
+      const auto kept = !must_succeed && uses_[call.status] > 0 ? receiver(call.status) : "";
+      line(must_succeed ? "CHECK(" + made + ");" : kept + made + ";");
       return;
     }
     const bool is_used = call.result != no_variable && uses_[call.result] > 0;
