@@ -37,6 +37,9 @@ kernel void narrow_local(global const uint* in, global uchar* bytes, global usho
 
 kernel void gather(global uchar* from, global uchar* out, local uint16* to, uint size, uint count,
                    uint stride) {
+  // So that what an earlier launch left cannot pass for the copy.
+  for (size_t i = get_local_id(0); i < count; i += get_local_size(0)) to[i] = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
   event_t copied;
   COPY(local, global)
   wait_group_events(1, &copied);

@@ -77,7 +77,9 @@ kernel void objects(PARAMETERS) {
   //@ private.two-dimensions
   if (choice == 2) {
     int table[3][5];
-    for (int i = 0; i < N(15); ++i) table[i / 5][i % 5] = i;
+    for (int y = 0; y < N(3); ++y) {
+      for (int x = 0; x < N(5); ++x) table[y][x] = 5 * y + x;
+    }
     int(*row)[5] = table + N(1);
     CHECK(table[N(2)][N(3)], 13);
     CHECK((*row)[N(4)], 9);

@@ -8,8 +8,8 @@
 namespace clprobe::probes::language {
 namespace {
 
-constexpr std::size_t items = 32;
-constexpr auto c99 = "the-opencl-c-programming-language";
+constexpr std::size_t flow_items = 32;
+constexpr auto base_language = "the-opencl-c-programming-language";
 
 // What each section of flow.cl computes, worked out in another way.
 cl_uint branches(cl_uint x) {
@@ -45,7 +45,7 @@ cl_uint trail_of_calls(cl_uint x) {
   return std::array<cl_uint, 8>{13, 123, 13, 124, 134, 1234, 134, 124}.at(x % 8);
 }
 
-struct Row {
+struct Flow {
   const char* name;
   const char* summary;
   const char* advice;
@@ -56,36 +56,36 @@ constexpr auto with_ifs = "Replace the switch with a chain of ifs.";
 constexpr auto one_exit = "Give the loop one exit and one way back, and steer it with a flag.";
 constexpr auto fixed_count = "Give all work-items one trip count, and guard the body with an if.";
 
-constexpr std::array rows{
-    Row{"branches", "work-items take their own branches", "Use select().", branches},
-    Row{"switch.fall-through", "cases fall through, even from a default in the middle", with_ifs,
-        fall_through},
-    Row{"switch.table", "a switch that amounts to a table gives its entries", with_ifs,
-        small_prime},
-    Row{"switch.in-loop", "break leaves a switch, and continue its loop's turn", with_ifs,
-        switch_in_loop},
-    Row{"loop.uneven", "each work-item has its own trip count", fixed_count, sum_of_squares},
-    Row{"loop.do-while", "a do loop runs at least once", fixed_count, binary_digits},
-    Row{"loop.break-continue", "break and continue act on the inner loop", one_exit,
-        sum_of_remainders},
-    Row{"loop.two-back-edges", "a loop can be repeated from two places", one_exit,
-        halvings_and_decrements},
-    Row{"loop.swapped-variables", "variables that trade values in a loop keep them apart",
-        "Declare the variables volatile.", fibonacci},
-    Row{"loop.narrow-counter", "a uchar counter wraps around", "Count with an int, and mask it.",
-        sum_around_the_wrap},
-    Row{"goto", "goto leaves two loops at once", one_exit, row_and_column},
-    Row{"early-return", "some work-items can return early", "Return only at the end.",
-        least_divisor},
-    Row{"short-circuit", "&& and || skip their right side", "Write nested ifs.", trail_of_calls},
+constexpr std::array flows{
+    Flow{"branches", "work-items take their own branches", "Use select().", branches},
+    Flow{"switch.fall-through", "cases fall through, even from a default in the middle", with_ifs,
+         fall_through},
+    Flow{"switch.table", "a switch that amounts to a table gives its entries", with_ifs,
+         small_prime},
+    Flow{"switch.in-loop", "break leaves a switch, and continue its loop's turn", with_ifs,
+         switch_in_loop},
+    Flow{"loop.uneven", "each work-item has its own trip count", fixed_count, sum_of_squares},
+    Flow{"loop.do-while", "a do loop runs at least once", fixed_count, binary_digits},
+    Flow{"loop.break-continue", "break and continue act on the inner loop", one_exit,
+         sum_of_remainders},
+    Flow{"loop.two-back-edges", "a loop can be repeated from two places", one_exit,
+         halvings_and_decrements},
+    Flow{"loop.swapped-variables", "variables that trade values in a loop keep them apart",
+         "Declare the variables volatile.", fibonacci},
+    Flow{"loop.narrow-counter", "a uchar counter wraps around", "Count with an int, and mask it.",
+         sum_around_the_wrap},
+    Flow{"goto", "goto leaves two loops at once", one_exit, row_and_column},
+    Flow{"early-return", "some work-items can return early", "Return only at the end.",
+         least_divisor},
+    Flow{"short-circuit", "&& and || skip their right side", "Write nested ifs.", trail_of_calls},
 };
 
-void diverge(Rig& rig, const Row& row) {
+void diverge(Rig& rig, const Flow& row) {
   const auto kernel = rig.kernel();
-  const auto out = rig.output<cl_uint>(items);
-  rig.run(kernel, {.global = items, .local = group_size(rig, kernel)},
-          {rig.buffer(ramp<cl_uint>(items)), out, own_choice(rig)});
-  rig.expect_equal(rig.read(out), tabulate<cl_uint>(items, row.reference),
+  const auto out = rig.output<cl_uint>(flow_items);
+  rig.run(kernel, {.global = flow_items, .local = group_size(rig, kernel)},
+          {rig.buffer(ramp<cl_uint>(flow_items)), out, own_choice(rig)});
+  rig.expect_equal(rig.read(out), tabulate<cl_uint>(flow_items, row.reference),
                    [](std::size_t x) { return text::format("the result for x = {}", x); });
 }
 
@@ -104,7 +104,7 @@ void add_long_loop(Catalog& catalog, const std::string& name, const char* summar
                    cl_uint inner, bool deep = false) {
   catalog.add({.id = "language.long-loop." + name,
                .summary = summary,
-               .spec = spec::c(c99),
+               .spec = spec::c(base_language),
                .advice = "Split the work over more work-items or launches, so that each does fewer "
                          "iterations in all.",
                .after = {"language.loop.uneven"},
@@ -117,10 +117,10 @@ void add_long_loop(Catalog& catalog, const std::string& name, const char* summar
 
 void add_control_flow(Catalog& catalog) {
   const Source source(kernels::language::flow);
-  for (const auto& row : rows) {
+  for (const auto& row : flows) {
     catalog.add({.id = std::string("language.") + row.name,
                  .summary = row.summary,
-                 .spec = spec::c(c99),
+                 .spec = spec::c(base_language),
                  .advice = row.advice,
                  .kernel = {source, "flow", {row.name}}},
                 [&row](Rig& rig) { diverge(rig, row); });

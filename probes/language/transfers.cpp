@@ -12,7 +12,7 @@ namespace {
 constexpr std::array spaces{"global", "local", "private", "constant"};
 constexpr cl_uint elements = 36;
 constexpr cl_uint vector_offset = 1;
-constexpr cl_uint items = 32;
+constexpr cl_uint copy_items = 32;
 
 template <class T>
 std::vector<T> distinct_values() {
@@ -113,14 +113,14 @@ void add_vector_transfers(Catalog& catalog) {
 
 void store_narrow(Rig& rig) {
   const auto kernel = rig.kernel();
-  const auto values = scattered<cl_uint>(items);
-  const auto bytes = rig.buffer(ramp<cl_uchar>(items));
-  const auto shorts = rig.buffer(ramp<cl_ushort>(items));
-  rig.run(kernel, {.global = items, .local = group_size(rig, kernel)},
+  const auto values = scattered<cl_uint>(copy_items);
+  const auto bytes = rig.buffer(ramp<cl_uchar>(copy_items));
+  const auto shorts = rig.buffer(ramp<cl_ushort>(copy_items));
+  rig.run(kernel, {.global = copy_items, .local = group_size(rig, kernel)},
           {rig.buffer(values), bytes, shorts});
   const auto stored = [&](std::size_t i) { return i % 5 == 4 ? i : values[i]; };
-  rig.expect_equal(rig.read(bytes), tabulate<cl_uchar>(items, stored), "byte");
-  rig.expect_equal(rig.read(shorts), tabulate<cl_ushort>(items, stored), "short");
+  rig.expect_equal(rig.read(bytes), tabulate<cl_uchar>(copy_items, stored), "byte");
+  rig.expect_equal(rig.read(shorts), tabulate<cl_ushort>(copy_items, stored), "short");
 }
 
 // Bytes that make an ordinary number of any type, and repeat at no power of two.
@@ -154,10 +154,11 @@ void copy_asynchronously(Rig& rig, bool to_local, cl_uint stride) {
 
 void share_copy_events(Rig& rig) {
   const auto kernel = rig.kernel();
-  const auto out = rig.output<cl_uint>(items);
-  rig.run(kernel, {.global = items, .local = group_size(rig, kernel)},
-          {rig.buffer(ramp<cl_uint>(3 * items)), out});
-  rig.expect_equal(rig.read(out), ramp<cl_uint>(items, 210 * items, 111), "the sum of three rows");
+  const auto out = rig.output<cl_uint>(copy_items);
+  rig.run(kernel, {.global = copy_items, .local = group_size(rig, kernel)},
+          {rig.buffer(ramp<cl_uint>(3 * copy_items)), out});
+  rig.expect_equal(rig.read(out), ramp<cl_uint>(copy_items, 210 * copy_items, 111),
+                   "the sum of three rows");
 }
 
 void add_async_copies(Catalog& catalog, const Source& source) {

@@ -142,20 +142,20 @@ void scale_between_siblings(Rig& rig) {
   rig.expect_equal(rig.read(parent), expected, "the parent's word");
 }
 
+// Words that count from 0 at second_origin().
+Host<cl_uint> words_around_origin(Rig& rig) {
+  const auto before = static_cast<cl_uint>(second_origin(rig) / sizeof(cl_uint));
+  return rig.host(ramp<cl_uint>(before + words, 0 - before));
+}
+
 void see_later_writes(Rig& rig) {
   const auto origin = second_origin(rig);
   const auto parent = rig.output<cl_uint>(origin / sizeof(cl_uint) + words);
   const auto part = steps::sub_buffer(rig, parent, origin, word_bytes);
   scale_words(rig, part, part);
-  rig.call(cl::EnqueueWriteBuffer, rig.queue(), parent, steps::blocking, origin, word_bytes,
-           rig.host(ramp<cl_uint>(words)), 0, nullptr, nullptr);
+  rig.call(cl::EnqueueWriteBuffer, rig.queue(), parent, steps::blocking, 0, origin + word_bytes,
+           words_around_origin(rig), 0, nullptr, nullptr);
   expect_ramp_in(rig, part);
-}
-
-// Words that count from 0 at second_origin().
-Host<cl_uint> words_around_origin(Rig& rig) {
-  const auto before = static_cast<cl_uint>(second_origin(rig) / sizeof(cl_uint));
-  return rig.host(ramp<cl_uint>(before + words, 0 - before));
 }
 
 void outlive_parent(Rig& rig) {

@@ -251,6 +251,8 @@ void map_later(Rig& rig, bool sub) {
   rig.call(cl::Finish, rig.queue());
   rig.expect_equal(mapped, from.values(), "the mapped byte");
   unmap_bytes(rig, window, mapped);
+  std::copy(from.begin(), from.end(), window.model() + 32);
+  window.verify();
 }
 
 struct Transfer {
