@@ -34,9 +34,15 @@ void pass_many(Rig& rig, std::size_t count, const std::string& parameter,
   });
 }
 
+// Three buffers take turns, and each has the right values only at its own turns.
 void pass_buffers(Rig& rig, std::size_t count, const std::string& parameter) {
-  pass_many(rig, count, parameter, "out[#] = *a#;",
-            [&](cl_uint value) { return rig.buffer<cl_uint>({value}); });
+  std::vector<Memory> buffers;
+  for (std::size_t turn = 0; turn < 3; ++turn) {
+    buffers.push_back(rig.buffer(
+        tabulate<cl_uint>(count, [&](std::size_t i) { return (i + 1) % 3 == turn ? i + 1 : 0; })));
+  }
+  pass_many(rig, count, parameter, "out[#] = a#[#];",
+            [&](cl_uint value) { return buffers[value % 3]; });
 }
 
 void pass_scalars(Rig& rig) {
