@@ -27,6 +27,7 @@ void add_binary(Catalog& catalog) {
   binaries::add_damage(catalog);
   binaries::add_caches(catalog);
   binaries::add_linking(catalog);
+  binaries::add_headers(catalog);
 }
 
 }  // namespace clprobe::probes

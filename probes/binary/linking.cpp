@@ -1,4 +1,4 @@
-// Separate compilation: objects, embedded headers, libraries and the link.
+// Separate compilation: objects, libraries and the link.
 #include "binary/parts.hpp"
 #include "kernels/binary.hpp"
 #include "kernels/build.hpp"
@@ -8,56 +8,8 @@ namespace {
 
 namespace files = kernels::binary;
 
-constexpr const char* one_object = "binary.link.one-object";
 constexpr const char* two_objects = "binary.link.two-objects";
 constexpr const char* library_control = "binary.library.link";
-constexpr const char* one_source = "Join the sources, and build them with clBuildProgram.";
-
-using Headers = std::vector<std::pair<const char*, const char*>>;
-
-void keep_log(Rig& rig, const Program& program) {
-  try {
-    if (program.get() != nullptr) rig.attach_log(rig.build_log(program).view());
-  } catch (const CallFailed&) {
-    // The status alone has to do.
-  }
-}
-
-Program compiled(Rig& rig, std::string_view source, const std::string& options = "",
-                 const Headers& headers = {}, const char* what = "compiling an object") {
-  auto program = rig.program_from(source);
-  std::vector<Operand> names;
-  std::vector<Operand> contents;
-  for (const auto& [name, content] : headers) {
-    names.emplace_back(name);
-    contents.emplace_back(rig.program_from(content));
-  }
-  const auto filled_in = rig.options(options);
-  const auto status = headers.empty()
-                          ? rig.try_call(cl::CompileProgram, program, 1, rig.device(), filled_in, 0,
-                                         nullptr, nullptr, nullptr, nullptr)
-                          : rig.try_call(cl::CompileProgram, program, 1, rig.device(), filled_in,
-                                         headers.size(), rig.list<cl_program>(contents),
-                                         rig.list<const char*>(names), nullptr, nullptr);
-  if (!status.ok()) keep_log(rig, program);
-  rig.expect_success(status, what);
-  return program;
-}
-
-Tried<Program> try_link(Rig& rig, const std::vector<Operand>& inputs, const char* options = "") {
-  const auto& context = rig.context();
-  return rig.try_create(cl::LinkProgram, context, 1, rig.device(), options, inputs.size(),
-                        rig.list<cl_program>(inputs), nullptr, nullptr);
-}
-
-// `what` completes "linking ...".
-Program linked(Rig& rig, const std::vector<Operand>& inputs, const std::string& what,
-               const char* options = "") {
-  const auto link = try_link(rig, inputs, options);
-  if (link.status.code() == CL_LINK_PROGRAM_FAILURE) keep_log(rig, link.result);
-  rig.expect_success(link.status, "linking " + what);
-  return link.result;
-}
 
 // A crash is a violation. The specification does not say what a linker must notice.
 void expect_link_refused(Rig& rig, const std::vector<Operand>& inputs, const std::string& what) {
@@ -162,38 +114,6 @@ void borrows(Rig& rig, const char* kernel, const std::vector<cl_int>& expected,
   rig.run(rig.kernel(program, kernel), {.global = expected.size(), .local = expected.size()},
           {out});
   rig.expect_equal(rig.read(out), expected, "the result from " + what);
-}
-
-void expect_headers_give(Rig& rig, const std::string& options, const Headers& headers,
-                         const char* what) {
-  const auto program = linked(
-      rig, {compiled(rig, rig.source(), options, headers, "compiling with embedded headers")},
-      "one object");
-  rig.expect_all(reported_by(rig, program), 12, what);
-}
-
-constexpr std::pair first_header{"first.h", "#define FIRST 1\n"};
-constexpr std::pair second_header{"folder/second.h", "#define SECOND 2\n"};
-
-void embedded_before_folders(Rig& rig) {
-  rig.scratch_file("shadowed/first.h", "#define FIRST 9\n");
-  rig.scratch_file("shadowed/folder/second.h", second_header.second);
-  expect_headers_give(rig, "-I $SCRATCH/shadowed", {first_header},
-                      "the result (92 if the header on disk won over the embedded one)");
-}
-
-void first_of_two_headers(Rig& rig) {
-  expect_headers_give(rig, "", {first_header, second_header, {"first.h", "#define FIRST 9\n"}},
-                      "the result (92 if the later of two headers with one name won)");
-}
-
-void add_step(Catalog& catalog, ProbeInfo info, decltype(Probe::body) body) {
-  if (info.spec.empty()) info.spec = spec::api("clLinkProgram");
-  if (info.advice.empty()) info.advice = one_source;
-  if (!info.kernel.source) info.kernel = {kernels::build::plain};
-  if (info.id != one_object) info.after.emplace_back(one_object);
-  info.needs = {needs::opencl(1, 2), needs::property("CL_DEVICE_LINKER_AVAILABLE")};
-  catalog.add(std::move(info), std::move(body));
 }
 
 void add_links(Catalog& catalog) {
@@ -321,56 +241,11 @@ void add_objects(Catalog& catalog) {
            linker_calls_back);
 }
 
-void add_headers(Catalog& catalog) {
-  const auto link = spec::api("clCompileProgram");
-  constexpr const char* control = "binary.header.embedded";
-  constexpr const char* one_name = "Give no two headers one name.";
-  add_step(catalog,
-           {.id = control,
-            .summary = "headers can be passed as programs, with or without a folder in their names",
-            .spec = link,
-            .advice = "Paste the headers into the source.",
-            .kernel = {files::includer}},
-           [](Rig& rig) {
-             expect_headers_give(rig, "", {first_header, second_header},
-                                 "the result with embedded headers");
-           });
-  add_step(catalog,
-           {.id = "binary.header.angle-brackets",
-            .summary = "an embedded header can be included with angle brackets",
-            .spec = link,
-            .advice = "Include embedded headers with double quotes.",
-            .after = {control},
-            .kernel = {Source(files::includer).replacing({{"\"first.h\"", "<first.h>"}})}},
-           [](Rig& rig) {
-             const auto object = compiled(rig, rig.source(), "", {first_header, second_header},
-                                          "#include <first.h> of an embedded header");
-             expect_build_status(rig, object, NAMED(CL_BUILD_SUCCESS), "after compiling");
-           });
-  add_step(catalog,
-           {.id = "binary.header.before-folders",
-            .summary = "an embedded header is found before one in a -I folder",
-            .spec = link,
-            .advice = one_name,
-            .after = {control, "build.include.folder"},
-            .kernel = {files::includer}},
-           embedded_before_folders);
-  add_step(catalog,
-           {.id = "binary.header.first-wins",
-            .summary = "of two embedded headers with one name, the first is used",
-            .spec = link,
-            .advice = one_name,
-            .after = {control},
-            .kernel = {files::includer}},
-           first_of_two_headers);
-}
-
 }  // namespace
 
 void add_linking(Catalog& catalog) {
   add_links(catalog);
   add_objects(catalog);
-  add_headers(catalog);
 }
 
 }  // namespace clprobe::probes::binaries

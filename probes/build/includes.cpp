@@ -90,6 +90,7 @@ void path_with_a_space(Rig& rig) {
   rig.fact("include_path_quoting", status.ok() ? "double-quotes" : other_quoting_that_works(rig));
   if (!status.ok()) rig.attach_log(rig.build_log(program).view());
   rig.expect_success(status, text::format("a build with '{}'", in_double_quotes));
+  expect_build_status(rig, program, NAMED(CL_BUILD_SUCCESS), "after a build");
 }
 
 }  // namespace

@@ -40,12 +40,11 @@ void functions_are_found(Rig& rig) {
       if (!rig.claims().has_extension(entry.extension))
         Rig::skip("the device advertises no extension that adds functions");
       for (const auto& name : text::words(entry.functions)) {
-        const auto found = rig.try_obtain<char>(1, cl::GetExtensionFunctionAddressForPlatform,
-                                                rig.platform(), name);
+        const auto found = rig.try_obtain<void*>(1, cl::GetExtensionFunctionAddressForPlatform,
+                                                 rig.platform(), name);
         rig.phrase_next(
             text::format("{} is advertised, but the address of {} is NULL", entry.extension, name));
-        const auto address = rig.list<void*>({found.result});
-        rig.expect_not_after(1, rig.list<std::size_t>({address.element()}).element(),
+        rig.expect_not_after(1, rig.list<std::size_t>({found.result}).element(),
                              "the address of " + name);
       }
     });
