@@ -121,7 +121,7 @@ void remark_on_nans(const TestArgument& argument, const Span& actual, text::Stri
   if (scalars.empty()) return;
   const auto bits = element_bits(actual.bytes(), actual.type(), scalars.front());
   remarks.push_back(
-      text::format("{} is {} where the test lists nan, which matches anything{}",
+      text::format("{} is {} where the test has an unchecked nan{}",
                    place_of(argument, scalars.front()), describe_element(bits, actual.type()),
                    scalars.size() == 1 ? "" : text::format(" (and {} more)", scalars.size() - 1)));
 }

@@ -159,7 +159,7 @@ def test_a_number_in_place_of_nan_passes_with_a_remark(mixed):
     result = mixed["file.store.nan"]
     assert result["outcome"] == "ok"
     assert result["observed"] == (
-        "argument 0 [0] is 1e-44 where the test lists nan, which matches anything (and 1 more)"
+        "argument 0 [0] is 1e-44 where the test has an unchecked nan (and 1 more)"
     )
 
 
