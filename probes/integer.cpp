@@ -1,7 +1,0 @@
-#include "battery.hpp"
-
-namespace clprobe::probes {
-
-void add_integer(Catalog& /*catalog*/) {}
-
-}  // namespace clprobe::probes

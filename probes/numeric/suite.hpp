@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "numeric/batch.hpp"
+#include "probe/kit.hpp"
+
+namespace clprobe::probes::numeric {
+
+// A form, and how to make its batch for a device. An empty batch is passed over.
+struct Check {
+  Form form;
+  std::function<Batch(Rig&, const Form&)> make_batch;
+  // If the form gets this one wrong too, the fault is for another probe to report.
+  std::function<Batch(Rig&, const Form&)> make_control;
+};
+using CheckList = std::vector<Check>;
+
+// An expression with no operands, and what it must give.
+Check constant_check(const std::string& expression, const Type& type, const Answer& answer);
+
+// An optional type that all the probes of a suite use.
+struct Feature {
+  std::string extension;
+  std::vector<Need> needs;
+  std::string control;  // the probe that the others come after
+};
+
+// Probes that share one kernel, which chooses among their forms at run time.
+class Suite {
+ public:
+  Suite(Catalog& catalog, const std::string& name, Feature feature = {});
+
+  // Checks are listed only when they are needed. The largest error, in ulp, can be kept as a fact.
+  void add(ProbeInfo info, std::function<CheckList()> list_checks,
+           const std::string& error_fact = "");
+
+ private:
+  struct Contents;
+
+  Catalog* catalog_;
+  Feature feature_;
+  std::shared_ptr<Contents> contents_;
+  Source source_;
+};
+
+}  // namespace clprobe::probes::numeric

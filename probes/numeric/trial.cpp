@@ -1,0 +1,173 @@
+#include "numeric/trial.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+#include "probe/values.hpp"
+#include "text/format.hpp"
+
+namespace clprobe::probes::numeric {
+namespace {
+
+// Enough for a driver to run its vectorised code.
+constexpr std::size_t usual_group = 16;
+
+void append(std::string& bytes, Bits value, const Type& type) {
+  bytes.append(reinterpret_cast<const char*>(&value), static_cast<std::size_t>(type.bits / 8));
+}
+
+std::vector<Bounds> bounds_of(const std::vector<Answer>& answers, const Type& type) {
+  std::size_t most = 1;
+  for (const auto& answer : answers) most = std::max(most, answer.allowed.size());
+  std::vector<Bounds> bounds(most);
+  for (std::size_t i = 0; i < most; ++i) {
+    for (const auto& answer : answers) {
+      const auto& [low, high] = answer.allowed[std::min(i, answer.allowed.size() - 1)];
+      append(bounds[i].low, low, type);
+      append(bounds[i].high, high, type);
+    }
+  }
+  return bounds;
+}
+
+// In ulp, where it is to be measured.
+std::optional<Real> error_of(Bits result, const Answer& answer, const Type& type) {
+  if (!answer.exact) return std::nullopt;
+  const Real error = std::fabs(type.decode(result) - *answer.exact) / type.ulp(*answer.exact);
+  return error < 1e300L ? error : HUGE_VALL;
+}
+
+// All gross mistakes weigh the same, so that the one with the most ordinary input is shown.
+Real weight_of(Bits result, const Answer& answer, const Type& type) {
+  constexpr Real gross = 1000;
+  if (!type.is_float()) return gross;
+  if (type.decode(result) == type.decode(answer.allowed.front().low)) return 0;  // a zero's sign
+  return std::min(error_of(result, answer, type).value_or(gross), gross);
+}
+
+double rounded_up(Real ulps) { return std::ceil(static_cast<double>(ulps) * 100) / 100; }
+
+}  // namespace
+
+Trial::Trial(Rig& rig)
+    : rig_(rig), kernel_(rig.kernel()), group_(std::min(rig.group_limit(kernel_), usual_group)) {}
+
+Span Trial::results_of(const Launch& launch) {
+  const auto& form = launch.form;
+  const auto& batch = launch.batch;
+  const auto items = batch.items(form);
+  const auto type = form.result.type.element();
+  const auto out = rig_.guarded_buffer(type, batch.answers.size(), {});
+  std::vector<Argument> arguments{launch.choice, static_cast<cl_uint>(items), out};
+  for (std::size_t k = 0; k < form.operands.size(); ++k) {
+    const auto& operand = form.operands[k].type;
+    std::string bytes;
+    for (const auto value : batch.operands[k]) append(bytes, value, operand);
+    arguments.emplace_back(rig_.guarded_buffer(operand.element(), batch.operands[k].size(), bytes));
+  }
+  // Any buffer will do for an operand that is never read.
+  for (auto k = form.operands.size(); k < operand_names.size(); ++k) arguments.emplace_back(out);
+  rig_.run(kernel_, {.global = (items + group_ - 1) / group_ * group_, .local = group_}, arguments);
+  return rig_.read_guarded(out, type, batch.answers.size());
+}
+
+void Trial::expect(const Launch& launch, const std::string& remark) {
+  rig_.in_case(launch.form.label(), [&] {
+    rig_.judge_as(launch.severity);
+    rig_.expect_bounds(
+        results_of(launch), bounds_of(launch.batch.answers, launch.form.result.type),
+        [&](std::size_t answer) { return launch.batch.describe(launch.form, answer) + remark; });
+  });
+}
+
+void Trial::examine(const Launch& launch, const Span& results) {
+  const auto& batch = launch.batch;
+  const auto& type = launch.form.result.type;
+  const auto bounds = bounds_of(batch.answers, type);
+  const auto values = tabulate<Bits>(results.size(), [&](std::size_t i) {
+    return element_bits(results.bytes(), results.type(), i);
+  });
+  if (batch.measure) batch.measure(rig_, values);
+
+  std::size_t wrong = 0;
+  std::size_t worst = 0;
+  Real worst_weight = -1;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (launch.form.result.width == 1) {
+      largest_error_ = std::max(largest_error_, error_of(values[i], batch.answers[i], type));
+    }
+    if (is_allowed(results.bytes(), bounds, results.type(), i)) continue;
+    ++wrong;
+    const Real weight = weight_of(values[i], batch.answers[i], type);
+    // Where the inputs have no order of importance, the shortest is the easiest to read.
+    const bool is_plainer =
+        weight == worst_weight && (weight == 0 || !type.is_float()) &&
+        batch.describe(launch.form, i).size() < batch.describe(launch.form, worst).size();
+    if (weight <= worst_weight && !is_plainer) continue;
+    worst = i;
+    worst_weight = weight;
+  }
+  if (wrong == 0) return;
+
+  const Real error = error_of(values[worst], batch.answers[worst], type).value_or(HUGE_VALL);
+  mistakes_.push_back(
+      {launch, worst, worst_weight,
+       error < 1e6L ? text::format(" is {} ulp off", rounded_up(error)) : "",
+       text::format("{}: {} gives {} ({} of {} wrong)", launch.form.label(),
+                    batch.describe(launch.form, worst),
+                    describe_element(values[worst], results.type()), wrong, values.size())});
+}
+
+bool Trial::passes(const Launch& launch) {
+  if (launch.batch.answers.empty()) return false;
+  const auto bounds = bounds_of(launch.batch.answers, launch.form.result.type);
+  bool is_right = true;
+  rig_.in_case(launch.form.label(), [&] {
+    const auto results = results_of(launch);
+    for (std::size_t i = 0; i < results.size(); ++i) {
+      is_right = is_right && is_allowed(results.bytes(), bounds, results.type(), i);
+    }
+  });
+  return is_right;
+}
+
+void Trial::check(Launch launch) {
+  if (launch.batch.answers.empty()) return;
+  rig_.in_case(launch.form.label(), [&] { examine(launch, results_of(launch)); });
+  if (sample_) return;
+  launch.batch = launch.batch.item(launch.form, 0);
+  sample_ = std::move(launch);
+}
+
+void Trial::report(const Mistake& mistake) {
+  const auto& whole = mistake.launch;
+  const auto& form = whole.form;
+  const auto item = whole.batch.item(form, mistake.answer / form.result.width);
+  expect({form, whole.choice, item, whole.severity}, mistake.remark);
+  expect(whole, " among other inputs");
+  rig_.judge_as(whole.severity);
+  rig_.expect_that(false, {mistake.log_line + ", but not in the next launch",
+                           "the same result each time", "different results"});
+}
+
+void Trial::finish(const std::string& error_fact) {
+  if (!sample_) Rig::skip("none of its inputs can be judged on this device and host");
+  if (largest_error_ && std::isfinite(*largest_error_)) {
+    rig_.observe(text::format("within {} ulp", rounded_up(*largest_error_)));
+    if (!error_fact.empty()) rig_.fact(error_fact, rounded_up(*largest_error_));
+  }
+  if (mistakes_.empty()) return expect(*sample_, "");
+
+  text::Strings lines;
+  for (const auto& mistake : mistakes_) lines.push_back(mistake.log_line);
+  rig_.attach_log(text::join(lines, "\n"));
+  const auto rank = [](const Mistake& mistake) {
+    return std::tuple(mistake.launch.severity, mistake.weight,
+                      mistake.launch.form.result.width == 1);
+  };
+  report(*std::max_element(mistakes_.begin(), mistakes_.end(),
+                           [&](const Mistake& a, const Mistake& b) { return rank(a) < rank(b); }));
+}
+
+}  // namespace clprobe::probes::numeric

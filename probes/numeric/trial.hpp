@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "numeric/batch.hpp"
+#include "probe/rig.hpp"
+
+namespace clprobe::probes::numeric {
+
+// One run of a numeric probe. It launches whole batches, but puts each verdict in a case of one
+// work-item where it can, so that the reproducer is short.
+class Trial {
+ public:
+  struct Launch {
+    Form form;
+    cl_int choice;
+    Batch batch;
+    Severity severity;
+  };
+
+  explicit Trial(Rig& rig);
+
+  // Without a verdict.
+  bool passes(const Launch& launch);
+  void check(Launch launch);
+  // Fails on the worst mistake, and logs the others. The largest error of a scalar can be a fact.
+  void finish(const std::string& error_fact);
+
+ private:
+  struct Mistake {
+    Launch launch;
+    std::size_t answer;
+    Real weight;
+    std::string remark;
+    std::string log_line;
+  };
+
+  Span results_of(const Launch& launch);
+  void expect(const Launch& launch, const std::string& remark);
+  void examine(const Launch& launch, const Span& results);
+  void report(const Mistake& mistake);
+
+  Rig& rig_;
+  Kernel kernel_;
+  std::size_t group_;
+  std::optional<Real> largest_error_;
+  std::optional<Launch> sample_;
+  std::vector<Mistake> mistakes_;  // the worst of each form
+};
+
+}  // namespace clprobe::probes::numeric

@@ -1,0 +1,82 @@
+"""The integer and math areas, on real drivers."""
+
+import pytest
+
+from harness import WORKING_DRIVERS, failures_of, results_of
+
+POCL = ["pocl", "pocl-6.0", "pocl-7.1"]
+
+# Each probe, the drivers that it must find at fault, and words that its summary must hold.
+FAULTS = [
+    ("integer.mad_sat", ["intel", "oclgrind"], "expected 9223372036854775807, got -2"),
+    ("integer.min", ["oclgrind"], "in lane"),
+    ("math.convert-sat-nan", ["clover", "rusticl", "oclgrind", "intel"], "(NaN): expected 0"),
+    ("math.sinpi", POCL, "sinpi(1): expected +0, got -0"),
+    ("math.sin", POCL, "in lane"),
+    ("math.algebra", ["rusticl"], "expected NaN"),
+    ("math.to-integer.modes", ["oclgrind"], "_rtp"),
+    ("math.length.half", ["intel"], "length(-"),
+]
+
+
+def facts_of(report):
+    (device,) = report["devices"]
+    return device["facts"]
+
+
+@pytest.mark.parametrize(
+    "probe, driver, words",
+    [(probe, driver, words) for probe, drivers, words in FAULTS for driver in drivers],
+)
+def test_a_known_fault_is_found(battery, probe, driver, words):
+    result = results_of(battery(driver))[probe]
+    assert (result["outcome"], result["severity"]) == ("odd", "violation")
+    assert words in result["summary"]
+
+
+@pytest.mark.parametrize("driver", WORKING_DRIVERS)
+def test_what_works_is_not_blamed(battery, driver):
+    results = results_of(battery(driver))
+    for probe in ["integer.add", "integer.rotate", "integer.mul_hi", "math.multiply", "math.exp"]:
+        assert results[probe]["outcome"] == "ok", probe
+
+
+@pytest.mark.parametrize("driver", POCL)
+def test_a_correct_mad_sat_and_saturation_pass(battery, driver):
+    results = results_of(battery(driver))
+    assert results["integer.mad_sat"]["outcome"] == "ok"
+    assert results["math.convert-sat-nan"]["outcome"] == "ok"
+
+
+def test_one_mistake_in_several_functions_and_types_is_one_oddity(battery):
+    (device,) = battery("pocl")["devices"]
+    (oddity,) = [each for each in device["oddities"] if "math.sinpi" in each["probes"]]
+    assert {"math.cospi", "math.tanpi", "math.half-turns.double"} <= set(oddity["probes"])
+
+
+def test_a_function_that_is_wrong_anyway_is_not_blamed_on_denormals(battery):
+    failures = failures_of(battery("oclgrind"))
+    assert "math.remquo" in failures
+    assert "math.denormals.pointers" not in failures
+
+
+def test_the_log_names_every_wrong_function_of_a_group(battery):
+    log = results_of(battery("pocl"))["math.half-turns.double"]["log"]
+    assert all(name in log for name in ["sinpi(", "cospi(", "tanpi("])
+
+
+@pytest.mark.parametrize(
+    "driver, fp64, fp16", [("pocl", True, False), ("rusticl", False, False), ("intel", True, True)]
+)
+def test_the_optional_types_are_facts(battery, driver, fp64, fp16):
+    facts = facts_of(battery(driver))
+    assert (facts["fp64"], facts["fp16"]) == (fp64, fp16)
+
+
+def test_errors_are_measured(battery):
+    # Oclgrind rounds its host's double result, so no error can exceed half an ulp by much.
+    simulated = facts_of(battery("oclgrind"))
+    assert 0.4 < simulated["ulp_exp"] < 0.52
+    assert simulated["denormals"] is True
+    intel = facts_of(battery("intel"))
+    assert intel["ulp_sin"] <= 4 < intel["ulp_native_sin"]
