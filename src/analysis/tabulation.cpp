@@ -39,10 +39,17 @@ const Value* within_a_percent(const Difference& row, const Value& value) {
   return nullptr;
 }
 
-Value as_set(const std::string& extensions) {
-  auto names = text::words(extensions);
-  std::sort(names.begin(), names.end());
-  return names;
+// A list is a set, unless it holds numbers.
+std::string key_of(const Value& value) {
+  const auto* list = value.as<Value::List>();
+  if (list == nullptr || list->empty() || list->front().as<std::uint64_t>() != nullptr) {
+    return "=" + to_text(value);
+  }
+  text::Strings items;
+  for (const auto& item : *list) items.push_back(to_text(item));
+  std::sort(items.begin(), items.end());
+  items.erase(std::unique(items.begin(), items.end()), items.end());
+  return "=" + text::join(items, ", ");
 }
 
 const std::string& cause_or_id(const Result& result) {
@@ -93,9 +100,15 @@ Variant* Tabulation::set_cell(std::size_t row, const std::string& key) {
 Variant* Tabulation::add_result(Topic topic, const Result& result) {
   const std::string key{static_cast<char>(result.outcome),
                         result.failed() ? static_cast<char>(result.severity) : '-'};
-  auto* variant = set_cell(row_for(topic, result.id), key);
-  if (variant == nullptr) return nullptr;
+  const auto row = row_for(topic, result.id);
+  auto* variant = set_cell(row, key);
+  if (variant == nullptr) {
+    auto& known = rows_[row].difference.variants[next_[row] - 1];
+    known.details_differ |= result.failed() && result.summary != known.detail;
+    return nullptr;
+  }
   variant->outcome = result.outcome;
+  variant->detail_column = columns_.size();
   variant->detail = variant->cause = result.reason;
   if (!result.failed()) return variant;
   variant->severity = result.severity;
@@ -107,7 +120,7 @@ Variant* Tabulation::add_result(Topic topic, const Result& result) {
 void Tabulation::add_value(Topic topic, const std::string& name, const Value& value) {
   const auto row = row_for(topic, name);
   const auto* twin = within_a_percent(rows_[row].difference, value);
-  auto* variant = set_cell(row, "=" + to_text(twin != nullptr ? *twin : value));
+  auto* variant = set_cell(row, key_of(twin != nullptr ? *twin : value));
   if (variant != nullptr) variant->value = value;
 }
 
@@ -130,7 +143,7 @@ void Tabulation::add_device(const DeviceReport& device) {
   for (const auto& [name, value] : device.info.entries) {
     const auto* string = value.as<std::string>();
     if (string != nullptr && name.ends_with("_EXTENSIONS")) {
-      add_value(Topic::claim, name, as_set(*string));
+      add_value(Topic::claim, name, text::words(*string));
     } else if (!is_incidental(name)) {
       add_value(Topic::claim, name, value);
     }
@@ -181,7 +194,10 @@ Grid Tabulation::differences() const {
         difference.variants.push_back(cell == 0 ? Variant() : all.variants[cell - 1]);
         places[cell] = difference.variants.size();
       }
-      difference.variants[places[cell] - 1].columns.push_back(column);
+      auto& variant = difference.variants[places[cell] - 1];
+      variant.columns.push_back(column);
+      if (cell != 0 && all.variants[cell - 1].detail_column == order[column])
+        variant.detail_column = column;
     }
     if (difference.variants.size() > 1) grid.differences.push_back(std::move(difference));
   }

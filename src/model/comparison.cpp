@@ -14,7 +14,10 @@ Value write_variant(const Variant& variant) {
   Fields fields;
   if (variant.outcome) fields.set("outcome", name_of(*variant.outcome));
   if (variant.severity) fields.set("severity", name_of(*variant.severity));
-  if (!variant.detail.empty()) fields.set("detail", variant.detail);
+  if (!variant.detail.empty()) {
+    fields.set("detail", variant.detail);
+    fields.set("detail_column", variant.detail_column);
+  }
   if (variant.value) fields.set("value", *variant.value);
   fields.set("columns", list_of(variant.columns));
   return fields;

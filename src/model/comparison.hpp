@@ -24,7 +24,9 @@ std::string_view name_of(Change change);
 struct Variant {
   std::optional<Outcome> outcome;
   std::optional<Severity> severity;
-  std::string detail;  // the summary or the reason, in the first of its columns
+  std::string detail;  // the summary or the reason
+  std::size_t detail_column = 0;
+  bool details_differ = false;  // some of its other columns failed in other words
   std::string cause;
   std::optional<Value> value;
   std::vector<std::size_t> columns;

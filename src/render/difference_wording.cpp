@@ -31,12 +31,16 @@ std::string outcome_in_words(const Difference& difference, const Variant& varian
 }
 
 std::string outcome_change(const Difference& difference) {
+  constexpr std::size_t longest_reminder = 160;
   const auto& was = difference.variants.front();
   const auto& now = difference.variants.back();
-  const auto change =
-      outcome_in_words(difference, was, false) + " → " + outcome_in_words(difference, now);
+  auto before = outcome_in_words(difference, was, false);
+  if (was.outcome && was.severity && was.severity == now.severity) {
+    before += text::format(" ({})", name_of(*was.outcome));
+  }
+  const auto change = before + " → " + outcome_in_words(difference, now);
   if (!was.severity || now.severity) return change;
-  return change + ". It was: " + text::shortened(was.detail, longest_variant);
+  return change + ". It was: " + text::shortened(was.detail, longest_reminder);
 }
 
 const Value::List* list_in(const Variant& variant) {
@@ -72,7 +76,7 @@ std::string list_against(const Value::List& list, const Value::List& reference) 
   if (auto lost = items_not_in(reference, list); !lost.empty())
     changes.push_back("without " + lost);
   if (auto more = items_not_in(list, reference); !more.empty()) changes.push_back("with " + more);
-  return changes.empty() ? "the same, in another order" : text::join(changes, "; ");
+  return changes.empty() ? "the same items" : text::join(changes, "; ");
 }
 
 text::Strings variant_texts(const Difference& difference) {
@@ -98,8 +102,8 @@ text::Strings variant_texts(const Difference& difference) {
   return texts;
 }
 
-std::string columns_in_words(const Comparison& comparison,
-                             const std::vector<std::size_t>& columns) {
+std::string columns_in_words(const Comparison& comparison, const Variant& variant) {
+  const auto& columns = variant.columns;
   constexpr std::size_t most_named = 12;
   text::Strings names;
   for (std::size_t i = 0; i < std::min(columns.size(), most_named); ++i) {
@@ -107,6 +111,9 @@ std::string columns_in_words(const Comparison& comparison,
   }
   if (columns.size() > most_named) {
     names.push_back(text::format("and {} more", columns.size() - most_named));
+  }
+  if (columns.size() > 1 && variant.details_differ) {
+    names.push_back("(quoting " + column_name(comparison, variant.detail_column) + ")");
   }
   return text::join(names, " ");
 }
@@ -275,8 +282,7 @@ std::vector<Labelled> variants_in_words(const Comparison& comparison,
   auto texts = variant_texts(difference);
   std::vector<Labelled> variants;
   for (std::size_t i = 0; i < texts.size(); ++i) {
-    variants.push_back(
-        {columns_in_words(comparison, difference.variants[i].columns), std::move(texts[i])});
+    variants.push_back({columns_in_words(comparison, difference.variants[i]), std::move(texts[i])});
   }
   return variants;
 }
@@ -300,8 +306,8 @@ std::string failures_in_words(const Comparison& comparison, const Difference& di
   std::vector<Labelled> telling;
   for (const auto& variant : variants) {
     if (variant.detail.empty() || (some_fail && !variant.severity)) continue;
-    telling.push_back({columns_in_words(comparison, variant.columns),
-                       text::shortened(variant.detail, longest_variant)});
+    telling.push_back(
+        {columns_in_words(comparison, variant), text::shortened(variant.detail, longest_variant)});
   }
   return joined_variants(telling);
 }

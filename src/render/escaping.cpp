@@ -77,6 +77,11 @@ std::string markdown(std::string_view text) {
     const char c = all[i];
     const bool is_inside_word = i > 0 && i + 1 < all.size() && is_letter_or_digit(all[i - 1]) &&
                                 is_letter_or_digit(all[i + 1]);
+    // A run of spaces would be shown as one, and may be all that differs in a driver's output.
+    if (c == ' ' && i > 0 && all[i - 1] == ' ') {
+      escaped += "&nbsp;";
+      continue;
+    }
     if (text::contains("&<>`", {&c, 1})) {
       escaped += entity_for(c);
       continue;

@@ -82,7 +82,7 @@ std::string device_section(const DeviceReport& device) {
         finding(oddity.severity, oddity.id, remarks, oddity.summary, content);
   }
   auto facts = facts_in_words(device.facts);
-  facts.push_back({"Time", time_of(device, device.results.size())});
+  facts.push_back({"Probe time", time_of(device, device.results.size())});
   return element("h2", numbered_title(device)) + element("p", tally_of(device), "quiet") + "\n" +
          serious + (notes.empty() ? "" : fold("Notes", notes, "more")) +
          properties(title_of(Topic::claim), device.info) + definitions(facts);
@@ -220,8 +220,8 @@ std::string grid_section(const Comparison& comparison, const Grid& grid) {
               lead.name + (others.empty() ? "" : text::format(" +{}", others.size())), cells,
               remark, definitions(variants));
   }
-  return (is_matrix ? "" : element("h2", tally_of(grid))) + definitions(columns) + board.html() +
-         size_picture(pictured);
+  return (comparison.grids.size() == 1 ? "" : element("h2", tally_of(grid))) +
+         definitions(columns) + board.html() + size_picture(pictured);
 }
 
 std::string comparison_page(const Comparison& comparison) {

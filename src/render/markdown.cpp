@@ -121,7 +121,7 @@ void add_device(BoundedDocument& document, const DeviceReport& device) {
   }
   begin_fold(document, "Facts and time");
   auto facts = facts_in_words(device.facts);
-  facts.push_back({"Time", time_of(device, most_areas)});
+  facts.push_back({"Probe time", time_of(device, most_areas)});
   for (const auto& [label, words] : facts) {
     if (!words.empty()) document.add(Weight::fact, text::format("- {}: {}\n", label, plain(words)));
   }
@@ -228,7 +228,7 @@ void add_comparison(BoundedDocument& document, const Comparison& comparison) {
     document.add(Weight::finding, text::format("- **{}**: {}\n", notice.label, plain(notice.text)));
   }
   for (const auto& grid : comparison.grids) {
-    document.begin_section(is_matrix ? "" : "### " + tally_of(grid) + "\n\n");
+    document.begin_section(comparison.grids.size() == 1 ? "" : "### " + tally_of(grid) + "\n\n");
     for (std::size_t i = 0; i < grid.columns.size(); ++i) {
       document.add(i < first_columns ? Weight::headline : Weight::note,
                    text::format("- **{}**: {}\n", column_name(comparison, i),

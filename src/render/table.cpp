@@ -60,7 +60,7 @@ std::string measurement_rows(const DeviceReport& device, const Style& style) {
   std::string rows;
   for (const auto& [label, words] : facts_in_words(device.facts))
     rows += labelled_row(label, words, style);
-  return rows + labelled_row("Time", time_of(device, most_areas), style);
+  return rows + labelled_row("Probe time", time_of(device, most_areas), style);
 }
 
 // Only the first line is wrapped. The others are commands, which must survive being pasted.

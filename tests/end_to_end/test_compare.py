@@ -52,6 +52,8 @@ def probe(*arguments, **fields):
     (device(facts={"fp64": True}), device(), "worse"),
     (device(facts={"fp64": False}), device(facts={"fp64": True}), "better"),
     (device(facts={"max_group_size": 256}), device(facts={"max_group_size": 64}), "worse"),
+    (device(info={"CL_A": ["x", "y"]}), device(info={"CL_A": ["y", "x"]}), None),
+    (device(info={"CL_A": [1, 2]}), device(info={"CL_A": [2, 1]}), "other"),
     (device(facts={"ulp_sin": 1}), device(facts={"ulp_sin": 2}), "other"),
     (device(info={"CL_DEVICE_VENDOR": "x"}), device(info={"CL_DEVICE_VENDOR": "y"}), "other"),
 ])
@@ -119,6 +121,13 @@ def test_like_machines_fold_so_that_the_odd_one_stands_out(tmp_path):
     assert grid["columns"][1]["reports"] == ["node0"]
     assert [one["name"] for one in grid["differences"]] == ["a.b", "CL_DEVICE_EXTENSIONS"]
     assert "  . V  a.b\n" in clprobe("compare", tmp_path).stdout
+
+
+def test_a_matrix_says_whose_words_it_quotes(tmp_path):
+    rare = report(device(result("a.b", "hazard", summary="first words"), name="rare"))
+    common = report(device(result("a.b", "hazard", summary="other words")))
+    run = clprobe("compare", *save(tmp_path, a=rare, b=common, c=common, d=report(probe())))
+    assert "A B (quoting B): first words" in run.stdout
 
 
 def test_a_machine_without_a_device_has_a_column(tmp_path):

@@ -164,6 +164,11 @@ def test_markdown_fits_an_issue_and_keeps_the_worst_of_each_device(tmp_path):
     assert "leaves out" in markdown.splitlines()[-1]
 
 
+def test_markdown_keeps_runs_of_spaces(tmp_path):
+    padded = report(device(result("a.b", "hazard", summary="got (  1)")))
+    assert "got ( &nbsp;1)" in shown(*save(tmp_path, r=padded), "markdown")
+
+
 def test_junit_fails_violations_and_hazards_and_counts_right(tmp_path):
     states = ["violation", "hazard", "note", "skipped", "blocked"]
     results = [result(f"a.{state}", state, log="]]>\x00\x1b<x>") for state in states]
