@@ -50,8 +50,9 @@ kernel void gather(global uchar* from, global uchar* out, local uint16* to, uint
 
 kernel void scatter(global uchar* in, global uchar* to, local uint16* from, uint size, uint count,
                     uint stride) {
-  for (size_t i = get_local_id(0); i < count * size; i += get_local_size(0)) {
-    ((local uchar*)from)[i] = in[i];
+  // Zeros follow, for a copy that wrongly strides through its source too.
+  for (size_t i = get_local_id(0); i < count * size * stride; i += get_local_size(0)) {
+    ((local uchar*)from)[i] = i < count * size ? in[i] : 0;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   event_t copied;

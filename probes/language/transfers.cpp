@@ -142,7 +142,8 @@ void copy_asynchronously(Rig& rig, bool to_local, cl_uint stride) {
       auto expected = harmless_bytes(to_local ? packed : packed * stride, 64);
       const auto out = rig.buffer(expected);
       rig.run(kernel, {.global = group, .local = group},
-              {rig.buffer(source), out, Local{count * sizeof(cl_uint16)}, size, count, stride});
+              {rig.buffer(source), out, Local{count * stride * sizeof(cl_uint16)}, size, count,
+               stride});
       for (std::size_t i = 0; i < packed; ++i) {
         const auto spread = i / size * size * stride + i % size;
         expected[to_local ? i : spread] = source[to_local ? spread : i];
