@@ -78,6 +78,15 @@ Range groups_of(const Extent& group, std::size_t count) {
   return range;
 }
 
+Launcher counting_up(Rig& rig, const Kernel& kernel,
+                     std::vector<Argument> (*arguments)(const Memory& out, const Extent& group)) {
+  return [&rig, kernel, arguments](const Extent& group) {
+    const auto range = groups_of(group, 2);
+    const auto out = rig.output<cl_uint>(range.global.items());
+    return Trial{rig.try_run(kernel, range, arguments(out, group)), out, ramp<cl_uint>(out.count)};
+  };
+}
+
 bool works(Rig& rig, const Launcher& launch, const Extent& group) {
   bool right = false;
   rig.in_case("groups of " + group.text(), [&] {

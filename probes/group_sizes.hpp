@@ -35,6 +35,10 @@ struct Trial {
 };
 using Launcher = std::function<Trial(const Extent& group)>;
 
+// For a kernel in which every work-item of two groups in each dimension stores its own number.
+Launcher counting_up(Rig& rig, const Kernel& kernel,
+                     std::vector<Argument> (*arguments)(const Memory& out, const Extent& group));
+
 // Whether the launch is accepted and its results are right. It is no expectation.
 bool works(Rig& rig, const Launcher& launch, const Extent& group);
 // `explanation` follows the words for a refusal.

@@ -21,18 +21,28 @@ void loop_unevenly(Team& t, cl_uint shift) {
   });
 }
 
+void switch_on_n(Team& t) {
+  if (t.n == 0) t.step(1);
+  if (t.n == 1) {
+    t.triple();
+    t.step(2);
+  }
+  if (t.n == 1 || t.n == 2) t.step(3);
+  if (t.n > 2) t.each([](cl_uint v, cl_uint) { return v + 7; });
+}
+
 void add_branches(Catalog& catalog) {
-  add_patterns(
-      catalog, flow_source(), "Move the barrier out of the switch.",
-      {{"control-flow.switch", "a barrier works in a uniform switch", "in_switch", [](Team& t) {
-          if (t.n == 0) t.step(1);
-          if (t.n == 1) {
-            t.triple();
-            t.step(2);
-          }
-          if (t.n == 1 || t.n == 2) t.step(3);
-          if (t.n > 2) t.each([](cl_uint v, cl_uint) { return v + 7; });
-        }}});
+  add_patterns(catalog, flow_source(), "Move the barrier out of the switch.",
+               {{.id = "control-flow.switch",
+                 .summary = "a barrier works in a uniform switch",
+                 .kernel = "in_switch",
+                 .model = switch_on_n,
+                 .company = Company::several},
+                {.id = "control-flow.group-of-one",
+                 .summary = "a barrier works in a switch in a group of one",
+                 .kernel = "in_switch",
+                 .model = switch_on_n,
+                 .company = Company::alone}});
   add_patterns(
       catalog, flow_source(),
       "Let every work-item reach every barrier, and make only the work between them conditional.",

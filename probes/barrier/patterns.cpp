@@ -35,6 +35,10 @@ void check_pattern(Rig& rig, const Kernel& kernel, const Pattern& pattern,
   const auto limit = rig.group_limit(kernel);
   for (const auto wanted : sizes) {
     const auto size = std::min(wanted, limit);
+    if (size == 1 && pattern.company == Company::several) {
+      if (limit == 1) Rig::skip("the driver claims only groups of one for this kernel");
+      continue;
+    }
     const auto in = pattern_inputs(groups * size + (pattern.ragged ? size / 3 : 0));
     for (const cl_uint n : {0, 1, 2, 3, 5}) {
       rig.in_case(text::format("groups of {}, n = {}", size, n), [&] {
@@ -87,8 +91,10 @@ void add_patterns(Catalog& catalog, const Source& source, const std::string& adv
                    .kernel = {whole, pattern.kernel, pattern.parts, "", pattern.newest_standard}};
     catalog.add(info, [=](Rig& rig) {
       const auto kernel = rig.kernel();
-      check_pattern(rig, kernel, pattern, {usual_size(rig, kernel)}, 3);
+      check_pattern(rig, kernel, pattern,
+                    {pattern.company == Company::alone ? 1 : usual_size(rig, kernel)}, 3);
     });
+    if (pattern.company == Company::alone) continue;
 
     info.after = {info.id};
     info.id += ".sizes";

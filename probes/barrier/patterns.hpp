@@ -20,6 +20,9 @@ struct Team {
   void add_ids();
 };
 
+// Some drivers compile a group of one in a way of its own, with faults of its own.
+enum class Company : std::uint8_t { any, several, alone };
+
 // A way of using barriers, as a kernel and as its model.
 struct Pattern {
   std::string id;
@@ -30,6 +33,7 @@ struct Pattern {
   std::vector<Need> needs;
   text::Strings parts;
   bool newest_standard = false;
+  Company company = Company::any;
   bool ragged = false;  // the last group is smaller
 };
 

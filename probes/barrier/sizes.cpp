@@ -28,12 +28,7 @@ std::vector<Argument> mirror_arguments(const Memory& out, const Extent& group) {
 }
 
 Launcher mirroring(Rig& rig, const Kernel& kernel) {
-  return [&rig, kernel](const Extent& group) {
-    const auto range = groups_of(group, 2);
-    const auto out = rig.output<cl_uint>(range.global.items());
-    return Trial{rig.try_run(kernel, range, mirror_arguments(out, group)), out,
-                 ramp<cl_uint>(out.count)};
-  };
+  return counting_up(rig, kernel, mirror_arguments);
 }
 
 void mirror_plainly(Rig& rig) {

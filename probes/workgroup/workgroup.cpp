@@ -25,12 +25,7 @@ std::vector<Argument> numbering_arguments(const Memory& out, const Extent& group
 }
 
 Launcher numbering(Rig& rig, const Kernel& kernel) {
-  return [&rig, kernel](const Extent& group) {
-    const auto range = groups_of(group, 2);
-    const auto out = rig.output<cl_uint>(range.global.items());
-    return Trial{rig.try_run(kernel, range, numbering_arguments(out, group)), out,
-                 ramp<cl_uint>(out.count)};
-  };
+  return counting_up(rig, kernel, numbering_arguments);
 }
 
 void expect_numbered(Rig& rig, const Kernel& kernel, const Extent& group) {
