@@ -100,6 +100,7 @@ void add_setup(BoundedDocument& document, const Report& report) {
 
 void add_device(BoundedDocument& document, const DeviceReport& device) {
   constexpr std::size_t most_areas = 6;
+  constexpr std::size_t most_errors = 20;
   const auto oddities = remarked_oddities(device);
   const auto add_list = [&](bool wants_notes, Weight weight) {
     for (const auto& [oddity, lead, remarks] : oddities) {
@@ -120,7 +121,7 @@ void add_device(BoundedDocument& document, const DeviceReport& device) {
                  evidence_item(*lead, oddity.probes));
   }
   begin_fold(document, "Facts and time");
-  auto facts = facts_in_words(device.facts);
+  auto facts = facts_in_words(device.facts, most_errors);
   facts.push_back({"Probe time", time_of(device, most_areas)});
   for (const auto& [label, words] : facts) {
     if (!words.empty()) document.add(Weight::fact, text::format("- {}: {}\n", label, plain(words)));

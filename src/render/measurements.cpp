@@ -23,6 +23,26 @@ std::string item_in_words(const Value& item) {
   return text::join(values, " ");
 }
 
+double magnitude_of(const Value& value) {
+  if (const auto* whole = value.as<std::uint64_t>()) return static_cast<double>(*whole);
+  const auto* real = value.as<double>();
+  return real != nullptr ? *real : 0;
+}
+
+text::Strings largest_errors_first(const Fields& facts, std::string_view prefix) {
+  auto errors = facts.entries;
+  std::erase_if(errors, [&](const Field& fact) {
+    return !fact.name.starts_with(prefix) || fact.name.substr(prefix.size()).starts_with("native_");
+  });
+  std::stable_sort(errors.begin(), errors.end(), [](const Field& a, const Field& b) {
+    return magnitude_of(a.value) > magnitude_of(b.value);
+  });
+  text::Strings phrases;
+  for (const auto& [name, value] : errors)
+    phrases.push_back(name.substr(prefix.size()) + "=" + to_text(value));
+  return phrases;
+}
+
 }  // namespace
 
 std::vector<NumberRun> runs_in(const Value* list) {
@@ -50,26 +70,29 @@ std::string value_in_words(const Value& value) {
   return words.empty() ? "none" : words;
 }
 
-std::vector<Labelled> facts_in_words(const Fields& facts) {
-  enum Line : std::uint8_t { has, lacks, measured, failing, ulp };
-  constexpr std::array labels{"Has", "Lacks", "Measured", "Failing", "ULP error"};
+std::vector<Labelled> facts_in_words(const Fields& facts, std::size_t most_errors) {
+  enum Line : std::uint8_t { has, lacks, measured, failing };
+  constexpr std::array labels{"Has", "Lacks", "Measured", "Failing"};
   std::array<text::Strings, labels.size()> phrases;
   for (const auto& [name, value] : facts.entries) {
     const auto words = value_in_words(value);
     if (const auto* works = value.as<bool>()) {
       phrases[*works ? has : lacks].push_back(name);
-    } else if (name.starts_with("ulp_")) {
-      phrases[ulp].push_back(name.substr(4) + "=" + words);
     } else if (name.ends_with("_sizes_failed")) {
       if (words != "none")
         phrases[failing].push_back(name.substr(0, name.rfind('_')) + "=" + words);
-    } else if (!name.ends_with("_sizes_ok")) {
+    } else if (!name.ends_with("_sizes_ok") && !name.starts_with("ulp_")) {
       phrases[measured].push_back(name + "=" + words);
     }
   }
   std::vector<Labelled> lines;
   for (std::size_t i = 0; i < labels.size(); ++i) {
     if (!phrases[i].empty()) lines.push_back({labels[i], text::join(phrases[i], ", ")});
+  }
+  for (const auto& [label, prefix] :
+       {std::pair("ULP error", "ulp_"), std::pair("Native ULP", "ulp_native_")}) {
+    const auto errors = largest_errors_first(facts, prefix);
+    if (!errors.empty()) lines.push_back({label, first_few(errors, most_errors)});
   }
   return lines;
 }

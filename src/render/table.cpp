@@ -57,8 +57,9 @@ std::string oddity_rows(const DeviceReport& device, const Style& style) {
 
 std::string measurement_rows(const DeviceReport& device, const Style& style) {
   constexpr std::size_t most_areas = 3;
+  constexpr std::size_t most_errors = 4;
   std::string rows;
-  for (const auto& [label, words] : facts_in_words(device.facts))
+  for (const auto& [label, words] : facts_in_words(device.facts, most_errors))
     rows += labelled_row(label, words, style);
   return rows + labelled_row("Probe time", time_of(device, most_areas), style);
 }

@@ -135,6 +135,12 @@ def test_the_table_names_many_notes_and_explains_a_few(tmp_path):
     assert "a.note8" in shown(many) and "went wrong" not in shown(many)
 
 
+def test_the_table_has_the_largest_errors(tmp_path):
+    facts = {"ulp_native_sin": 900, **{f"ulp_f{i}": i / 2 for i in range(8)}}
+    assert ("  ULP error  f7=3.5, f6=3, f5=2.5, f4=2 and 4 more\n"
+            "  Native ULP sin=900\n") in shown(*save(tmp_path, r=report(device(facts=facts))))
+
+
 def test_the_table_says_where_the_time_went(tmp_path):
     timed = [result("a.x", milliseconds=500, driver_milliseconds=400),
              result("b.x", milliseconds=2000, driver_milliseconds=1900),
