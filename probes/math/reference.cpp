@@ -152,6 +152,10 @@ Real atan2pi(Real y, Real x) {
   return is_whole_eighths ? std::rint(half_turns * 4) / 4 : half_turns;
 }
 
+// Some libraries square x, which loses digits close to 1.
+Real asin(Real x) { return std::atan2(x, std::sqrt((1 - x) * (1 + x))); }
+Real acos(Real x) { return std::atan2(std::sqrt((1 - x) * (1 + x)), x); }
+
 Real asinh(Real x) {
   const Real size = std::fabs(x);
   if (size == 0 || !std::isfinite(x)) return x;

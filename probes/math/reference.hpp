@@ -17,6 +17,8 @@ Real cospi(Real x);
 Real tanpi(Real x);
 Real atan2pi(Real y, Real x);
 
+Real asin(Real x);
+Real acos(Real x);
 Real asinh(Real x);
 Real acosh(Real x);
 Real atanh(Real x);
