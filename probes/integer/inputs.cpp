@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "integer/integer.hpp"
 
 namespace clprobe::probes::numeric {
@@ -30,7 +32,12 @@ Bits random_value(Random& random, const Type& type) {
 
 std::vector<Tuple> integer_inputs(const std::vector<Shape>& operands, std::size_t random_count) {
   std::vector<std::vector<Bits>> lists;
-  for (const auto& operand : operands) lists.push_back(edges(operand.type, operands.size()));
+  for (const auto& operand : operands) {
+    // Each starts from another value, so that the first input, which is the one shown, is plain.
+    auto values = edges(operand.type, operands.size());
+    std::rotate(values.begin(), values.begin() + std::ssize(lists), values.end());
+    lists.push_back(std::move(values));
+  }
   auto inputs = combinations(lists);
   Random random(operands.size());
   for (std::size_t i = 0; i < random_count; ++i) {

@@ -178,7 +178,7 @@ CheckList between_floats_checks(const Type& type) {
 // Vectors of three are left to the plain functions, since the aligned ones pad them.
 std::vector<std::pair<std::string, int>> half_storage_variants(const std::string& name,
                                                                const Type& type) {
-  return {{"_half", 1}, {"_half", some_width(name, type, 8)}, {"a_half", 4}};
+  return {{"_half", 1}, {"_half", some_width(name, type, 4)}, {"a_half", 4}};
 }
 
 CheckList half_load_checks() {

@@ -100,9 +100,9 @@ void Trial::examine(const Launch& launch, const Span& results) {
     if (is_allowed(results.bytes(), bounds, results.type(), i)) continue;
     ++wrong;
     const Real weight = weight_of(values[i], batch.answers[i], type);
-    // Where the inputs have no order of importance, the shortest is the easiest to read.
+    // Of the wrong signs of zero, the one with the shortest input is the easiest to read.
     const bool is_plainer =
-        weight == worst_weight && (weight == 0 || !type.is_float()) &&
+        weight == 0 && worst_weight == 0 &&
         batch.describe(launch.form, i).size() < batch.describe(launch.form, worst).size();
     if (weight <= worst_weight && !is_plainer) continue;
     worst = i;
