@@ -22,7 +22,7 @@ kernel void fp64(global int* out, int x) {
 kernel void fp64_wide_vectors(global int* out, int x) {
   double16 lanes = (double16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15) * (double)x;
   out[0] = convert_int16(fabs(-lanes)).sf;
-  out[1] = fmax(lanes, lanes.sfedcba9876543210).s6;
+  out[1] = fmax(lanes, (double16)45).s6;
   out[2] = all(lanes + 1.0 > lanes);
 }
 
@@ -38,7 +38,7 @@ kernel void fp16(global int* out, int x) {
 kernel void fp16_wide_vectors(global int* out, int x) {
   half16 lanes = (half16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15) * (half)x;
   out[0] = convert_int16(fabs(-lanes)).sf;
-  out[1] = fmax(lanes, lanes.sfedcba9876543210).s6;
+  out[1] = fmax(lanes, (half16)45).s6;
   out[2] = all(lanes + (half)1 > lanes);
 }
 

@@ -55,14 +55,17 @@ struct Spelling {
 
 void add_spellings(Catalog& catalog, const std::vector<Spelling>& spellings) {
   for (const auto& spelling : spellings) {
-    catalog.add({.id = spelling.id,
-                 .summary = spelling.summary,
-                 .spec = spec::api("preprocessor-options"),
-                 .advice = spelling.advice,
-                 .severity = spelling.severity,
-                 .after = {define_control},
-                 .kernel = {kernels::build::settings, "", {}, spelling.options},
-                 .family = spelling.family != nullptr ? spelling.family : spelling.id},
+    const ProbeInfo info{.id = spelling.id,
+                         .summary = spelling.summary,
+                         .spec = spec::api("preprocessor-options"),
+                         .advice = spelling.advice,
+                         .severity = spelling.severity,
+                         .after = {define_control},
+                         .kernel = {kernels::build::settings, "", {}, spelling.options},
+                         .family = spelling.family != nullptr ? spelling.family : spelling.id};
+    catalog.add(spelling.options.find_first_of("\t\n") != std::string::npos
+                    ? in_a_fresh_process(info)
+                    : info,
                 [options = spelling.options](Rig& rig) { expect_builds(rig, options); });
   }
 }
@@ -109,9 +112,8 @@ void add_whitespace(Catalog& catalog) {
         "Trim the options: strip the spaces from both ends."},
        {"build.whitespace.repeated", "several spaces separate options as one does",
         "-D  BLOCK_SIZE=16   -D BINS=8", Severity::hazard, single_spaces},
-       {"build.whitespace.tab", "a tab separates options",
-        "-D BLOCK_SIZE=16 -D BINS=8\t-cl-opt-disable", Severity::hazard, single_spaces,
-        "build.whitespace"},
+       {"build.whitespace.tab", "a tab separates options", "-D BLOCK_SIZE=16\t-D BINS=8",
+        Severity::hazard, single_spaces, "build.whitespace"},
        {"build.whitespace.newline", "a newline separates options", "-D BLOCK_SIZE=16\n-D BINS=8",
         Severity::hazard, single_spaces, "build.whitespace"}});
 }

@@ -48,12 +48,13 @@ void add_bad_options(Catalog& catalog) {
        "Check the version after -cl-std yourself."},
   };
   for (const auto& mistake : mistakes) {
-    catalog.add({.id = std::string("build.bad-option.") + mistake.name,
-                 .summary = mistake.summary,
-                 .spec = spec::api("clBuildProgram"),
-                 .advice = mistake.advice,
-                 .after = {define_control},
-                 .kernel = {kernels::build::plain, "", {}, mistake.options.front()}},
+    const ProbeInfo info{.id = std::string("build.bad-option.") + mistake.name,
+                         .summary = mistake.summary,
+                         .spec = spec::api("clBuildProgram"),
+                         .advice = mistake.advice,
+                         .after = {define_control},
+                         .kernel = {kernels::build::plain, "", {}, mistake.options.front()}};
+    catalog.add(info.id.ends_with("stray-word") ? in_a_fresh_process(info) : info,
                 [options = mistake.options](Rig& rig) { expect_options_refused(rig, options); });
   }
 }

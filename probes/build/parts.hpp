@@ -7,6 +7,14 @@ namespace clprobe::probes::building {
 // The plain test of options, which blocks the probes that would fail with it.
 inline constexpr const char* define_control = "build.define.value";
 
+// Some compilers take a stray word in the options for a second source, and damage their heap. In a
+// fresh process that ends the same way every time, where a used one may hang instead.
+inline ProbeInfo in_a_fresh_process(ProbeInfo info) {
+  info.isolation = Isolation::ends_process;
+  info.after.emplace_back("smoke.clean-exit");
+  return info;
+}
+
 void add_defines(Catalog& catalog);
 void add_whitespace(Catalog& catalog);
 void add_includes(Catalog& catalog);
