@@ -3,11 +3,16 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cstdlib>
 #include <filesystem>
 #include <random>
 #include <system_error>
 
 #include "os/system.hpp"
+
+#ifndef _WIN32
+extern char** environ;
+#endif
 
 namespace clprobe::os {
 namespace {
@@ -106,6 +111,20 @@ std::string absolute(const std::string& path) {
   std::error_code error;
   const auto result = fs::absolute(native(path), error);
   return error ? path : utf8(result);
+}
+
+void enter_folder(const std::string& path) {
+  std::error_code ignored;
+  for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
+    const std::string_view setting = *entry;
+    for (auto end = setting.find('='); end != setting.npos;) {
+      const auto start = end + 1;
+      end = setting.find(':', start);
+      const fs::path piece(setting.substr(start, end - start));
+      if (piece.is_relative() && fs::is_directory(piece, ignored)) return;
+    }
+  }
+  fs::current_path(native(path), ignored);
 }
 
 std::vector<std::string> list_folder(const std::string& path) {

@@ -30,6 +30,9 @@ std::vector<std::string> list_folder(const std::string& path);
 
 // At most `limit` bytes, starting at `offset`.
 std::string read_file(const std::string& path, std::size_t limit, std::uint64_t offset = 0);
+// Makes it the current folder, unless an environment variable names a folder relative to this one,
+// as a driver's cache may be named.
+void enter_folder(const std::string& path);
 void make_folder(const std::string& path);
 // Creates the folders on the way.
 void write_file(const std::string& path, std::string_view content);

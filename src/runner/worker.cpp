@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "opencl/loader.hpp"
+#include "os/files.hpp"
 #include "os/inspection.hpp"
 #include "os/process.hpp"
 #include "probe/rig.hpp"
@@ -104,6 +105,8 @@ class Worker : public RigObserver {
     } catch (const std::exception& error) {
       open_error_ = error.what();
     }
+    // A failing compiler may dump files where it stands. Users' own builds may have relative paths.
+    if (open.recipe.files.empty()) os::enter_folder(folder_);
     reply(Progress{});
   }
 

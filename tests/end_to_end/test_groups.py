@@ -2,7 +2,14 @@
 
 import pytest
 
-from harness import WORKING_DRIVERS, failures_of, faulty_report, results_of
+from harness import (
+    WORKING_DRIVERS,
+    clprobe,
+    failures_of,
+    faulty_report,
+    icd,
+    results_of,
+)
 
 
 def device_of(report):
@@ -73,6 +80,18 @@ def test_facts_agree_with_honest_claims(battery, driver):
     assert facts["local_memory_bytes"] == info["CL_DEVICE_LOCAL_MEM_SIZE"]
     assert 1 <= facts["simd_width"] <= limit
     assert facts["subgroups"] == (driver in ("pocl-6.0", "pocl-7.1", "intel"))
+
+
+def test_a_compiler_that_dumps_files_leaves_none_in_the_current_folder(tmp_path):
+    only = "barrier.control-flow.group-of-one"
+    run = clprobe("--icd", icd("pocl"), "--only", only, "--no-confirm", cwd=tmp_path)
+    assert only in run.stdout and "SIGABRT" in run.stdout
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_cache_that_is_named_by_a_relative_path_still_works(tmp_path):
+    arguments = "--icd", icd("pocl"), "--only", "smoke.read-back", "--fail-on", "hazard"
+    assert clprobe(*arguments, env={"POCL_CACHE_DIR": "cache"}, cwd=tmp_path).returncode == 0
 
 
 def test_a_driver_that_launches_only_groups_of_one():
