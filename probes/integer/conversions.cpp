@@ -29,17 +29,18 @@ CheckList conversions_to(const Type& to, bool saturating) {
 }  // namespace
 
 void add_integer_conversions(Catalog& catalog) {
-  Suite plain(catalog, "integer conversions");
-  Suite saturating(catalog, "saturating integer conversions");
+  Suite to_signed(catalog, "conversions to signed integers");
+  Suite to_unsigned(catalog, "conversions to unsigned integers");
   for (const auto& to : integer_types) {
     const auto needed = to.bits == 64 ? std::vector{needs::int64()} : std::vector<Need>();
-    plain.add({.id = text::format("integer.convert.{}", to.name),
+    auto& suite = to.is_signed() ? to_signed : to_unsigned;
+    suite.add({.id = text::format("integer.convert.{}", to.name),
                .summary = text::format("convert_{} is right from every integer type", to.name),
                .spec = spec::c("explicit-conversions"),
                .advice = "Cast one lane at a time.",
                .needs = needed},
               [=] { return conversions_to(to, false); });
-    saturating.add(
+    suite.add(
         {.id = text::format("integer.convert-sat.{}", to.name),
          .summary = text::format("convert_{}_sat clamps values of every integer type", to.name),
          .spec = spec::c("out-of-range-behavior"),

@@ -178,6 +178,8 @@ CheckList checks_of(const char* group, const Operation& operation, bool is_sweep
     for (const int width : widths) {
       for (const auto& form : forms_of(operation, {type, width})) {
         checks.push_back(integer_check(form, operation.reference, random_count));
+        // Variants in every width would be too many forms for one kernel.
+        if (width != 1 && width != some_width(group, type)) break;
       }
     }
   }

@@ -39,6 +39,8 @@ struct Suite::Contents {
 
  private:
   static constexpr std::size_t choices_per_block = 100;
+  // Optimisers nest the blocks, and some drivers silently miscompile deeper nesting.
+  static constexpr std::size_t most_blocks = 64;
 
   struct Branch {
     std::string computing;
@@ -73,6 +75,7 @@ struct Suite::Contents {
 
   void include(const Form& form, const std::string& id) {
     const auto position = block_of(form);
+    if (position == most_blocks) throw std::logic_error("a suite has too many sets of types");
     if (position == blocks_.size())
       blocks_.push_back({form.loading(), form.storing(), form.uses_long()});
     auto& block = blocks_[position];

@@ -58,7 +58,10 @@ Span Trial::results_of(const Launch& launch) {
   const auto& batch = launch.batch;
   const auto items = batch.items(form);
   const auto type = form.result.type.element();
-  const auto out = rig_.guarded_buffer(type, batch.answers.size(), {});
+  // Idle work-items have room too, so that a driver that lets them store does not corrupt its heap.
+  const auto launched = (items + group_ - 1) / group_ * group_;
+  const auto room = launched * form.result.width;
+  const auto out = rig_.guarded_buffer(type, room, {});
   std::vector<Argument> arguments{launch.choice, static_cast<cl_uint>(items), out};
   for (std::size_t k = 0; k < form.operands.size(); ++k) {
     const auto& operand = form.operands[k].type;
@@ -68,8 +71,8 @@ Span Trial::results_of(const Launch& launch) {
   }
   // Any buffer will do for an operand that is never read.
   for (auto k = form.operands.size(); k < operand_names.size(); ++k) arguments.emplace_back(out);
-  rig_.run(kernel_, {.global = (items + group_ - 1) / group_ * group_, .local = group_}, arguments);
-  return rig_.read_guarded(out, type, batch.answers.size());
+  rig_.run(kernel_, {.global = launched, .local = group_}, arguments);
+  return {rig_.read_guarded(out, type, room), 0, batch.answers.size()};
 }
 
 void Trial::expect(const Launch& launch, const std::string& remark) {
