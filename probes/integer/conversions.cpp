@@ -29,24 +29,27 @@ CheckList conversions_to(const Type& to, bool saturating) {
 }  // namespace
 
 void add_integer_conversions(Catalog& catalog) {
-  Suite to_signed(catalog, "conversions to signed integers");
-  Suite to_unsigned(catalog, "conversions to unsigned integers");
-  for (const auto& to : integer_types) {
-    const auto needed = to.bits == 64 ? std::vector{needs::int64()} : std::vector<Need>();
-    auto& suite = to.is_signed() ? to_signed : to_unsigned;
-    suite.add({.id = text::format("integer.convert.{}", to.name),
-               .summary = text::format("convert_{} is right from every integer type", to.name),
-               .spec = spec::c("explicit-conversions"),
-               .advice = "Cast one lane at a time.",
-               .needs = needed},
-              [=] { return conversions_to(to, false); });
-    suite.add(
-        {.id = text::format("integer.convert-sat.{}", to.name),
-         .summary = text::format("convert_{}_sat clamps values of every integer type", to.name),
-         .spec = spec::c("out-of-range-behavior"),
-         .advice = "Clamp the value yourself, and convert it without _sat.",
-         .needs = needed},
-        [=] { return conversions_to(to, true); });
+  for (const bool to_signed : {true, false}) {
+    const std::string targets = to_signed ? "signed integers" : "unsigned integers";
+    Suite plain(catalog, "conversions to " + targets);
+    Suite saturating(catalog, "saturating conversions to " + targets);
+    for (const auto& to : integer_types) {
+      if (to.is_signed() != to_signed) continue;
+      const auto needed = to.bits == 64 ? std::vector{needs::int64()} : std::vector<Need>();
+      plain.add({.id = text::format("integer.convert.{}", to.name),
+                 .summary = text::format("convert_{} is right from every integer type", to.name),
+                 .spec = spec::c("explicit-conversions"),
+                 .advice = "Cast one lane at a time.",
+                 .needs = needed},
+                [=] { return conversions_to(to, false); });
+      saturating.add(
+          {.id = text::format("integer.convert-sat.{}", to.name),
+           .summary = text::format("convert_{}_sat clamps values of every integer type", to.name),
+           .spec = spec::c("out-of-range-behavior"),
+           .advice = "Clamp the value yourself, and convert it without _sat.",
+           .needs = needed},
+          [=] { return conversions_to(to, true); });
+    }
   }
 }
 
