@@ -35,6 +35,8 @@ target_compile_options(
   INTERFACE -Wall -Wextra -Wpedantic -Wno-missing-field-initializers -Wno-ignored-attributes
             # In one unit, a file's local names would seem to shadow its neighbours' private ones.
             $<$<NOT:$<BOOL:${CLPROBE_UNITY}>>:-Wshadow>
+            # GCC takes the files of such a unit for headers.
+            $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
             $<$<PLATFORM_ID:Windows>:-Wa,-mbig-obj>
             # GCC 12 gives this falsely for std::string (bug 105329).
             $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>

@@ -135,7 +135,13 @@ Invocation parse_command_line(text::Strings words) {
   if (text::has(options, "--version"))
     return {.answer = text::format("clprobe {}\n", tool_version())};
   const auto& command = named != nullptr ? *named : all_commands().front();
-  return {&command, parse_arguments(command, std::move(words))};
+  auto arguments = parse_arguments(command, std::move(words));
+  if (named == nullptr && !arguments.operands.empty()) {
+    if (const auto* late = command_named(arguments.operands.front())) {
+      throw InputError(text::format("the command comes first: clprobe {} [OPTIONS]", late->name));
+    }
+  }
+  return {&command, std::move(arguments)};
 }
 
 }  // namespace clprobe

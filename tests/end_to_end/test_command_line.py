@@ -12,6 +12,7 @@ from harness import (CLPROBE, clprobe, environment, faulty, icd, report_of, resu
 @pytest.mark.parametrize("arguments, message", [
     (["--onyl", "smoke"], "Did you mean '--only'?"),
     (["lsit"], "Did you mean 'list'?"),
+    (["--format", "json", "doctor"], "the command comes first: clprobe doctor"),
     (["list", "extra"], "does not take 'extra'"),
     (["--only", "atomcs"], "Did you mean 'atomics'?"),
     (["--only", "smoke,nothing*"], "'nothing*' matches no probe"),

@@ -29,11 +29,14 @@ def test_every_probe_gets_a_result_and_every_failure_one_oddity(battery, driver)
 def test_drivers_that_crash_together_are_all_reported():
     drivers = WORKING_DRIVERS + ["pocl-1.3"]
     report = report_of("--only", "smoke", *(f"--icd={icd(driver)}" for driver in drivers))
-    assert [len(device["oddities"]) for device in report["devices"]] == [0] * 7 + [1]
+    assert len(report["devices"]) == len(drivers)
+    assert [device["oddities"] for device in report["devices"][:-1]] == [[]] * len(WORKING_DRIVERS)
 
 
 def test_a_driver_that_builds_nothing_gets_one_oddity_with_the_log_line():
-    report = report_of("--icd", icd("pocl-1.3"), "--skip", "info", status=3)
+    """As PoCL 1.3 does, but only on a CPU that is newer than its LLVM."""
+    unknown_cpu = {"OCLGRIND_BUILD_OPTIONS": "-triple x86_64-linux-gnu -target-cpu generic"}
+    report = report_of("--icd", icd("oclgrind"), "--skip", "info", status=3, env=unknown_cpu)
     (oddity,) = report["devices"][0]["oddities"]
     assert "unknown target CPU 'generic'" in oddity["summary"]
 
