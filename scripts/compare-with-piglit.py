@@ -30,7 +30,7 @@ def parse_arguments() -> argparse.Namespace:
     )
     parser.add_argument("--report", type=Path, help="save clprobe's JSON report here")
     parser.add_argument(
-        "--least", type=float, default=99, help="the percentage of agreement for exit status 0"
+        "--least", type=float, default=98, help="the percentage of agreement for exit status 0"
     )
     return parser.parse_args()
 

@@ -116,14 +116,13 @@ void check_output(Rig& rig, const Test& test, const TestArgument& argument, cons
                    "a mismatch", "a match"});
 }
 
-void remark_on_nans(const TestArgument& argument, const Span& actual, text::Strings& remarks) {
+// Only a note: piglit's tester overlooks these, so files written for it list NaN in error.
+void check_nans(Rig& rig, const Test& test, const TestArgument& argument, const Span& actual) {
   const auto scalars = numbers_in_place_of_nan(argument.data(), actual.bytes());
-  if (scalars.empty()) return;
-  const auto bits = element_bits(actual.bytes(), actual.type(), scalars.front());
-  remarks.push_back(
-      text::format("{} is {} where the test has an unchecked nan{}",
-                   place_of(argument, scalars.front()), describe_element(bits, actual.type()),
-                   scalars.size() == 1 ? "" : text::format(" (and {} more)", scalars.size() - 1)));
+  if (scalars.empty() || test.must_fail) return;
+  const auto listed = expanded(argument.data(), 0).substr(scalars.front() * actual.type().size, actual.type().size);
+  rig.judge_as(Severity::note);
+  rig.expect_bounds(Span(actual, scalars.front(), 1), {{listed, listed}}, test.kernel + ", " + place_of(argument, scalars.front()));
 }
 
 Kernel kernel_of(Rig& rig, const Program& program, const Test& test) {
@@ -148,14 +147,13 @@ void run_test(Rig& rig, const Program& program, const Test& test) {
     arguments.push_back(prepare(rig, argument, memories[argument.index]));
   }
   rig.run(kernel, {test.global, test.local, test.offset}, arguments);
-  text::Strings remarks;
+  std::vector<std::pair<const TestArgument*, Span>> outputs;
   for (const auto& argument : test.arguments) {
     if (!argument.expected) continue;
-    const auto actual = read_back(rig, argument, memories[argument.index]);
-    check_output(rig, test, argument, actual);
-    remark_on_nans(argument, actual, remarks);
+    outputs.emplace_back(&argument, read_back(rig, argument, memories[argument.index]));
+    check_output(rig, test, argument, outputs.back().second);
   }
-  rig.observe(text::join(remarks, "\n"));
+  for (const auto& [argument, actual] : outputs) check_nans(rig, test, *argument, actual);
 }
 
 }  // namespace clprobe::probe_file

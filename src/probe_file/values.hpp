@@ -12,11 +12,10 @@ namespace clprobe::probe_file {
 // The data as a device holds it. Random values depend on nothing but the seed.
 std::string expanded(const Data& data, std::uint64_t seed);
 
-// What each scalar of an output may be. The padding of a vector of three may be anything. So may a
-// NaN: piglit never checks one, and its tests list NaN where the right result is a number.
+// What each scalar of an output may be. The padding of a vector of three may be anything, and an
+// expected NaN is left to the next function.
 std::vector<Bounds> allowed_values(const Data& expected);
 
-// The scalars that only this leniency lets pass.
 std::vector<std::size_t> numbers_in_place_of_nan(const Data& expected, std::string_view actual);
 
 }  // namespace clprobe::probe_file

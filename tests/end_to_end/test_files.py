@@ -155,12 +155,10 @@ def test_each_kind_of_test_gets_its_verdict(mixed, id, outcome, words):
     assert result.get("severity") == ("hazard" if outcome == "odd" else None)
 
 
-def test_a_number_in_place_of_nan_passes_with_a_remark(mixed):
+def test_a_number_in_place_of_nan_is_a_note(mixed):
     result = mixed["file.store.nan"]
-    assert result["outcome"] == "ok"
-    assert result["observed"] == (
-        "argument 0 [0] is 1e-44 where the test has an unchecked nan (and 1 more)"
-    )
+    assert (result["outcome"], result["severity"]) == ("odd", "note")
+    assert (result["expected"].lower(), result["observed"]) == ("nan", "1e-44")
 
 
 def test_a_malformed_file_is_named_and_the_others_still_run(tmp_path):

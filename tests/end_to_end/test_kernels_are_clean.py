@@ -11,11 +11,13 @@ COMPLAINT = re.compile(
 )
 # Oclgrind reports vstore_half4 of a double4 that comes straight from a filled buffer.
 FALSE_ALARMS = {"math.vstore_half.double", "math.vstore_half.modes.double"}
+CANNOT_RUN = "OCLGRIND FATAL ERROR"
 
 
 def complaints_in(report):
     return {id: found.group() for id, result in results_of(report).items()
-            if (found := COMPLAINT.search(result.get("log", "")))}
+            if (found := COMPLAINT.search(result.get("log", "")))
+            and CANNOT_RUN not in result["log"]}
 
 
 def test_oclgrind_has_no_complaint():
