@@ -36,7 +36,12 @@ class Confirmation {
 
   // A failure of the probe's own code, on its own, is better evidence than the first sighting.
   bool fails_alone() {
+    const bool is_fresh = examiner_.history().empty();
     auto attempt = examiner_.run(probe_, {.id = probe_.id});
+    if (!is_fresh && attempt.result.failed() && cause_of(probe_, attempt) != cause_of(probe_, first_.attempt)) {
+      examiner_.retire_worker();
+      return fails_alone();
+    }
     if (!count(attempt)) {
       // A neighbour in its program may have ended the first attempt before it measured anything.
       if (evidence_.facts.entries.empty()) evidence_.facts = attempt.facts;
@@ -88,6 +93,12 @@ std::string cause_of(const Probe& probe, const Attempt& attempt) {
   if (attempt.symptom_is_telling) return attempt.symptom;
   return text::format("{} ({}): {}", probe.family, name_of(attempt.result.severity),
                       attempt.symptom.empty() ? "unexpected behaviour" : attempt.symptom);
+}
+
+std::string batch_of(const Attempt& attempt) {
+  if (attempt.result.outcome != Outcome::odd) return "";
+  // An invalid call that was accepted may have damaged the driver.
+  return area_of(attempt.result.id) == "errors" ? "invalid calls" : "valid calls";
 }
 
 Attempt confirm(Examiner& examiner, const Probe& probe, const Sighting& first) {

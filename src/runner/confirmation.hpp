@@ -17,8 +17,13 @@ struct Sighting {
 // Equal for failures that are to be one oddity.
 std::string cause_of(const Probe& probe, const Attempt& attempt);
 
+// Starting a worker can take seconds, so failures of one batch are confirmed in one worker, which
+// runs nothing else meanwhile. "" is for a failure that needs a worker to itself.
+std::string batch_of(const Attempt& attempt);
+
 // Runs a failed probe again, built alone, to learn how repeatable the failure is and whether
-// -cl-opt-disable cures it. The first of these runs uses the examiner's present worker, if any.
+// -cl-opt-disable cures it. The examiner's present worker, if any, serves only if the failure shows
+// there just as before.
 // The answer is always a failure. It has `shared_program` set if only a shared program shows it.
 Attempt confirm(Examiner& examiner, const Probe& probe, const Sighting& first);
 

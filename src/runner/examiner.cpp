@@ -98,6 +98,10 @@ void Examiner::replay(const std::vector<Job>& jobs) {
   if (worker_) history_ = jobs;
 }
 
+void Examiner::warm_up() {
+  if (exchange({.id = "smoke.queue"}).result.failed()) retire_worker();
+}
+
 bool Examiner::is_healthy() {
   return !settings_.check_health || !exchange({.id = std::string(smoke_test_id)}).result.failed();
 }

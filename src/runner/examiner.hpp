@@ -33,6 +33,8 @@ class Examiner {
   void replay(const std::vector<Job>& jobs);
   // Whether the smoke test passes, in the present worker or else in a fresh one.
   bool is_healthy();
+  // Starts a worker, and has it make its context and its queue.
+  void warm_up();
   void retire_worker();
 
   // What the present worker has run.

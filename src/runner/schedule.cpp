@@ -95,8 +95,10 @@ int Schedule::urgency(std::size_t position, const Affinity& affinity) const {
   const auto& planned = plan_[position];
   const auto& standing = standings_[position];
   if (standing.stage == Stage::suspect) {
-    if (standing.cause == affinity.cause) return 7;
-    return planned.is_awaited || standing.sighting.attempt.result.outcome != Outcome::odd ? 5 : 2;
+    const auto batch = batch_of(standing.sighting.attempt);
+    // A hang is slow to confirm, and holds its family up.
+    if (batch.empty()) return affinity.is_fresh ? 10 : 5;
+    return affinity.is_fresh || batch == affinity.batch ? 9 : 2;
   }
   // One member of a family at a time, so that the same ones time out whatever --jobs is.
   if (family_busy_[planned.family] || !is_ready(position)) return 0;
@@ -124,7 +126,7 @@ std::optional<Task> Schedule::take(const Affinity& affinity, bool exclusive) {
   auto& standing = standings_[best];
   if (standing.stage == Stage::suspect) {
     standing.stage = Stage::confirming;
-    return Task{best, true, standing.sighting, standing.cause};
+    return Task{best, true, standing.sighting};
   }
   standing.stage = Stage::running;
   family_busy_[plan_[best].family] = true;
@@ -144,7 +146,6 @@ void Schedule::record_first(std::size_t position, Sighting sighting) {
     shared_parts_[planned.program].clear();
   }
   standing.stage = attempt.result.failed() ? Stage::suspect : Stage::done;
-  if (attempt.result.failed()) standing.cause = cause_of(*planned.probe, attempt);
   settle();
 }
 

@@ -17,7 +17,6 @@ struct Standing {
 
   Stage stage = Stage::waiting;
   Sighting sighting;       // its attempt is the last word once the stage is `done`
-  std::string cause;       // of a suspect
   bool unclaimed = false;  // skipped for what the device claims
 };
 
@@ -25,13 +24,13 @@ struct Task {
   std::size_t position;
   bool is_confirmation;
   Sighting sighting;  // of a first run, only the job
-  std::string cause;
 };
 
 // What a worker has just done, since more of the same is cheap.
 struct Affinity {
   std::optional<std::size_t> program;
-  std::string cause;
+  std::string batch;      // of confirmations
+  bool is_fresh = false;  // it has done nothing
 };
 
 // Decides what to run next on one device, and what not to run. It starts nothing itself.

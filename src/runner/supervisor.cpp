@@ -10,6 +10,8 @@
 namespace clprobe {
 namespace {
 
+constexpr std::size_t probes_worth_warming_up_for = 100;
+
 // A thread with one worker at a time.
 struct Lane {
   std::optional<std::size_t> device;
@@ -35,7 +37,7 @@ class Supervisor {
 
   std::vector<Findings> run() {
     try {
-      in_parallel(settings_.jobs, settings_.jobs, [&](std::size_t /*lane*/) { work(); });
+      in_parallel(settings_.jobs, settings_.jobs, [&](std::size_t lane) { work(lane); });
     } catch (const Interrupted&) {
       // What has finished is still worth a report.
     }
@@ -45,9 +47,10 @@ class Supervisor {
   }
 
  private:
-  void work() {
+  void work(std::size_t number) {
     Lane lane;
     try {
+      warm_up(lane, number);
       while (const auto assignment = await_assignment(lane)) perform(lane, *assignment);
     } catch (...) {
       const std::lock_guard lock(mutex_);
@@ -102,28 +105,39 @@ class Supervisor {
     settings_.progress(done, plan_.size() * schedules_.size(), plan_[task.position].probe->id);
   }
 
+  void attach(Lane& lane, std::size_t device) const {
+    lane.device = device;
+    lane.examiner.emplace(targets_[device], ExaminerSettings{settings_.keep_logs, relies_on_smoke_test_});
+    lane.affinity = {};
+  }
+
+  // The smoke test keeps only one lane busy. Meanwhile the others can wait for their contexts.
+  void warm_up(Lane& lane, std::size_t number) {
+    if (number < targets_.size() || targets_.empty() || plan_.size() < probes_worth_warming_up_for) return;
+    attach(lane, number % targets_.size());
+    lane.examiner->warm_up();
+    const std::lock_guard lock(mutex_);
+    ++lanes_on_[*lane.device];
+  }
+
   void perform(Lane& lane, const Assignment& assignment) {
-    if (lane.device != assignment.device) {
-      lane.device = assignment.device;
-      lane.examiner.emplace(targets_[assignment.device],
-                            ExaminerSettings{settings_.keep_logs, relies_on_smoke_test_});
-      lane.affinity = {};
-    }
+    if (lane.device != assignment.device) attach(lane, assignment.device);
     auto& examiner = *lane.examiner;
     const auto& task = assignment.task;
     const auto& planned = plan_[task.position];
     Sighting sighting{.job = task.sighting.job};
     if (task.is_confirmation) {
-      // Probes that fail alike share one fresh worker.
-      if (lane.affinity.cause != task.cause) examiner.retire_worker();
+      const auto batch = batch_of(task.sighting.attempt);
+      if (batch.empty() || batch != lane.affinity.batch) examiner.retire_worker();
       sighting.attempt = confirm(examiner, *planned.probe, task.sighting);
-      lane.affinity = {.cause = task.cause};
+      lane.affinity = {.batch = batch};
     } else {
       auto history = examiner.history();
       sighting.attempt = examiner.run(*planned.probe, sighting.job);
       if (sighting.attempt.result.failed()) sighting.history = std::move(history);
       lane.affinity = {.program = planned.program};
     }
+    lane.affinity.is_fresh = examiner.history().empty();
     const bool device_is_lost = sighting.attempt.result.outcome == Outcome::timeout &&
                                 sighting.attempt.result.repeatability == Repeatability::always &&
                                 area_of(planned.probe->id) != "smoke" && !examiner.is_healthy();
