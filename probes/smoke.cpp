@@ -19,7 +19,9 @@ void allow_for_honest_absence(Rig& rig, const char* property) {
 void create_context(Rig& rig) {
   allow_for_honest_absence(rig, "CL_DEVICE_AVAILABLE");
   // The shared one, since a context can take seconds to make.
-  rig.expect_at_least(rig.query<cl_uint>(cl::GetContextInfo, rig.context(), NAMED(CL_CONTEXT_REFERENCE_COUNT)), 1, "the new context's reference count");
+  rig.expect_at_least(
+      rig.query<cl_uint>(cl::GetContextInfo, rig.context(), NAMED(CL_CONTEXT_REFERENCE_COUNT)), 1,
+      "the new context's reference count");
 }
 
 void create_queue(Rig& rig) {

@@ -51,7 +51,7 @@ ExitCode compare(const Arguments& arguments) {
   if (arguments.operands.empty()) throw InputError("give the reports to compare, or their folder");
   const Outputs outputs(arguments);
   const auto comparison = comparison_of(report_files(arguments.operands), arguments.baseline);
-  outputs.write(Subject{.comparison = &comparison});
+  outputs.write(Material{.comparison = &comparison});
   return comparison.fails_baseline() ? ExitCode::gate_failed : ExitCode::success;
 }
 

@@ -60,7 +60,8 @@ Option skip() {
 }
 
 Option timeout() {
-  return {"--timeout", "SECONDS", "For each probe, case of a deep probe, and step of discovery (default: 20)",
+  return {"--timeout", "SECONDS",
+          "For each probe, case of a deep probe, and step of discovery (default: 20)",
           &Arguments::timeout};
 }
 

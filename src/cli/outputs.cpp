@@ -46,9 +46,9 @@ void Outputs::write(const std::function<std::string(const Format&, const Style&)
   if (!errors.empty()) throw InputError(text::join(errors, "\n"));
 }
 
-void Outputs::write(const Subject& subject) const {
+void Outputs::write(const Material& material) const {
   write([&](const Format& format, const Style& style) {
-    return format.render_subject(subject, style);
+    return format.render_subject(material, style);
   });
 }
 

@@ -17,8 +17,8 @@ class Outputs {
 
   // Tries them all, so that one failure loses nothing else. Then throws InputError if any failed.
   void write(const std::function<std::string(const Format&, const Style&)>& render) const;
-  void write(const Subject& subject) const;
-  void write(const Report& report) const { write(Subject{&report}); }
+  void write(const Material& material) const;
+  void write(const Report& report) const { write(Material{&report}); }
 
  private:
   const Format& on_stdout_;

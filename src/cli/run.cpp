@@ -46,9 +46,9 @@ Survey probe_machine(const Arguments& arguments, const CatalogRecipe& recipe, co
   return survey;
 }
 
-text::Strings failed_gates(const Subject& subject, const Arguments& arguments,
+text::Strings failed_gates(const Material& material, const Arguments& arguments,
                            const std::vector<Requirement>& requirements) {
-  const auto& report = *subject.report;
+  const auto& report = *material.report;
   text::Strings reasons;
   if (!arguments.fail_on.empty()) {
     reasons = severity_gate(report,
@@ -57,8 +57,8 @@ text::Strings failed_gates(const Subject& subject, const Arguments& arguments,
   for (const auto& requirement : requirements) {
     for (auto& reason : requirement_gate(report, requirement)) reasons.push_back(std::move(reason));
   }
-  if (subject.comparison != nullptr && subject.comparison->fails_baseline()) {
-    reasons.push_back(headline_of(*subject.comparison));
+  if (material.comparison != nullptr && material.comparison->fails_baseline()) {
+    reasons.push_back(headline_of(*material.comparison));
   }
   return reasons;
 }
@@ -82,8 +82,8 @@ ExitCode run(const Arguments& arguments) {
   const auto survey = probe_machine(arguments, recipe, plan);
   const auto& report = survey.report;
   if (baseline) baseline->add(report.label.empty() ? "this run" : report.label, report);
-  const Subject subject{&report, baseline ? &baseline->comparison() : nullptr};
-  outputs.write(subject);
+  const Material material{&report, baseline ? &baseline->comparison() : nullptr};
+  outputs.write(material);
   if (report.complete && !arguments.repro_folder.empty()) {
     write_reproducers(arguments.repro_folder, report, survey.targets, catalog);
   }
@@ -94,7 +94,7 @@ ExitCode run(const Arguments& arguments) {
     complain("no device could run a kernel");
     return ExitCode::no_device;
   }
-  const auto reasons = failed_gates(subject, arguments, requirements);
+  const auto reasons = failed_gates(material, arguments, requirements);
   for (const auto& reason : reasons) complain(reason);
   return reasons.empty() ? ExitCode::success : ExitCode::gate_failed;
 }

@@ -120,9 +120,11 @@ void check_output(Rig& rig, const Test& test, const TestArgument& argument, cons
 void check_nans(Rig& rig, const Test& test, const TestArgument& argument, const Span& actual) {
   const auto scalars = numbers_in_place_of_nan(argument.data(), actual.bytes());
   if (scalars.empty() || test.must_fail) return;
-  const auto listed = expanded(argument.data(), 0).substr(scalars.front() * actual.type().size, actual.type().size);
+  const auto listed =
+      expanded(argument.data(), 0).substr(scalars.front() * actual.type().size, actual.type().size);
   rig.judge_as(Severity::note);
-  rig.expect_bounds(Span(actual, scalars.front(), 1), {{listed, listed}}, test.kernel + ", " + place_of(argument, scalars.front()));
+  rig.expect_bounds(Span(actual, scalars.front(), 1), {{listed, listed}},
+                    test.kernel + ", " + place_of(argument, scalars.front()));
 }
 
 Kernel kernel_of(Rig& rig, const Program& program, const Test& test) {

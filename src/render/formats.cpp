@@ -13,24 +13,24 @@
 namespace clprobe {
 namespace {
 
-std::string render_for_terminal(const Subject& subject, const Style& style) {
+std::string render_for_terminal(const Material& material, const Style& style) {
   text::Strings parts;
-  if (subject.report != nullptr) parts.push_back(render_table(*subject.report, style));
-  if (subject.comparison != nullptr) {
-    parts.push_back(render_comparison_table(*subject.comparison, style));
+  if (material.report != nullptr) parts.push_back(render_table(*material.report, style));
+  if (material.comparison != nullptr) {
+    parts.push_back(render_comparison_table(*material.comparison, style));
   }
   return text::join(parts, "\n");
 }
 
 // A run's JSON is its report alone, so that it can be the next baseline.
-std::string render_json(const Subject& subject) {
-  return to_json(subject.report != nullptr ? to_value(*subject.report)
-                                           : to_value(*subject.comparison));
+std::string render_json(const Material& material) {
+  return to_json(material.report != nullptr ? to_value(*material.report)
+                                            : to_value(*material.comparison));
 }
 
-template <std::string (*render)(const Subject&)>
-std::string unstyled(const Subject& subject, const Style& /*style*/) {
-  return render(subject);
+template <std::string (*render)(const Material&)>
+std::string unstyled(const Material& material, const Style& /*style*/) {
+  return render(material);
 }
 
 std::string choices(std::string_view Format::*spelling) {

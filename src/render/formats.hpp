@@ -4,15 +4,15 @@
 #include <string_view>
 #include <vector>
 
+#include "render/material.hpp"
 #include "render/style.hpp"
-#include "render/subject.hpp"
 
 namespace clprobe {
 
 struct Format {
   std::string_view name;       // for --format
   std::string_view extension;  // for -o
-  std::string (*render_subject)(const Subject& subject, const Style& style);
+  std::string (*render_subject)(const Material& material, const Style& style);
 
   std::string render(const Report& report, const Style& style) const {
     return render_subject({&report}, style);

@@ -236,10 +236,10 @@ std::string comparison_page(const Comparison& comparison) {
 }  // namespace
 }  // namespace html
 
-std::string render_html(const Subject& subject) {
+std::string render_html(const Material& material) {
   std::string body;
-  if (subject.comparison != nullptr) body += html::comparison_page(*subject.comparison);
-  if (subject.report != nullptr) body += html::report_page(*subject.report);
+  if (material.comparison != nullptr) body += html::comparison_page(*material.comparison);
+  if (material.report != nullptr) body += html::report_page(*material.report);
   return text::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -256,7 +256,7 @@ std::string render_html(const Subject& subject) {
 </body>
 </html>
 )",
-                      subject.report != nullptr ? "report" : "comparison",
+                      material.report != nullptr ? "report" : "comparison",
                       assets::page_style.content, body, assets::page_script.content);
 }
 

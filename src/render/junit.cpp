@@ -200,12 +200,12 @@ Suite notices_suite(const Comparison& comparison) {
 }  // namespace
 }  // namespace junit
 
-std::string render_junit(const Subject& subject) {
+std::string render_junit(const Material& material) {
   std::vector<junit::Suite> suites;
-  if (subject.report != nullptr) junit::add_report(suites, *subject.report, subject.comparison);
-  if (subject.comparison != nullptr) {
-    if (subject.report == nullptr) junit::add_grids(suites, *subject.comparison);
-    suites.push_back(junit::notices_suite(*subject.comparison));
+  if (material.report != nullptr) junit::add_report(suites, *material.report, material.comparison);
+  if (material.comparison != nullptr) {
+    if (material.report == nullptr) junit::add_grids(suites, *material.comparison);
+    suites.push_back(junit::notices_suite(*material.comparison));
   }
   return junit::document_of(suites);
 }

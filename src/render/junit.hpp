@@ -2,11 +2,11 @@
 
 #include <string>
 
-#include "render/subject.hpp"
+#include "render/material.hpp"
 
 namespace clprobe {
 
 // A suite for each device. Violations and hazards fail, or with a baseline only what is worse.
-std::string render_junit(const Subject& subject);
+std::string render_junit(const Material& material);
 
 }  // namespace clprobe

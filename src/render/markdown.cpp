@@ -242,12 +242,12 @@ void add_comparison(BoundedDocument& document, const Comparison& comparison) {
 }  // namespace
 }  // namespace markdown
 
-std::string render_markdown(const Subject& subject) {
+std::string render_markdown(const Material& material) {
   BoundedDocument document;
-  if (subject.comparison != nullptr) markdown::add_comparison(document, *subject.comparison);
-  if (subject.report != nullptr) {
-    markdown::add_overview(document, *subject.report);
-    markdown::add_findings(document, *subject.report);
+  if (material.comparison != nullptr) markdown::add_comparison(document, *material.comparison);
+  if (material.report != nullptr) {
+    markdown::add_overview(document, *material.report);
+    markdown::add_findings(document, *material.report);
   }
   auto [content, left_out] = document.within(markdown::longest_document);
   if (left_out == 0) return content;

@@ -2,11 +2,11 @@
 
 #include <string>
 
-#include "render/subject.hpp"
+#include "render/material.hpp"
 
 namespace clprobe {
 
 // Short enough for a GitHub issue or comment. What matters least is left out first.
-std::string render_markdown(const Subject& subject);
+std::string render_markdown(const Material& material);
 
 }  // namespace clprobe

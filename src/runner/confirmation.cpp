@@ -38,7 +38,8 @@ class Confirmation {
   bool fails_alone() {
     const bool is_fresh = examiner_.history().empty();
     auto attempt = examiner_.run(probe_, {.id = probe_.id});
-    if (!is_fresh && attempt.result.failed() && cause_of(probe_, attempt) != cause_of(probe_, first_.attempt)) {
+    if (!is_fresh && attempt.result.failed() &&
+        cause_of(probe_, attempt) != cause_of(probe_, first_.attempt)) {
       examiner_.retire_worker();
       return fails_alone();
     }

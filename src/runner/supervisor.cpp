@@ -107,13 +107,15 @@ class Supervisor {
 
   void attach(Lane& lane, std::size_t device) const {
     lane.device = device;
-    lane.examiner.emplace(targets_[device], ExaminerSettings{settings_.keep_logs, relies_on_smoke_test_});
+    lane.examiner.emplace(targets_[device],
+                          ExaminerSettings{settings_.keep_logs, relies_on_smoke_test_});
     lane.affinity = {};
   }
 
   // The smoke test keeps only one lane busy. Meanwhile the others can wait for their contexts.
   void warm_up(Lane& lane, std::size_t number) {
-    if (number < targets_.size() || targets_.empty() || plan_.size() < probes_worth_warming_up_for) return;
+    if (number < targets_.size() || targets_.empty() || plan_.size() < probes_worth_warming_up_for)
+      return;
     attach(lane, number % targets_.size());
     lane.examiner->warm_up();
     const std::lock_guard lock(mutex_);

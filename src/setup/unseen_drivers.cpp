@@ -121,7 +121,8 @@ Verdicts check_other_folders(const Inquiry& inquiry) {
   Check check{"setup.hidden", "the loader reads every folder that registers a driver"};
   Verdicts verdicts;
   for (const auto& folder : usual_folders(inquiry.loader)) {
-    if (folder == inquiry.loader.vendors_folder && diverting_variable(inquiry.loader).empty()) continue;
+    if (folder == inquiry.loader.vendors_folder && diverting_variable(inquiry.loader).empty())
+      continue;
     text::Strings unseen;
     for (const auto& file : os::unsorted_entries(folder)) {
       const auto library = file.ends_with(".icd") ? library_in(file) : "";

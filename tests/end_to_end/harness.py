@@ -14,13 +14,14 @@ CLPROBE = BUILD / "clprobe"
 SCHEMA = json.loads((ROOT / "schema" / "report.schema.json").read_text())
 
 # scripts/install-drivers.sh puts an .icd file for each of these in .drivers/icd.
+ICD_FOLDER = Path(os.environ.get("CLPROBE_TEST_ICDS", ROOT / ".drivers" / "icd"))
 DEBIAN_DRIVERS = ["pocl", "clover", "rusticl", "oclgrind"]
 WORKING_DRIVERS = DEBIAN_DRIVERS + ["pocl-6.0", "pocl-7.1", "intel"]
 FAILED = ("odd", "crashed", "timeout")
 
 
 def installed(driver):
-    return (ROOT / ".drivers" / "icd" / f"{driver}.icd").exists()
+    return (ICD_FOLDER / f"{driver}.icd").exists()
 
 
 def icd(driver):
@@ -28,7 +29,7 @@ def icd(driver):
     if not installed(driver):
         assert driver != "pocl", "run scripts/install-drivers.sh first"
         pytest.skip(f"{driver} is not installed")
-    return ROOT / ".drivers" / "icd" / f"{driver}.icd"
+    return ICD_FOLDER / f"{driver}.icd"
 
 
 def environment(**changes):

@@ -32,9 +32,9 @@ std::string all_renderings(const std::string& format_name, unsigned seed) {
   const auto spread = matrix.comparison();
 
   std::string all;
-  for (const auto& subject : {Subject{&before}, Subject{&after, &gate.comparison()},
-                              Subject{nullptr, &gate.comparison()}, Subject{nullptr, &spread}}) {
-    all += format_named(format_name).render_subject(subject, Style());
+  for (const auto& material : {Material{&before}, Material{&after, &gate.comparison()},
+                               Material{nullptr, &gate.comparison()}, Material{nullptr, &spread}}) {
+    all += format_named(format_name).render_subject(material, Style());
   }
   return all;
 }

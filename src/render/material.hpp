@@ -6,7 +6,7 @@
 namespace clprobe {
 
 // What a format renders: a report, a comparison, or a report and how it met its baseline.
-struct Subject {
+struct Material {
   const Report* report = nullptr;
   const Comparison* comparison = nullptr;
 };
