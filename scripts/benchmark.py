@@ -78,7 +78,8 @@ def main() -> None:
     parser.add_argument("--piglit", type=Path, default=Path("/usr/lib/x86_64-linux-gnu/piglit"))
     parser.add_argument("--repeats", type=int, default=1, help="of each long run")
     arguments = parser.parse_args()
-    clprobe, icd, tester = arguments.clprobe, arguments.icd, arguments.piglit / "bin/cl-program-tester"
+    clprobe, icd = arguments.clprobe, arguments.icd
+    tester = arguments.piglit / "bin/cl-program-tester"
     for needed in (clprobe, icd, tester, Path(shutil.which("clinfo") or "clinfo")):
         if not needed.exists():
             parser.error(f"{needed} is missing")
@@ -89,8 +90,9 @@ def main() -> None:
         cold_seconds(icd, lambda environment: run_piglit(tester, files, environment))
         for _ in range(arguments.repeats))
     print(f"Y, cl-program-tester on {len(files)} files: {yardstick:.1f} s", flush=True)
-    for name, words in [("six areas", ["--only", SIX_AREAS]), ("default battery", []),
-                        ("the same files", ["run", *map(str, files)])]:
+    runs: dict[str, Command] = {"six areas": ["--only", SIX_AREAS], "default battery": [],
+                                "the same files": ["run", *files]}
+    for name, words in runs.items():
         seconds = median_seconds(icd, [clprobe, *words], arguments.repeats)
         print(f"{name}: {seconds:.1f} s = Y/{yardstick / seconds:.2f}", flush=True)
     for name, peer in [("list", ["clinfo", "-l"]), ("doctor", ["clinfo"])]:
