@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "text/diagnostics.hpp"
 #include "text/format.hpp"
 #include "text/unicode.hpp"
 
@@ -16,6 +17,11 @@ constexpr std::size_t longest_quote = 120;
 bool is_out_of_resources(cl_int status) {
   return status == CL_OUT_OF_RESOURCES || status == CL_OUT_OF_HOST_MEMORY ||
          status == CL_MEM_OBJECT_ALLOCATION_FAILURE;
+}
+
+bool comes_with_a_log(cl_int status) {
+  return status == CL_BUILD_PROGRAM_FAILURE || status == CL_COMPILE_PROGRAM_FAILURE ||
+         status == CL_LINK_PROGRAM_FAILURE;
 }
 
 std::string in_quotes(std::string_view words) {
@@ -182,7 +188,9 @@ void Checks::expect_success(const Status& status, const std::string& what) {
   if (status.ok()) return count_expectation();
   const auto name = status_name(status.code());
   record_error_status(status.function, status.code());
-  fail({text::format("{} is refused ({})", what, name), "CL_SUCCESS", name});
+  const auto error = comes_with_a_log(status.code()) ? text::first_error(attempt_.result.log) : "";
+  fail({text::format("{} is refused ({})", what, error.empty() ? name : text::signature(error)),
+        "CL_SUCCESS", name});
 }
 
 void Checks::expect_refused(const Status& status, const std::string& what) {

@@ -32,7 +32,9 @@ bool is_position_or_address(std::string_view word) {
 }  // namespace
 
 std::string first_error(std::string_view build_log) {
-  return first_line_with(build_log, {"error:", "unsupported", "undefined", "cannot find", "error"});
+  return first_line_with(
+      build_log, {"error:", "unsupported", "undefined", "unresolved", "cannot find", "can't find",
+                  "error", "conflicting", "couldn't"});
 }
 
 std::string first_warning(std::string_view build_log) {

@@ -52,6 +52,14 @@ def test_one_mistake_in_several_functions_and_types_is_one_oddity(battery):
     (device,) = battery("pocl")["devices"]
     (oddity,) = [each for each in device["oddities"] if "math.sinpi" in each["probes"]]
     assert {"math.cospi", "math.tanpi", "math.half-turns.double"} <= set(oddity["probes"])
+    assert {"math.fract", "math.arcs.double"} <= set(oddity["probes"])
+    assert "math.tanh" not in oddity["probes"]
+
+
+def test_missing_functions_are_one_oddity(battery):
+    (device,) = battery("intel")["devices"]
+    (oddity,) = [each for each in device["oddities"] if "math.parts.half" in each["probes"]]
+    assert "math.dot.half" in oddity["probes"]
 
 
 def test_a_function_that_is_wrong_anyway_is_not_blamed_on_denormals(battery):

@@ -79,6 +79,10 @@ def test_facts(battery, driver, language, quoting):
     assert (facts["default_c_version"], facts["include_path_quoting"]) == (language, quoting)
 
 
+def test_a_refused_build_quotes_its_log(battery):
+    assert "file not found" in results_of(battery("pocl"))["build.include.quoted"]["summary"]
+
+
 def test_outer_spaces_are_a_hazard():
     only = "build.whitespace.outer,build.whitespace.repeated"
     (oddity,) = oddities_of(faulty_report("outer-spaces", "--only", only))

@@ -53,6 +53,13 @@ TEST_CASE("two sightings of one compiler error have one signature") {
   CHECK(first != signature_of("error: /tmp/a1.cl:3:7: unknown type name 'double'"));
 }
 
+TEST_CASE("the line that names a missing function is the error, whatever comes before it") {
+  CHECK(text::first_error("Warning: x\nptxas fatal : Unresolved extern function 'f'") ==
+        "ptxas fatal : Unresolved extern function 'f'");
+  CHECK(text::first_error("parsing FAILED:\n  Can't find clc function f") ==
+        "Can't find clc function f");
+}
+
 TEST_CASE("panics at two places have two signatures") {
   CHECK(text::signature("thread 'a' panicked at 'None', src/x.rs:1:2") !=
         text::signature("thread 'a' panicked at 'None', src/x.rs:9:2"));
