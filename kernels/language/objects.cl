@@ -8,6 +8,7 @@ typedef struct {
 constant int primes[8] = {2, 3, 5, 7, 11, 13, 17, 19};
 constant uchar grid[3][3] = {{1, 2, 3}, {4, 5}, {7, 8, 200}};
 constant float4 quads[2] = {(float4)(1, 2, 3, 4), (float4)(5, 6, 7, 8)};
+constant short3 short3_table[2] = {(short3)(1, 2, 3), (short3)(4, 5, 6)};
 //@ constant.structs
 constant item items[2] = {{1, {2, 3, 4, 5, 6}, (short2)(7, 8)}, {-1, {9, 10}, (short2)(3, 4)}};
 //@ constant.pointers
@@ -115,6 +116,7 @@ kernel void objects(PARAMETERS) {
     CHECK(grid[N(2)][N(2)], 200);
     CHECK(grid[N(1)][N(2)], 0);
     CHECK(DIGITS4(quads[N(1)]), 5678);
+    CHECK(DIGITS3(short3_table[N(1)]), 456);
   }
   //@ constant.structs
   if (choice == 6) {

@@ -163,7 +163,7 @@ kernel void types(PARAMETERS) {
   }
   //@ alignment.constant
   if (choice == 15) {
-    CHECK(odd_bytes[N(2)] + wide_constants[N(1)].s9 + short_constants[N(1)].z, 15);
+    CHECK(odd_bytes[N(2)] + wide_constants[N(1)].s9 + short_constants[N(0)].z, 14);
     CHECK((uint)(size_t)wide_constants % N(64), 0);
     CHECK((uint)(size_t)short_constants % N(8), 0);
   }

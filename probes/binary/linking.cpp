@@ -152,8 +152,9 @@ void add_links(Catalog& catalog) {
   add_step(catalog,
            {.id = "binary.link.printf",
             .summary = "each object keeps its own format strings",
-            .advice = "Keep all calls of printf in one object.",
-            .kernel = {files::printer}},
+            .advice = "Build all the code that prints as one program.",
+            .kernel = {files::printer},
+            .family = "printf.linked"},
            format_strings);
   add_step(catalog,
            {.id = "binary.link.unresolved",

@@ -83,13 +83,15 @@ void add_warnings(Catalog& catalog) {
                .kernel = {kernels::build::warning},
                .family = warning_control},
               warning_is_logged);
+  // A compiler may stay silent for the rest of its process, which would mislead later probes.
   catalog.add({.id = "build.warnings.silenced",
                .summary = "-w keeps warnings out of the log",
                .spec = spec::api("compiler-options"),
                .advice = "Judge a build by its status, not by whether its log is empty.",
                .after = {warning_control, define_control},
                .kernel = {kernels::build::warning, "", {}, "-w"},
-               .family = "build.warnings.silenced"},
+               .family = "build.warnings.silenced",
+               .isolation = Isolation::own_worker},
               warning_is_silenced);
   catalog.add({.id = "build.warnings.clean-source",
                .summary = "a source without a flaw builds with -Werror",

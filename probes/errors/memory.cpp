@@ -144,10 +144,11 @@ std::vector<Mistake> creation_mistakes() {
          return try_part(rig, parent, 0, 8, read_write);
        },
        since_1_1},
-      {"create.image-format", "clCreateImage", "CL_RGB with 8-bit channels",
+      {"create.image-format", "clCreateImage", "CL_RGBA with the three channels of CL_UNORM_SHORT_565",
        {CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, CL_IMAGE_FORMAT_NOT_SUPPORTED},
        [](Rig& rig, bool wrong) {
-         return try_image(rig, wrong ? NAMED(CL_RGB) : NAMED(CL_RGBA), NAMED(CL_UNORM_INT8), 4).status;
+         const auto type = wrong ? NAMED(CL_UNORM_SHORT_565) : NAMED(CL_UNORM_INT8);
+         return try_image(rig, NAMED(CL_RGBA), type, 4).status;
        },
        images},
       {"create.image-size", "clCreateImage", "a width above the device's limit",

@@ -274,7 +274,8 @@ void add_formats(Catalog& catalog) {
                       .spec = spec::c("mapping-image-channels-to-color-values-returned-by-read_"
                                       "image-and-color-values-passed-to-write_image-to-image-"
                                       "channels"),
-                      .advice = "Use CL_RGBA images."},
+                      .advice = "Use CL_RGBA images.",
+                      .family = std::string("images.") + group},
                      group_in(other_orders, group), {channel_types.begin(), channel_types.end()});
     }
   }

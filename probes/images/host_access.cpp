@@ -176,6 +176,7 @@ struct Access {
   const char* advice;
   void (*body)(Rig&, const Shape&);
   int minor_version = 0;
+  const char* after = host_control;
 };
 
 constexpr auto tightly = "Transfer whole images, with pitches of 0.";
@@ -200,9 +201,11 @@ constexpr std::array accesses{
     Access{"copy.image", "clEnqueueCopyImage", "part of an image can be copied to another",
            by_kernel, copy_between_images},
     Access{"copy.to-buffer", "clEnqueueCopyImageToBuffer",
-           "part of an image can be copied to a buffer", by_kernel, copy_to_buffer},
+           "part of an image can be copied to a buffer",
+           "Copy between images and buffers with a kernel.", copy_to_buffer},
     Access{"copy.from-buffer", "clEnqueueCopyBufferToImage",
-           "part of an image can be copied from a buffer", by_kernel, copy_from_buffer},
+           "part of an image can be copied from a buffer", by_kernel, copy_from_buffer, 0,
+           "images.copy.to-buffer"},
     Access{"fill", "clEnqueueFillImage", "part of an image can be filled with a colour", by_kernel,
            fill_box, 2},
     Access{"map", "clEnqueueMapImage", "part of an image can be mapped, read and changed",
@@ -228,7 +231,7 @@ void add_host_access(Catalog& catalog) {
                  .spec = spec::api(access.function),
                  .advice = access.advice,
                  .needs = {needs::images(), needs::opencl(1, access.minor_version)},
-                 .after = id == host_control ? text::Strings{} : text::Strings{host_control}},
+                 .after = id == host_control ? text::Strings{} : text::Strings{access.after}},
                 [&access](Rig& rig) { on_every_shape(rig, access); });
   }
 }

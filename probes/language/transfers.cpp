@@ -148,7 +148,14 @@ void copy_asynchronously(Rig& rig, bool to_local, cl_uint stride) {
         const auto spread = i / size * size * stride + i % size;
         expected[to_local ? i : spread] = source[to_local ? spread : i];
       }
-      rig.expect_equal(rig.read(out), expected, "byte");
+      auto allowed = tabulate<AnyOf<cl_uchar>>(expected.size(), [&](std::size_t i) {
+        return AnyOf<cl_uchar>{{expected[i], expected[i]}};
+      });
+      // The fourth lane of a short3 is padding, which has no defined value.
+      for (std::size_t i = 0; size == sizeof(cl_short3) && i < allowed.size(); ++i) {
+        if (i % size >= 3 * sizeof(cl_short)) allowed[i] = {{0, CL_UCHAR_MAX}};
+      }
+      rig.expect_within(rig.read(out), allowed, "byte");
     });
   }
 }

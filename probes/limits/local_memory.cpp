@@ -145,7 +145,8 @@ void add_local_memory_limits(Catalog& catalog) {
                .spec = spec::c("local-or-local"),
                .advice = "Pass all local memory as one argument, and divide it in the kernel.",
                .after = most,
-               .kernel = {arguments, "in_pieces"}},
+               .kernel = {arguments, "in_pieces"},
+               .family = "args.local"},
               use_pieces);
   catalog.add({.id = "limits.local.declared",
                .summary = "a local array may take nearly all of the advertised local memory",

@@ -124,7 +124,7 @@ Chapter growth_functions() {
 
 Chapter special_functions() {
   using enum Exact;
-  constexpr auto own_series = "Keep to moderate operands, or bring your own approximation.";
+  constexpr auto own_series = "Bring your own approximation, if your operands are affected.";
   return {
       "special",
       {{"remainders",

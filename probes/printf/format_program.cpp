@@ -5,9 +5,17 @@
 namespace clprobe::probes::printing {
 namespace {
 
+// Some drivers lose the text before a vector. That has its own probe, and must not fail the rest.
+std::string opening(const Printing& call) {
+  const auto& format = call.format;
+  const bool starts_with_vector =
+      format.starts_with('%') && format.find_first_not_of("+-#.0123456789", 1) == format.find('v');
+  return starts_with_vector ? "" : "<";
+}
+
 std::string statement(const Printing& call) {
-  return text::format(R"(printf("<{}>\n"{}{}))", call.format, call.arguments.empty() ? "" : ", ",
-                      call.arguments);
+  return text::format(R"(printf("{}{}>\n"{}{}))", opening(call), call.format,
+                      call.arguments.empty() ? "" : ", ", call.arguments);
 }
 
 // Short enough to leave room for the verdict.
@@ -15,13 +23,15 @@ std::string label(const Printing& call) {
   constexpr std::size_t longest = 60;
   if (call.format.size() > longest) return "a long format";
   const auto whole = statement(call);
-  return whole.size() <= longest ? whole : text::format(R"(printf("<{}>\n", ...))", call.format);
+  return whole.size() <= longest
+             ? whole
+             : text::format(R"(printf("{}{}>\n", ...))", opening(call), call.format);
 }
 
 void expect_printing(Rig& rig, const Kernel& kernel, const Printing& call, cl_int choice) {
-  text::Strings allowed{"<" + call.expected + ">\n"};
+  text::Strings allowed{opening(call) + call.expected + ">\n"};
   for (const auto& other : call.alternatives) {
-    allowed.push_back("<" + other + (other.ends_with('(') ? "" : ">\n"));
+    allowed.push_back(opening(call) + other + (other.ends_with('(') ? "" : ">\n"));
   }
   const auto printed = rig.printed_by([&] {
     rig.run(kernel, {.global = 1, .local = 1}, {choice, cl_int{1}});

@@ -280,9 +280,10 @@ void add_vector_types(FormatProgram& program) {
 
 void add_vectors(FormatProgram& program) {
   program.add({.id = "printf.vector.two-in-one-call",
-               .summary = "the text between two vectors is printed",
-               .advice = "Print each vector in a call of its own."},
-              {{"%v4hld %v2hlx", "(int4)(1, -2, 3, -4), (uint2)(10, 255)", "1,-2,3,-4 a,ff"}});
+               .summary = "the text between two vectors, and before one, is printed",
+               .advice = "Print each vector in a call of its own, with no text before it."},
+              {{"%v4hld %v2hlx", "(int4)(1, -2, 3, -4), (uint2)(10, 255)", "1,-2,3,-4 a,ff"},
+               {"at %v2hld", "(int2)(1, -2)", "at 1,-2"}});
   add_vector_types(program);
   program.add({.id = "printf.vector.unsigned",
                .summary = "the components of a narrow unsigned vector are not sign-extended",

@@ -27,7 +27,7 @@ FAULTS = {
     "clover": MESA + """language.private.initializer language.pointer.integer language.vload.int
         language.vstore.int language.async-copy.to-local language.async-copy.to-global
         memory.rect.within events.user.arguments errors.transfer.unmap errors.launch.required-group
-        images.create.copy images.create.host-pointer images.copy.to-buffer images.copy.from-buffer
+        images.create.copy images.create.host-pointer images.copy.to-buffer
         images.read.unorm images.write.unorm""",
     "rusticl": MESA + """events.legacy-wait events.profiling.rate errors.event.not-profiled
         images.map""",
