@@ -10,8 +10,10 @@ struct Function {
   const char* name;
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares the name.
 #define CLPROBE_FUNCTION(name) \
   inline constexpr Function<decltype(::cl##name)> name { "cl" #name }
+// NOLINTEND(bugprone-macro-parentheses)
 
 CLPROBE_FUNCTION(BuildProgram);
 CLPROBE_FUNCTION(CloneKernel);

@@ -117,7 +117,7 @@ class Rig : public Checks {
   std::string declared_options() const;
   std::string with_job_options(const std::string& options) const;
   std::optional<Program> shared_program();
-  void call_build(const Program& program, const std::string& options, Status* status);
+  void call_build(const Program& program, const std::string& with_scratch, Status* status);
   Status enqueue(const Kernel& kernel, const Range& range, bool must_succeed);
   std::size_t kernel_limit(const Kernel& kernel);
   Text text_from_helper(const char* helper, const std::vector<Operand>& arguments,

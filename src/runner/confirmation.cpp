@@ -82,17 +82,27 @@ class Confirmation {
     return Repeatability::always;
   }
 
-  Repeatability after_a_pass() {
-    const bool had_company = !first_.history.empty() || first_.attempt.shared_program;
-    if (first_.attempt.result.outcome == Outcome::timeout) return Repeatability::flaky;
-    examiner_.retire_worker();
-    if (fails_alone() || !had_company) return Repeatability::flaky;
-    for (int i = 0; i < replays_of_a_sequence; ++i) {
-      examiner_.replay(first_.history);
-      if (!count(examiner_.run(probe_, first_.job))) return Repeatability::flaky;
+  bool fails_after(const std::vector<Job>& history) {
+    bool fails = true;
+    for (int i = 0; fails && i < replays_of_a_sequence; ++i) {
+      examiner_.replay(history);
+      fails = count(examiner_.run(probe_, first_.job));
     }
     examiner_.retire_worker();
-    return Repeatability::in_sequence;
+    return fails;
+  }
+
+  Repeatability after_a_pass() {
+    if (first_.attempt.result.outcome == Outcome::timeout) return Repeatability::flaky;
+    examiner_.retire_worker();
+    if (fails_alone()) return Repeatability::flaky;
+    if (first_.attempt.shared_program && fails_after({})) {
+      evidence_.result.summary += ". It works in a program of its own, without other probes' code";
+      evidence_.result.advice = "Split the program, or its kernel, into smaller ones.";
+      return Repeatability::in_sequence;
+    }
+    const bool needs_history = !first_.history.empty() && fails_after(first_.history);
+    return needs_history ? Repeatability::in_sequence : Repeatability::flaky;
   }
 
   Examiner& examiner_;
