@@ -99,6 +99,7 @@ void add_mishaps(Faults& faults) {
   add_at_each_step(faults, "exit", [] { std::exit(0); });
   faults["hostile-text"] = use_hostile_text;
   faults["huge-log"] = [](Table& table) {
+    // NOLINTNEXTLINE(bugprone-string-constructor): the length is the point.
     add_to_logs(table, [](const string&, const string&) { return string(100'000'000, 'x'); });
   };
   faults["builds-nothing"] = [](Table& table) {
