@@ -33,7 +33,7 @@ enum class Caching : std::uint8_t { allowed, defeated };
 
 // What a probe is written with: Calls for any OpenCL call, Checks for expectations, and here the
 // steps that most probes share. One rig serves all the probes of a worker.
-class Rig : public Checks {
+class Rig final : public Checks {
  public:
   Rig(Loader& loader, RigObserver& observer, Workplace workplace);
 
