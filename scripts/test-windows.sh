@@ -1,12 +1,7 @@
 #!/usr/bin/env bash
-# Installs what is missing of MinGW and Wine, builds clprobe.exe and its .zip in build-windows, and
-# tests them under Wine. It needs the faulty driver that test.sh builds. Arguments go to CMake.
+# Builds clprobe.exe, and tests it under Wine. It needs the faulty driver that test.sh builds.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-# shellcheck source=scripts/packages.sh
-source scripts/packages.sh
-install_packages "${build_packages[@]}" "${windows_packages[@]}"
 
-cmake -B build-windows --toolchain cmake/mingw-w64.cmake "$@"
-cmake --build build-windows --parallel "$(nproc)" --target package
+scripts/build-windows.sh
 PYTHONPATH=tests/end_to_end /usr/bin/python3 -m pytest -q -p no:cacheprovider tests/windows

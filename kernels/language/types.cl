@@ -156,7 +156,7 @@ kernel void types(PARAMETERS) {
     size_t me = get_local_id(0);
     local_bytes[me] = 3;
     local_wide[me] = (int16)(5);
-    local_short[me] = (short3)(7);
+    ((local short4*)local_short)[me] = (short4)(7);
     CHECK(local_bytes[me + N(0)] + local_wide[me + N(0)].s9 + local_short[me + N(0)].z, 15);
     CHECK((uint)(size_t)local_wide % N(64), 0);
     CHECK((uint)(size_t)local_short % N(8), 0);

@@ -85,6 +85,8 @@ void add_vector_transfers(Catalog& catalog) {
   const auto add = [&](const std::string& function, const VectorType& type, const char* what,
                        void (*body)(Rig&)) {
     const auto name = function + "." + type.name;
+    // A program each: on some drivers one kernel with all these loads takes too long to compile.
+    const Source own("language." + name, [=] { return source.with_parts({"transfer", name}); });
     catalog.add({.id = "language." + name,
                  .summary = text::format("{}n {} of {}, in every width and address space", function,
                                          what, type.name),
@@ -93,7 +95,7 @@ void add_vector_transfers(Catalog& catalog) {
                  .needs = type.needs,
                  .after = type.name == "int" ? text::Strings{}
                                              : text::Strings{"language." + function + ".int"},
-                 .kernel = {source, "transfer", {name}},
+                 .kernel = {own, "transfer", {name}},
                  .deep = type.deep},
                 body);
   };

@@ -3,19 +3,25 @@ import os
 
 import pytest
 
-from harness import icd, report_of
+from harness import BUILD, icd, report_of
+
+# On Clover these take minutes, to fail as they are known to. CLPROBE_TEST_ONLY='*' runs them too.
+TOO_SLOW = {"clover": "math.*.double,math.*.half,build.bad-option.stray-word"}
 
 
 @pytest.fixture(scope="session")
 def battery():
     """A function from a driver's name to the report of a default run, which is made only once.
 
-    While working on one area, set CLPROBE_TEST_ONLY to it, and select its tests.
+    While working on one area, set CLPROBE_TEST_ONLY to it, and select its tests. The reports stay
+    in the build folder.
     """
     only = os.environ.get("CLPROBE_TEST_ONLY")
 
     @functools.cache
     def run(driver):
-        return report_of("--icd", icd(driver), *(["--only", only] if only else []))
+        choice = ["--skip", TOO_SLOW[driver]] if driver in TOO_SLOW else []
+        return report_of("--icd", icd(driver), "-o", BUILD / f"battery-{driver}.json",
+                         *(["--only", only] if only else choice))
 
     return run

@@ -72,6 +72,12 @@ def failures_of(report):
     return {id: result for id, result in results_of(report).items() if result["outcome"] in FAILED}
 
 
+def steady_failures_of(report):
+    """Without those that depend on the machine's load, or on which worker ran what."""
+    return {id: result for id, result in failures_of(report).items()
+            if result["repeatability"] == "always"}
+
+
 def faulty(faults, wraps="pocl", **variables):
     """Arguments and variables for a run on the faulty driver, with these faults staged."""
     library = icd(wraps).read_text().strip()

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from harness import (FAILED, WORKING_DRIVERS, clprobe, faulty_report, icd, report_of, results_of)
+from conftest import TOO_SLOW
+from harness import FAILED, WORKING_DRIVERS, clprobe, faulty_report, icd, report_of, results_of
 
 FOUNDING_AREAS = "workitem,workgroup,barrier,atomics,printf,build"
 
@@ -19,8 +20,9 @@ def test_every_probe_gets_a_result_and_every_failure_one_oddity(battery, driver)
     report = battery(driver)
     results = results_of(report)
     assert report["complete"]
-    assert list(results) == [probe["id"] for probe in
-                             json.loads(clprobe("probes", "--format", "json").stdout)]
+    skip = ["--skip", TOO_SLOW[driver]] if driver in TOO_SLOW else []
+    listed = json.loads(clprobe("probes", *skip, "--format", "json").stdout)
+    assert {probe["id"] for probe in listed} <= set(results)
     assert [result for result in results.values() if "clprobe" in result.get("reason", "")] == []
     explained = [id for oddity in report["devices"][0]["oddities"] for id in oddity["probes"]]
     assert sorted(explained) == sorted(id for id in results if results[id]["outcome"] in FAILED)

@@ -9,8 +9,10 @@ CHECKS = {"OCLGRIND_DATA_RACES": 1, "OCLGRIND_UNINITIALIZED": 1}
 COMPLAINT = re.compile(
     "data race|Invalid (read|write|memory)|[Uu]ninitialized |divergence|Unaligned"
 )
-# Oclgrind reports vstore_half4 of a double4 that comes straight from a filled buffer.
-FALSE_ALARMS = {"math.vstore_half.double", "math.vstore_half.modes.double"}
+# Oclgrind loses track of these initialised values: a double4 from a filled buffer that goes to
+# vstore_half4, a vector built lane by lane, and a buffer in the host's own memory.
+FALSE_ALARMS = {"math.vstore_half.double", "math.vstore_half.modes.double",
+                "language.swizzle.write", "memory.host-pointer.used"}
 CANNOT_RUN = "OCLGRIND FATAL ERROR"
 
 
@@ -21,9 +23,12 @@ def complaints_in(report):
 
 
 def test_oclgrind_has_no_complaint():
+    # Oclgrind hangs in that probe, whose kernel others run too.
     report = report_of("--icd", icd("oclgrind"), "--keep-logs", "--no-confirm", "--timeout", 120,
-                       env=CHECKS)
-    assert complaints_in(report).keys() - FALSE_ALARMS == set()
+                       "--skip", "events.user.flush", env=CHECKS)
+    complaints = complaints_in(report).items()
+    assert {id: words for id, words in complaints
+            if id not in FALSE_ALARMS or "ninitialized" not in words} == {}
 
 
 def test_oclgrind_would_complain(tmp_path):

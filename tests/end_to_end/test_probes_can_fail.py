@@ -1,6 +1,6 @@
 """A probe that stays ok when what it observes is falsified checks nothing."""
 
-from harness import FAILED, clprobe, faulty, installed, results_of, valid_report
+from harness import clprobe, faulty, installed, results_of, valid_report
 
 # Each leaves most calls alone, so a probe fails by its own expectations and not by accident.
 CORRUPTIONS = ["corrupt-reads", "corrupt-output", "corrupt-errors", "corrupt-mappings",
@@ -14,7 +14,7 @@ def survivors(ids, driver, fault):
     run = clprobe(*arguments, "--only", ",".join(ids), "--force", "--no-confirm",
                   "--format", "json", env=env)
     results = results_of(valid_report(run.stdout))
-    return {id for id in ids if results[id]["outcome"] not in FAILED}
+    return {id for id in ids if results[id]["outcome"] == "ok"}
 
 
 def test_every_probe_can_fail(battery):

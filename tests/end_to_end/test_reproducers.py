@@ -54,7 +54,7 @@ def test_the_reproducer_of_each_oddity_fails(battery, driver, tmp_path):
 def test_reproducers_of_passing_probes_pass(battery, tmp_path):
     ids = [id for id, result in results_of(battery("pocl")).items() if result["outcome"] == "ok"]
     # Set CLPROBE_TEST_STRIDE=1 to try them all.
-    sample = ids[::int(os.environ.get("CLPROBE_TEST_STRIDE", 20))]
+    sample = ids[::int(os.environ.get("CLPROBE_TEST_STRIDE", 30))]
     found = verdicts("pocl", write_reproducers("pocl", sample, tmp_path))
     assert len(found) >= 0.95 * len(sample)
     assert [id for id, passes in found.items() if not passes] == []

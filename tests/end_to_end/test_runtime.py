@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import WORKING_DRIVERS, failures_of, icd, report_of, results_of
+from harness import WORKING_DRIVERS, failures_of, icd, report_of, results_of, steady_failures_of
 
 AREAS = ("language", "memory", "events", "errors", "images")
 
@@ -53,7 +53,7 @@ def oddity_of(report, id):
 
 @pytest.mark.parametrize("driver", WORKING_DRIVERS)
 def test_the_known_faults_are_found_and_no_others(battery, driver):
-    found = {id for id in failures_of(battery(driver)) if id.split(".")[0] in AREAS}
+    found = {id for id in steady_failures_of(battery(driver)) if id.split(".")[0] in AREAS}
     assert found == {EVERYWHERE, *FAULTS[driver].split()}
 
 
