@@ -100,8 +100,9 @@ add_executable(clprobe src/main.cpp)
 target_link_libraries(clprobe PRIVATE clprobe_cli)
 if(WIN32)
   target_link_options(clprobe PRIVATE -static)
-elseif(NOT APPLE)
+elseif(NOT APPLE AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   # A driver may need a newer C++ runtime than the system's, and cannot load it beside ours.
+  # Under the sanitizers, though, a driver could then throw no exception.
   target_link_options(clprobe PRIVATE -static-libstdc++ -static-libgcc)
 endif()
 

@@ -3,6 +3,9 @@
 #include <climits>
 #include <cmath>
 #include <functional>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #include "math/function.hpp"
 #include "math/reference.hpp"
@@ -22,7 +25,14 @@ FloatResult quotient_of(Real x, Real y, const Type& type) {
 }
 
 FloatResult square_root(const Point& in) {
-  return in.type == f64 ? std::sqrt(static_cast<double>(in.x)) : std::sqrt(in.x);
+  if (in.type != f64) return std::sqrt(in.x);
+#ifdef __SSE2__
+  // MinGW's library takes the root in a wider type, and so rounds twice.
+  const auto operand = _mm_set_sd(static_cast<double>(in.x));
+  return _mm_cvtsd_f64(_mm_sqrt_sd(operand, operand));
+#else
+  return std::sqrt(static_cast<double>(in.x));
+#endif
 }
 
 FloatResult fused_product(const Point& in) {

@@ -19,6 +19,8 @@ DEBIAN_DRIVERS = ["pocl", "clover", "rusticl", "oclgrind"]
 WORKING_DRIVERS = DEBIAN_DRIVERS + ["pocl-6.0", "pocl-7.1", "intel"]
 FAILED = ("odd", "crashed", "timeout")
 
+unsanitized = pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="this build is sanitized")
+
 
 def installed(driver):
     return (ICD_FOLDER / f"{driver}.icd").exists()

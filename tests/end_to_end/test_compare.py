@@ -6,7 +6,7 @@ import xml.etree.ElementTree as ElementTree
 
 import pytest
 
-from harness import clprobe, faulty
+from harness import clprobe, faulty, unsanitized
 from made_reports import VERSION_1, device, report, result, save
 
 FLAKY = {"repeatability": "flaky", "failures": 1}
@@ -135,6 +135,7 @@ def test_a_machine_without_a_device_has_a_column(tmp_path):
     assert "B  dead: no device" in clprobe("compare", *paths).stdout
 
 
+@unsanitized
 def test_many_reports_need_little_memory():
     def limit_memory():
         resource.setrlimit(resource.RLIMIT_DATA, (12 * 2**20,) * 2)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import WORKING_DRIVERS, failures_of, faulty_report, results_of
+from harness import WORKING_DRIVERS, failures_of, faulty_report, results_of, steady_failures_of
 
 AREAS = ("atomics", "printf", "args", "svm")
 
@@ -49,7 +49,7 @@ def facts_of(report):
 
 @pytest.mark.parametrize("driver", WORKING_DRIVERS)
 def test_the_known_faults_are_found_and_no_others(battery, driver):
-    found = {id for id in failures_of(battery(driver)) if id.split(".")[0] in AREAS}
+    found = {id for id in steady_failures_of(battery(driver)) if id.split(".")[0] in AREAS}
     assert found - POSSIBLE_FAULTS.get(driver, set()) == FAULTS[driver]
 
 

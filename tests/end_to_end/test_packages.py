@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import BUILD, CLPROBE, failures_of, icd, valid_report
+from harness import BUILD, CLPROBE, failures_of, icd, unsanitized, valid_report
 
 NOBODY = 65534
 UNPACKERS = {
@@ -39,8 +39,9 @@ def test_a_package_is_whole_and_runs(kind):
     assert not failures_of(valid_report(run.stdout))
 
 
+@unsanitized
 def test_the_executable_needs_only_glibc():
     headers = subprocess.check_output(["objdump", "-p", CLPROBE], encoding="utf-8")
     needed = set(re.findall(r"NEEDED +(lib\w+)", headers))
     assert "libc" in needed
-    assert needed <= {"libc", "libm", "libdl", "libpthread", "libasan", "libubsan"}
+    assert needed <= {"libc", "libm", "libdl", "libpthread"}

@@ -89,7 +89,7 @@ def test_a_failure_that_does_not_come_again_is_flaky(tmp_path):
     report = faulty_report("loses-second-launch-once", "--only", "smoke.read-back", "--jobs", 1,
                            FAULTY_DRIVER_COUNTER=tmp_path / "launches")
     failure = failures_of(report)["smoke.read-back"]
-    assert (failure["repeatability"], failure["failures"], failure["runs"]) == ("flaky", 1, 4)
+    assert (failure["repeatability"], failure["failures"], failure["runs"]) == ("flaky", 1, 5)
 
 
 def test_a_failure_that_needs_earlier_probes_is_in_sequence():

@@ -44,6 +44,11 @@ def test_it_probes_pocl_and_writes_to_a_unicode_path(on_windows, tmp_path):
     assert valid_report((tmp_path / "отчёт 1.json").read_bytes()) == report
 
 
+def test_its_reference_for_a_square_root_is_rounded_once(on_windows):
+    report = on_windows("--only", "math.arithmetic.double")
+    assert results_of(report)["math.arithmetic.double"]["outcome"] == "ok"
+
+
 @pytest.mark.parametrize("mishap, outcome", [("crash", "crashed"), ("hang", "timeout")])
 def test_it_survives_a_driver(on_windows, mishap, outcome):
     (_, library), env = faulty(f"{mishap}-at-launch")
