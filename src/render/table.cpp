@@ -84,11 +84,16 @@ std::string device_section(const DeviceReport& device, const Style& style) {
   return section;
 }
 
+// `explain` does not know users' files.
+bool has_an_oddity_to_explain(const DeviceReport& device) {
+  return std::any_of(device.oddities.begin(), device.oddities.end(),
+                     [](const Oddity& oddity) { return area_of(oddity.id) != "file"; });
+}
+
 std::string footer_rows(const Report& report, const Style& style) {
   const auto time = time_of(report);
   auto rows = time.empty() ? "" : style.dim(time) + "\n";
-  if (std::any_of(report.devices.begin(), report.devices.end(),
-                  [](const DeviceReport& device) { return !device.oddities.empty(); })) {
+  if (std::any_of(report.devices.begin(), report.devices.end(), has_an_oddity_to_explain)) {
     rows += style.dim(
                 "'clprobe explain ID' shows a probe's kernel and its part of the specification.") +
             "\n";

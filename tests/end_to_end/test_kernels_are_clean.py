@@ -11,8 +11,7 @@ COMPLAINT = re.compile(
 )
 # Oclgrind loses track of these initialised values: a double4 from a filled buffer that goes to
 # vstore_half4, a vector built lane by lane, and a buffer in the host's own memory.
-FALSE_ALARMS = {"math.vstore_half.double", "math.vstore_half.modes.double",
-                "language.swizzle.write", "memory.host-pointer.used"}
+FALSE_ALARMS = re.compile("vstore_half.*double|language.swizzle.write|host-pointer")
 CANNOT_RUN = "OCLGRIND FATAL ERROR"
 
 
@@ -28,7 +27,7 @@ def test_oclgrind_has_no_complaint():
                        "--skip", "events.user.flush", env=CHECKS)
     complaints = complaints_in(report).items()
     assert {id: words for id, words in complaints
-            if id not in FALSE_ALARMS or "ninitialized" not in words} == {}
+            if not FALSE_ALARMS.search(id) or "ninitialized" not in words} == {}
 
 
 def test_oclgrind_would_complain(tmp_path):

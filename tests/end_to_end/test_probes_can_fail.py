@@ -5,6 +5,8 @@ from harness import clprobe, faulty, installed, results_of, valid_report
 # Each leaves most calls alone, so a probe fails by its own expectations and not by accident.
 CORRUPTIONS = ["corrupt-reads", "corrupt-output", "corrupt-errors", "corrupt-mappings",
                "corrupt-texts", "answers-of-zeros", "answers-of-ones"]
+# These observe only that a call succeeds. Their faults would fail any probe, so no other gets them.
+REFUSALS = {"smoke.queue": "unavailable", "smoke.launch": "launches-nothing"}
 # The faulty driver can wrap these. Each probe is tried on the first on which it passes.
 WRAPPABLE = ["pocl", "rusticl", "oclgrind", "clover", "pocl-6.0", "intel"]
 
@@ -27,5 +29,7 @@ def test_every_probe_can_fail(battery):
         for fault in CORRUPTIONS:
             remaining = remaining and survivors(remaining, driver, fault)
         unfailing |= remaining
+    for id, fault in REFUSALS.items():
+        unfailing = unfailing - {id} | survivors({id}, "pocl", fault)
     assert len(tried) >= 500
     assert sorted(unfailing) == []

@@ -106,6 +106,10 @@ void add_mishaps(Faults& faults) {
     wrap<&Table::clBuildProgram>(table,
                                  [](auto... /*arguments*/) { return CL_BUILD_PROGRAM_FAILURE; });
   };
+  faults["launches-nothing"] = [](Table& table) {
+    wrap<&Table::clEnqueueNDRangeKernel>(table,
+                                         [](auto... /*arguments*/) { return CL_OUT_OF_RESOURCES; });
+  };
   faults["wedges"] = wedge_at_barriers;
   faults["loses-second-launch-once"] = [](Table& table) {
     lose_launches(table, [] { return count_launch() == 2; });
