@@ -36,9 +36,10 @@ FAULTS = {
     },
 }
 # PoCL's depends on the width of the CPU's registers, and Oclgrind's printf returns stray memory.
+WIDE_VECTORS = {f"printf.vector.{type}" for type in ("int", "long", "double")}
 POSSIBLE_FAULTS = {
-    "pocl": {"printf.vector.long", "printf.vector.double"},
-    "pocl-6.0": {"printf.vector.long", "printf.vector.double"},
+    "pocl": WIDE_VECTORS,
+    "pocl-6.0": WIDE_VECTORS,
     "oclgrind": {"printf.return-value"},
 }
 
