@@ -1,6 +1,9 @@
 """clprobe.exe, from its .zip, under Wine, whose OpenCL.dll passes calls to the host's drivers."""
 
+import contextlib
+import os
 import shutil
+import signal
 import subprocess
 import zipfile
 from pathlib import Path
@@ -49,9 +52,21 @@ def test_its_reference_for_a_square_root_is_rounded_once(on_windows):
     assert results_of(report)["math.arithmetic.double"]["outcome"] == "ok"
 
 
+@pytest.fixture
+def hangers(tmp_path):
+    """Ends what a hanging driver has forked on the host, where Wine's job objects do not reach."""
+    listing = tmp_path / "hangers"
+    listing.touch()
+    yield listing
+    for process_id in listing.read_text().split():
+        with contextlib.suppress(OSError):
+            if b"--internal-worker" in Path(f"/proc/{process_id}/cmdline").read_bytes():
+                os.kill(int(process_id), signal.SIGKILL)
+
+
 @pytest.mark.parametrize("mishap, outcome", [("crash", "crashed"), ("hang", "timeout")])
-def test_it_survives_a_driver(on_windows, mishap, outcome):
-    (_, library), env = faulty(f"{mishap}-at-launch")
+def test_it_survives_a_driver(on_windows, hangers, mishap, outcome):
+    (_, library), env = faulty(f"{mishap}-at-launch", FAULTY_DRIVER_HANGERS=hangers)
     report = on_windows("--only", "smoke", "--timeout", 5, status=3,
                         env={**env, "OCL_ICD_VENDORS": library})
     (failure,) = failures_of(report).values()
