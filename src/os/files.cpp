@@ -8,6 +8,7 @@
 #include <random>
 #include <system_error>
 
+#include "os/native_path.hpp"
 #include "os/system.hpp"
 
 #ifndef _WIN32
@@ -18,13 +19,6 @@ namespace clprobe::os {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path native(const std::string& path) { return std::u8string(path.begin(), path.end()); }
-
-std::string utf8(const fs::path& path) {
-  const auto string = path.u8string();
-  return {string.begin(), string.end()};
-}
 
 [[noreturn]] void fail(const std::string& path,
                        std::error_code error = {errno, std::generic_category()}) {

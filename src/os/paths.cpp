@@ -4,50 +4,39 @@
 #include <system_error>
 
 #include "os/files.hpp"
+#include "os/native_path.hpp"
 
 namespace clprobe::os {
-namespace {
 
-std::filesystem::path as_path(std::string_view path) {
-  return std::u8string(path.begin(), path.end());
-}
-
-std::string as_string(const std::filesystem::path& path) {
-  const auto string = path.u8string();
-  return {string.begin(), string.end()};
-}
-
-}  // namespace
-
-std::string file_name(std::string_view path) { return as_string(as_path(path).filename()); }
+std::string file_name(std::string_view path) { return utf8(native(path).filename()); }
 
 std::string folder_of(std::string_view path) {
-  const auto folder = as_string(as_path(path).parent_path());
+  const auto folder = utf8(native(path).parent_path());
   return folder.empty() ? "." : folder;
 }
 
 bool is_plain_file(const std::string& path) {
   std::error_code ignored;
-  return std::filesystem::is_regular_file(as_path(path), ignored);
+  return std::filesystem::is_regular_file(native(path), ignored);
 }
 
 std::string link_target(const std::string& path) {
   std::error_code ignored;
-  return as_string(std::filesystem::read_symlink(as_path(path), ignored));
+  return utf8(std::filesystem::read_symlink(native(path), ignored));
 }
 
 std::string real_path(const std::string& path) {
   std::error_code error;
-  const auto real = std::filesystem::canonical(as_path(path), error);
-  return error ? path : as_string(real);
+  const auto real = std::filesystem::canonical(native(path), error);
+  return error ? path : utf8(real);
 }
 
 std::vector<std::string> unsorted_entries(const std::string& folder) {
   std::error_code error;
   std::vector<std::string> entries;
-  for (std::filesystem::directory_iterator at(as_path(folder), error), end; at != end;
+  for (std::filesystem::directory_iterator at(native(folder), error), end; at != end;
        at.increment(error)) {
-    entries.push_back(as_string(at->path()));
+    entries.push_back(utf8(at->path()));
   }
   return entries;
 }
