@@ -70,6 +70,11 @@ def results_of(report):
     return {result["id"]: result for result in device["results"]}
 
 
+def facts_of(report):
+    (device,) = report["devices"]
+    return device["facts"]
+
+
 def failures_of(report):
     return {id: result for id, result in results_of(report).items() if result["outcome"] in FAILED}
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from harness import WORKING_DRIVERS, failures_of, faulty_report, results_of, steady_failures_of
+from harness import (WORKING_DRIVERS, facts_of, failures_of, faulty_report, results_of,
+                     steady_failures_of)
 
 AREAS = ("atomics", "printf", "args", "svm")
 
@@ -42,10 +43,6 @@ POSSIBLE_FAULTS = {
     "pocl-6.0": WIDE_VECTORS,
     "oclgrind": {"printf.return-value"},
 }
-
-
-def facts_of(report):
-    return report["devices"][0]["facts"]
 
 
 @pytest.mark.parametrize("driver", WORKING_DRIVERS)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import WORKING_DRIVERS, failures_of, results_of
+from harness import WORKING_DRIVERS, facts_of, failures_of, results_of
 
 POCL = ["pocl", "pocl-6.0", "pocl-7.1"]
 
@@ -17,11 +17,6 @@ FAULTS = [
     ("math.to-integer.modes", ["oclgrind"], "_rtp"),
     ("math.length.half", ["intel"], "length(-"),
 ]
-
-
-def facts_of(report):
-    (device,) = report["devices"]
-    return device["facts"]
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import FAILED, WORKING_DRIVERS, failures_of, faulty_report, results_of
+from harness import FAILED, WORKING_DRIVERS, facts_of, failures_of, faulty_report, results_of
 
 POCL = ["pocl", "pocl-6.0", "pocl-7.1"]
 MESA = ["clover", "rusticl"]
@@ -31,10 +31,6 @@ CONTROLS = [
     "binary.round-trip",
     "binary.new-process",
 ]
-
-
-def facts_of(report):
-    return report["devices"][0]["facts"]
 
 
 def oddities_of(report):
