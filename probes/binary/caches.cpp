@@ -54,7 +54,7 @@ void add_damage(Catalog& catalog) {
                .severity = Severity::hazard,
                .after = {"binary.damaged.noise"},
                .kernel = {kernels::binary::basics},
-               .isolation = Isolation::own_worker},
+               .isolation = Isolation::damaging},
               first_half);
 }
 

@@ -91,7 +91,7 @@ void add_warnings(Catalog& catalog) {
                .after = {warning_control, define_control},
                .kernel = {kernels::build::warning, "", {}, "-w"},
                .family = "build.warnings.silenced",
-               .isolation = Isolation::own_worker},
+               .isolation = Isolation::damaging},
               warning_is_silenced);
   catalog.add({.id = "build.warnings.clean-source",
                .summary = "a source without a flaw builds with -Werror",

@@ -186,7 +186,7 @@ void add_program_objects(Catalog& catalog) {
                .needs = {needs::opencl(1, 2)},
                .after = {define_control},
                .kernel = bins,
-               .isolation = Isolation::own_worker},
+               .isolation = Isolation::damaging},
               after_unloading);
 }
 

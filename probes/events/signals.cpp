@@ -146,7 +146,7 @@ void add_signals(Catalog& catalog) {
          .advice = advice,
          .needs = {needs::opencl(1, minor_version)},
          .after = {std::string("events.") + after},
-         .isolation = fails_an_event ? Isolation::own_worker : Isolation::none},
+         .isolation = fails_an_event ? Isolation::damaging : Isolation::none},
         body);
   };
   constexpr auto enqueue_later = "Enqueue the command only when it may run.";

@@ -226,7 +226,7 @@ void add_uses(Catalog& catalog) {
                           .name = "parent",
                           .newest_standard = true},
                .family = "device enqueue",
-               .isolation = Isolation::own_worker},
+               .isolation = Isolation::damaging},
               child_kernel);
   for (const auto& use : uses()) {
     if (text::has({"fp64", "fp16", "int64_base_atomics"}, use.kernel))

@@ -185,7 +185,7 @@ void add_private_limits(Catalog& catalog) {
                .spec = limit,
                .advice = advice,
                .kernel = memory_kernel("in_private"),
-               .isolation = Isolation::own_worker},
+               .isolation = Isolation::damaging},
               use_private_array);
   catalog.add({.id = "limits.private.across-barrier",
                .summary = "a kernel that keeps 4 kB across a barrier runs at its own group limit",
@@ -193,7 +193,7 @@ void add_private_limits(Catalog& catalog) {
                .advice = advice,
                .after = {"limits.private.array"},
                .kernel = memory_kernel("in_private_across"),
-               .isolation = Isolation::own_worker},
+               .isolation = Isolation::damaging},
               use_private_array);
 }
 

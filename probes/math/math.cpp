@@ -13,6 +13,7 @@ void add_math(Catalog& catalog) {
     numeric::add_geometry(catalog, type);
     numeric::add_float_conversions(catalog, type);
   }
+  catalog.diagnose_with("math", numeric::diagnose_math);
 }
 
 }  // namespace clprobe::probes

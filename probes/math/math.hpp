@@ -25,4 +25,6 @@ void add_float_functions(Catalog& catalog, Suite& basics, const Type& type);
 void add_geometry(Catalog& catalog, const Type& type);
 void add_float_conversions(Catalog& catalog, const Type& type);
 
+void diagnose_math(Attempt& failure);
+
 }  // namespace clprobe::probes::numeric

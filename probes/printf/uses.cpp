@@ -287,7 +287,7 @@ void add_crowds(Catalog& catalog) {
        .after = {"printf.work-items", "printf.vector.int"},
        .kernel = use("together", "flood"),
        .deep = true,
-       .isolation = Isolation::own_worker},
+       .isolation = Isolation::damaging},
       flood);
 }
 

@@ -32,7 +32,8 @@ ExitCode explain(const Arguments& arguments) {
   const auto catalog = load_catalog({}).catalog;
   const auto& probe = probe_with_id(catalog, sole_operand(arguments, "probe id"));
   auto described = describe_probe(probe);
-  described.set("options", probe.kernel.options);
+  described.set("options",
+                std::string(text::trim(probe.kernel.options + " " + probe.kernel.own_options)));
   described.set("kernel", probe.kernel.text());
   print(arguments.format == "json" ? to_json(described)
                                    : as_text(probe, described, stdout_style()));

@@ -13,6 +13,7 @@ struct Job {
   std::string id;
   // What else to build into its program, for the probes that share it.
   text::Strings shared_parts;
+  std::string shared_options;
   bool unoptimised = false;
   bool is_sequel = false;
   std::string handed_over;

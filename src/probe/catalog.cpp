@@ -27,6 +27,12 @@ void Catalog::add(ProbeInfo info, decltype(Probe::body) body, decltype(Probe::se
   probes_.push_back({std::move(info), std::move(body), std::move(sequel)});
 }
 
+void Catalog::diagnose_with(std::string_view area, decltype(Probe::diagnose) diagnose) {
+  for (auto& probe : probes_) {
+    if (area_of(probe.id) == area) probe.diagnose = diagnose;
+  }
+}
+
 const Probe* Catalog::find(std::string_view id) const {
   const auto found = positions_.find(id);
   return found != positions_.end() ? &probes_[found->second] : nullptr;

@@ -22,6 +22,8 @@ class Catalog {
  public:
   // Throws std::logic_error if the id is malformed or taken.
   void add(ProbeInfo info, decltype(Probe::body) body, decltype(Probe::sequel) sequel = nullptr);
+  // Gives ProbeInfo::diagnose to all that an area has added.
+  void diagnose_with(std::string_view area, decltype(Probe::diagnose) diagnose);
 
   // In the order in which they were added, which is the order of reports.
   const std::vector<Probe>& probes() const { return probes_; }

@@ -15,7 +15,8 @@ std::string KernelSpec::text() const {
 
 std::string KernelSpec::program_key() const {
   if (!source || name.empty()) return {};
-  return source.name() + "\n" + options + (newest_standard ? "\nnewest" : "");
+  return source.name() + "\n" + options + (newest_standard ? "\nnewest" : "") +
+         (caching == Caching::defeated ? "\nuncached" : "");
 }
 
 }  // namespace clprobe

@@ -13,6 +13,10 @@
 namespace clprobe {
 
 class Rig;
+struct Attempt;
+
+// Whether a build may be answered from the driver's cache, which can hide its log or its crash.
+enum class Caching : std::uint8_t { allowed, defeated };
 
 // The kernel that a probe runs. Probes with the same source and options share one program.
 struct KernelSpec {
@@ -21,6 +25,9 @@ struct KernelSpec {
   text::Strings parts;  // further kernels and sections that it needs
   std::string options;
   bool newest_standard = false;  // adds -cl-std for OpenCL C 2.0 or later, where there is one
+  // Further options. A shared program is given those of all the probes that share it.
+  std::string own_options;
+  Caching caching = Caching::allowed;
 
   text::Strings all_parts() const;
   // As little of the source as this probe needs.
@@ -31,7 +38,8 @@ struct KernelSpec {
 
 enum class Isolation : std::uint8_t {
   none,
-  own_worker,    // it may damage the driver, so its worker is retired afterwards
+  damaging,      // it may damage the driver, so no ordinary probe follows it in its worker
+  invalid_call,  // the same, but harmless enough for its failures to be confirmed in one worker
   exclusive,     // it measures time or fills memory, so nothing else runs meanwhile
   ends_process,  // in a fresh worker, which must then exit cleanly
 };
@@ -53,6 +61,9 @@ struct ProbeInfo {
   std::string fact;    // true if all the probes that name it are ok
   bool deep = false;
   Isolation isolation = Isolation::none;
+  bool waits = false;  // most of its time may be idle, as for a new context, so it starts early
+  // Amends a failure with what its area knows: a symptom that tells the cause, or advice.
+  void (*diagnose)(Attempt& failure) = nullptr;
 };
 
 struct Probe : ProbeInfo {

@@ -21,12 +21,19 @@ Rig::Rig(Loader& loader, RigObserver& observer, Workplace workplace)
   device_ = Device(declare_given("device", devices.element(workplace_.device_index).span));
 }
 
+Context Rig::new_context() {
+  const auto properties = list<cl_context_properties>({NAMED(CL_CONTEXT_PLATFORM), platform_, 0});
+  return create(cl::CreateContext, properties, 1, device_, nullptr, nullptr);
+}
+
 const Context& Rig::context() {
-  if (!context_) {
-    const auto properties = list<cl_context_properties>({NAMED(CL_CONTEXT_PLATFORM), platform_, 0});
-    context_ = create(cl::CreateContext, properties, 1, device_, nullptr, nullptr);
-  }
+  if (!context_) context_ = new_context();
   return context_;
+}
+
+const Context& Rig::other_context() {
+  if (!other_context_) other_context_ = new_context();
+  return other_context_;
 }
 
 const Queue& Rig::queue() {
@@ -37,7 +44,7 @@ const Queue& Rig::queue() {
 void Rig::shut_down() {
   programs_.clear();
   queue_ = {};
-  context_ = {};
+  context_ = other_context_ = {};
   let_go_of_variables(0);
 }
 
@@ -53,6 +60,7 @@ void Rig::in_case(const std::string& label, const std::function<void()>& body) {
   // A reproducer drops whole cases, so nothing that later ones use may be made inside this one.
   queue();
   const auto programs_before = is_tracing() ? programs_ : decltype(programs_)();
+  const auto other_context_before = other_context_;
   const auto variables_before = variables_kept();
   const auto outer = whereabouts_;
 
@@ -64,7 +72,10 @@ void Rig::in_case(const std::string& label, const std::function<void()>& body) {
   } catch (const ProbeSkipped& skipped) {
     last_skip_ = skipped.reason;
   }
-  if (is_tracing()) programs_ = programs_before;
+  if (is_tracing()) {
+    programs_ = programs_before;
+    other_context_ = other_context_before;
+  }
   tidy_up(variables_before);
   note(trace::EndCase{});
   whereabouts_.case_label = outer.case_label;
@@ -93,6 +104,7 @@ void Rig::run_body(const Job& job) {
 Attempt Rig::attempt(const Probe& probe, const Job& job) {
   probe_ = &probe;
   job_ = &job;
+  may_share_ = !job.shared_parts.empty();
   attempt_ = {.result = {.id = probe.id}};
   whereabouts_ = {};
   expectations_ = 0;
@@ -119,6 +131,7 @@ Attempt Rig::attempt(const Probe& probe, const Job& job) {
     block(text::format("clprobe could not finish this probe: {}", error.what()));
   }
   attempt_.shared_program = whereabouts_.shared_program;
+  if (attempt_.result.failed() && probe.diagnose != nullptr) probe.diagnose(attempt_);
   return std::move(attempt_);
 }
 

@@ -28,9 +28,6 @@ struct Workplace {
   std::string scratch_folder;
 };
 
-// Whether a build may be answered from the driver's cache, which can hide its log or its crash.
-enum class Caching : std::uint8_t { allowed, defeated };
-
 // What a probe is written with: Calls for any OpenCL call, Checks for expectations, and here the
 // steps that most probes share. One rig serves all the probes of a worker.
 class Rig final : public Checks {
@@ -47,21 +44,31 @@ class Rig final : public Checks {
   const Device& device() const { return device_; }
   const Context& context();
   const Queue& queue();
+  // A stranger to the first, and shared like it, since a context can take seconds to make.
+  const Context& other_context();
 
   // --- Cases. Each is independent of the others, labels its failures, and can be skipped alone.
   // What a case creates must not be used after it.
   void in_case(const std::string& label, const std::function<void()>& body);
 
   // --- Programs. A build that fails ends the probe, with the log.
-  // The probe's declared kernel, or one of its parts, from the program that its family shares.
+  // The probe's declared program: the one that it shares if that builds, and else its own.
+  Program program();
+  // The probe's declared kernel, or one of its parts, from that program.
   Kernel kernel(const std::string& name = "");
+  // None if the probe is run alone, or if the program that it shares does not build.
+  std::optional<Program> shared_program();
+  // For a check that another probe's code or options could upset, such as one of the build log.
+  // If it fails with a shared program it is run again without, and only that counts.
+  void shared_or_alone(const std::function<void()>& check);
   // The probe's declared source, cut down to its own parts.
   std::string source() const { return probe_->kernel.text(); }
   Program program_from(std::string_view source, Caching caching = Caching::allowed);
   Program build(std::string_view source, const std::string& options = "",
                 Caching caching = Caching::allowed);
   // The same, but the worker keeps the program for later probes.
-  Program build_once(const std::string& source, const std::string& options);
+  Program build_once(const std::string& source, const std::string& options,
+                     Caching caching = Caching::allowed);
   // These pass the options exactly as given. try_build() attaches the log to the result.
   void build(const Program& program, const std::string& options = "");
   Status try_build(const Program& program, const std::string& options);
@@ -112,11 +119,11 @@ class Rig final : public Checks {
 
  private:
   void whereabouts_changed() override;
+  Context new_context();
   void run_body(const Job& job);
   void tidy_up(std::size_t variables_before);
-  std::string declared_options() const;
+  std::string declared_options(const std::string& further) const;
   std::string with_job_options(const std::string& options) const;
-  std::optional<Program> shared_program();
   void call_build(const Program& program, const std::string& with_scratch, Status* status);
   Status enqueue(const Kernel& kernel, const Range& range, bool must_succeed);
   std::size_t kernel_limit(const Kernel& kernel);
@@ -129,6 +136,7 @@ class Rig final : public Checks {
   Device device_;
   Context context_;
   Queue queue_;
+  Context other_context_;
   // By options and text. One that failed to build is kept as none.
   std::map<std::string, std::optional<Program>> programs_;
   // So that a reproducer loads a binary with the size that it has at run time.
@@ -136,6 +144,7 @@ class Rig final : public Checks {
 
   const Probe* probe_ = nullptr;
   const Job* job_ = nullptr;
+  bool may_share_ = false;
   std::string last_skip_;
 };
 

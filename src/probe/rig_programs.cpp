@@ -89,41 +89,64 @@ Program Rig::build(std::string_view source, const std::string& options, Caching 
   return program;
 }
 
-std::string Rig::declared_options() const {
+std::string Rig::declared_options(const std::string& further) const {
   const auto& declared = probe_->kernel;
-  return joined_options(declared.newest_standard ? claims().newest_standard() : "",
-                        declared.options);
+  const auto standard = declared.newest_standard ? claims().newest_standard() : "";
+  return joined_options(joined_options(standard, declared.options), further);
 }
 
-// None if it does not build. The part at fault then shows when each probe builds its own.
+// If it does not build, the part at fault shows when each probe builds its own.
 std::optional<Program> Rig::shared_program() {
+  if (!may_share_) return std::nullopt;
   const auto shared_source = probe_->kernel.source.with_parts(job_->shared_parts);
-  const auto options = declared_options();
+  const auto options = declared_options(job_->shared_options);
   whereabouts_.shared_program = true;
   whereabouts_changed();
-  const auto [entry, is_new] = programs_.try_emplace(options + '\n' + shared_source);
-  if (is_new) {
-    const auto program = program_from(shared_source);
+  const auto key = options + '\n' + shared_source;
+  if (!programs_.contains(key)) {
+    const auto program = program_from(shared_source, probe_->kernel.caching);
     Status status;
     call_build(program, options, &status);
-    if (status.ok()) entry->second = program;
+    programs_[key] = status.ok() ? std::optional(program) : std::nullopt;
   }
-  whereabouts_.shared_program = entry->second.has_value();
+  whereabouts_.shared_program = programs_[key].has_value();
   whereabouts_changed();
-  return entry->second;
+  return programs_[key];
 }
 
-Program Rig::build_once(const std::string& source, const std::string& options) {
+void Rig::shared_or_alone(const std::function<void()>& check) {
+  const auto attempt_before = attempt_;
+  const auto whereabouts_before = whereabouts_;
+  try {
+    return check();
+  } catch (const ProbeFailed&) {
+    if (!whereabouts_.shared_program) throw;
+  } catch (const CallFailed&) {
+    if (!whereabouts_.shared_program) throw;
+  }
+  attempt_ = attempt_before;
+  whereabouts_ = whereabouts_before;
+  may_share_ = whereabouts_.shared_program = false;
+  whereabouts_changed();
+  next_summary_.clear();
+  check();
+}
+
+Program Rig::build_once(const std::string& source, const std::string& options, Caching caching) {
   auto& cached = programs_[with_job_options(options) + '\n' + source];
-  if (!cached) cached = build(source, options);
+  if (!cached) cached = build(source, options, caching);
   return *cached;
 }
 
+Program Rig::program() {
+  const auto& declared = probe_->kernel;
+  if (!declared.source) throw std::logic_error("the probe declares no kernel");
+  if (auto shared = shared_program()) return *shared;
+  return build_once(source(), declared_options(declared.own_options), declared.caching);
+}
+
 Kernel Rig::kernel(const std::string& name) {
-  if (!probe_->kernel.source) throw std::logic_error("the probe declares no kernel");
-  const auto shared = job_->shared_parts.empty() ? std::nullopt : shared_program();
-  return kernel(shared ? *shared : build_once(source(), declared_options()),
-                name.empty() ? probe_->kernel.name : name);
+  return kernel(program(), name.empty() ? probe_->kernel.name : name);
 }
 
 Kernel Rig::kernel(const Program& program, const std::string& name) {

@@ -9,18 +9,6 @@ namespace {
 constexpr int repeats_of_a_wrong_result = 3;
 constexpr int replays_of_a_sequence = 2;
 
-// A library of math functions that has either of these faults tends to have it in many places.
-bool is_wrong_sign_of_zero(const Result& result) {
-  const text::Strings zeros{"+0", "-0"};
-  return area_of(result.id) == "math" && text::has(zeros, result.expected) &&
-         text::has(zeros, result.observed);
-}
-
-bool lacks_math_function(const Attempt& attempt) {
-  return area_of(attempt.result.id) == "math" && attempt.result.call == "clBuildProgram" &&
-         attempt.result.outcome == Outcome::odd && text::contains(attempt.symptom, "_Z");
-}
-
 class Confirmation {
  public:
   Confirmation(Examiner& examiner, const Probe& probe, const Sighting& first)
@@ -32,7 +20,6 @@ class Confirmation {
     result.repeatability = repeatability;
     result.runs = runs_;
     result.failures = failures_;
-    if (lacks_math_function(evidence_)) result.advice = "Call the function on another type.";
     // A busy machine is the likelier cause of a time-out that does not come again.
     if (result.outcome == Outcome::timeout && repeatability != Repeatability::always) {
       result.severity = Severity::note;
@@ -76,8 +63,6 @@ class Confirmation {
     const auto unoptimised = examiner_.run(probe_, {.id = probe_.id, .unoptimised = true});
     if (unoptimised.result.outcome == Outcome::ok) {
       evidence_.result.advice = "Build with -cl-opt-disable, which gives the right result.";
-    } else if (is_wrong_sign_of_zero(evidence_.result)) {
-      evidence_.result.advice = "This matters only where the sign of a zero does.";
     }
     return Repeatability::always;
   }
@@ -116,8 +101,6 @@ class Confirmation {
 }  // namespace
 
 std::string cause_of(const Probe& probe, const Attempt& attempt) {
-  if (is_wrong_sign_of_zero(attempt.result)) return "the wrong sign of zero";
-  if (lacks_math_function(attempt)) return "a math function is missing";
   if (attempt.symptom_is_telling) return attempt.symptom;
   return text::format("{} ({}): {}", probe.family, name_of(attempt.result.severity),
                       attempt.symptom.empty() ? "unexpected behaviour" : attempt.symptom);

@@ -84,7 +84,7 @@ Attempt Examiner::run(const Probe& probe, const Job& job) {
                         .handed_over = attempt.handed_over});
   }
   // On some drivers one fault spoils every later call, which would blame innocent probes.
-  if (ends_process || probe.isolation == Isolation::own_worker ||
+  if (ends_process || probe.isolation == Isolation::damaging ||
       (worker_ && attempt.result.failed() && (target_.open.tracing || !is_healthy()))) {
     retire_worker();
   }

@@ -24,7 +24,7 @@ MEMBERS(Result, id, outcome, subject, reason, observed, log, milliseconds, drive
         severity, summary, expected, purpose, advice, spec, step, call, cause, repeatability, runs,
         failures, unknown)
 MEMBERS(Attempt, result, facts, symptom, telling, wrong_result, shared_program, handed_over)
-MEMBERS(Job, id, shared_parts, unoptimised, is_sequel, handed_over)
+MEMBERS(Job, id, shared_parts, shared_options, unoptimised, is_sequel, handed_over)
 MEMBERS(CatalogRecipe, files, build_options)
 MEMBERS(Start, folder, loader, libraries)
 MEMBERS(Discover, names_only, avoided_queries)

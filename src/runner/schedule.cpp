@@ -17,7 +17,8 @@ Schedule::Schedule(const Plan& plan, const Claims& claims)
       timeouts_(plan.size()),
       family_busy_(plan.size()),
       program_users_(plan.size()),
-      shared_parts_(plan.size()) {
+      shared_parts_(plan.size()),
+      shared_options_(plan.size()) {
   std::vector<int> sharers(plan.size());
   for (std::size_t i = 0; i < plan.size(); ++i) {
     const auto& probe = *plan[i].probe;
@@ -35,6 +36,9 @@ Schedule::Schedule(const Plan& plan, const Claims& claims)
     for (const auto& part : probe.kernel.all_parts()) {
       if (!text::has(parts, part)) parts.push_back(part);
     }
+    auto& options = shared_options_[plan[i].program];
+    const auto& own = probe.kernel.own_options;
+    if (!own.empty() && !text::has(options, own)) options.push_back(own);
   }
   for (std::size_t i = 0; i < plan.size(); ++i) {
     if (sharers[i] < 2) shared_parts_[i].clear();
@@ -108,7 +112,9 @@ int Schedule::urgency(std::size_t position, const Affinity& affinity) const {
 }
 
 Job Schedule::job_for(std::size_t position) const {
-  return {.id = plan_[position].probe->id, .shared_parts = shared_parts_[plan_[position].program]};
+  return {.id = plan_[position].probe->id,
+          .shared_parts = shared_parts_[plan_[position].program],
+          .shared_options = text::join(shared_options_[plan_[position].program], " ")};
 }
 
 std::optional<Task> Schedule::take(const Affinity& affinity, bool exclusive) {

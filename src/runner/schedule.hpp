@@ -65,6 +65,7 @@ class Schedule {
   std::vector<bool> family_busy_;
   std::vector<int> program_users_;
   std::vector<text::Strings> shared_parts_;
+  std::vector<text::Strings> shared_options_;
 };
 
 }  // namespace clprobe
