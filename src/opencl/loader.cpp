@@ -22,7 +22,8 @@ os::Library open_loader(const std::string& path) {
 
 Loader::Loader(const std::string& path) : library_(open_loader(path)) {
   if (function("clGetPlatformIDs") == nullptr) {
-    throw std::runtime_error(path + " is no OpenCL loader: it lacks clGetPlatformIDs");
+    throw std::runtime_error((path.empty() ? os::loader_names().front() : path) +
+                             " is no OpenCL loader: it lacks clGetPlatformIDs");
   }
 }
 

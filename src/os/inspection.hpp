@@ -13,6 +13,11 @@ inline constexpr bool is_windows = true;
 #else
 inline constexpr bool is_windows = false;
 #endif
+#ifdef __APPLE__
+inline constexpr bool is_macos = true;
+#else
+inline constexpr bool is_macos = false;
+#endif
 
 struct SystemFacts {
   std::string name;    // "Debian GNU/Linux 12 (bookworm)"

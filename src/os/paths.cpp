@@ -31,14 +31,18 @@ std::string real_path(const std::string& path) {
   return error ? path : utf8(real);
 }
 
-std::vector<std::string> unsorted_entries(const std::string& folder) {
-  std::error_code error;
+std::vector<std::string> unsorted_entries(const std::string& folder, std::error_code& error) {
   std::vector<std::string> entries;
   for (std::filesystem::directory_iterator at(native(folder), error), end; at != end;
        at.increment(error)) {
     entries.push_back(utf8(at->path()));
   }
   return entries;
+}
+
+std::vector<std::string> unsorted_entries(const std::string& folder) {
+  std::error_code ignored;
+  return unsorted_entries(folder, ignored);
 }
 
 std::string peek(const std::string& path, std::size_t limit) {

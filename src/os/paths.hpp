@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <vector>
 
 // Looks at files that may well be missing or broken. Nothing here throws, or waits for a pipe.
@@ -18,6 +19,7 @@ std::string link_target(const std::string& path);
 std::string real_path(const std::string& path);
 // Full paths, in the order in which the system gives them.
 std::vector<std::string> unsorted_entries(const std::string& folder);
+std::vector<std::string> unsorted_entries(const std::string& folder, std::error_code& error);
 
 // At most `limit` bytes of a plain file, and otherwise "".
 std::string peek(const std::string& path, std::size_t limit = 65536);

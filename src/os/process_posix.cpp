@@ -23,8 +23,7 @@
 #include <utility>
 
 #include "os/process.hpp"
-
-extern char** environ;
+#include "os/system.hpp"
 
 namespace clprobe::os {
 namespace {
@@ -61,8 +60,7 @@ void connect(Descriptor& parent, Descriptor& child) {
 }
 
 std::vector<std::string> changed_environment(const std::vector<EnvironmentChange>& changes) {
-  std::vector<std::string> entries;
-  for (char** entry = environ; *entry != nullptr; ++entry) entries.emplace_back(*entry);
+  auto entries = environment();
   for (const auto& change : changes) {
     const auto prefix = change.name + "=";
     std::erase_if(entries, [&](const std::string& entry) { return entry.starts_with(prefix); });
@@ -81,7 +79,7 @@ std::vector<char*> c_strings(std::vector<std::string>& strings) {
 pid_t spawn(const ProcessSpec& spec, int channel, int lifeline) {
   auto arguments = spec.arguments;
   arguments.insert(arguments.begin(), spec.executable);
-  auto environment = changed_environment(spec.environment);
+  auto variables = changed_environment(spec.environment);
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -103,7 +101,7 @@ pid_t spawn(const ProcessSpec& spec, int channel, int lifeline) {
 
   pid_t id = 0;
   const int error = posix_spawn(&id, spec.executable.c_str(), &actions, &attributes,
-                                c_strings(arguments).data(), c_strings(environment).data());
+                                c_strings(arguments).data(), c_strings(variables).data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start a worker");

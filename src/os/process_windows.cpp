@@ -41,12 +41,7 @@ Handle make_job() {
 }
 
 std::wstring environment_block(const std::vector<EnvironmentChange>& changes) {
-  std::vector<std::wstring> entries;
-  wchar_t* own = GetEnvironmentStringsW();
-  for (const wchar_t* at = own; *at != L'\0'; at += entries.back().size() + 1) {
-    entries.emplace_back(at);
-  }
-  FreeEnvironmentStringsW(own);
+  auto entries = windows::environment();
   for (const auto& change : changes) {
     const auto prefix = windows::wide(change.name + "=");
     std::erase_if(entries, [&](const std::wstring& entry) {

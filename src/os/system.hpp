@@ -15,6 +15,8 @@ std::vector<std::string> command_line(int count, char** words);
 void prepare_console();
 
 std::optional<std::string> environment_variable(const std::string& name);
+// Every variable, as "name=value".
+std::vector<std::string> environment();
 
 // The cores that this process may use.
 std::size_t core_count();

@@ -14,6 +14,8 @@
 #include "os/files.hpp"
 #include "os/system.hpp"
 
+extern char** environ;
+
 namespace clprobe::os {
 
 std::vector<std::string> command_line(int count, char** words) {
@@ -26,6 +28,12 @@ std::optional<std::string> environment_variable(const std::string& name) {
   const char* value = std::getenv(name.c_str());
   if (value == nullptr) return std::nullopt;
   return value;
+}
+
+std::vector<std::string> environment() {
+  std::vector<std::string> entries;
+  for (char** entry = environ; *entry != nullptr; ++entry) entries.emplace_back(*entry);
+  return entries;
 }
 
 std::size_t core_count() {

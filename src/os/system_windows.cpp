@@ -49,6 +49,12 @@ std::optional<std::string> environment_variable(const std::string& name) {
   return windows::narrow(value);
 }
 
+std::vector<std::string> environment() {
+  std::vector<std::string> entries;
+  for (const auto& entry : windows::environment()) entries.push_back(windows::narrow(entry));
+  return entries;
+}
+
 std::size_t core_count() { return std::max(1U, std::thread::hardware_concurrency()); }
 
 std::string home_folder() { return environment_variable("USERPROFILE").value_or(""); }

@@ -11,6 +11,7 @@
 #include <string>
 #include <string_view>
 #include <system_error>
+#include <vector>
 
 namespace clprobe::os::windows {
 
@@ -27,6 +28,16 @@ inline std::string narrow(std::wstring_view text) {
                                     result.data(), static_cast<int>(result.size()), nullptr,
                                     nullptr));
   return result;
+}
+
+inline std::vector<std::wstring> environment() {
+  std::vector<std::wstring> entries;
+  wchar_t* block = GetEnvironmentStringsW();
+  for (const wchar_t* at = block; *at != L'\0'; at += entries.back().size() + 1) {
+    entries.emplace_back(at);
+  }
+  FreeEnvironmentStringsW(block);
+  return entries;
 }
 
 inline std::system_error last_error(const std::string& what) {

@@ -7,6 +7,8 @@
 #include <system_error>
 
 #include "os/files.hpp"
+#include "os/native_path.hpp"
+#include "os/paths.hpp"
 #include "probe_file/ids.hpp"
 #include "probe_file/includes.hpp"
 #include "probe_file/parser.hpp"
@@ -19,19 +21,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path native(std::string_view path) { return std::u8string(path.begin(), path.end()); }
-
-std::string utf8(const fs::path& path) {
-  const auto string = path.u8string();
-  return {string.begin(), string.end()};
-}
+using os::native;
+using os::utf8;
 
 // The same for every path to one file.
-std::string identity(const fs::path& path) {
-  std::error_code error;
-  const auto real = fs::canonical(path, error);
-  return utf8(error ? path : real);
-}
+std::string identity(const fs::path& path) { return os::real_path(utf8(path)); }
 
 std::string extension_of(const fs::path& path) { return text::lower(utf8(path.extension())); }
 

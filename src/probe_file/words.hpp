@@ -27,7 +27,6 @@ class Words {
   explicit Words(std::string_view value);
 
   bool at_end() const { return next_.empty(); }
-  std::string_view peek() const { return next_; }
   bool is_at(std::string_view keyword) const;
   // Takes the next word if it is this one.
   bool accept(std::string_view keyword);
