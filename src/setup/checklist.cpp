@@ -4,6 +4,7 @@
 
 #include "runner/parallel.hpp"
 #include "setup/conflicts.hpp"
+#include "setup/cures.hpp"
 #include "setup/driver_checks.hpp"
 #include "setup/hardware.hpp"
 #include "setup/unseen_drivers.hpp"
@@ -55,7 +56,8 @@ Checklist checklist_for(const Inquiry& inquiry) {
   for_each_driver(check_devices);
   if (experiments) for_each_driver(check_cxx_runtime);
   if (experiments && looks_around) once(check_unregistered);
-  if (experiments && inquiry.is_about_machine() && !os::is_windows) once(check_machine);
+  const bool can_read_hardware = !os::is_windows && !os::is_macos;
+  if (experiments && inquiry.is_about_machine() && can_read_hardware) once(check_machine);
   return checks;
 }
 

@@ -1,7 +1,7 @@
-// What brings up the device of a driver that shows none.
+#include "setup/cures.hpp"
+
 #include <algorithm>
 #include <array>
-#include <optional>
 #include <utility>
 
 #include "os/inspection.hpp"
@@ -53,7 +53,19 @@ void add_rusticl_cures(std::vector<Cure>& cures) {
   }
 }
 
-// Names only choose what is tried. What is offered has been seen to work.
+std::string pocl_cache_folder() {
+  if (os::environment_variable("POCL_CACHE_DIR")) return state_of("POCL_CACHE_DIR");
+  const auto caches = variable("XDG_CACHE_HOME");
+  return (caches.empty() ? os::home_folder() + "/.cache" : caches) + "/pocl";
+}
+
+Cure pocl_cache_cure(const std::string& empty_folder) {
+  return {{"POCL_CACHE_DIR", empty_folder},
+          "PoCL cannot use its cache folder (" + pocl_cache_folder() + ")",
+          true,
+          "export POCL_CACHE_DIR=\"$(mktemp -d)\""};
+}
+
 std::vector<Cure> cures_for(const Driver& driver, const std::string& empty_folder) {
   auto names = driver.library;
   for (const auto& platform : driver.alone.found.platforms) names += " " + to_text(platform.info);
@@ -69,12 +81,7 @@ std::vector<Cure> cures_for(const Driver& driver, const std::string& empty_folde
   if (is("rusticl")) add_rusticl_cures(cures);
   if (is("clover"))
     cures.push_back({{"LP_CL", "1"}, "Clover finds no GPU, and uses the CPU only if told to"});
-  if (is("pocl")) {
-    cures.push_back({{"POCL_CACHE_DIR", empty_folder},
-                     "PoCL cannot use its cache folder (" + state_of("POCL_CACHE_DIR") + ")",
-                     true,
-                     "export POCL_CACHE_DIR=\"$(mktemp -d)\""});
-  }
+  if (is("pocl")) cures.push_back(pocl_cache_cure(empty_folder));
   std::erase_if(cures, [](const Cure& cure) {
     return os::environment_variable(cure.change.name) == cure.change.value;
   });
@@ -112,6 +119,13 @@ std::optional<Problem> try_cures(const Inquiry& inquiry, const Driver& driver) {
   return std::nullopt;
 }
 
+bool runs_a_kernel(const Target& target) {
+  Probe probe;
+  probe.id = smoke_test_id;
+  return Examiner(target, {.check_health = false}).run(probe, {.id = probe.id}).result.outcome ==
+         Outcome::ok;
+}
+
 }  // namespace
 
 Verdicts check_devices(const Inquiry& inquiry, const Driver& driver) {
@@ -136,6 +150,18 @@ Verdicts check_devices(const Inquiry& inquiry, const Driver& driver) {
   verdict.step = "discovery";
   verdict.log = text::shortened(text::trim(driver.alone.output), longest_output);
   return {verdict};
+}
+
+std::optional<Problem> unusable_cache(const Target& target) {
+  const auto version = Claims(target.open.device_info).text("CL_DEVICE_VERSION");
+  if (os::is_windows || !text::contains(text::lower(version), "pocl")) return std::nullopt;
+  const os::TemporaryFolder empty;
+  const auto cure = pocl_cache_cure(empty.path());
+  auto cured = target;
+  cured.setup.environment = {cure.change};
+  // A fault that comes and goes must not pass for cured.
+  if (!runs_a_kernel(cured) || runs_a_kernel(target)) return std::nullopt;
+  return Problem{cure.cause, "With an empty one, a kernel ran:\n" + command_for(cure)};
 }
 
 }  // namespace clprobe

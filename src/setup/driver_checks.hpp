@@ -11,9 +11,6 @@ Verdicts check_loading(const Inquiry& inquiry, const Driver& driver);
 // Whether it is named in a variable that the loader honours.
 Verdicts check_variable(const Inquiry& inquiry, const Driver& driver);
 
-// Whether it has a device. If not, it tries the known cures in workers.
-Verdicts check_devices(const Inquiry& inquiry, const Driver& driver);
-
 // Whether C++ programs can load it. It starts a worker if the driver has brought its own runtime.
 Verdicts check_cxx_runtime(const Inquiry& inquiry, const Driver& driver);
 

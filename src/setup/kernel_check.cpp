@@ -1,6 +1,7 @@
 #include "setup/kernel_check.hpp"
 
 #include "runner/parallel.hpp"
+#include "setup/cures.hpp"
 #include "setup/known_messages.hpp"
 #include "setup/verdicts.hpp"
 #include "text/format.hpp"
@@ -16,6 +17,20 @@ std::string advice_for_step(const std::string& step) {
   if (step == "exit" || step == "release")
     return "Update the driver. Until then, save results before exiting.";
   return "Reinstall or update the driver.";
+}
+
+// What lies behind a failure of the smoke test, if that can be told.
+std::optional<Problem> diagnosis(const Target& target, const Result& failure) {
+  // Trying again would cost another time-out.
+  if (failure.outcome != Outcome::timeout) {
+    if (auto problem = unusable_cache(target)) {
+      problem->summary += ", so " + failure.summary;
+      return problem;
+    }
+  }
+  auto known = explain_message(failure.summary + "\n" + failure.log);
+  if (known.empty()) return std::nullopt;
+  return Problem{failure.summary, std::move(known), failure.severity};
 }
 
 Result check_kernel(const Target& target, const DeviceReport& device) {
@@ -34,9 +49,9 @@ Result check_kernel(const Target& target, const DeviceReport& device) {
     return check.passed("a kernel builds, runs and gives the right result");
   if (!result.failed())
     return check.failed({"no kernel could be tried: " + result.reason, advice_for_step("")});
-  const auto known = explain_message(result.summary + "\n" + result.log);
-  return check.failed({result.summary, known.empty() ? advice_for_step(result.step) : known},
-                      result);
+  const auto problem =
+      diagnosis(target, result).value_or(Problem{result.summary, advice_for_step(result.step)});
+  return check.failed({problem.summary, problem.advice}, result);
 }
 
 }  // namespace
@@ -55,11 +70,18 @@ void check_kernels(Survey& survey, std::size_t jobs) {
   append(report.setup, std::move(verdicts));
 }
 
-void explain_smoke_failures(DeviceReport& device) {
+void explain_smoke_failures(DeviceReport& device, const Target& target) {
   for (auto& result : device.results) {
     if (!result.failed() || area_of(result.id) != area_of(smoke_test_id)) continue;
-    auto known = explain_message(result.summary + "\n" + result.log);
-    if (!known.empty()) result.advice = std::move(known);
+    try {
+      const auto problem = diagnosis(target, result);
+      if (!problem) continue;
+      result.summary = problem->summary;
+      result.advice = problem->advice;
+      result.severity = problem->severity;
+    } catch (const Interrupted&) {
+      return;
+    }
   }
 }
 

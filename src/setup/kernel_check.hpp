@@ -10,7 +10,7 @@ namespace clprobe {
 // A run has the smoke probes for that. After Ctrl-C the report is incomplete.
 void check_kernels(Survey& survey, std::size_t jobs);
 
-// Gives a failed smoke probe the same advice, if its log holds a message that is known.
-void explain_smoke_failures(DeviceReport& device);
+// Explains a failed smoke probe in the same way. It is no violation if the machine is at fault.
+void explain_smoke_failures(DeviceReport& device, const Target& target = {});
 
 }  // namespace clprobe

@@ -21,7 +21,8 @@ struct SurveySettings {
   std::string loader;
   std::chrono::milliseconds timeout{20000};
   std::size_t jobs = 1;
-  bool names_only = false;  // enough for a list, and quicker
+  bool jobs_were_asked_for = true;  // and are not merely as many as there are cores
+  bool names_only = false;          // enough for a list, and quicker
   Effort effort = Effort::usual;
 };
 

@@ -74,10 +74,14 @@ Registry find_drivers(const SurveySettings& settings, const LoaderFacts& loader)
 }
 
 void look_at_each_alone(Inquiry& inquiry) {
+  // Loading a driver is brief, so one that waited for a free core would then run beside idle ones.
+  constexpr std::size_t most_at_once = 8;
+  const auto& settings = inquiry.settings;
   auto& drivers = inquiry.registry.drivers;
-  in_parallel(drivers.size(), inquiry.settings.jobs, [&](std::size_t i) {
+  const auto jobs = settings.jobs_were_asked_for ? settings.jobs : most_at_once;
+  in_parallel(drivers.size(), jobs, [&](std::size_t i) {
     if (drivers[i].library.empty()) return;
-    drivers[i].alone = discover(inquiry.setup_for(drivers[i].library), inquiry.settings.names_only);
+    drivers[i].alone = discover(inquiry.setup_for(drivers[i].library), settings.names_only);
   });
   merge_duplicates(inquiry.registry, inquiry.loader);
 }

@@ -7,12 +7,10 @@ import tempfile
 
 import pytest
 
-from harness import (
-    CLPROBE, FAILED, ROOT, clprobe, environment, faulty, icd, report_of, valid_report,
-)
+from harness import FAILED, ROOT, clprobe, environment, faulty, icd, report_of, valid_report
+from ordinary_user import copy_clprobe_to, run_as_ordinary_user
 
 ENTRY = "void* clGetExtensionFunctionAddress(const char* name) { return 0; }"
-NOBODY = 65534
 
 
 def library_of(driver):
@@ -171,15 +169,12 @@ def test_each_broken_file_has_its_own_message(machine, tmp_path):
 
 
 def test_an_unreadable_file():
-    # Root can read anything, and other users cannot enter pytest's folders.
     with tempfile.TemporaryDirectory() as folder:
-        os.chmod(folder, 0o755)
-        executable = shutil.copy(CLPROBE, folder)
+        executable = copy_clprobe_to(folder)
         with open(os.open(f"{folder}/secret.icd", os.O_CREAT | os.O_WRONLY, 0), "w") as file:
             file.write(library_of("pocl"))
-        run = subprocess.run([executable, "doctor", "--format", "json"], capture_output=True,
-                             env={"OCL_ICD_VENDORS": folder}, cwd=folder,
-                             user=NOBODY if os.geteuid() == 0 else None)
+        run = run_as_ordinary_user([executable, "doctor", "--format", "json"],
+                                   env={"OCL_ICD_VENDORS": folder}, cwd=folder)
     problem = finding(valid_report(run.stdout), "setup.icd")
     assert "cannot be read" in problem["summary"] and "chmod a+r" in problem["advice"]
 
@@ -293,6 +288,12 @@ def test_a_known_build_log_is_explained_by_doctor_and_by_a_run():
     assert "unknown target CPU" in problem["log"] and "older than this CPU" in problem["advice"]
     report = report_of(*driver, "--only", "smoke", status=3, env=env)
     assert [oddity["advice"] for oddity in report["devices"][0]["oddities"]] == [problem["advice"]]
+
+
+def test_the_cache_is_not_blamed_for_a_fault_of_the_driver():
+    driver, env = faulty("builds-nothing")
+    problem = finding(report_of("doctor", *driver, status=1, env=env), "setup.kernel")
+    assert problem["step"] == "build" and "cache" not in problem["summary"] + problem["advice"]
 
 
 @pytest.mark.parametrize("step", ["launch", "exit"])

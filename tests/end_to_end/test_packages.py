@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from harness import BUILD, CLPROBE, failures_of, icd, unsanitized, valid_report
+from ordinary_user import run_as_ordinary_user
 
-NOBODY = 65534
 UNPACKERS = {
     "DEB": ("*.deb", lambda package: ["dpkg-deb", "--extract", package, "."], "usr"),
     "TGZ": ("*.tar.gz", lambda package: ["tar", "-xf", package, "--strip-components=1"], "."),
@@ -31,11 +31,10 @@ def test_a_package_is_whole_and_runs(kind):
             assert (installed / "share" / file).stat().st_size > 0
 
         os.chmod(folder, 0o555)
-        run = subprocess.run(
+        run = run_as_ordinary_user(
             [installed / "bin" / "clprobe", "--only", "smoke", "--format", "json",
              "--icd", icd("oclgrind").read_text().strip()],
-            cwd="/", env={"HOME": folder}, user=NOBODY if os.getuid() == 0 else None,
-            stdout=subprocess.PIPE, check=True)
+            cwd="/", env={"HOME": folder}, check=True)
     assert not failures_of(valid_report(run.stdout))
 
 
