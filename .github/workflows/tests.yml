@@ -10,5 +10,9 @@ jobs:
     container: debian:12
     timeout-minutes: 60
     steps:
+      # The linter asks git for the files, and without git the checkout is a bare tree.
+      - run: |
+          apt-get update && apt-get install --yes --no-install-recommends git ca-certificates
+          git config --system --add safe.directory "$GITHUB_WORKSPACE"
       - uses: actions/checkout@v4
       - run: .ci/run
