@@ -23,9 +23,7 @@ Report examine_setup(const Arguments& arguments) {
 ExitCode doctor(const Arguments& arguments) {
   const Outputs outputs(arguments);
   const auto report = examine_setup(arguments);
-  outputs.write([&](const Format& format, const Style& style) {
-    return format.name == "table" ? render_doctor(report, style) : format.render(report, style);
-  });
+  outputs.write({&report}, [&](const Style& style) { return render_doctor(report, style); });
   if (!report.complete) return ExitCode::interrupted;
   return count_setup_problems(report) > 0 ? ExitCode::gate_failed : ExitCode::success;
 }

@@ -6,6 +6,7 @@
 #include "opencl/properties.hpp"
 #include "render/info_table.hpp"
 #include "render/table.hpp"
+#include "render/wording.hpp"
 #include "text/format.hpp"
 
 namespace clprobe {
@@ -69,7 +70,7 @@ class Sections {
   std::string render(const Style& style) const {
     auto table =
         asked_.empty() ? render_info(sections_, style) : render_info_lines(sections_, style);
-    if (survey_.report.devices.empty()) table += "No OpenCL device was found.\n";
+    if (survey_.report.devices.empty()) table += style.paragraph("", no_device_found);
     const auto setup = render_setup(survey_.report, style);
     return setup.empty() ? table : table + "\n" + setup;
   }
@@ -124,9 +125,7 @@ ExitCode info(const Arguments& arguments) {
   if (!asked.empty()) keep_properties(report, asked);
   finish_report(report);
   const Sections sections(survey, asked, arguments.devices.empty());
-  outputs.write([&](const Format& format, const Style& style) {
-    return format.name == "table" ? sections.render(style) : format.render(report, style);
-  });
+  outputs.write({&report}, [&](const Style& style) { return sections.render(style); });
   if (!report.complete) return ExitCode::interrupted;
   return report.devices.empty() ? ExitCode::no_device : ExitCode::success;
 }

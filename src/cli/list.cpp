@@ -1,4 +1,3 @@
-#include "cli/console.hpp"
 #include "cli/options.hpp"
 #include "cli/outputs.hpp"
 #include "render/table.hpp"
@@ -15,9 +14,7 @@ ExitCode list(const Arguments& arguments) {
   keep_devices(survey, arguments.devices);
   auto& report = survey.report;
   finish_report(report);
-  outputs.write([&](const Format& format, const Style& style) {
-    return format.name == "table" ? render_list(report, style) : format.render(report, style);
-  });
+  outputs.write({&report}, [&](const Style& style) { return render_list(report, style); });
   if (!report.complete) return ExitCode::interrupted;
   return report.devices.empty() ? ExitCode::no_device : ExitCode::success;
 }

@@ -29,7 +29,11 @@ Outputs::Outputs(const Arguments& arguments)
   }
 }
 
-void Outputs::write(const std::function<std::string(const Format&, const Style&)>& render) const {
+void Outputs::write(const Material& material,
+                    const std::function<std::string(const Style&)>& own_table) const {
+  const auto render = [&](const Format& format, const Style& style) {
+    return own_table && format.name == "table" ? own_table(style) : format.render(material, style);
+  };
   text::Strings errors;
   for (const auto& file : files_) {
     try {
@@ -44,12 +48,6 @@ void Outputs::write(const std::function<std::string(const Format&, const Style&)
     errors.emplace_back(error.what());
   }
   if (!errors.empty()) throw InputError(text::join(errors, "\n"));
-}
-
-void Outputs::write(const Material& material) const {
-  write([&](const Format& format, const Style& style) {
-    return format.render_subject(material, style);
-  });
 }
 
 void finish_report(Report& report) {

@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <string>
-#include <vector>
 
 #include "cli/command.hpp"
 #include "render/formats.hpp"
@@ -16,9 +15,9 @@ class Outputs {
   explicit Outputs(const Arguments& arguments);
 
   // Tries them all, so that one failure loses nothing else. Then throws InputError if any failed.
-  void write(const std::function<std::string(const Format&, const Style&)>& render) const;
-  void write(const Material& material) const;
-  void write(const Report& report) const { write(Material{&report}); }
+  // A command that has a table of its own passes that.
+  void write(const Material& material,
+             const std::function<std::string(const Style&)>& own_table = {}) const;
 
  private:
   const Format& on_stdout_;

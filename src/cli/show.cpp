@@ -8,7 +8,8 @@ namespace {
 ExitCode show(const Arguments& arguments) {
   const auto& path = sole_operand(arguments, "report");
   const Outputs outputs(arguments);
-  outputs.write(load_report(path));
+  const auto report = load_report(path);
+  outputs.write({&report});
   return ExitCode::success;
 }
 

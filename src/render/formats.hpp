@@ -12,11 +12,7 @@ namespace clprobe {
 struct Format {
   std::string_view name;       // for --format
   std::string_view extension;  // for -o
-  std::string (*render_subject)(const Material& material, const Style& style);
-
-  std::string render(const Report& report, const Style& style) const {
-    return render_subject({&report}, style);
-  }
+  std::string (*render)(const Material& material, const Style& style);
 };
 
 const std::vector<Format>& report_formats();

@@ -126,8 +126,7 @@ std::string size_picture(const std::vector<PicturedDevice>& devices) {
   }
   if (figures.empty()) return "";
   return "<h2>Group sizes</h2>\n<p class=\"quiet\">Each mark is a size that was launched: a green "
-         "one "
-         "works, and a red one was refused or gave a wrong result.</p>\n" +
+         "one works, and a red one was refused or gave a wrong result.</p>\n" +
          figures;
 }
 

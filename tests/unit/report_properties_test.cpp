@@ -34,7 +34,7 @@ std::string all_renderings(const std::string& format_name, unsigned seed) {
   std::string all;
   for (const auto& material : {Material{&before}, Material{&after, &gate.comparison()},
                                Material{nullptr, &gate.comparison()}, Material{nullptr, &spread}}) {
-    all += format_named(format_name).render_subject(material, Style());
+    all += format_named(format_name).render(material, Style());
   }
   return all;
 }
