@@ -50,7 +50,9 @@ class Judge {
       : before_(by_id(before)), after_(by_id(after)) {
     for (const auto& result : before.results) {
       if (is_erratic(result) && !result.cause.empty()) erratic_causes_.insert(result.cause);
-      ran_fewer_ |= !after_.contains(result.id);
+      if (after_.contains(result.id)) continue;
+      ran_fewer_ = true;
+      tried_less_local_memory_ |= result.id == "limits.local.all";
     }
     for (const auto& now : after.results) {
       const auto* was = result_in(before_, now.id);
@@ -88,6 +90,9 @@ class Judge {
     const bool is_feature = now->as<std::uint64_t>() == nullptr;
     if (*new_worth > *old_worth) return {is_feature && ran_fewer_ ? Change::other : Change::better};
     if (is_feature && excused_trouble_) return {Change::other, "its probes decide"};
+    if (difference.name == "local_memory_bytes" && tried_less_local_memory_) {
+      return {Change::other, "not all of it was tried"};
+    }
     return {Change::worse};
   }
 
@@ -123,6 +128,7 @@ class Judge {
   ResultsById after_;
   std::set<std::string> erratic_causes_;
   bool ran_fewer_ = false;
+  bool tried_less_local_memory_ = false;
   bool excused_trouble_ = false;
 };
 

@@ -27,6 +27,13 @@ bool is_met(const Requirement& requirement, const std::string& measured) {
   return comparison.starts_with(*have > *want ? '>' : '<');
 }
 
+std::string not_measured(const std::string& fact, const Fields& facts) {
+  text::Strings names;
+  for (const auto& entry : facts.entries) names.push_back(entry.name);
+  const auto guess = text::closest(fact, names);
+  return "was not measured" + (guess.empty() ? "" : ", but " + guess + " was");
+}
+
 }  // namespace
 
 bool some_device_works(const Report& report) {
@@ -80,9 +87,11 @@ text::Strings requirement_gate(const Report& report, const Requirement& requirem
   for (const auto& device : report.devices) {
     const auto* measured = device.facts.find(requirement.fact);
     if (measured != nullptr && is_met(requirement, to_text(*measured))) continue;
-    reasons.push_back(text::format(
-        "[{}] {} does not meet '{}': {} {}", device.number, device.name, requirement.text,
-        requirement.fact, measured != nullptr ? "is " + to_text(*measured) : "was not measured"));
+    reasons.push_back(text::format("[{}] {} does not meet '{}': {} {}", device.number, device.name,
+                                   requirement.text, requirement.fact,
+                                   measured != nullptr
+                                       ? "is " + to_text(*measured)
+                                       : not_measured(requirement.fact, device.facts)));
   }
   return reasons;
 }

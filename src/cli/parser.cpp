@@ -50,6 +50,10 @@ struct Assigner {
       throw InputError(text::format("{} '{}' is not one of {}", long_name(option), words.back(),
                                     text::join(option.choices, ", ")));
     }
+    // An unset shell variable must not turn a gate off unseen.
+    if (words.back().empty() && option.value_name != "TEXT") {
+      throw InputError(long_name(option) + " is empty, but must be a path");
+    }
     arguments.*string = words.back();
   }
   void operator()(text::Strings Arguments::*list) const {

@@ -25,6 +25,7 @@ from harness import (CLPROBE, clprobe, environment, faulty, icd, report_of, resu
     (["--timeout", "nan"], "--timeout 'nan' is not a number from"),
     (["--jobs", "1.5"], "is not a whole number"),
     (["--require", "fp64>=much"], "is not of the form"),
+    (["--baseline", ""], "--baseline is empty, but must be a path"),
     (["--icd", "/no/such.icd"], "/no/such.icd"),
     (["-o", "/no/such/folder/report.json"], "cannot write /no/such/folder/report.json"),
     (["-o", "report.pdf"], "the extension chooses the format"),
@@ -73,6 +74,17 @@ def test_outputs_get_the_format_of_their_extension(tmp_path):
 def test_oddities_fail_a_run_only_through_a_gate(gate, status):
     driver, env = faulty("crash-at-exit")
     assert clprobe(*driver, "--only", "smoke", *gate, env=env).returncode == status
+
+
+@pytest.mark.parametrize("requirement, status, words", [
+    ("default_c_version>=1.1", 0, ""),
+    ("default_c_version=0.9", 1, "default_c_version is 1.2"),
+    ("fp64", 1, "fp64 was not measured\n"),
+    ("default_c_verson", 1, "was not measured, but default_c_version was"),
+])
+def test_a_requirement_says_what_was_measured(requirement, status, words):
+    run = clprobe("--icd", icd("oclgrind"), "--only", "build.std.default", "--require", requirement)
+    assert run.returncode == status and words in run.stderr
 
 
 def test_no_driver_still_gives_a_report(tmp_path):

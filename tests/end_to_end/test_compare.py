@@ -79,6 +79,15 @@ def test_a_lost_device_an_incomplete_run_or_a_broken_setup_fails(after, words, t
     assert f"Baseline failed: {words}" in run.stdout
 
 
+@pytest.mark.parametrize("still_run, change", [("limits.local.all", "worse"), ("a.b", "other")])
+def test_less_local_memory_is_worse_only_if_all_of_it_was_tried(still_run, change, tmp_path):
+    before = device(result("limits.local.all"), result("a.b"), facts={"local_memory_bytes": 4096})
+    after = device(result(still_run), facts={"local_memory_bytes": 3072})
+    paths = save(tmp_path, old=report(before), new=report(after))
+    comparison = compared("--baseline", *paths, status=int(change == "worse"))
+    assert changes(comparison)["local_memory_bytes"] == change
+
+
 def test_a_baseline_without_results_is_refused(tmp_path):
     run = clprobe("compare", "--baseline", *save(tmp_path, a=report(), b=report(device())))
     assert run.returncode == 2 and "cannot serve as a baseline" in run.stderr
