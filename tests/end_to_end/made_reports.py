@@ -4,8 +4,9 @@ import json
 
 from harness import ROOT
 
-# Saved by the first release, and trimmed. Every later release must read it, so it never changes.
-VERSION_1 = ROOT / "tests" / "data" / "report-version-1.json"
+DATA = ROOT / "tests" / "data"
+# As release 0.1.0 saved it on PoCL 3.1. Every later release must read it, so it never changes.
+VERSION_1 = DATA / "report-0.1.0.json"
 
 
 def result(id, state="ok", **fields):

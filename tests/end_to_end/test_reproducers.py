@@ -11,7 +11,7 @@ from harness import clprobe, environment, icd, results_of
 
 def built(source):
     subprocess.run(["cc", "-std=c99", "-Wall", "-Werror", source, "-o", source.with_suffix(".out"),
-                    "-lOpenCL", "-lm"], check=True)
+                    "-lOpenCL"], check=True)
     return source.with_suffix(".out")
 
 
