@@ -8,13 +8,20 @@ namespace clprobe {
 namespace {
 
 // Lower is worse. What a driver does with invalid calls matters less than what it does with valid
-// ones, as does a wrong claim. A fault that always shows is the better one to start from.
+// ones, as does a wrong claim. A program can see a wrong status and act on it, but not a wrong
+// result or a crash. A fault that always shows is the better one to start from.
 auto rank(const Result& result) {
+  const bool is_wrong_status = result.outcome == Outcome::odd && !result.call.empty();
   return std::tuple(-static_cast<int>(result.severity), area_of(result.id) == "errors",
-                    area_of(result.id) == "info", result.repeatability != Repeatability::always);
+                    area_of(result.id) == "info", is_wrong_status,
+                    result.repeatability != Repeatability::always);
 }
 
 }  // namespace
+
+const std::string& cause_or_id(const Result& failure) {
+  return failure.cause.empty() ? failure.id : failure.cause;
+}
 
 std::vector<Oddity> group_into_oddities(const std::vector<Result>& results) {
   std::vector<const Result*> failures;
@@ -27,8 +34,7 @@ std::vector<Oddity> group_into_oddities(const std::vector<Result>& results) {
   std::vector<Oddity> oddities;
   std::map<std::string, std::size_t> by_cause;
   for (const auto* failure : failures) {
-    const auto& cause = failure->cause.empty() ? failure->id : failure->cause;
-    const auto [entry, is_new] = by_cause.try_emplace(cause, oddities.size());
+    const auto [entry, is_new] = by_cause.try_emplace(cause_or_id(*failure), oddities.size());
     if (is_new) {
       oddities.push_back(
           {failure->id, failure->severity, failure->summary, failure->advice, failure->spec});

@@ -6,6 +6,7 @@
 #include <tuple>
 #include <utility>
 
+#include "analysis/oddities.hpp"
 #include "model/blocking.hpp"
 #include "text/format.hpp"
 
@@ -50,10 +51,6 @@ std::string key_of(const Value& value) {
   std::sort(items.begin(), items.end());
   items.erase(std::unique(items.begin(), items.end()), items.end());
   return "=" + text::join(items, ", ");
-}
-
-const std::string& cause_or_id(const Result& result) {
-  return result.cause.empty() ? result.id : result.cause;
 }
 
 auto place_in_grid(const Difference& difference) {

@@ -138,7 +138,7 @@ std::string time_of(const DeviceReport& device, std::size_t most_areas) {
   for (const auto& [area, time] : areas) {
     slowest.push_back(text::format("{} {}", area, duration_in_words(time)));
   }
-  return words + ". Slowest: " + text::join(slowest, ", ");
+  return words + ", summed over all workers. Slowest: " + text::join(slowest, ", ");
 }
 
 }  // namespace clprobe

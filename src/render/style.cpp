@@ -6,6 +6,28 @@
 #include "text/unicode.hpp"
 
 namespace clprobe {
+namespace {
+
+// A space may be all that differs between two quoted outputs, and a line end would hide it. So a
+// quotation stays on one line if it fits one.
+text::Strings wrapped_between_quotations(std::string words, std::size_t columns) {
+  constexpr std::string_view bound_space = "\t";  // printable text has none
+  bool is_quoted = false;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (words[i] == '"' && (i == 0 || words[i - 1] != '\\')) is_quoted = !is_quoted;
+    if (is_quoted && words[i] == ' ') words[i] = bound_space.front();
+  }
+  text::Strings pieces;
+  for (const auto piece : text::split(words, ' ')) {
+    pieces.push_back(text::width(piece) > columns ? text::replace_all(piece, bound_space, " ")
+                                                  : std::string(piece));
+  }
+  auto lines = text::wrapped(text::join(pieces, " "), columns);
+  for (auto& line : lines) line = text::replace_all(line, bound_space, " ");
+  return lines;
+}
+
+}  // namespace
 
 std::string Style::painted(const char* code, std::string_view text) const {
   return colour ? text::format("\x1b[{}m{}\x1b[0m", code, text) : std::string(text);
@@ -20,8 +42,8 @@ std::string Style::paragraph(std::string_view lead, std::string_view text) const
   constexpr std::size_t narrowest = 20;
   const auto indent = text::width(lead);
   std::string result;
-  for (const auto& line :
-       text::wrapped(text::printable(text), std::max(columns, indent + narrowest) - indent)) {
+  for (const auto& line : wrapped_between_quotations(
+           text::printable(text), std::max(columns, indent + narrowest) - indent)) {
     result += (result.empty() ? std::string(lead) : std::string(indent, ' ')) + line + "\n";
   }
   return result;

@@ -8,7 +8,7 @@
 
 namespace clprobe {
 
-// How text for a terminal is laid out. Its functions take text that is already printable.
+// How text for a terminal is laid out. Colours take text that is already printable.
 struct Style {
   bool colour = false;
   std::size_t columns = 80;

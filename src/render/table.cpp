@@ -12,7 +12,7 @@ namespace clprobe {
 namespace {
 
 constexpr std::size_t severity_columns = 11;
-constexpr std::size_t longest_summary = 230;  // an assertion in a C++ template can fill a screen
+constexpr std::size_t longest_summary = 300;  // an assertion in a C++ template can fill a screen
 const std::string under_id(2 + severity_columns, ' ');
 
 std::string heading(Severity severity, const std::string& id, const std::string& remark,
@@ -30,6 +30,11 @@ std::string labelled_row(const std::string& label, const std::string& words, con
   return words.empty() ? "" : style.paragraph("  " + text::padded(label, severity_columns), words);
 }
 
+// "The driver crashed in clBuildProgram" leaves the reader to guess what it was asked to do.
+bool names_no_case(const Result& failure) {
+  return failure.outcome != Outcome::odd && failure.summary.starts_with(failure.observed);
+}
+
 // Many notes are only named, so that they do not drown what is worse.
 std::string oddity_rows(const DeviceReport& device, const Style& style) {
   constexpr std::ptrdiff_t most_notes_in_full = 5;
@@ -45,6 +50,9 @@ std::string oddity_rows(const DeviceReport& device, const Style& style) {
     }
     rows += heading(oddity.severity, oddity.id, remarks, style) +
             style.paragraph(under_id, text::shortened(oddity.summary, longest_summary));
+    if (lead != nullptr && names_no_case(*lead) && !lead->purpose.empty()) {
+      rows += style.paragraph(under_id, "The probe checks that " + lead->purpose + ".");
+    }
     if (!is_note(oddity) && !oddity.advice.empty()) {
       rows += style.paragraph(under_id, "Workaround: " + oddity.advice);
     }

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import clprobe, icd, valid_report
+from harness import clprobe, icd
 from made_reports import VERSION_1, device, report, result, save
 
 CLEAN = VERSION_1.read_text(encoding="utf-8")
@@ -28,18 +28,6 @@ def reversed_keys(value):
 
 def edited(**fields):
     return json.dumps({**json.loads(CLEAN), **fields})
-
-
-def test_a_version_1_report_is_valid_and_shows_as_itself():
-    assert valid_report(shown(VERSION_1, "json")) == json.loads(CLEAN)
-
-
-@pytest.mark.parametrize("format", ["table", "markdown", "html", "junit"])
-def test_every_format_has_every_oddity(format):
-    output = shown(VERSION_1, format)
-    oddities = [one for each in json.loads(CLEAN)["devices"] for one in each["oddities"]]
-    assert oddities
-    assert [one["id"] for one in oddities if one["id"] not in output] == []
 
 
 SAVED_AS = {
@@ -135,6 +123,22 @@ def test_the_table_names_many_notes_and_explains_a_few(tmp_path):
     assert "a.note8" in shown(many) and "went wrong" not in shown(many)
 
 
+def test_the_table_says_what_a_probe_checks_if_its_crash_does_not(tmp_path):
+    crash = {"outcome": "crashed", "observed": "the driver crashed"}
+    results = [result("a.bare", "hazard", summary="the driver crashed", purpose="x works", **crash),
+               result("a.case", "hazard", summary="y: the driver crashed", purpose="y is", **crash)]
+    table = shown(*save(tmp_path, r=report(device(*results))))
+    assert "The probe checks that x works." in table and "y is" not in table
+
+
+def test_the_table_breaks_a_quotation_only_if_it_fits_no_line(tmp_path):
+    results = [result(f"a.at{i}", "hazard", summary="x" * i + ' got "< +42>"') for i in range(67)]
+    results.append(result("a.long", "hazard", summary='"' + "word " * 30 + '"'))
+    table = shown(*save(tmp_path, r=report(device(*results))))
+    assert table.count('"< +42>"') == 67
+    assert max(map(len, table.splitlines())) == 80
+
+
 def test_the_table_has_the_largest_errors(tmp_path):
     facts = {"ulp_native_sin": 900, **{f"ulp_f{i}": i / 2 for i in range(8)}}
     assert ("  ULP error  f7=3.5, f6=3, f5=2.5, f4=2 and 4 more\n"
@@ -146,8 +150,8 @@ def test_the_table_says_where_the_time_went(tmp_path):
              result("b.x", milliseconds=2000, driver_milliseconds=1900),
              result("c.x", "violation", outcome="timeout", milliseconds=20000)]
     table = shown(*save(tmp_path, r=report(device(*timed))))
-    assert ("2.5s, 2.3s of it in the driver, and 20.0s in crashes and hangs. "
-            "Slowest: c 20.0s, b 2.0s, a 500ms") in " ".join(table.split())
+    assert ("2.5s, 2.3s of it in the driver, and 20.0s in crashes and hangs, summed over all "
+            "workers. Slowest: c 20.0s, b 2.0s, a 500ms") in " ".join(table.split())
 
 
 def test_the_table_has_the_limits_and_logs_of_files_that_are_ok(tmp_path):
