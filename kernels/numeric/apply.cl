@@ -1,11 +1,14 @@
-#if !defined(__EMBEDDED_PROFILE__) || defined(cles_khr_int64) || defined(__opencl_c_int64)
-#define HAS_LONG
-#endif
+//@ apply_SUITE
+void compute_SUITE(int choice, size_t i, global void* out, global const void* a,
+                   global const void* b, global const void* c) {
+OPERATIONS
+//@ apply_SUITE
+}
 
 // Each work-item applies the chosen operation to its own elements of a, b and c.
-kernel void apply(int choice, uint count, global void* out, global const void* a,
-                  global const void* b, global const void* c) {
+kernel void apply_SUITE(int choice, uint count, global void* out, global const void* a,
+                        global const void* b, global const void* c) {
   const size_t i = get_global_id(0);
-  if (i >= count) return;
-OPERATIONS
+  if (i < count) compute_SUITE(choice, i, out, a, b, c);
 }
+//@ end

@@ -28,11 +28,11 @@ CheckList conversions_to(const Type& to, bool saturating) {
 
 }  // namespace
 
-void add_integer_conversions(Catalog& catalog) {
+void add_integer_conversions(const SuiteProgram& program) {
   for (const bool to_signed : {true, false}) {
-    const std::string targets = to_signed ? "signed integers" : "unsigned integers";
-    Suite plain(catalog, "conversions to " + targets);
-    Suite saturating(catalog, "saturating conversions to " + targets);
+    const std::string targets = to_signed ? "signed" : "unsigned";
+    Suite plain(program, "to_" + targets);
+    Suite saturating(program, "saturating_to_" + targets);
     for (const auto& to : integer_types) {
       if (to.is_signed() != to_signed) continue;
       const auto needed = to.bits == 64 ? std::vector{needs::int64()} : std::vector<Need>();

@@ -136,6 +136,21 @@ CheckList impossible_divisions() {
   return checks;
 }
 
+// Both spellings of each type stand in neighbouring branches of the kernel, on one loaded value.
+CheckList twin_widenings() {
+  CheckList checks;
+  for (const auto& type : {i8, u8, i16, u16}) {
+    for (const std::string spelling : {"convert_int(x)", "(int)x"}) {
+      checks.push_back(integer_check({.expression = spelling,
+                                      .operands = {{type}},
+                                      .result = {i32},
+                                      .wording = spelling + " in one of two like branches"},
+                                     [](const Lane& in) { return IntegerResult(in.x); }));
+    }
+  }
+  return checks;
+}
+
 void add_constant_operands(Suite& suite) {
   const std::vector<WithConstant> rows{
       {"divide", "integer.divide", "x / y", ref::divide, {7, 8, -3}},
@@ -154,8 +169,8 @@ void add_constant_operands(Suite& suite) {
 
 }  // namespace
 
-void add_integer_corners(Catalog& catalog) {
-  Suite suite(catalog, "integer corners");
+void add_integer_corners(const SuiteProgram& program) {
+  Suite suite(program, "corners");
   for (const std::string function : {"any", "all"}) {
     suite.add({.id = "integer." + function,
                .summary = function + "(x) looks at the top bit of each lane, and at no other bit",
@@ -165,6 +180,12 @@ void add_integer_corners(Catalog& catalog) {
               [=] { return top_bit_checks(function); });
   }
   add_constant_operands(suite);
+  suite.add({.id = "integer.widen-in-branches",
+             .summary = "a char or short that two branches both convert to int keeps its value",
+             .spec = spec::c("explicit-conversions"),
+             .advice = "Join the two conditions with ||, or the two branches with else.",
+             .after = {"integer.convert.int"}},
+            twin_widenings);
   suite.add({.id = "integer.macros",
              .summary = "INT_MAX and the other limits have their prescribed values",
              .spec = spec::c("integer-macros"),

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "numeric/integer_inputs.hpp"
 #include "numeric/suite.hpp"
 
 namespace clprobe::probes::numeric {
@@ -20,15 +21,13 @@ struct Lane {
 using IntegerResult = std::optional<Bits>;
 using IntegerReference = std::function<IntegerResult(const Lane&)>;
 
-inline constexpr std::size_t usual_random_integers = 48;
-
-// Edge values first, and then random ones of all magnitudes.
-std::vector<Tuple> integer_inputs(const std::vector<Shape>& operands, std::size_t random_count);
 Check integer_check(Form form, IntegerReference reference,
                     std::size_t random_count = usual_random_integers);
 
-void add_integer_operations(Catalog& catalog);
-void add_integer_conversions(Catalog& catalog);
-void add_integer_corners(Catalog& catalog);
+void add_integer_operators(Catalog& catalog, const SuiteProgram& program);
+void add_integer_functions(Catalog& catalog, const SuiteProgram& program);
+void add_integer_choices(Catalog& catalog, const SuiteProgram& program);
+void add_integer_conversions(const SuiteProgram& program);
+void add_integer_corners(const SuiteProgram& program);
 
 }  // namespace clprobe::probes::numeric

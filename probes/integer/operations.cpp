@@ -30,7 +30,7 @@ struct Operation {
   Version since = version(1, 1);
 };
 
-// Operations that share a program.
+// Operations that share a kernel.
 struct Group {
   const char* name;
   const char* anchor;
@@ -117,6 +117,12 @@ std::vector<Group> function_groups() {
          uniform, version(1, 2)},
         {"upsample", "upsample(x, y)", GIVES(in.x << in.type.bits | in.y),
          "Convert to the wider type, shift and combine.", widening}}},
+  };
+}
+
+std::vector<Group> choice_groups() {
+  using enum Signature;
+  return {
       {"bounds",
        "integer-functions",
        {{"min", "min(x, y)", ref::min, use_ternary, scalar_bounds},
@@ -212,21 +218,30 @@ void add_operation(Catalog& catalog, Suite& suite, const Group& group, const Ope
                               operation.expression);
   info.after = {id};
   info.deep = true;
-  Suite(catalog, info.id).add(info, [name = group.name, operation] {
+  Suite({catalog, info.id}, "sweep").add(info, [name = group.name, operation] {
     return checks_of(name, operation, true);
   });
 }
 
+void add_groups(Catalog& catalog, const SuiteProgram& program, const std::vector<Group>& groups) {
+  for (const auto& group : groups) {
+    Suite suite(program, group.name);
+    for (const auto& operation : group.operations) add_operation(catalog, suite, group, operation);
+  }
+}
+
 }  // namespace
 
-void add_integer_operations(Catalog& catalog) {
-  for (const auto& groups : {operator_groups(), function_groups()}) {
-    for (const auto& group : groups) {
-      Suite suite(catalog, text::format("integer {}", group.name));
-      for (const auto& operation : group.operations)
-        add_operation(catalog, suite, group, operation);
-    }
-  }
+void add_integer_operators(Catalog& catalog, const SuiteProgram& program) {
+  add_groups(catalog, program, operator_groups());
+}
+
+void add_integer_functions(Catalog& catalog, const SuiteProgram& program) {
+  add_groups(catalog, program, function_groups());
+}
+
+void add_integer_choices(Catalog& catalog, const SuiteProgram& program) {
+  add_groups(catalog, program, choice_groups());
 }
 
 }  // namespace clprobe::probes::numeric

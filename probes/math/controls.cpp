@@ -43,7 +43,7 @@ Batch denormal_products(Rig& rig, const Form& form) {
 
 }  // namespace
 
-Suite float_suite(Catalog& catalog, const std::string& name, const Type& type) {
+SuiteProgram float_program(Catalog& catalog, const std::string& name, const Type& type) {
   const auto full_name = text::format("{} {}", type.name, name);
   if (type == f32) return {catalog, full_name};
   return {catalog,

@@ -1,10 +1,10 @@
 // Conversions to, from and between floating-point types, in each rounding mode.
 #include <cmath>
 
-#include "integer/integer.hpp"
 #include "math/conversion_reference.hpp"
 #include "math/math.hpp"
 #include "math/tolerance.hpp"
+#include "numeric/integer_inputs.hpp"
 
 namespace clprobe::probes::numeric {
 namespace {
@@ -42,7 +42,12 @@ std::vector<Form> conversion_forms(const Type& from, const Type& to, const std::
     forms.push_back(
         {text::format("convert_{}{}(x)", result.name(), suffix), {{from, width}}, result});
   }
-  if (suffix.empty()) forms.push_back({text::format("({})x", to.name), {{from}}, {to}});
+  if (!suffix.empty()) return forms;
+  // A byte that is widened in two branches is for integer.widen-in-branches to judge.
+  forms.push_back({.expression = text::format("({})x", to.name),
+                   .operands = {{from}},
+                   .result = {to},
+                   .is_apart = from.bits == 8});
   return forms;
 }
 
@@ -209,8 +214,10 @@ CheckList half_store_checks(const Type& from, const Modes& modes) {
   return checks;
 }
 
-void add_half_storage(Catalog& catalog, const Type& type) {
-  auto suite = float_suite(catalog, "half storage", type);
+}  // namespace
+
+void add_half_storage(const SuiteProgram& program, const Type& type) {
+  Suite suite(program, "half_storage");
   const auto anchor = spec::c("vector-data-load-and-store-functions");
   constexpr auto advice = "Keep halves as ushort, and convert them by their bits.";
   if (type == f32) {
@@ -234,10 +241,8 @@ void add_half_storage(Catalog& catalog, const Type& type) {
             [=] { return half_store_checks(type, explicit_modes()); });
 }
 
-}  // namespace
-
-void add_float_conversions(Catalog& catalog, const Type& type) {
-  auto suite = float_suite(catalog, "conversions", type);
+void add_float_conversions(const SuiteProgram& program, const Type& type) {
+  Suite suite(program, "conversions");
   const auto add = [&](const std::string& name, const std::string& summary, const char* anchor,
                        const char* advice, std::function<CheckList()> list_checks) {
     suite.add({.id = typed_id("math." + name, type),
@@ -271,7 +276,6 @@ void add_float_conversions(Catalog& catalog, const Type& type) {
     add("convert-float", "conversions between float and T round as they say", "rounding-modes",
         correct_after, [=] { return between_floats_checks(type); });
   }
-  if (type != f16) add_half_storage(catalog, type);
 }
 
 }  // namespace clprobe::probes::numeric

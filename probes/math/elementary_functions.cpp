@@ -119,7 +119,8 @@ Chapter growth_functions() {
              unary("tanh", CLPROBE_GIVES(x == 0 ? x : std::tanh(x))),
              unary("asinh", CLPROBE_GIVES(host::asinh(x))),
              unary("acosh", CLPROBE_GIVES(host::acosh(x)), {1, 10}, at_roots),
-             unary("atanh", CLPROBE_GIVES(host::atanh(x)), {-1, 1})}}}};
+             unary("atanh", CLPROBE_GIVES(host::atanh(x)), {-1, 1})}}},
+          true};
 }
 
 Chapter special_functions() {
@@ -165,7 +166,8 @@ Chapter special_functions() {
          {.name = "lgamma_r",
           .expression = "lgamma_r(x, &n)",
           .reference =
-              CLPROBE_GIVES(x == 1 || x == 2 || std::isinf(x) ? log_gamma(in) : FloatResult())}}}}};
+              CLPROBE_GIVES(x == 1 || x == 2 || std::isinf(x) ? log_gamma(in) : FloatResult())}}}},
+      true};
 }
 
 }  // namespace

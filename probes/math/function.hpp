@@ -68,10 +68,11 @@ struct FunctionGroup {
   std::vector<FloatFunction> functions;
 };
 
-// Groups that share a program.
+// Groups that share a kernel.
 struct Chapter {
   const char* name;
   std::vector<FunctionGroup> groups;
+  bool is_large = false;  // in double it is as much as one program should hold
 };
 
 Chapter basic_functions();

@@ -75,14 +75,13 @@ void add_sweep(Catalog& catalog, ProbeInfo info, const Rows& rows, const Type& t
   info.summary = text::format("{} right in every width of {}, on thousands of inputs",
                               subject_of(rows), type.name);
   info.deep = true;
-  float_suite(catalog, info.id, type)
+  Suite(float_program(catalog, info.id, type), "sweep")
       .add(info,
            lister_of(rows, type, Coverage::sweep, {vector_widths.begin(), vector_widths.end()}));
 }
 
 bool takes_pointer(const FloatFunction& row) { return text::contains(row.expression, "&"); }
 
-// Some compilers fail on every built-in that takes a pointer, so these get a program of their own.
 Chapter split_off_pointer_functions(std::vector<Chapter>& chapters) {
   Chapter pointers{"pointers"};
   for (auto& chapter : chapters) {
@@ -144,8 +143,8 @@ FloatFunction prefixed(const std::string& prefix, FloatFunction row) {
   return row;
 }
 
-void add_shortcuts(Catalog& catalog) {
-  auto suite = float_suite(catalog, "shortcuts", f32);
+void add_shortcuts(const SuiteProgram& program) {
+  Suite suite(program, "shortcuts");
   const std::vector<Shortcut> shortcuts{
       {"sin", {0.1L, 1.5L}},   {"cos", {0, 1.4L}},      {"tan", {0.1L, 1.4L}},
       {"exp", {-10, 10}},      {"exp2", {-10, 10}},     {"exp10", {-4, 4}},
@@ -196,16 +195,23 @@ FloatFunction function_named(const std::string& name) {
   throw std::logic_error("no function is named " + name);
 }
 
-void add_float_functions(Catalog& catalog, Suite& basics, const Type& type) {
+void add_float_functions(Catalog& catalog, Suite& basics, const SuiteProgram& with_pointers,
+                         const Type& type) {
   auto chapters = all_chapters();
-  chapters.push_back(split_off_pointer_functions(chapters));
+  const auto pointer_functions = split_off_pointer_functions(chapters);
   add_chapter(catalog, basics, chapters.front(), type, widest_cheap_vector);
   chapters.erase(chapters.begin());
-  for (const auto& chapter : chapters) {
-    auto suite = float_suite(catalog, chapter.name, type);
+  const auto add_costly = [&](const SuiteProgram& program, const Chapter& chapter) {
+    Suite suite(program, chapter.name);
     add_chapter(catalog, suite, chapter, type, widest_costly_vector);
+  };
+  const auto elementary = float_program(catalog, "elementary functions", type);
+  for (const auto& chapter : chapters) {
+    const bool fills_program = chapter.is_large && type == f64;
+    add_costly(fills_program ? float_program(catalog, chapter.name, type) : elementary, chapter);
   }
-  if (type == f32) add_shortcuts(catalog);
+  add_costly(with_pointers, pointer_functions);
+  if (type == f32) add_shortcuts(elementary);
 }
 
 }  // namespace clprobe::probes::numeric

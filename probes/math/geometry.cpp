@@ -121,8 +121,8 @@ CheckList geometric_checks(const std::vector<Geometric>& functions, const Type& 
 
 }  // namespace
 
-void add_geometry(Catalog& catalog, const Type& type) {
-  auto suite = float_suite(catalog, "geometry", type);
+void add_geometry(const SuiteProgram& program, const Type& type) {
+  Suite suite(program, "geometry");
   const std::vector<Geometric> products{{"dot", "(x, y)", dot_of},
                                         {"cross", "(x, y)", cross_of, true}};
   const Geometric normalize{"normalize", "(x)", direction_of, true};

@@ -22,6 +22,7 @@ struct Form {
   std::string setup;    // statements that come before it
   std::string wording;  // for people, where the expression does not name its operands
   bool mixes_lanes = false;
+  bool is_apart = false;  // it does not share its loads with the usual forms of its types
 
   // The type by which people know this form.
   std::string label() const;

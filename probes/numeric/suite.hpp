@@ -22,29 +22,43 @@ using CheckList = std::vector<Check>;
 // An expression with no operands, and what it must give.
 Check constant_check(const std::string& expression, const Type& type, const Answer& answer);
 
-// An optional type that all the probes of a suite use.
+// An optional type that all the probes of a program use.
 struct Feature {
   std::string extension;
   std::vector<Need> needs;
   std::string control;  // the probe that the others come after
 };
 
+struct SuiteContents;
+
+// Suites that are built together, as each program costs some compilers more than the code in it.
+// Each is kept to about a second of a GPU's compiler, and code that crashes compilers has its own.
+class SuiteProgram {
+ public:
+  SuiteProgram(Catalog& catalog, const std::string& name, Feature feature = {});
+
+ private:
+  friend class Suite;
+
+  Catalog* catalog_;
+  Feature feature_;
+  std::shared_ptr<std::vector<std::shared_ptr<SuiteContents>>> suites_;
+  Source source_;
+};
+
 // Probes that share one kernel, which chooses among their forms at run time.
 class Suite {
  public:
-  Suite(Catalog& catalog, const std::string& name, Feature feature = {});
+  // The name becomes part of the kernel's.
+  Suite(SuiteProgram program, const std::string& name);
 
   // Checks are listed only when they are needed. The largest error, in ulp, can be kept as a fact.
   void add(ProbeInfo info, std::function<CheckList()> list_checks,
            const std::string& error_fact = "");
 
  private:
-  struct Contents;
-
-  Catalog* catalog_;
-  Feature feature_;
-  std::shared_ptr<Contents> contents_;
-  Source source_;
+  SuiteProgram program_;
+  std::shared_ptr<SuiteContents> contents_;
 };
 
 }  // namespace clprobe::probes::numeric

@@ -136,7 +136,6 @@ bool Trial::passes(const Launch& launch) {
 }
 
 void Trial::check(Launch launch) {
-  if (launch.batch.answers.empty()) return;
   rig_.in_case(launch.form.label(), [&] { examine(launch, results_of(launch)); });
   if (sample_) return;
   launch.batch = launch.batch.item(launch.form, 0);

@@ -21,7 +21,7 @@ class Trial {
 
   explicit Trial(Rig& rig);
 
-  // Without a verdict.
+  // Without a verdict. An empty batch does not pass.
   bool passes(const Launch& launch);
   void check(Launch launch);
   // Fails on the worst mistake, and logs the others. The largest error of a scalar can be a fact.

@@ -1,6 +1,8 @@
+#include "numeric/integer_inputs.hpp"
+
 #include <algorithm>
 
-#include "integer/integer.hpp"
+#include "probe/values.hpp"
 
 namespace clprobe::probes::numeric {
 namespace {
@@ -47,17 +49,6 @@ std::vector<Tuple> integer_inputs(const std::vector<Shape>& operands, std::size_
     }
   }
   return inputs;
-}
-
-Check integer_check(Form form, IntegerReference reference, std::size_t random_count) {
-  return {
-      std::move(form), [reference = std::move(reference), random_count](Rig&, const Form& own) {
-        return lane_by_lane(own, integer_inputs(own.operands, random_count), [&](const Tuple& in) {
-          const auto result =
-              reference({in[0], in[1], in[2], own.operands.front().type, own.result.width > 1});
-          return result ? exactly(*result) : Answer{};
-        });
-      }};
 }
 
 }  // namespace clprobe::probes::numeric
