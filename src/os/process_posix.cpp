@@ -40,6 +40,7 @@ struct Descriptor {
   int number = -1;
 
   Descriptor() = default;
+  explicit Descriptor(int owned) : number(owned) {}
   Descriptor(const Descriptor&) = delete;
   Descriptor& operator=(const Descriptor&) = delete;
   ~Descriptor() {
@@ -49,14 +50,16 @@ struct Descriptor {
 
 // Both ends get numbers above the child's fixed ones, and no other child inherits them.
 void connect(Descriptor& parent, Descriptor& child) {
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0) {
+  const auto checked = [](int result) {
+    if (result >= 0) return result;
     throw std::system_error(errno, std::generic_category(), "cannot open a channel to a worker");
-  }
-  parent.number = fcntl(ends[0], F_DUPFD_CLOEXEC, lifeline_descriptor + 1);
-  child.number = fcntl(ends[1], F_DUPFD_CLOEXEC, lifeline_descriptor + 1);
-  close(ends[0]);
-  close(ends[1]);
+  };
+  std::array<int, 2> ends{};
+  checked(socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()));
+  const Descriptor first(ends[0]);
+  const Descriptor second(ends[1]);
+  parent.number = checked(fcntl(first.number, F_DUPFD_CLOEXEC, lifeline_descriptor + 1));
+  child.number = checked(fcntl(second.number, F_DUPFD_CLOEXEC, lifeline_descriptor + 1));
 }
 
 std::vector<std::string> changed_environment(const std::vector<EnvironmentChange>& changes) {

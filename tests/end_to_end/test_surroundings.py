@@ -1,12 +1,15 @@
-"""A driver is not blamed for a read-only home, or for the folder that clprobe is started in."""
+"""A driver is not blamed for the home, the folder or the limits that clprobe is started with."""
 
 import os
+import resource
 import tempfile
 from pathlib import Path
 
 import pytest
 
-from harness import WORKING_DRIVERS, clprobe, failures_of, icd, results_of, valid_report
+from harness import (
+    WORKING_DRIVERS, clprobe, failures_of, icd, results_of, unsanitized, valid_report,
+)
 from ordinary_user import copy_clprobe_to, run_as_ordinary_user
 
 POCLS = [driver for driver in WORKING_DRIVERS if driver.startswith("pocl")]
@@ -92,3 +95,9 @@ def test_a_driver_that_is_loaded_by_a_relative_path_finds_its_own_files(tmp_path
     run = clprobe("--icd", "relative.icd", "--only", "smoke.read-back",
                   env={"POCL_CACHE_DIR": tmp_path / "cache"}, cwd=tmp_path)
     assert run.returncode == 0, run.stdout
+
+
+@unsanitized
+def test_too_few_file_descriptors_are_not_blamed_on_the_loader():
+    run = clprobe("list", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (8, 8)))
+    assert run.returncode == 2 and "Too many open files" in run.stderr
