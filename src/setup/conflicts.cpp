@@ -7,6 +7,7 @@
 #include "os/system.hpp"
 #include "setup/driver_checks.hpp"
 #include "setup/libraries.hpp"
+#include "setup/shell_commands.hpp"
 #include "text/format.hpp"
 
 namespace clprobe {

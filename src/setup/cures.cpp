@@ -7,9 +7,10 @@
 #include "os/inspection.hpp"
 #include "os/system.hpp"
 #include "setup/driver_checks.hpp"
+#include "setup/environment.hpp"
 #include "setup/hardware.hpp"
-#include "setup/host.hpp"
 #include "setup/known_messages.hpp"
+#include "setup/shell_commands.hpp"
 #include "text/format.hpp"
 #include "text/unicode.hpp"
 

@@ -4,10 +4,11 @@
 
 #include "os/paths.hpp"
 #include "probe/spec.hpp"
-#include "setup/host.hpp"
+#include "setup/environment.hpp"
 #include "setup/known_messages.hpp"
 #include "setup/libraries.hpp"
 #include "setup/load_errors.hpp"
+#include "setup/shell_commands.hpp"
 #include "text/format.hpp"
 
 namespace clprobe {

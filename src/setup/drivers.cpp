@@ -6,8 +6,9 @@
 #include "model/input_error.hpp"
 #include "os/files.hpp"
 #include "os/paths.hpp"
-#include "setup/host.hpp"
+#include "setup/environment.hpp"
 #include "setup/icd_file.hpp"
+#include "setup/shell_commands.hpp"
 #include "text/format.hpp"
 
 namespace clprobe {

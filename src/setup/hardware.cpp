@@ -7,6 +7,7 @@
 #include "os/files.hpp"
 #include "os/inspection.hpp"
 #include "os/paths.hpp"
+#include "setup/shell_commands.hpp"
 #include "text/format.hpp"
 #include "text/strings.hpp"
 

@@ -4,8 +4,7 @@
 
 #include "os/inspection.hpp"
 #include "os/system.hpp"
-#include "setup/loader_facts.hpp"
-#include "text/unicode.hpp"
+#include "setup/environment.hpp"
 
 namespace clprobe {
 namespace {
@@ -82,30 +81,6 @@ Fields describe_host(const LoaderFacts& loader) {
   }
   host.set("environment", std::move(environment));
   return host;
-}
-
-std::string variable(const std::string& name) {
-  return os::environment_variable(name).value_or("");
-}
-
-text::Strings paths_in(const std::string& name) {
-  const auto value = variable(name);
-  text::Strings paths;
-  for (const auto path : text::split(value, os::is_windows ? ';' : ':')) {
-    if (!path.empty()) paths.emplace_back(path);
-  }
-  return paths;
-}
-
-std::string shown_variable(const std::string& name) {
-  constexpr std::size_t longest_value = 2000;
-  const auto value = variable(name);
-  text::Strings items;
-  for (const auto item : text::split(value, ',')) {
-    const bool is_uuid = text::contains(item, "GPU-") || text::contains(item, "MIG-");
-    items.emplace_back(is_uuid && name.ends_with("_DEVICES") ? "<uuid>" : item);
-  }
-  return text::valid_utf8(text::shortened(text::join(items, ","), longest_value));
 }
 
 }  // namespace clprobe

@@ -7,7 +7,7 @@
 #include "os/inspection.hpp"
 #include "os/paths.hpp"
 #include "os/process.hpp"
-#include "setup/host.hpp"
+#include "setup/environment.hpp"
 #include "text/format.hpp"
 
 namespace clprobe {

@@ -3,6 +3,7 @@
 #include "os/files.hpp"
 #include "os/paths.hpp"
 #include "setup/libraries.hpp"
+#include "setup/shell_commands.hpp"
 #include "text/format.hpp"
 #include "text/unicode.hpp"
 

@@ -4,9 +4,10 @@
 #include <array>
 
 #include "os/paths.hpp"
-#include "setup/host.hpp"
+#include "setup/environment.hpp"
 #include "setup/icd_file.hpp"
 #include "setup/libraries.hpp"
+#include "setup/shell_commands.hpp"
 #include "text/format.hpp"
 
 namespace clprobe {

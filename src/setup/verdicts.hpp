@@ -1,12 +1,11 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "model/result.hpp"
 
-// The results of set-up checks, and the commands in their advice.
+// The results of set-up checks.
 namespace clprobe {
 
 using Verdicts = std::vector<Result>;
@@ -31,15 +30,5 @@ struct Check {
 };
 
 void append(Verdicts& verdicts, Verdicts more);
-
-// Escaped with backslashes, so that it still works once the home folder has become "~".
-std::string shell_word(std::string_view word);
-// Each has sudo if the file is not this user's to change.
-std::string command_on(const std::string& path, const std::string& command);
-std::string command_to_write(const std::string& line, const std::string& path);
-// The same, under another name if the file exists already.
-std::string command_to_register(const std::string& library, std::string icd);
-std::string command_to_disable(const std::string& icd);
-std::string command_to_unset(const std::string& variable);
 
 }  // namespace clprobe

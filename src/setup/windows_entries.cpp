@@ -3,8 +3,9 @@
 #include <algorithm>
 
 #include "os/paths.hpp"
-#include "setup/host.hpp"
+#include "setup/environment.hpp"
 #include "setup/libraries.hpp"
+#include "setup/shell_commands.hpp"
 #include "text/format.hpp"
 
 namespace clprobe {

@@ -2,6 +2,7 @@
 #include "setup/hardware.hpp"
 #include "setup/icd_file.hpp"
 #include "setup/libraries.hpp"
+#include "setup/shell_commands.hpp"
 #include "setup/unseen_drivers.hpp"
 #include "setup/windows_entries.hpp"
 
