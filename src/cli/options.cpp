@@ -78,7 +78,8 @@ SurveySettings survey_settings(const Arguments& arguments) {
       .icds = arguments.icds,
       .loader = arguments.loader,
       .timeout = std::chrono::milliseconds(std::llround(arguments.timeout * 1000)),
-      .jobs = arguments.jobs > 0 ? arguments.jobs : std::min(os::core_count(), most_jobs_unasked)};
+      .jobs = arguments.jobs > 0 ? arguments.jobs : std::min(os::core_count(), most_jobs_unasked),
+      .jobs_were_asked_for = arguments.jobs > 0};
 }
 
 const std::string& sole_operand(const Arguments& arguments, const std::string& what) {

@@ -36,7 +36,7 @@ Survey probe_machine(const Arguments& arguments, const CatalogRecipe& recipe, co
   for (std::size_t i = 0; i < findings.size(); ++i) {
     report.devices[i].results = std::move(findings[i].results);
     report.devices[i].facts = std::move(findings[i].facts);
-    explain_smoke_failures(report.devices[i]);
+    explain_smoke_failures(report.devices[i], survey.targets[i]);
   }
   report.complete = !os::interrupted();
   report.label = arguments.label;

@@ -30,6 +30,16 @@ std::string labelled_row(const std::string& label, const std::string& words, con
   return words.empty() ? "" : style.paragraph("  " + text::padded(label, severity_columns), words);
 }
 
+// Only the first line is wrapped. The others are commands, which must survive being pasted.
+std::string advice_rows(const std::string& label, const std::string& advice, const Style& style) {
+  std::string rows;
+  for (const auto line : text::lines(advice)) {
+    rows += rows.empty() ? style.paragraph(under_id, label + std::string(line))
+                         : under_id + text::printable(line) + "\n";
+  }
+  return rows;
+}
+
 // "The driver crashed in clBuildProgram" leaves the reader to guess what it was asked to do.
 bool names_no_case(const Result& failure) {
   return failure.outcome != Outcome::odd && failure.summary.starts_with(failure.observed);
@@ -53,9 +63,7 @@ std::string oddity_rows(const DeviceReport& device, const Style& style) {
     if (lead != nullptr && names_no_case(*lead) && !lead->purpose.empty()) {
       rows += style.paragraph(under_id, "The probe checks that " + lead->purpose + ".");
     }
-    if (!is_note(oddity) && !oddity.advice.empty()) {
-      rows += style.paragraph(under_id, "Workaround: " + oddity.advice);
-    }
+    if (!is_note(oddity)) rows += advice_rows("Workaround: ", oddity.advice, style);
   }
   if (notes.empty()) return rows;
   return rows + labelled_row("NOTES",
@@ -70,16 +78,6 @@ std::string measurement_rows(const DeviceReport& device, const Style& style) {
   for (const auto& [label, words] : facts_in_words(device.facts, most_errors))
     rows += labelled_row(label, words, style);
   return rows + labelled_row("Probe time", time_of(device, most_areas), style);
-}
-
-// Only the first line is wrapped. The others are commands, which must survive being pasted.
-std::string fix_rows(const std::string& advice, const Style& style) {
-  std::string rows;
-  for (const auto line : text::lines(advice)) {
-    rows += rows.empty() ? style.paragraph(under_id, "Fix: " + std::string(line))
-                         : under_id + text::printable(line) + "\n";
-  }
-  return rows;
 }
 
 std::string device_section(const DeviceReport& device, const Style& style) {
@@ -117,7 +115,7 @@ std::string render_setup(const Report& report, const Style& style) {
     if (!result.failed()) continue;
     rows += heading(result.severity, result.id, result.subject, style) +
             style.paragraph(under_id, result.summary);
-    rows += fix_rows(result.advice, style);
+    rows += advice_rows("Fix: ", result.advice, style);
   }
   return rows.empty() ? "" : style.bold("Set-up") + "\n\n" + rows;
 }

@@ -139,6 +139,12 @@ def test_the_table_breaks_a_quotation_only_if_it_fits_no_line(tmp_path):
     assert max(map(len, table.splitlines())) == 80
 
 
+def test_the_table_keeps_a_workarounds_command_on_a_line_of_its_own(tmp_path):
+    command = "export " + "LONG=1 " * 12 + "X=1"
+    advised = report(device(result("a.b", "hazard", advice=f"Run this:\n{command}")))
+    assert f"Workaround: Run this:\n{' ' * 13}{command}\n" in shown(*save(tmp_path, r=advised))
+
+
 def test_the_table_has_the_largest_errors(tmp_path):
     facts = {"ulp_native_sin": 900, **{f"ulp_f{i}": i / 2 for i in range(8)}}
     assert ("  ULP error  f7=3.5, f6=3, f5=2.5, f4=2 and 4 more\n"
