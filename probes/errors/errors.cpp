@@ -32,12 +32,14 @@ void add_mistakes(Catalog& catalog, const std::vector<Mistake>& mistakes,
                  .after = mistake.after,
                  .kernel = kernel,
                  // Lax checking is one finding, however many calls show it.
-                 .family = "errors"},
+                 .family = "errors",
+                 .isolation = Isolation::invalid_call,
+                 .waits = std::string_view(mistake.id).starts_with("context.")},
                 [mistake](Rig& rig) { commit(rig, mistake); });
   }
 }
 
-Context foreign_if(Rig& rig, bool wrong) { return wrong ? steps::new_context(rig) : rig.context(); }
+Context foreign_if(Rig& rig, bool wrong) { return wrong ? rig.other_context() : rig.context(); }
 
 }  // namespace clprobe::probes::errors
 

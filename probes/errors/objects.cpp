@@ -65,13 +65,11 @@ Status try_queue_property(Rig& rig, bool wrong) {
 }
 
 Status try_context_property(Rig& rig, bool wrong) {
-  std::vector<Operand> properties{NAMED(CL_CONTEXT_PLATFORM), rig.platform()};
-  if (wrong) properties.insert(properties.end(), {unknown_name, 1});
-  properties.emplace_back(0);
-  return rig
-      .try_create(cl::CreateContext, rig.list<cl_context_properties>(properties), 1, rig.device(),
-                  nullptr, nullptr)
-      .status;
+  // A context can take seconds, and the rig's own was made by this call without the mistake.
+  if (!wrong) return try_queue_property(rig, false);
+  const auto properties = rig.list<cl_context_properties>(
+      {NAMED(CL_CONTEXT_PLATFORM), rig.platform(), unknown_name, 1, 0});
+  return rig.try_create(cl::CreateContext, properties, 1, rig.device(), nullptr, nullptr).status;
 }
 
 Status try_buffer_query(Rig& rig, cl_uint name, std::size_t room) {

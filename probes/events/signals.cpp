@@ -7,6 +7,8 @@ namespace {
 
 constexpr cl_int failure = -1234;
 constexpr int time_to_misbehave = 20;  // milliseconds
+// A failed event may leave its whole context unusable.
+constexpr auto after_a_failed_event = Isolation::damaging;
 
 Event new_gate(Rig& rig) { return rig.create(cl::CreateUserEvent, rig.context()); }
 
@@ -137,8 +139,6 @@ void add_signals(Catalog& catalog) {
   const auto row = [&](const std::string& id, const char* summary, const char* advice,
                        const char* after, void (*body)(Rig&), int minor_version = 1) {
     const bool is_callback = id.starts_with("callback");
-    // A failed event may leave its whole context unusable.
-    const bool fails_an_event = id.ends_with("failure");
     add(catalog,
         {.id = id,
          .summary = summary,
@@ -146,7 +146,7 @@ void add_signals(Catalog& catalog) {
          .advice = advice,
          .needs = {needs::opencl(1, minor_version)},
          .after = {std::string("events.") + after},
-         .isolation = fails_an_event ? Isolation::damaging : Isolation::none},
+         .isolation = body == cancel_command ? after_a_failed_event : Isolation::none},
         body);
   };
   constexpr auto enqueue_later = "Enqueue the command only when it may run.";
@@ -187,8 +187,15 @@ void add_signals(Catalog& catalog) {
       [](Rig& rig) { listen_early(rig, {NAMED(CL_COMPLETE)}, true); });
   row("callback.user", "setting a user event calls its callback", "Call the function yourself.",
       "user.status", [](Rig& rig) { listen_to_gate(rig, CL_COMPLETE); });
-  row("callback.failure", "the callback of a failed user event comes, with an error code",
-      own_thread, "callback.user", [](Rig& rig) { listen_to_gate(rig, failure); });
+  catalog.add({.id = "events.callback.failure",
+               .summary = "the callback of a failed user event comes, with an error code",
+               .spec = spec::api("clSetEventCallback"),
+               .advice = own_thread,
+               .needs = {needs::opencl(1, 1)},
+               .after = {"events.callback.user"},
+               .isolation = after_a_failed_event,
+               .waits = true},
+              [](Rig& rig) { listen_to_gate(rig, failure); });
 }
 
 }  // namespace clprobe::probes::events

@@ -266,7 +266,8 @@ void add_objects(Catalog& catalog) {
                  .advice = advice,
                  .needs = {need},
                  .after = after,
-                 .kernel = steps::scale_spec()},
+                 .kernel = steps::scale_spec(),
+                 .waits = body == destroy_context},
                 body);
   };
   constexpr auto flags = "memory-flags-table";

@@ -15,7 +15,9 @@ class Confirmation {
       : examiner_(examiner), probe_(probe), first_(first), evidence_(first.attempt) {}
 
   Attempt run() {
-    const auto repeatability = fails_alone() ? after_second_failure() : after_a_pass();
+    const bool fails_again = fails_alone();
+    if (!fails_again && first_.followed_risk) return last_pass_;
+    const auto repeatability = fails_again ? after_second_failure() : after_a_pass();
     auto& result = evidence_.result;
     result.repeatability = repeatability;
     result.runs = runs_;
@@ -36,7 +38,7 @@ class Confirmation {
 
   // A failure of the probe's own code, on its own, is better evidence than the first sighting.
   bool fails_alone() {
-    const bool is_fresh = examiner_.history().empty();
+    const bool is_fresh = examiner_.is_fresh();
     auto attempt = examiner_.run(probe_, {.id = probe_.id});
     if (!is_fresh && attempt.result.failed() &&
         cause_of(probe_, attempt) != cause_of(probe_, first_.attempt)) {
@@ -46,6 +48,7 @@ class Confirmation {
     if (!count(attempt)) {
       // A neighbour in its program may have ended the first attempt before it measured anything.
       if (evidence_.facts.entries.empty()) evidence_.facts = attempt.facts;
+      last_pass_ = std::move(attempt);
       return false;
     }
     evidence_ = std::move(attempt);
@@ -53,7 +56,11 @@ class Confirmation {
   }
 
   Repeatability after_second_failure() {
-    if (!evidence_.wrong_result || !probe_.kernel.source) return Repeatability::always;
+    // What an exclusive probe measures is no work of the optimiser's.
+    if (!evidence_.wrong_result || !probe_.kernel.source ||
+        probe_.isolation == Isolation::exclusive) {
+      return Repeatability::always;
+    }
     if (!probe_.kernel.program_key().empty() && !probe_.sequel) {
       for (int i = 0; i < repeats_of_a_wrong_result; ++i) {
         count(examiner_.run(probe_, {.id = probe_.id}));
@@ -94,6 +101,7 @@ class Confirmation {
   const Probe& probe_;
   const Sighting& first_;
   Attempt evidence_;
+  Attempt last_pass_;
   std::uint64_t runs_ = 1;
   std::uint64_t failures_ = 1;
 };
@@ -104,12 +112,6 @@ std::string cause_of(const Probe& probe, const Attempt& attempt) {
   if (attempt.symptom_is_telling) return attempt.symptom;
   return text::format("{} ({}): {}", probe.family, name_of(attempt.result.severity),
                       attempt.symptom.empty() ? "unexpected behaviour" : attempt.symptom);
-}
-
-std::string batch_of(const Attempt& attempt) {
-  if (attempt.result.outcome != Outcome::odd) return "";
-  // An invalid call that was accepted may have damaged the driver.
-  return area_of(attempt.result.id) == "errors" ? "invalid calls" : "valid calls";
 }
 
 Attempt confirm(Examiner& examiner, const Probe& probe, const Sighting& first) {

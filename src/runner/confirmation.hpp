@@ -11,20 +11,18 @@ namespace clprobe {
 struct Sighting {
   Attempt attempt;
   Job job;
-  std::vector<Job> history;  // of its worker, before it
+  std::vector<Job> history;    // of its worker, before it
+  bool followed_risk = false;  // which may have damaged the driver
 };
 
 // Equal for failures that are to be one oddity.
 std::string cause_of(const Probe& probe, const Attempt& attempt);
 
-// Starting a worker can take seconds, so failures of one batch are confirmed in one worker, which
-// runs nothing else meanwhile. "" is for a failure that needs a worker to itself.
-std::string batch_of(const Attempt& attempt);
-
 // Runs a failed probe again, built alone, to learn how repeatable the failure is and whether
 // -cl-opt-disable cures it. The examiner's present worker, if any, serves only if the failure shows
 // there just as before.
-// The answer is always a failure. It has `shared_program` set if only a shared program shows it.
+// The answer is a failure, unless only an earlier risky probe can have caused it. It has
+// `shared_program` set if only a shared program shows it.
 Attempt confirm(Examiner& examiner, const Probe& probe, const Sighting& first);
 
 }  // namespace clprobe

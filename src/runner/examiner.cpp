@@ -17,7 +17,10 @@ void Examiner::retire_worker() {
 }
 
 void Examiner::open_device() {
-  if (!worker_) worker_ = std::make_unique<WorkerProcess>(target_.setup);
+  if (!worker_) {
+    history_.clear();
+    worker_ = std::make_unique<WorkerProcess>(target_.setup);
+  }
   worker_->send(target_.open);
   auto reply = worker_->receive();
   for (; !std::holds_alternative<Progress>(reply); reply = worker_->receive()) keep_step(reply);
@@ -62,10 +65,10 @@ Attempt Examiner::exchange(const Job& job, bool then_exit) {
     attempt = attempt_ended_by(death);
     attempt.result.milliseconds =
         (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1);
-    retire_worker();
+    worker_.reset();
   } catch (const std::system_error& error) {
     attempt = {.result = {.outcome = Outcome::blocked, .reason = error.what()}};
-    retire_worker();
+    worker_.reset();
   }
   attempt.result.id = job.id;
   return attempt;
@@ -73,7 +76,7 @@ Attempt Examiner::exchange(const Job& job, bool then_exit) {
 
 Attempt Examiner::run(const Probe& probe, const Job& job) {
   const bool ends_process = probe.isolation == Isolation::ends_process;
-  if (ends_process) retire_worker();
+  if (ends_process && !is_fresh()) retire_worker();
   trace_.clear();
   auto attempt = exchange(job, ends_process);
   if (probe.sequel && attempt.result.outcome == Outcome::ok) {
@@ -83,12 +86,14 @@ Attempt Examiner::run(const Probe& probe, const Job& job) {
                         .is_sequel = true,
                         .handed_over = attempt.handed_over});
   }
+  if (attempt.result.failed()) before_last_run_ = history_;
   // On some drivers one fault spoils every later call, which would blame innocent probes.
-  if (ends_process || probe.isolation == Isolation::damaging ||
-      (worker_ && attempt.result.failed() && (target_.open.tracing || !is_healthy()))) {
+  const bool is_doubtful = attempt.result.failed() || probe.isolation == Isolation::damaging;
+  if (ends_process || !worker_ || (is_doubtful && (target_.open.tracing || !is_healthy()))) {
     retire_worker();
+  } else {
+    history_.push_back(job);
   }
-  if (worker_) history_.push_back(job);
   return attempt;
 }
 

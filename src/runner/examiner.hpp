@@ -37,8 +37,11 @@ class Examiner {
   void warm_up();
   void retire_worker();
 
-  // What the present worker has run.
-  const std::vector<Job>& history() const { return history_; }
+  bool has_worker() const { return worker_ != nullptr; }
+  // Whether the next run is the first of its worker.
+  bool is_fresh() const { return !worker_ || history_.empty(); }
+  // What the worker of the last run had done by then, if that run failed.
+  const std::vector<Job>& before_last_run() const { return before_last_run_; }
   // The steps of the last run, if the target asks for tracing.
   const trace::Trace& trace() const { return trace_; }
 
@@ -51,7 +54,8 @@ class Examiner {
   Target target_;
   ExaminerSettings settings_;
   std::unique_ptr<WorkerProcess> worker_;
-  std::vector<Job> history_;
+  std::vector<Job> history_;  // of the present worker
+  std::vector<Job> before_last_run_;
   trace::Trace trace_;
 };
 

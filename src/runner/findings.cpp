@@ -6,8 +6,6 @@
 namespace clprobe {
 namespace {
 
-using Stage = Standing::Stage;
-
 class Summing {
  public:
   Summing(const Plan& plan, const std::vector<Standing>& standings)
@@ -17,10 +15,9 @@ class Summing {
     Findings findings;
     std::map<std::string, std::vector<std::pair<Outcome, bool>>> witnesses;
     for (std::size_t i = 0; i < plan_.size(); ++i) {
-      const auto stage = standings_[i].stage;
       const auto& fact = plan_[i].probe->fact;
       auto outcome = Outcome::blocked;
-      if (stage != Stage::waiting && stage != Stage::running) {
+      if (standings_[i].has_result()) {
         outcome = findings.results.emplace_back(result_of(i)).outcome;
         for (const auto& [name, value] : attempt(i).facts.entries) findings.facts.set(name, value);
       }

@@ -52,6 +52,13 @@ void mark_awaited(Plan& plan, std::size_t position, std::vector<Visit>& visits) 
   visits[position] = Visit::done;
 }
 
+void start_early(Plan& plan, std::size_t position) {
+  if (std::exchange(plan[position].starts_early, true)) return;
+  for (const auto* ties : {&plan[position].prerequisites, &plan[position].controls}) {
+    for (const auto awaited : *ties) start_early(plan, awaited);
+  }
+}
+
 }  // namespace
 
 Plan make_plan(const std::vector<const Probe*>& probes, bool independent) {
@@ -76,6 +83,11 @@ Plan make_plan(const std::vector<const Probe*>& probes, bool independent) {
   tie_to_controls(plan);
   std::vector<Visit> visits(plan.size());
   for (std::size_t i = 0; i < plan.size(); ++i) mark_awaited(plan, i, visits);
+  for (std::size_t i = 0; i < plan.size(); ++i) {
+    const auto& probe = *plan[i].probe;
+    if (probe.waits || probe.sequel || probe.isolation == Isolation::ends_process)
+      start_early(plan, i);
+  }
   return plan;
 }
 

@@ -15,6 +15,7 @@ struct PlannedProbe {
   std::size_t family = 0;             // the position of the family's first probe
   std::size_t program = 0;            // and that of the first probe with the same program
   bool is_awaited = false;            // by another probe
+  bool starts_early = false;          // it, or one that awaits it, may wait long for the driver
 };
 
 using Plan = std::vector<PlannedProbe>;

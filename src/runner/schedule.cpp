@@ -14,36 +14,25 @@ constexpr int timeouts_that_block_a_family = 2;
 Schedule::Schedule(const Plan& plan, const Claims& claims)
     : plan_(plan),
       standings_(plan.size()),
+      dependants_(plan.size()),
+      sharing_(plan),
       timeouts_(plan.size()),
-      family_busy_(plan.size()),
-      program_users_(plan.size()),
-      shared_parts_(plan.size()),
-      shared_options_(plan.size()) {
-  std::vector<int> sharers(plan.size());
+      family_busy_(plan.size()) {
   for (std::size_t i = 0; i < plan.size(); ++i) {
-    const auto& probe = *plan[i].probe;
     try {
-      const auto reason = unmet_need(probe.needs, claims);
+      const auto reason = unmet_need(plan[i].probe->needs, claims);
       standings_[i].unclaimed = !reason.empty();
       if (!reason.empty()) decide(i, Outcome::skipped, reason);
     } catch (const ClaimMissing& missing) {
       decide(i, Outcome::blocked, missing.what());
     }
     // Code that the device never claimed to support stays out of shared programs.
-    if (standings_[i].stage == Stage::done) continue;
-    ++sharers[plan[i].program];
-    auto& parts = shared_parts_[plan[i].program];
-    for (const auto& part : probe.kernel.all_parts()) {
-      if (!text::has(parts, part)) parts.push_back(part);
+    if (standings_[i].stage != Stage::done) sharing_.join(i);
+    for (const auto* ties : {&plan[i].prerequisites, &plan[i].controls}) {
+      for (const auto awaited : *ties) dependants_[awaited].push_back(i);
     }
-    auto& options = shared_options_[plan[i].program];
-    const auto& own = probe.kernel.own_options;
-    if (!own.empty() && !text::has(options, own)) options.push_back(own);
   }
-  for (std::size_t i = 0; i < plan.size(); ++i) {
-    if (sharers[i] < 2) shared_parts_[i].clear();
-  }
-  settle();
+  for (std::size_t i = 0; i < plan.size(); ++i) settle(i);
 }
 
 void Schedule::decide(std::size_t position, Outcome outcome, std::string reason) {
@@ -58,118 +47,112 @@ bool Schedule::fails_always(std::size_t position) const {
          result.repeatability == Repeatability::always;
 }
 
-bool Schedule::is_ready(std::size_t position) const {
-  const auto is_done = [&](std::size_t other) { return standings_[other].stage == Stage::done; };
-  const auto& planned = plan_[position];
-  return standings_[position].stage == Stage::waiting &&
-         std::all_of(planned.prerequisites.begin(), planned.prerequisites.end(), is_done) &&
-         std::all_of(planned.controls.begin(), planned.controls.end(), is_done);
+void Schedule::settle_after(std::size_t position) {
+  for (const auto dependant : dependants_[position]) settle(dependant);
 }
 
-// Decides a ready probe without running it, if what it waited for says so.
-bool Schedule::settle_one(std::size_t position) {
+// Once all that a probe waits for is done, it is either ready or decided without a run.
+void Schedule::settle(std::size_t position) {
   const auto& planned = plan_[position];
+  const auto is_done = [&](std::size_t other) { return standings_[other].stage == Stage::done; };
+  if (standings_[position].stage > Stage::ready ||
+      !std::all_of(planned.prerequisites.begin(), planned.prerequisites.end(), is_done) ||
+      !std::all_of(planned.controls.begin(), planned.controls.end(), is_done)) {
+    return;
+  }
+  const auto end_as = [&](Outcome outcome, std::string reason) {
+    decide(position, outcome, std::move(reason));
+    settle_after(position);
+  };
   for (const auto* ties : {&planned.prerequisites, &planned.controls}) {
     for (const auto other : *ties) {
-      if (!fails_always(other)) continue;
-      decide(position, Outcome::blocked, plan_[other].probe->id + " failed");
-      return true;
+      if (fails_always(other)) return end_as(Outcome::blocked, plan_[other].probe->id + " failed");
     }
   }
   for (const auto other : planned.prerequisites) {
     const auto& result = standings_[other].sighting.attempt.result;
-    if (result.outcome != Outcome::blocked && result.outcome != Outcome::skipped) continue;
-    decide(position, result.outcome, result.reason);
-    return true;
-  }
-  if (timeouts_[planned.family] < timeouts_that_block_a_family) return false;
-  decide(position, Outcome::blocked, "two probes of " + planned.probe->family + " timed out");
-  return true;
-}
-
-void Schedule::settle() {
-  for (bool changed = true; changed;) {
-    changed = false;
-    for (std::size_t i = 0; i < plan_.size(); ++i) changed |= is_ready(i) && settle_one(i);
-  }
-}
-
-// Higher goes first, and 0 cannot go now. The order keeps builds and fresh workers few.
-int Schedule::urgency(std::size_t position, const Affinity& affinity) const {
-  const auto& planned = plan_[position];
-  const auto& standing = standings_[position];
-  if (standing.stage == Stage::suspect) {
-    const auto batch = batch_of(standing.sighting.attempt);
-    // A hang is slow to confirm, and holds its family up.
-    if (batch.empty()) return affinity.is_fresh ? 10 : 5;
-    return affinity.is_fresh || batch == affinity.batch ? 9 : 2;
-  }
-  // One member of a family at a time, so that the same ones time out whatever --jobs is.
-  if (family_busy_[planned.family] || !is_ready(position)) return 0;
-  if (planned.program == affinity.program) return planned.is_awaited ? 8 : 6;
-  if (program_users_[planned.program] > 0) return 1;
-  return planned.is_awaited ? 4 : 3;
-}
-
-Job Schedule::job_for(std::size_t position) const {
-  return {.id = plan_[position].probe->id,
-          .shared_parts = shared_parts_[plan_[position].program],
-          .shared_options = text::join(shared_options_[plan_[position].program], " ")};
-}
-
-std::optional<Task> Schedule::take(const Affinity& affinity, bool exclusive) {
-  std::size_t best = 0;
-  int best_urgency = 0;
-  for (std::size_t i = 0; i < plan_.size(); ++i) {
-    if ((plan_[i].probe->isolation == Isolation::exclusive) != exclusive) continue;
-    if (const auto own = urgency(i, affinity); own > best_urgency) {
-      best = i;
-      best_urgency = own;
+    if (result.outcome == Outcome::blocked || result.outcome == Outcome::skipped) {
+      return end_as(result.outcome, result.reason);
     }
   }
-  if (best_urgency == 0) return std::nullopt;
+  if (timeouts_[planned.family] >= timeouts_that_block_a_family) {
+    return end_as(Outcome::blocked, "two probes of " + planned.probe->family + " timed out");
+  }
+  standings_[position].stage = Stage::ready;
+}
 
-  auto& standing = standings_[best];
+Duty Schedule::next_duty(std::size_t position) const {
+  const auto& standing = standings_[position];
+  const auto& probe = *plan_[position].probe;
+  return standing.has_result() ? duty_of_confirmation(probe, standing.sighting.attempt)
+                               : duty_of_first_run(probe);
+}
+
+std::vector<Opening> Schedule::openings(bool exclusive) const {
+  std::vector<Opening> found;
+  for (std::size_t i = 0; i < plan_.size(); ++i) {
+    const auto stage = standings_[i].stage;
+    // One member of a family at a time, so that the same ones time out whatever --jobs is.
+    const bool is_open =
+        stage == Stage::suspect || (stage == Stage::ready && !family_busy_[plan_[i].family]);
+    if (is_open && (plan_[i].probe->isolation == Isolation::exclusive) == exclusive) {
+      found.push_back({i, next_duty(i)});
+    }
+  }
+  return found;
+}
+
+DutyCounts Schedule::backlog() const {
+  DutyCounts counts{};
+  for (std::size_t i = 0; i < plan_.size(); ++i) {
+    const auto stage = standings_[i].stage;
+    if (stage <= Stage::ready || stage == Stage::suspect) {
+      ++counts.at(static_cast<std::size_t>(next_duty(i)));
+    }
+  }
+  return counts;
+}
+
+Task Schedule::take(std::size_t position) {
+  auto& standing = standings_[position];
   if (standing.stage == Stage::suspect) {
     standing.stage = Stage::confirming;
-    return Task{best, true, standing.sighting};
+    return {position, true, standing.sighting};
   }
   standing.stage = Stage::running;
-  family_busy_[plan_[best].family] = true;
-  ++program_users_[plan_[best].program];
-  return Task{best, false, {.job = job_for(best)}};
+  family_busy_[plan_[position].family] = true;
+  return {position, false, {.job = sharing_.job_for(position)}};
 }
 
 void Schedule::record_first(std::size_t position, Sighting sighting) {
-  const auto& planned = plan_[position];
   auto& standing = standings_[position];
   standing.sighting = std::move(sighting);
   const auto& attempt = standing.sighting.attempt;
-  --program_users_[planned.program];
-  family_busy_[planned.family] = attempt.result.outcome == Outcome::timeout;
-  // One bad kernel can take its whole program down, so the others now get programs of their own.
+  family_busy_[plan_[position].family] = attempt.result.outcome == Outcome::timeout;
   if (attempt.result.failed() && attempt.shared_program && !attempt.wrong_result) {
-    shared_parts_[planned.program].clear();
+    sharing_.suspect(position);
   }
   standing.stage = attempt.result.failed() ? Stage::suspect : Stage::done;
-  settle();
+  settle_after(position);
 }
 
 void Schedule::record_final(std::size_t position, Attempt attempt) {
   auto& standing = standings_[position];
   const auto family = plan_[position].family;
   if (standing.sighting.attempt.result.outcome == Outcome::timeout) family_busy_[family] = false;
+  if (attempt.result.failed() && !attempt.shared_program) sharing_.convict(position);
   standing.sighting = {.attempt = std::move(attempt)};
   standing.stage = Stage::done;
   if (fails_always(position) && standing.sighting.attempt.result.outcome == Outcome::timeout) {
     ++timeouts_[family];
+    for (std::size_t i = 0; i < plan_.size(); ++i) settle(i);
   }
-  settle();
+  settle_after(position);
 }
 
 void Schedule::abandon(const std::string& reason) {
   for (std::size_t i = 0; i < plan_.size(); ++i) {
-    if (standings_[i].stage == Stage::waiting) decide(i, Outcome::blocked, reason);
+    if (standings_[i].stage <= Stage::ready) decide(i, Outcome::blocked, reason);
     if (standings_[i].stage == Stage::suspect) standings_[i].stage = Stage::done;
   }
 }

@@ -7,17 +7,20 @@
 
 #include "opencl/claims.hpp"
 #include "runner/confirmation.hpp"
-#include "runner/plan.hpp"
+#include "runner/crew.hpp"
+#include "runner/sharing.hpp"
 
 namespace clprobe {
 
 // Where one probe stands on one device.
 struct Standing {
-  enum class Stage : std::uint8_t { waiting, running, suspect, confirming, done };
+  enum class Stage : std::uint8_t { waiting, ready, running, suspect, confirming, done };
 
   Stage stage = Stage::waiting;
   Sighting sighting;       // its attempt is the last word once the stage is `done`
   bool unclaimed = false;  // skipped for what the device claims
+
+  bool has_result() const { return stage > Stage::running; }
 };
 
 struct Task {
@@ -26,20 +29,16 @@ struct Task {
   Sighting sighting;  // of a first run, only the job
 };
 
-// What a worker has just done, since more of the same is cheap.
-struct Affinity {
-  std::optional<std::size_t> program;
-  std::string batch;      // of confirmations
-  bool is_fresh = false;  // it has done nothing
-};
-
-// Decides what to run next on one device, and what not to run. It starts nothing itself.
+// Decides what may run next on one device, and what is not to run. It starts nothing itself.
 class Schedule {
  public:
   Schedule(const Plan& plan, const Claims& claims);
 
-  // Offers either the tasks that must run alone or the others.
-  std::optional<Task> take(const Affinity& affinity, bool exclusive);
+  // Either the tasks that must run alone or the others, in the order of the plan.
+  std::vector<Opening> openings(bool exclusive) const;
+  // The tasks that are known and have not started, for each duty.
+  DutyCounts backlog() const;
+  Task take(std::size_t position);
   // A failure becomes a suspect, to be confirmed. Anything else is final.
   void record_first(std::size_t position, Sighting sighting);
   void record_final(std::size_t position, Attempt attempt);
@@ -51,21 +50,18 @@ class Schedule {
 
  private:
   void decide(std::size_t position, Outcome outcome, std::string reason);
-  void settle();
-  bool settle_one(std::size_t position);
-  bool is_ready(std::size_t position) const;
+  void settle_after(std::size_t position);
+  void settle(std::size_t position);
   bool fails_always(std::size_t position) const;
-  int urgency(std::size_t position, const Affinity& affinity) const;
-  Job job_for(std::size_t position) const;
+  Duty next_duty(std::size_t position) const;
 
   const Plan& plan_;
   std::vector<Standing> standings_;
-  // These go by the position of the first probe of a family, or of a program.
+  std::vector<std::vector<std::size_t>> dependants_;
+  Sharing sharing_;
+  // These go by the position of the first probe of a family.
   std::vector<int> timeouts_;
   std::vector<bool> family_busy_;
-  std::vector<int> program_users_;
-  std::vector<text::Strings> shared_parts_;
-  std::vector<text::Strings> shared_options_;
 };
 
 }  // namespace clprobe

@@ -3,37 +3,45 @@
 #include <algorithm>
 #include <condition_variable>
 #include <mutex>
-#include <numeric>
 
+#include "runner/dispatcher.hpp"
 #include "runner/parallel.hpp"
 
 namespace clprobe {
 namespace {
 
-constexpr std::size_t probes_worth_warming_up_for = 100;
+std::vector<Claims> claims_of(const std::vector<Target>& targets) {
+  std::vector<Claims> claims;
+  for (const auto& target : targets) claims.emplace_back(target.open.device_info);
+  return claims;
+}
 
-// A thread with one worker at a time.
-struct Lane {
-  std::optional<std::size_t> device;
-  std::optional<Examiner> examiner;
-  Affinity affinity;
-};
+Completion perform(Examiner& examiner, const Probe& probe, const Task& task) {
+  const auto start = std::chrono::steady_clock::now();
+  Completion completion{.sighting = task.sighting};
+  auto& sighting = completion.sighting;
+  if (task.is_confirmation) {
+    sighting.attempt = confirm(examiner, probe, task.sighting);
+  } else {
+    sighting.attempt = examiner.run(probe, sighting.job);
+    if (sighting.attempt.result.failed()) sighting.history = examiner.before_last_run();
+  }
+  const auto& result = sighting.attempt.result;
+  completion.device_is_lost = result.outcome == Outcome::timeout &&
+                              result.repeatability == Repeatability::always &&
+                              area_of(probe.id) != "smoke" && !examiner.is_healthy();
+  completion.taken = std::chrono::steady_clock::now() - start;
+  return completion;
+}
 
-struct Assignment {
-  std::size_t device;
-  Task task;
-};
-
+// Gives each of the dispatcher's lanes a thread.
 class Supervisor {
  public:
   Supervisor(const std::vector<Target>& targets, const Plan& plan, const RunSettings& settings)
-      : targets_(targets), plan_(plan), settings_(settings), lanes_on_(targets.size()) {
-    // A run that does not wait for the smoke test cannot expect it to pass.
-    relies_on_smoke_test_ = std::any_of(
-        plan.begin(), plan.end(), [](const PlannedProbe& planned) { return planned.is_awaited; });
-    for (const auto& target : targets)
-      schedules_.emplace_back(plan, Claims(target.open.device_info));
-  }
+      : targets_(targets),
+        plan_(plan),
+        settings_(settings),
+        dispatcher_(plan, claims_of(targets), settings.jobs, settings.confirm) {}
 
   std::vector<Findings> run() {
     try {
@@ -41,17 +49,22 @@ class Supervisor {
     } catch (const Interrupted&) {
       // What has finished is still worth a report.
     }
-    std::vector<Findings> findings;
-    for (const auto& schedule : schedules_) findings.push_back(sum_up(plan_, schedule.standings()));
-    return findings;
+    return dispatcher_.findings();
   }
 
  private:
-  void work(std::size_t number) {
-    Lane lane;
+  void work(std::size_t lane) {
+    std::optional<Examiner> examiner;
     try {
-      warm_up(lane, number);
-      while (const auto assignment = await_assignment(lane)) perform(lane, *assignment);
+      while (const auto assignment = await_assignment(lane)) {
+        if (!assignment->keeps_worker) {
+          examiner.emplace(targets_[assignment->device], examiner_settings());
+        }
+        auto completion = carry_out(examiner.value(), assignment->task);
+        const std::lock_guard lock(mutex_);
+        dispatcher_.complete(lane, std::move(completion));
+        changed_.notify_all();
+      }
     } catch (...) {
       const std::lock_guard lock(mutex_);
       stopping_ = true;
@@ -60,120 +73,39 @@ class Supervisor {
     }
   }
 
-  // The lane's own device first, since its worker is warm, and then the least attended.
-  std::optional<Assignment> find_assignment(const Lane& lane, bool exclusive) {
-    std::vector<std::size_t> devices(targets_.size());
-    std::iota(devices.begin(), devices.end(), 0);
-    const auto crowd = [&](std::size_t device) {
-      return device == lane.device ? -1 : lanes_on_[device];
-    };
-    std::stable_sort(devices.begin(), devices.end(),
-                     [&](std::size_t a, std::size_t b) { return crowd(a) < crowd(b); });
-    for (const auto device : devices) {
-      const auto affinity = device == lane.device ? lane.affinity : Affinity{};
-      if (auto task = schedules_[device].take(affinity, exclusive)) {
-        return Assignment{device, std::move(*task)};
-      }
-    }
-    return std::nullopt;
-  }
-
-  std::optional<Assignment> await_assignment(Lane& lane) {
+  std::optional<Assignment> await_assignment(std::size_t lane) {
     std::unique_lock lock(mutex_);
-    for (; !stopping_; changed_.wait(lock)) {
-      if (running_alone_) continue;
-      auto assignment = find_assignment(lane, false);
-      if (!assignment && running_ == 0) {
-        assignment = find_assignment(lane, true);
-        if (!assignment) break;
-        running_alone_ = true;
-      }
-      if (!assignment) continue;
-      ++running_;
-      if (lane.device) --lanes_on_[*lane.device];
-      ++lanes_on_[assignment->device];
-      report_progress(assignment->task);
-      return assignment;
+    const auto& assignment = dispatcher_.assignment(lane);
+    changed_.wait(lock, [&] { return stopping_ || assignment || dispatcher_.is_finished(); });
+    if (stopping_) return std::nullopt;
+    if (assignment && assignment->task && settings_.progress) {
+      settings_.progress(dispatcher_.probes_done(), plan_.size() * targets_.size(),
+                         plan_[assignment->task->position].probe->id);
     }
-    return std::nullopt;
+    return assignment;
   }
 
-  void report_progress(const Task& task) const {
-    if (!settings_.progress) return;
-    std::size_t done = 0;
-    for (const auto& schedule : schedules_) done += schedule.finished();
-    settings_.progress(done, plan_.size() * schedules_.size(), plan_[task.position].probe->id);
+  Completion carry_out(Examiner& examiner, const std::optional<Task>& task) const {
+    if (!task) examiner.warm_up();
+    auto completion = task ? perform(examiner, *plan_[task->position].probe, *task) : Completion{};
+    completion.has_worker = examiner.has_worker();
+    return completion;
   }
 
-  void attach(Lane& lane, std::size_t device) const {
-    lane.device = device;
-    lane.examiner.emplace(targets_[device],
-                          ExaminerSettings{settings_.keep_logs, relies_on_smoke_test_});
-    lane.affinity = {};
-  }
-
-  // The smoke test keeps only one lane busy. Meanwhile the others can wait for their contexts.
-  void warm_up(Lane& lane, std::size_t number) {
-    if (number < targets_.size() || targets_.empty() || plan_.size() < probes_worth_warming_up_for)
-      return;
-    attach(lane, number % targets_.size());
-    lane.examiner->warm_up();
-    const std::lock_guard lock(mutex_);
-    ++lanes_on_[*lane.device];
-  }
-
-  void perform(Lane& lane, const Assignment& assignment) {
-    if (lane.device != assignment.device) attach(lane, assignment.device);
-    auto& examiner = *lane.examiner;
-    const auto& task = assignment.task;
-    const auto& planned = plan_[task.position];
-    Sighting sighting{.job = task.sighting.job};
-    if (task.is_confirmation) {
-      const auto batch = batch_of(task.sighting.attempt);
-      if (batch.empty() || batch != lane.affinity.batch) examiner.retire_worker();
-      sighting.attempt = confirm(examiner, *planned.probe, task.sighting);
-      lane.affinity = {.batch = batch};
-    } else {
-      auto history = examiner.history();
-      sighting.attempt = examiner.run(*planned.probe, sighting.job);
-      if (sighting.attempt.result.failed()) sighting.history = std::move(history);
-      lane.affinity = {.program = planned.program};
-    }
-    lane.affinity.is_fresh = examiner.history().empty();
-    const bool device_is_lost = sighting.attempt.result.outcome == Outcome::timeout &&
-                                sighting.attempt.result.repeatability == Repeatability::always &&
-                                area_of(planned.probe->id) != "smoke" && !examiner.is_healthy();
-    record(assignment, std::move(sighting), device_is_lost);
-  }
-
-  void record(const Assignment& assignment, Sighting sighting, bool device_is_lost) {
-    const std::lock_guard lock(mutex_);
-    auto& schedule = schedules_[assignment.device];
-    const auto position = assignment.task.position;
-    if (!assignment.task.is_confirmation) schedule.record_first(position, sighting);
-    if (assignment.task.is_confirmation || !settings_.confirm) {
-      schedule.record_final(position, std::move(sighting.attempt));
-    }
-    if (device_is_lost) {
-      schedule.abandon("the device stopped working after " + plan_[position].probe->id +
-                       " timed out");
-    }
-    --running_;
-    running_alone_ = false;
-    changed_.notify_all();
+  ExaminerSettings examiner_settings() const {
+    // A run that does not wait for the smoke test cannot expect it to pass.
+    return {.keep_logs = settings_.keep_logs,
+            .check_health = std::any_of(plan_.begin(), plan_.end(),
+                                        [](const PlannedProbe& one) { return one.is_awaited; })};
   }
 
   const std::vector<Target>& targets_;
   const Plan& plan_;
   const RunSettings& settings_;
-  bool relies_on_smoke_test_ = true;
 
   std::mutex mutex_;  // guards all below
   std::condition_variable changed_;
-  std::vector<Schedule> schedules_;
-  std::vector<int> lanes_on_;
-  std::size_t running_ = 0;
-  bool running_alone_ = false;
+  Dispatcher dispatcher_;
   bool stopping_ = false;
 };
 

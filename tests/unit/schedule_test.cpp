@@ -1,10 +1,9 @@
-#include "runner/schedule.hpp"
-
+#include <algorithm>
 #include <map>
 
 #include "catch.hpp"
-#include "probe/selection.hpp"
-#include "runner/findings.hpp"
+#include "runner/dispatcher.hpp"
+#include "text/format.hpp"
 
 using namespace clprobe;
 
@@ -15,6 +14,8 @@ struct ScriptedDevice {
   Catalog catalog;
   std::map<std::string, Result> endings;
   text::Strings started;
+  std::map<std::string, Job> jobs;
+  std::vector<text::Strings> workers;  // what each has done, with "!" before a confirmation
   Findings findings;
 
   void add(ProbeInfo info, Result ending = {}) {
@@ -23,22 +24,37 @@ struct ScriptedDevice {
     catalog.add(std::move(info), [](Rig& /*rig*/) {});
   }
 
-  void run() {
+  void run(std::size_t lanes = 1, bool confirm = true) {
     std::vector<const Probe*> probes;
     for (const auto& probe : catalog.probes()) probes.push_back(&probe);
     const auto plan = make_plan(probes);
     const Fields no_claims;
-    Schedule schedule(plan, Claims(no_claims));
-    while (const auto task = schedule.take({}, false)) {
-      const auto& id = plan[task->position].probe->id;
-      if (task->is_confirmation) {
-        schedule.record_final(task->position, {.result = endings[id]});
-      } else {
-        started.push_back(id);
-        schedule.record_first(task->position, {.attempt = {.result = endings[id]}});
+    Dispatcher dispatcher(plan, {Claims(no_claims)}, lanes, confirm);
+    std::vector<std::size_t> worker_of(lanes);
+    for (std::size_t lane = 0; !dispatcher.is_finished(); lane = (lane + 1) % lanes) {
+      const auto& assignment = dispatcher.assignment(lane);
+      if (!assignment) continue;
+      if (!assignment->keeps_worker) {
+        worker_of[lane] = workers.size();
+        workers.emplace_back();
       }
+      dispatcher.complete(lane, perform(assignment->task.value(), workers[worker_of[lane]]));
     }
-    findings = sum_up(plan, schedule.standings());
+    findings = dispatcher.findings().front();
+  }
+
+  Completion perform(const Task& task, text::Strings& worker) {
+    const auto& id = catalog.probes()[task.position].id;
+    worker.push_back((task.is_confirmation ? "!" : "") + id);
+    if (!task.is_confirmation) {
+      started.push_back(id);
+      jobs[id] = task.sighting.job;
+    }
+    const auto& result = endings[id];
+    const bool is_shared = !jobs[id].shared_parts.empty() &&
+                           (!task.is_confirmation || result.repeatability != Repeatability::always);
+    return {.sighting = {.attempt = {.result = result, .shared_program = is_shared}},
+            .has_worker = result.outcome == Outcome::ok || result.outcome == Outcome::odd};
   }
 
   const std::string& reason(std::size_t position) const {
@@ -101,4 +117,71 @@ TEST_CASE("a fact is true if shown, false if refuted or disclaimed, and otherwis
   CHECK(*facts.find("refuted") == Value(false));
   CHECK(*facts.find("disclaimed") == Value(false));
   CHECK(facts.find("unknown") == nullptr);
+}
+
+TEST_CASE("whatever the lanes, no worker goes on to a task that its past could upset") {
+  const auto lanes = static_cast<std::size_t>(GENERATE(1, 2, 6, 8));
+  ScriptedDevice device;
+  const std::map<std::string, Isolation> kinds{{"plain", Isolation::none},
+                                               {"damaging", Isolation::damaging},
+                                               {"invalid", Isolation::invalid_call},
+                                               {"ending", Isolation::ends_process},
+                                               {"exclusive", Isolation::exclusive}};
+  for (const std::string round : {"a", "b", "c"}) {
+    for (const auto& [kind, isolation] : kinds) {
+      for (const auto outcome : {Outcome::ok, Outcome::odd, Outcome::crashed}) {
+        device.add({.id = text::format("args.{}-{}-{}", kind, name_of(outcome), round),
+                    .isolation = isolation},
+                   {.outcome = outcome});
+      }
+    }
+  }
+  device.run(lanes);
+  CHECK(device.findings.results.size() == device.catalog.probes().size());
+
+  const auto is = [](const std::string& task, const char* words) {
+    return text::contains(task, words);
+  };
+  for (const auto& tasks : device.workers) {
+    for (std::size_t i = 1; i < tasks.size(); ++i) {
+      const auto& before = tasks[i - 1];
+      const auto& task = tasks[i];
+      INFO(before << ", then " << task);
+      CHECK_FALSE((is(before, "ending") || is(task, "ending")));
+      if (is(task, "!")) {
+        CHECK((is(before, "!") && is(task, "odd") && !is(task, "damaging")));
+        CHECK(is(before, "invalid") == is(task, "invalid"));
+      }
+      if (is(before, "damaging") || is(before, "invalid")) {
+        CHECK((is(task, "damaging") || is(task, "invalid")));
+      }
+    }
+  }
+}
+
+TEST_CASE("probes that may damage the driver share a worker only if failures are confirmed") {
+  const bool confirm = GENERATE(true, false);
+  ScriptedDevice device;
+  for (const auto* id : {"args.a", "args.b", "args.c"}) {
+    device.add({.id = id, .isolation = Isolation::damaging});
+  }
+  device.run(1, confirm);
+  CHECK(device.workers.size() == (confirm ? 1 : 3));
+}
+
+TEST_CASE("a kernel that crashes alone leaves its program, and two that do not split it") {
+  const auto repeatability = GENERATE(Repeatability::always, Repeatability::in_sequence);
+  ScriptedDevice device;
+  const auto source = Source::verbatim("shared", "");
+  for (const std::string name : {"a", "b", "c", "d"}) {
+    device.add(
+        {.id = "args." + name,
+         .kernel = {.source = source, .name = name, .own_options = "-D" + name}},
+        {.outcome = name < "c" ? Outcome::crashed : Outcome::ok, .repeatability = repeatability});
+  }
+  device.run();
+  CHECK(device.jobs["args.a"].shared_options == "-Da -Db -Dc -Dd");
+  CHECK(device.jobs["args.b"].shared_parts == text::Strings{"b", "c", "d"});
+  CHECK(device.jobs["args.c"].shared_parts ==
+        (repeatability == Repeatability::always ? text::Strings{"c", "d"} : text::Strings{}));
 }

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstddef>
+#include <set>
+#include <vector>
+
+#include "runner/duty.hpp"
+#include "runner/plan.hpp"
+
+// Which worker should do what next. It decides only how long a run takes, never an outcome.
+namespace clprobe {
+
+// A task that could start now.
+struct Opening {
+  std::size_t position;
+  Duty duty;
+};
+
+// The place of one worker.
+struct Seat {
+  bool has_worker = false;
+  Duty duty = Duty::fresh;
+  std::set<std::size_t> programs;  // that its worker has built, as PlannedProbe::program
+};
+
+// How long things have taken on one device so far.
+class Pace {
+ public:
+  using Duration = std::chrono::steady_clock::duration;
+
+  // A part of what it takes a worker to run its first kernel.
+  void count_start_up(Duration taken) { start_up_ += taken; }
+  void count_task(Duty duty, Duration taken);
+  // Whether so many tasks would keep a worker busy for longer than another takes to start.
+  bool outlasts_start_up(Duty duty, std::size_t tasks) const;
+
+ private:
+  Duration start_up_{};
+  std::array<Duration, duty_count> taken_{};
+  std::array<Duration::rep, duty_count> tasks_{};
+};
+
+// The later of two goes first.
+enum class Urgency : std::uint8_t {
+  never,
+  builds_again,    // another worker has its program
+  costs_a_worker,  // which may yet end by itself, in a crash
+  ordinary,
+  awaited,
+  early,
+  is_built,
+  is_built_and_awaited,
+  waits_for_a_worker,  // others can work meanwhile
+  same_duty,
+  is_fresh,
+};
+
+using DutyCounts = std::array<std::size_t, duty_count>;
+
+// The seats on one device, at one moment.
+class Crew {
+ public:
+  Crew(const Plan& plan, std::vector<const Seat*> seats, const Pace& pace,
+       const DutyCounts& backlog);
+
+  Urgency urgency(const Opening& opening, const Seat& seat) const;
+
+ private:
+  Urgency urgency_of_probing(const PlannedProbe& planned, const Seat& seat) const;
+  bool is_large() const;
+
+  const Plan& plan_;
+  std::vector<const Seat*> seats_;
+  DutyCounts on_duty_{};
+  std::array<bool, duty_count> wants_another_{};
+};
+
+}  // namespace clprobe
