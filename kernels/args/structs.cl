@@ -1,5 +1,3 @@
-// Each kernel stores its arguments' members in turn.
-
 //@ padded modified to_function to_kernel
 typedef struct {
   uchar a;

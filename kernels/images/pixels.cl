@@ -1,3 +1,4 @@
+//@ load_f load_i load_ui store_f store_i store_ui
 // One work-item for each pixel of an image that is four pixels wide.
 #define HERE (int2)((int)get_global_id(0) % 4, (int)get_global_id(0) / 4)
 //@ load_f load_i load_ui

@@ -14,11 +14,12 @@ global int* global pointers[2] = {targets, &targets[2]};
 //@ end
 
 kernel void newer(PARAMETERS) {
+  size_t id = get_global_id(0);
   //@ generic.access generic.chosen generic.conversion generic.builtins
   local int tile[16];
   int in_private = 1;
   local int* in_local = tile + get_local_id(0);
-  global int* in_global = spare + 16 * get_global_id(0);
+  global int* in_global = spare + 16 * id;
   *in_local = 2;
   *in_global = 3;
   //@ generic.access

@@ -53,10 +53,11 @@ kernel void store_square(global int* to, int x) {
 //@ end
 
 kernel void objects(PARAMETERS) {
+  size_t id = get_global_id(0);
   //@ pointer.local
   local int left[16], right[16];
   //@ end
-  global int* own = spare + 16 * get_global_id(0);
+  global int* own = spare + 16 * id;
   //@ private.indexed
   if (choice == 0) {
     int squares[40];
@@ -104,10 +105,9 @@ kernel void objects(PARAMETERS) {
   //@ private.large
   if (choice == 4) {
     int many[256];
-    int id = get_global_id(0);
-    for (int i = 0, end = 2 * N(128); i < end; ++i) many[i * 7 % 256] = i + id;
-    CHECK(many[N(7)] - id, 1);
-    CHECK(many[N(200) + 55] - id, 73);
+    for (int i = 0, end = 2 * N(128); i < end; ++i) many[i * 7 % 256] = i + (int)id;
+    CHECK(many[N(7)] - (int)id, 1);
+    CHECK(many[N(200) + 55] - (int)id, 73);
   }
   //@ constant.array
   if (choice == 5) {

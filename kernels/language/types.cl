@@ -11,6 +11,7 @@ constant char greeting[] = "a\tb" "\x41\101";
 //@ end
 
 kernel void types(PARAMETERS) {
+  size_t id = get_global_id(0);
   //@ alignment.local
   local char local_bytes[17];
   local int16 local_wide[16];
@@ -130,7 +131,7 @@ kernel void types(PARAMETERS) {
   if (choice == 12) {
     typedef struct __attribute__((packed)) { uchar a; uint b; ushort c; } record;
     record own;
-    global record* records = (global record*)(spare + 16 * get_global_id(0));
+    global record* records = (global record*)(spare + 16 * id);
     for (int i = 0; i < N(4); ++i) {
       records[i].a = i;
       records[i].b = 100000000 + i;

@@ -1,4 +1,6 @@
-kernel void vectors(PARAMETERS) {
+//@ vectors
+// Apart from the kernel, whose own code some drivers compile three times over.
+void check_vectors(PARAMETERS, size_t id) {
   int4 v = (int4)(N(1), N(2), N(3), N(4));
   //@ vector-literal
   if (choice == 0) {
@@ -22,7 +24,7 @@ kernel void vectors(PARAMETERS) {
   }
   //@ swizzle.write
   if (choice == 2) {
-    global int4* stored = (global int4*)spare + 4 * get_global_id(0);
+    global int4* stored = (global int4*)spare + 4 * id;
     *stored = v;
     v.wx = (int2)(N(7), N(8));
     CHECK(DIGITS4(v), 8237);
@@ -48,7 +50,7 @@ kernel void vectors(PARAMETERS) {
   if (choice == 4) {
     int3 sums[3] = {v.xyz, v.yzw, v.xyz + v.yzw};
     uchar3 bytes[2] = {convert_uchar3(v.wzy), convert_uchar3(v.xyz)};
-    global float3* stored = (global float3*)spare + 4 * get_global_id(0);
+    global float3* stored = (global float3*)spare + 4 * id;
     stored[1] = convert_float3(v.yzw);
     stored[0] = convert_float3(v.xyz);
     CHECK(DIGITS3(sums[N(2)]), 357);
@@ -163,5 +165,10 @@ kernel void vectors(PARAMETERS) {
     CHECK(v.xyz.hi.x, 3);
     CHECK(v.xyz.odd.x, 2);
   }
-  //@ end
+  //@ vectors
+}
+//@ end
+
+kernel void vectors(PARAMETERS) {
+  check_vectors(numbers, out, spare, choice, get_global_id(0));
 }

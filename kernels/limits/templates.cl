@@ -1,5 +1,3 @@
-// The words in capitals are filled in from the device's limits.
-
 kernel void many_parameters(global uint* out, PARAMETERS) {
   STATEMENTS
 }

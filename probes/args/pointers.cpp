@@ -1,14 +1,8 @@
 // Null, constant, local and repeated pointers as arguments.
 #include "args.hpp"
-#include "kernels/args.hpp"
 
 namespace clprobe::probes::args {
 namespace {
-
-KernelSpec pointer_kernel(const char* name) {
-  static const Source source(kernels::args::pointers);
-  return {source, name};
-}
 
 enum class Null : std::uint8_t { handle, value };
 
@@ -93,7 +87,7 @@ void add_local(Catalog& catalog) {
                .summary = "local arguments do not overlap each other",
                .spec = spec::api("clSetKernelArg"),
                .advice = "Declare local arrays in the kernel.",
-               .kernel = pointer_kernel("share")},
+               .kernel = shared_kernel("share")},
               [](Rig& rig) { share(rig, rig.kernel(), 20); });
   catalog.add(
       {.id = "args.local.beside-array",
@@ -101,27 +95,27 @@ void add_local(Catalog& catalog) {
        .spec = spec::api("clSetKernelArg"),
        .advice = "Do not mix them: take all local memory as arguments, or declare all of it.",
        .after = {"args.local"},
-       .kernel = pointer_kernel("share")},
+       .kernel = shared_kernel("share")},
       [](Rig& rig) { share(rig, rig.kernel(), 20, 4); });
   catalog.add({.id = "args.local.resized",
                .summary = "a local argument can grow and shrink between launches",
                .spec = spec::api("clSetKernelArg"),
                .advice = "Use one kernel object for each size.",
                .after = {"args.local"},
-               .kernel = pointer_kernel("share")},
+               .kernel = shared_kernel("share")},
               resize_local);
   catalog.add({.id = "args.local-alignment",
                .summary = "a local argument is aligned for its type, behind one of an odd size",
                .spec = spec::c("alignment-of-types"),
                .advice = "Round the size of every local argument up to a multiple of 128 bytes.",
                .after = {"args.local"},
-               .kernel = pointer_kernel("locate")},
+               .kernel = shared_kernel("locate")},
               align_local);
   catalog.add({.id = "args.local-size",
                .summary = "CL_KERNEL_LOCAL_MEM_SIZE includes the local arguments",
                .spec = spec::api("clGetKernelWorkGroupInfo"),
                .advice = "Add the sizes of the local arguments yourself.",
-               .kernel = pointer_kernel("share"),
+               .kernel = shared_kernel("share"),
                .family = "limits.local-use-reported"},
               count_local);
   catalog.add({.id = "args.local-empty",
@@ -129,7 +123,7 @@ void add_local(Catalog& catalog) {
                .spec = spec::api("clSetKernelArg"),
                .advice = "Ask for at least one element.",
                .needs = {needs::opencl(3, 1)},
-               .kernel = pointer_kernel("maybe_share")},
+               .kernel = shared_kernel("maybe_share")},
               pass_empty_local);
 }
 
@@ -140,7 +134,7 @@ void add_pointers(Catalog& catalog) {
                .summary = "several constant arguments can each be indexed at run time",
                .spec = spec::c("constant-or-constant"),
                .advice = "Declare the tables global const.",
-               .kernel = pointer_kernel("look_up")},
+               .kernel = shared_kernel("look_up")},
               look_up);
   const auto add_null = [&](const char* id, const char* summary, Null spelling) {
     catalog.add({.id = id,
@@ -148,7 +142,7 @@ void add_pointers(Catalog& catalog) {
                  .spec = spec::api("clSetKernelArg"),
                  .advice = "Pass a small dummy buffer, and a flag that says not to use it.",
                  .after = {"args.constant"},
-                 .kernel = pointer_kernel("optional")},
+                 .kernel = shared_kernel("optional")},
                 [spelling](Rig& rig) { pass_null(rig, spelling); });
   };
   add_null("args.null.handle", "a null cl_mem arrives as a null pointer", Null::handle);
@@ -157,7 +151,7 @@ void add_pointers(Catalog& catalog) {
                .summary = "one buffer passed twice is the same memory through both pointers",
                .spec = spec::api("clSetKernelArg"),
                .advice = "Pass the buffer once, with two offsets.",
-               .kernel = pointer_kernel("overwrite")},
+               .kernel = shared_kernel("overwrite")},
               pass_twice);
   add_local(catalog);
 }

@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "args.hpp"
-#include "kernels/args.hpp"
 
 namespace clprobe::probes::args {
 namespace {
@@ -12,7 +11,8 @@ constexpr const char* struct_advice = "Pass the struct in a buffer, or its membe
 constexpr std::size_t padded_size = 16;
 constexpr std::size_t array_items = 40;
 
-// What the kernel stores, and where that lies when all its arguments are put end to end.
+// Each kernel stores members of its arguments in turn. This is one of them, and where that lies
+// when all its arguments are put end to end.
 struct Field {
   const char* name;
   std::size_t offset;
@@ -68,11 +68,6 @@ void modify_copies(Rig& rig) {
   }
 }
 
-KernelSpec struct_kernel(const char* name, text::Strings parts = {}) {
-  static const Source source(kernels::args::structs);
-  return {source, name, std::move(parts)};
-}
-
 void add_layout(Catalog& catalog, ProbeInfo info, Layout layout) {
   if (info.spec.empty()) info.spec = spec::api("clSetKernelArg");
   if (info.advice.empty()) info.advice = struct_advice;
@@ -87,20 +82,20 @@ void add_layouts(Catalog& catalog, const Layout& padded) {
   add_layout(catalog,
              {.id = "args.struct",
               .summary = "a struct with padding between its members arrives by value",
-              .kernel = struct_kernel("padded")},
+              .kernel = shared_kernel("padded")},
              padded);
   add_layout(catalog,
              {.id = "args.struct.tail-padding",
               .summary = "a struct's size includes the padding after its last member",
               .advice = "Fill the struct's tail with members, or pass it in a buffer.",
-              .kernel = struct_kernel("with_tail")},
+              .kernel = shared_kernel("with_tail")},
              {"a struct argument that ends in padding",
               {8, 1},
               {{"s.a", 0, 4}, {"s.b", 4, 1}, {"after", 8, 1}}});
   add_layout(catalog,
              {.id = "args.struct.small",
               .summary = "structs that fit in a register or two arrive by value",
-              .kernel = struct_kernel("in_registers")},
+              .kernel = shared_kernel("in_registers")},
              {"small struct arguments",
               {1, 3, 8, 12},
               {{"p.a", 0, 1},
@@ -115,7 +110,7 @@ void add_layouts(Catalog& catalog, const Layout& padded) {
               .summary = "a struct's 64-bit member is aligned to 8 bytes",
               .spec = spec::c("alignment-of-types"),
               .needs = {needs::int64()},
-              .kernel = struct_kernel("wide")},
+              .kernel = shared_kernel("wide")},
              {"a struct argument with a ulong",
               {1, 16},
               {{"before", 0, 1},
@@ -126,7 +121,7 @@ void add_layouts(Catalog& catalog, const Layout& padded) {
              {.id = "args.struct.nested",
               .summary = "a struct within a struct keeps its own alignment and padding",
               .after = {"args.struct.tail-padding"},
-              .kernel = struct_kernel("nested")},
+              .kernel = shared_kernel("nested")},
              {"a nested struct argument",
               {16},
               {{"s.a", 0, 1}, {"s.inner.b", 4, 4}, {"s.inner.c", 8, 1}, {"s.d", 12, 1}}});
@@ -135,7 +130,7 @@ void add_layouts(Catalog& catalog, const Layout& padded) {
               .summary = "a struct's vectors are aligned to their size, and three count as four",
               .spec = spec::c("alignment-of-types"),
               .needs = {needs::opencl_c(1, 1)},
-              .kernel = struct_kernel("with_vectors")},
+              .kernel = shared_kernel("with_vectors")},
              {"a struct argument with vectors",
               {1, 64},
               {{"before", 0, 1},
@@ -149,7 +144,7 @@ void add_layouts(Catalog& catalog, const Layout& padded) {
              {.id = "args.struct.packed",
               .summary = "a packed struct arrives without padding",
               .spec = spec::c("specifying-attributes-of-types"),
-              .kernel = struct_kernel("packed")},
+              .kernel = shared_kernel("packed")},
              {"a packed struct argument",
               {7, 1},
               {{"s.a", 0, 1}, {"s.b", 1, 4}, {"s.c", 5, 2}, {"after", 7, 1}}});
@@ -158,7 +153,7 @@ void add_layouts(Catalog& catalog, const Layout& padded) {
               .summary = "a struct's member keeps the alignment that it asks for",
               .spec = spec::c("specifying-attributes-of-variables"),
               .after = {"args.struct.tail-padding"},
-              .kernel = struct_kernel("aligned")},
+              .kernel = shared_kernel("aligned")},
              {"an over-aligned struct argument",
               {1, 64, 1},
               {{"before", 0, 1}, {"s.a", 1, 1}, {"s.b", 33, 4}, {"after", 65, 1}}});
@@ -166,7 +161,7 @@ void add_layouts(Catalog& catalog, const Layout& padded) {
       catalog,
       {.id = "args.union",
        .summary = "a union arrives whole, whichever member is read",
-       .kernel = struct_kernel("overlaid")},
+       .kernel = shared_kernel("overlaid")},
       {"a union argument",
        {8},
        {{"u.byte", 0, 1}, {"u.halves.high", 2, 2}, {"u.halves.next", 4, 4}, {"u.word", 0, 4}}});
@@ -174,7 +169,7 @@ void add_layouts(Catalog& catalog, const Layout& padded) {
       catalog,
       {.id = "args.struct.array",
        .summary = "an array in a struct argument can be read at fixed indices",
-       .kernel = struct_kernel("with_array")},
+       .kernel = shared_kernel("with_array")},
       {"a struct argument with an array",
        {4 + 4 * array_items},
        {{"s.count", 0, 4}, {"s.items[0]", 4, 4}, {"s.items[17]", 72, 4}, {"s.items[39]", 160, 4}}});
@@ -191,7 +186,7 @@ void add_structs(Catalog& catalog) {
   add_layout(catalog,
              {.id = "args.struct.to-function",
               .summary = "a struct argument can be handed to a function, by value and by address",
-              .kernel = struct_kernel("to_function")},
+              .kernel = shared_kernel("to_function")},
              {"a struct argument handed to a function",
               {padded_size},
               {{"s.b, by value", 4, 4}, {"s.c, by address", 8, 2}}});
@@ -199,24 +194,23 @@ void add_structs(Catalog& catalog) {
              {.id = "args.struct.to-kernel",
               .summary = "a struct argument can be handed to another kernel, called as a function",
               .spec = spec::c("kernel-or-kernel"),
-              .kernel = struct_kernel("to_kernel", {"padded"})},
+              .kernel = shared_kernel("to_kernel", {"padded"})},
              padded);
   catalog.add({.id = "args.struct.modified",
                .summary = "each work-item, in each launch, changes only its own copy of a struct",
                .spec = spec::c("address-space-qualifiers"),
                .advice = "Copy the struct to a variable before changing it.",
                .after = {"args.struct"},
-               .kernel = struct_kernel("modified"),
+               .kernel = shared_kernel("modified"),
                .family = "args.struct.modified"},
               modify_copies);
-  // In a program of its own, as it crashes compilers.
+  // The last to use the shared program, which is given up after a crash.
   catalog.add({.id = "args.struct.array-indexed",
                .summary = "an array in a struct argument can be indexed at run time",
                .spec = spec::api("clSetKernelArg"),
                .advice = "Pass the array in a buffer.",
                .after = {"args.struct.array"},
-               .kernel = {Source("args/indexed", [] { return struct_kernel("indexed").text(); }),
-                          "indexed"},
+               .kernel = shared_kernel("indexed"),
                .family = "args.struct.array-indexed"},
               [](Rig& rig) {
                 rig.in_case("an array in a struct argument, indexed at run time",

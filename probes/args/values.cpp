@@ -1,20 +1,8 @@
 // Numbers and vectors as arguments, and how long a kernel keeps what it was given.
 #include "args.hpp"
-#include "kernels/args.hpp"
 
 namespace clprobe::probes::args {
 namespace {
-
-KernelSpec value_kernel(const std::string& name) {
-  static const auto source = [] {
-    std::vector<Source> pieces{kernels::args::values};
-    for (const auto* type : {"char", "short", "int", "long", "float", "double", "half"}) {
-      pieces.push_back(Source(kernels::args::vectors).replacing({{"TYPE", type}}));
-    }
-    return Source::joined("args/values", pieces);
-  }();
-  return {source, name};
-}
 
 void widen(Rig& rig) {
   const auto out = rig.output<cl_int>(6);
@@ -166,7 +154,7 @@ void add_types(Catalog& catalog) {
                .summary = "chars and shorts arrive with their value and sign",
                .spec = spec::api("clSetKernelArg"),
                .advice = "Pass them as int.",
-               .kernel = value_kernel("widen")},
+               .kernel = shared_kernel("widen")},
               widen);
   const auto add = [&](const std::string& type, void (*body)(Rig&),
                        std::vector<Need> claimed = {}) {
@@ -177,7 +165,7 @@ void add_types(Catalog& catalog) {
                  .advice = "Pass the components one by one, or in a buffer.",
                  .needs = std::move(claimed),
                  .after = {"args.narrow"},
-                 .kernel = value_kernel("take_" + type)},
+                 .kernel = shared_kernel("take_" + type)},
                 body);
   };
   add("int", take_integers<cl_int>);
@@ -191,20 +179,20 @@ void add_types(Catalog& catalog) {
                .summary = "arguments that the kernel never uses do not displace the others",
                .spec = spec::api("clSetKernelArg"),
                .advice = "Remove the unused arguments.",
-               .kernel = value_kernel("skip_some")},
+               .kernel = shared_kernel("skip_some")},
               skip_some);
   catalog.add({.id = "args.none",
                .summary = "a kernel without arguments can be launched",
                .spec = spec::api("clEnqueueNDRangeKernel"),
                .advice = "Give the kernel an argument.",
-               .kernel = value_kernel("take_nothing")},
+               .kernel = shared_kernel("take_nothing")},
               take_nothing);
 }
 
 void add_lifetimes(Catalog& catalog) {
   const auto add = [&](ProbeInfo info, void (*body)(Rig&)) {
     if (info.spec.empty()) info.spec = spec::api("clSetKernelArg");
-    info.kernel = value_kernel("add");
+    info.kernel = shared_kernel("add");
     catalog.add(std::move(info), body);
   };
   add({.id = "args.copied",

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "images.hpp"
-#include "kernels/images.hpp"
 // After the version of OpenCL has been chosen.
 #include <CL/cl_half.h>
 
@@ -203,7 +202,7 @@ void add_conversion(Catalog& catalog, const Direction& direction, ProbeInfo info
   info.needs = {needs::images()};
   info.after = {info.id == direction.control ? host_control : direction.control};
   if (info.id == direction.control) info.fact = "images";
-  info.kernel = {kernels::images::pixels, direction.kernel + types.front().suffix()};
+  info.kernel = shared_kernel(direction.kernel + types.front().suffix());
   for (const auto& type : types) {
     const auto name = direction.kernel + type.suffix();
     if (!text::has(info.kernel.all_parts(), name)) info.kernel.parts.push_back(name);

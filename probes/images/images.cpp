@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "battery.hpp"
+#include "kernels/images.hpp"
 
 namespace clprobe::probes::images {
 
@@ -74,6 +75,30 @@ void expect_pixels(Rig& rig, const Memory& image, const Shape& shape,
   rig.expect_equal(actual, pixels, "pixel");
 }
 
+std::vector<cl_uint> pixels_for(const Shape& shape) { return scattered<cl_uint>(shape.pixels()); }
+
+double component_of(cl_uint pixel, std::size_t component) {
+  return (pixel >> (8 * component) & 0xFFU) / 255.0;
+}
+
+void expect_colors(Rig& rig, const Buffer<cl_float>& colors, double slack,
+                   const std::function<double(std::size_t)>& expected, const Subject& subject) {
+  std::vector<AnyOf<cl_float>> allowed;
+  for (std::size_t i = 0; i < colors.count; ++i) {
+    const auto color = expected(i);
+    allowed.push_back({{static_cast<float>(color - slack), static_cast<float>(color + slack)}});
+  }
+  rig.expect_within(rig.read(colors), allowed, subject);
+}
+
+KernelSpec shared_kernel(std::string name, text::Strings parts) {
+  // In this order, since one compiler aborts if a constant sampler precedes a sampler argument.
+  static const auto source = Source::joined(
+      "images/shared",
+      {kernels::images::sampling, kernels::images::coordinates, kernels::images::pixels});
+  return {source, std::move(name), std::move(parts)};
+}
+
 std::string component_name(std::size_t index) {
   return text::format("the {} of pixel {}",
                       std::array{"red", "green", "blue", "alpha"}.at(index % 4), index / 4);
@@ -85,4 +110,5 @@ void clprobe::probes::add_images(Catalog& catalog) {
   images::add_host_access(catalog);
   images::add_formats(catalog);
   images::add_sampling(catalog);
+  images::add_coordinates(catalog);
 }

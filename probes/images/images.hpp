@@ -47,8 +47,20 @@ void read_image(Rig& rig, const Memory& image, const Shape& shape, const Span& t
 void expect_pixels(Rig& rig, const Memory& image, const Shape& shape,
                    const std::vector<cl_uint>& pixels);
 
+// Pixels of the default format whose components all differ widely from those of their neighbours.
+std::vector<cl_uint> pixels_for(const Shape& shape);
+// From 0 to 1, as a kernel reads it.
+double component_of(cl_uint pixel, std::size_t component);
+void expect_colors(Rig& rig, const Buffer<cl_float>& colors, double slack,
+                   const std::function<double(std::size_t)>& expected, const Subject& subject);
+
+// A kernel of the program that the area shares.
+KernelSpec shared_kernel(std::string name, text::Strings parts = {});
+
 // "the green of pixel 2", for an index into colours of four components.
 std::string component_name(std::size_t index);
+
+inline constexpr auto plain_images = "Use plain 2D images with a sampler, or a buffer.";
 
 // The probes whose failure blocks those that build on them.
 inline constexpr auto host_control = "images.transfer.read";
@@ -58,5 +70,6 @@ inline constexpr auto write_control = "images.write.unorm";
 void add_host_access(Catalog& catalog);
 void add_formats(Catalog& catalog);
 void add_sampling(Catalog& catalog);
+void add_coordinates(Catalog& catalog);
 
 }  // namespace clprobe::probes::images

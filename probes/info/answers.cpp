@@ -3,20 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "battery.hpp"
-
-namespace clprobe::probes {
-
-void add_info(Catalog& catalog) {
-  info::add_queries(catalog);
-  info::add_versions(catalog);
-  info::add_minimums(catalog);
-  info::add_capabilities(catalog);
-  info::add_features(catalog);
-}
-
-}  // namespace clprobe::probes
-
 namespace clprobe::probes::info {
 namespace {
 

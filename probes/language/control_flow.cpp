@@ -2,7 +2,6 @@
 #include <array>
 #include <bit>
 
-#include "kernels/language.hpp"
 #include "language.hpp"
 
 namespace clprobe::probes::language {
@@ -108,7 +107,7 @@ void add_long_loop(Catalog& catalog, const std::string& name, const char* summar
                .advice = "Split the work over more work-items or launches, so that each does fewer "
                          "iterations in all.",
                .after = {"language.loop.uneven"},
-               .kernel = {kernels::language::flow, "count_steps"},
+               .kernel = {basic_source(), "count_steps"},
                .deep = deep},
               [=](Rig& rig) { loop_for_long(rig, outer, inner); });
 }
@@ -116,13 +115,12 @@ void add_long_loop(Catalog& catalog, const std::string& name, const char* summar
 }  // namespace
 
 void add_control_flow(Catalog& catalog) {
-  const Source source(kernels::language::flow);
   for (const auto& row : flows) {
     catalog.add({.id = std::string("language.") + row.name,
                  .summary = row.summary,
                  .spec = spec::c(base_language),
                  .advice = row.advice,
-                 .kernel = {source, "flow", {row.name}}},
+                 .kernel = {basic_source(), "flow", {row.name}}},
                 [&row](Rig& rig) { diverge(rig, row); });
   }
   add_long_loop(catalog, "single", "a loop of 100,000 iterations runs them all", 1, 100000);

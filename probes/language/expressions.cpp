@@ -250,12 +250,17 @@ std::vector<Row> newer_rows() {
   };
 }
 
-void add_rows(Catalog& catalog, const KernelSpec& file, const std::vector<Row>& rows) {
-  const auto source = Source::joined(file.source.name() + " with its checks",
-                                     {kernels::language::checks, file.source});
+Source with_checks(const Source& file) {
+  return Source::joined(file.name() + " with its checks", {kernels::language::checks, file});
+}
+
+void add_rows(Catalog& catalog, const KernelSpec& shared, const std::vector<Row>& rows) {
   for (const auto& row : rows) {
-    auto kernel = file;
-    kernel.source = row.shares_program ? source : Source::joined(row.name, {source});
+    // The checks make free use of three-lane vectors and of shuffle.
+    auto claimed = row.needs;
+    claimed.push_back(needs::opencl_c(1, 1));
+    auto kernel = shared;
+    if (!row.shares_program) kernel.source = Source::joined(row.name, {shared.source});
     kernel.parts = {row.name};
     if (row.callee != nullptr) kernel.parts.emplace_back(row.callee);
     catalog.add({.id = std::string("language.") + row.name,
@@ -263,7 +268,7 @@ void add_rows(Catalog& catalog, const KernelSpec& file, const std::vector<Row>& 
                  .spec = spec::c(row.anchor),
                  .advice = row.advice,
                  .severity = row.severity,
-                 .needs = row.needs,
+                 .needs = claimed,
                  .kernel = kernel},
                 run_checks);
   }
@@ -272,11 +277,14 @@ void add_rows(Catalog& catalog, const KernelSpec& file, const std::vector<Row>& 
 }  // namespace
 
 void add_expressions(Catalog& catalog) {
-  add_rows(catalog, {kernels::language::types, "types"}, type_rows());
-  add_rows(catalog, {kernels::language::vectors, "vectors"}, vector_rows());
-  add_rows(catalog, {kernels::language::objects, "objects"}, object_rows());
-  add_rows(catalog, {.source = kernels::language::newer, .name = "newer", .newest_standard = true},
-           newer_rows());
+  add_rows(catalog, {basic_source(), "types"}, type_rows());
+  add_rows(catalog, {basic_source(), "vectors"}, vector_rows());
+  // Apart from the others, which need not be built one by one where these crash the compiler.
+  add_rows(catalog, {with_checks(kernels::language::objects), "objects"}, object_rows());
+  add_rows(
+      catalog,
+      {.source = with_checks(kernels::language::newer), .name = "newer", .newest_standard = true},
+      newer_rows());
 }
 
 }  // namespace clprobe::probes::language

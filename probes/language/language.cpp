@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "battery.hpp"
+#include "kernels/language.hpp"
 
 namespace clprobe::probes {
 
@@ -16,6 +17,13 @@ cl_int language::own_choice(const Rig& rig) {
   const auto source = rig.source();
   if (text::count(source, test) != 1) throw std::logic_error("the probe has no choice of its own");
   return std::stoi(source.substr(source.find(test) + test.size()));
+}
+
+Source language::basic_source() {
+  static const auto source =
+      Source::joined("language/basics", {kernels::language::checks, kernels::language::types,
+                                         kernels::language::vectors, kernels::language::flow});
+  return source;
 }
 
 void add_language(Catalog& catalog) {

@@ -33,11 +33,10 @@ void for_each_access(Rig& rig, const std::string& function, std::size_t space_co
   }
 }
 
-void transfer(Rig& rig, const Kernel& kernel, const Memory& in, const Memory& out, cl_uint space,
-              cl_uint width) {
-  rig.run(kernel, {.global = 1, .local = 1},
-          {in, in, Local{elements * sizeof(cl_ulong)}, out, elements, vector_offset, space, width,
-           own_choice(rig)});
+template <class T>
+std::vector<Argument> access_arguments(const Buffer<T>& in, const Buffer<T>& out, cl_uint space,
+                                       cl_uint width) {
+  return {in, out, Local{elements * sizeof(T)}, elements, vector_offset, space, width};
 }
 
 template <class T>
@@ -47,7 +46,9 @@ void load_vectors(Rig& rig) {
   const auto in = rig.buffer(values);
   for_each_access(rig, "vload", spaces.size(), [&](cl_uint space, cl_uint width) {
     const auto out = rig.output<T>(16);
-    transfer(rig, kernel, in, out, space, width);
+    auto arguments = access_arguments(in, out, space, width);
+    arguments.emplace_back(in);
+    rig.run(kernel, {.global = 1, .local = 1}, arguments);
     const auto first = values.begin() + 1 + vector_offset * width;
     rig.expect_equal(rig.read(out).slice(0, width), std::vector<T>(first, first + width), "lane");
   });
@@ -61,7 +62,7 @@ void store_vectors(Rig& rig) {
   for_each_access(rig, "vstore", spaces.size() - 1, [&](cl_uint space, cl_uint width) {
     auto expected = ramp<T>(elements, 50);
     const auto out = rig.buffer(expected);
-    transfer(rig, kernel, in, out, space, width);
+    rig.run(kernel, {.global = 1, .local = 1}, access_arguments(in, out, space, width));
     std::copy_n(values.begin(), width, expected.begin() + 1 + vector_offset * width);
     rig.expect_equal(rig.read(out), expected, "element");
   });
@@ -76,38 +77,51 @@ struct VectorType {
 };
 
 template <class T>
-VectorType vector_type(const char* name, bool deep, const std::vector<Need>& needs = {}) {
-  return {name, load_vectors<T>, store_vectors<T>, needs, deep};
+VectorType vector_type(const char* name, bool deep, std::vector<Need> claimed = {}) {
+  claimed.push_back(needs::opencl_c(1, 1));
+  return {name, load_vectors<T>, store_vectors<T>, std::move(claimed), deep};
 }
 
-void add_vector_transfers(Catalog& catalog) {
-  const Source source(kernels::language::transfers);
+// The deep types differ from a default one only in sign.
+std::vector<VectorType> vector_types() {
+  return {vector_type<cl_int>("int", false),
+          vector_type<cl_uchar>("uchar", false),
+          vector_type<cl_short>("short", false),
+          vector_type<cl_float>("float", false),
+          vector_type<cl_long>("long", false, {needs::int64()}),
+          vector_type<cl_double>("double", false, {needs::fp64()}),
+          vector_type<cl_char>("char", true),
+          vector_type<cl_ushort>("ushort", true),
+          vector_type<cl_uint>("uint", true),
+          vector_type<cl_ulong>("ulong", true, {needs::int64()})};
+}
+
+// Kernels for each type, since one kernel with them all takes some drivers too long to compile.
+Source transfer_source() {
+  std::vector<Source> pieces{kernels::language::groups, kernels::language::transfers};
+  for (const auto& type : vector_types()) {
+    pieces.push_back(Source(kernels::language::transfers_of_type).replacing({{"TYPE", type.name}}));
+  }
+  return Source::joined("language/transfers", std::move(pieces));
+}
+
+void add_vector_transfers(Catalog& catalog, const Source& source) {
   const auto add = [&](const std::string& function, const VectorType& type, const char* what,
                        void (*body)(Rig&)) {
-    const auto name = function + "." + type.name;
-    // A program each: on some drivers one kernel with all these loads takes too long to compile.
-    const Source own("language." + name, [=] { return source.with_parts({"transfer", name}); });
-    catalog.add({.id = "language." + name,
-                 .summary = text::format("{}n {} of {}, in every width and address space", function,
-                                         what, type.name),
-                 .spec = spec::c("vector-data-load-and-store-functions"),
-                 .advice = "Move the elements one by one.",
-                 .needs = type.needs,
-                 .after = type.name == "int" ? text::Strings{}
-                                             : text::Strings{"language." + function + ".int"},
-                 .kernel = {own, "transfer", {name}},
-                 .deep = type.deep},
-                body);
+    const auto family = "language." + function;
+    catalog.add(
+        {.id = family + "." + type.name,
+         .summary = text::format("{}n {} of {}, in every width and address space", function, what,
+                                 type.name),
+         .spec = spec::c("vector-data-load-and-store-functions"),
+         .advice = "Move the elements one by one.",
+         .needs = type.needs,
+         .after = type.name == "int" ? text::Strings{} : text::Strings{family + ".int"},
+         .kernel = {source, text::format("try_{}_{}", function, type.name), {function, type.name}},
+         .deep = type.deep},
+        body);
   };
-  // The deep types differ from a default one only in sign.
-  for (const auto& type :
-       {vector_type<cl_int>("int", false), vector_type<cl_uchar>("uchar", false),
-        vector_type<cl_short>("short", false), vector_type<cl_float>("float", false),
-        vector_type<cl_long>("long", false, {needs::int64()}),
-        vector_type<cl_double>("double", false, {needs::fp64()}),
-        vector_type<cl_char>("char", true), vector_type<cl_ushort>("ushort", true),
-        vector_type<cl_uint>("uint", true),
-        vector_type<cl_ulong>("ulong", true, {needs::int64()})}) {
+  for (const auto& type : vector_types()) {
     add("vload", type, "reads unaligned vectors", type.load);
     add("vstore", type, "writes just its own elements", type.store);
   }
@@ -178,6 +192,7 @@ void add_async_copies(Catalog& catalog, const Source& source) {
                  .summary = summary,
                  .spec = spec::c("async-copies"),
                  .advice = "Copy with a loop, and follow it with a barrier.",
+                 .needs = {needs::opencl_c(1, 1)},
                  .after = after,
                  .kernel = {source, kernel}},
                 body);
@@ -197,8 +212,8 @@ void add_async_copies(Catalog& catalog, const Source& source) {
 }  // namespace
 
 void add_transfers(Catalog& catalog) {
-  add_vector_transfers(catalog);
-  const Source source(kernels::language::groups);
+  const auto source = transfer_source();
+  add_vector_transfers(catalog, source);
   for (const std::string space : {"global", "local"}) {
     catalog.add(
         {.id = "language.narrow-store." + space,

@@ -1,10 +1,11 @@
-// The sizes of buffers, tables, private arrays, ranges and names.
+// The sizes of buffers, tables, private arrays, ranges, switches and names.
 #include "limits.hpp"
 
 #include <algorithm>
+#include <array>
 
-#include "../battery.hpp"
-#include "../group_sizes.hpp"
+#include "battery.hpp"
+#include "group_sizes.hpp"
 #include "kernels/limits.hpp"
 
 namespace clprobe::probes {
@@ -120,7 +121,18 @@ void use_long_name(Rig& rig) {
   });
 }
 
-KernelSpec memory_kernel(const char* name) { return {kernels::limits::memory, name}; }
+void take_every_case(Rig& rig) {
+  constexpr cl_uint cases = 128;
+  const auto out = rig.output<cl_uint>(cases);
+  rig.run(rig.kernel(), {.global = cases, .local = 1}, {out, rig.buffer(ramp<cl_uint>(cases))});
+  const auto result = [](std::size_t x) {
+    const auto n = x / 4 * 4;
+    return std::array{x + n, x * n, (x / 2) ^ n, n << (x & 7U)}.at(x % 4);
+  };
+  rig.expect_equal(rig.read(out), tabulate<cl_uint>(cases, result), [](std::size_t x) {
+    return text::format("case {} of a switch with {} cases", x, cl_uint{cases});
+  });
+}
 
 void add_constant_limits(Catalog& catalog) {
   const auto size = spec::api("CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE");
@@ -129,14 +141,14 @@ void add_constant_limits(Catalog& catalog) {
                .summary = "a constant buffer may be as large as is advertised, up to 2 MB",
                .spec = size,
                .advice = advice,
-               .kernel = memory_kernel("from_constant")},
+               .kernel = limits_kernel("from_constant")},
               [](Rig& rig) { read_constant_buffer(rig, 2); });
   catalog.add({.id = "limits.constant.large-buffer",
                .summary = "a constant buffer may be as large as is advertised, up to 128 MB",
                .spec = size,
                .advice = advice,
                .after = {"limits.constant.buffer"},
-               .kernel = memory_kernel("from_constant"),
+               .kernel = limits_kernel("from_constant"),
                .deep = true,
                .isolation = Isolation::exclusive},
               [](Rig& rig) { read_constant_buffer(rig, 128); });
@@ -145,7 +157,7 @@ void add_constant_limits(Catalog& catalog) {
        .summary = "a table in the program may take most of the constant memory, up to 224 kB",
        .spec = size,
        .advice = advice,
-       .kernel = {kernels::limits::templates, "large_table"}},
+       .kernel = separate_limits_kernel("large_table")},
       read_constant_table);
 }
 
@@ -156,14 +168,14 @@ void add_buffer_limits(Catalog& catalog) {
                .summary = "a buffer of 32 MB can be used from end to end",
                .spec = size,
                .advice = advice,
-               .kernel = memory_kernel("mark")},
+               .kernel = limits_kernel("mark")},
               [](Rig& rig) { use_allocation(rig, 32U << 20U); });
   catalog.add({.id = "limits.allocation.largest",
                .summary = "the largest buffer that is advertised can be used from end to end",
                .spec = size,
                .advice = advice,
                .after = {"limits.allocation.minimum"},
-               .kernel = memory_kernel("mark"),
+               .kernel = limits_kernel("mark"),
                .deep = true,
                .isolation = Isolation::exclusive},
               [](Rig& rig) { use_allocation(rig, UINT64_MAX); });
@@ -172,7 +184,7 @@ void add_buffer_limits(Catalog& catalog) {
                .spec = spec::api("CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE"),
                .advice = "Pass the array as a buffer.",
                .needs = {needs::feature("__opencl_c_program_scope_global_variables")},
-               .kernel = {kernels::limits::templates, "large_variable"}},
+               .kernel = separate_limits_kernel("large_variable")},
               use_global_variable);
 }
 
@@ -184,7 +196,7 @@ void add_private_limits(Catalog& catalog) {
                .summary = "a kernel with a private array of 4 kB runs at its own group limit",
                .spec = limit,
                .advice = advice,
-               .kernel = memory_kernel("in_private"),
+               .kernel = separate_limits_kernel("in_private"),
                .isolation = Isolation::damaging},
               use_private_array);
   catalog.add({.id = "limits.private.across-barrier",
@@ -192,12 +204,23 @@ void add_private_limits(Catalog& catalog) {
                .spec = limit,
                .advice = advice,
                .after = {"limits.private.array"},
-               .kernel = memory_kernel("in_private_across"),
+               .kernel = limits_kernel("in_private_across"),
                .isolation = Isolation::damaging},
               use_private_array);
 }
 
 }  // namespace
+
+KernelSpec limits_kernel(const char* name) {
+  static const auto source =
+      Source::joined("limits/shared", {kernels::limits::memory, kernels::limits::local_memory,
+                                       kernels::limits::many_cases, kernels::limits::templates});
+  return {source, name};
+}
+
+KernelSpec separate_limits_kernel(const char* name) {
+  return {Source::joined(std::string("limits/") + name, {limits_kernel(name).source}), name};
+}
 
 std::string sized_source(const Rig& rig, std::size_t words) {
   return text::replace_word(rig.source(), "WORDS", std::to_string(words));
@@ -219,15 +242,23 @@ void add_limits(Catalog& catalog) {
          .summary = text::format("a range may have more than 65,535 groups in dimension {}", d),
          .spec = spec::api("clEnqueueNDRangeKernel"),
          .advice = "Split the range into several launches, with global offsets.",
-         .kernel = memory_kernel("count_groups")},
+         .kernel = limits_kernel("count_groups")},
         [d](Rig& rig) { launch_many_groups(rig, d); });
   }
+  catalog.add(
+      {.id = "limits.switch-cases",
+       .summary = "a switch may have 128 cases, of the 1023 that C allows",
+       .spec = spec::c("the-opencl-c-programming-language"),
+       .advice = "Split a long switch, or a long chain of else if, into several short ones.",
+       .after = {"language.switch.table"},
+       .kernel = limits_kernel("many_cases")},
+      take_every_case);
   catalog.add({.id = "limits.kernel-name",
                .summary = "a kernel's name may be as long as those that code generators write",
                .spec = spec::api("clCreateKernel"),
                .advice = "Keep the names of kernels short, with a hash if need be.",
                .severity = Severity::hazard,
-               .kernel = {kernels::limits::templates, "NAME"}},
+               .kernel = separate_limits_kernel("NAME")},
               use_long_name);
 }
 

@@ -1,7 +1,6 @@
 #include <algorithm>
 
-#include "../group_sizes.hpp"
-#include "kernels/limits.hpp"
+#include "group_sizes.hpp"
 #include "limits.hpp"
 
 namespace clprobe::probes {
@@ -120,32 +119,29 @@ void ask_for_too_much(Rig& rig) {
 }  // namespace
 
 void add_local_memory_limits(Catalog& catalog) {
-  const auto with_filling = [](const Source& source) {
-    return Source::joined(source.name(), {kernels::limits::filling, source});
-  };
-  const auto arguments = with_filling(kernels::limits::local_arguments);
-  const auto add = [&](const std::string& name, const std::string& summary, const char* kernel,
+  const auto in_argument = separate_limits_kernel("in_argument");
+  const auto add = [&](const std::string& name, const std::string& summary,
                        const std::function<void(Rig&)>& body, const text::Strings& after = {}) {
     catalog.add({.id = "limits.local." + name,
                  .summary = summary,
                  .spec = spec::api("CL_DEVICE_LOCAL_MEM_SIZE"),
                  .advice = "Use less local memory than is advertised: the driver may need some.",
                  .after = after,
-                 .kernel = {arguments, kernel}},
+                 .kernel = in_argument},
                 body);
   };
   const text::Strings most{"limits.local.nearly-all"};
   add("nearly-all", "a local argument may take nearly all of the advertised local memory",
-      "in_argument", [](Rig& rig) { use_argument(rig, most_local_words(rig)); });
+      [](Rig& rig) { use_argument(rig, most_local_words(rig)); });
   add(
-      "all", "a local argument may be as large as the advertised local memory", "in_argument",
+      "all", "a local argument may be as large as the advertised local memory",
       [](Rig& rig) { use_argument(rig, all_local_words(rig)); }, most);
   catalog.add({.id = "limits.local-pieces",
                .summary = "local arguments and a local array share the memory without overlapping",
                .spec = spec::c("local-or-local"),
                .advice = "Pass all local memory as one argument, and divide it in the kernel.",
                .after = most,
-               .kernel = {arguments, "in_pieces"},
+               .kernel = limits_kernel("in_pieces"),
                .family = "args.local"},
               use_pieces);
   catalog.add({.id = "limits.local.declared",
@@ -153,13 +149,13 @@ void add_local_memory_limits(Catalog& catalog) {
                .spec = spec::api("CL_DEVICE_LOCAL_MEM_SIZE"),
                .advice = "Pass large local arrays as arguments.",
                .after = most,
-               .kernel = {with_filling(kernels::limits::local_array), "in_declared"}},
+               .kernel = separate_limits_kernel("in_declared")},
               use_declared);
   catalog.add({.id = "limits.local-use-reported",
                .summary = "CL_KERNEL_LOCAL_MEM_SIZE includes the arrays that the kernel declares",
                .spec = spec::api("CL_KERNEL_LOCAL_MEM_SIZE"),
                .advice = "Add up the kernel's local arrays yourself.",
-               .kernel = {arguments, "in_pieces"}},
+               .kernel = limits_kernel("in_pieces")},
               ask_local_use);
   catalog.add(
       {.id = "limits.local-excess",
@@ -168,7 +164,7 @@ void add_local_memory_limits(Catalog& catalog) {
        .advice = "Compare with CL_DEVICE_LOCAL_MEM_SIZE first: do not find the limit by trying.",
        .severity = Severity::hazard,
        .after = most,
-       .kernel = {arguments, "in_argument"}},
+       .kernel = in_argument},
       ask_for_too_much);
 }
 

@@ -1,7 +1,6 @@
 // How many arguments a kernel may have, and how large.
 #include <algorithm>
 
-#include "kernels/limits.hpp"
 #include "limits.hpp"
 
 namespace clprobe::probes {
@@ -14,7 +13,7 @@ std::size_t most_parameters(const Rig& rig) {
 }
 
 // Argument i is to yield i + 1. In `parameter` and `statement`, "#" stands for i.
-void pass_many(Rig& rig, std::size_t count, const std::string& parameter,
+void pass_many(Rig& rig, std::size_t count, const std::string& what, const std::string& parameter,
                const std::string& statement, const std::function<Argument(cl_uint)>& argument) {
   text::Strings parameters;
   text::Strings statements;
@@ -28,7 +27,7 @@ void pass_many(Rig& rig, std::size_t count, const std::string& parameter,
   const auto source = text::replace_word(
       text::replace_word(rig.source(), "PARAMETERS", text::join(parameters, ",\n    ")),
       "STATEMENTS", text::join(statements, "\n  "));
-  rig.in_case(text::format("{} such arguments", count), [&] {
+  rig.in_case(text::format("{} {} as arguments", count, what), [&] {
     rig.run(rig.kernel(rig.build(source), "many_parameters"), {.global = 1}, arguments);
     rig.expect_equal(rig.read(out), ramp<cl_uint>(count, 1), "the value of argument");
   });
@@ -41,12 +40,13 @@ void pass_buffers(Rig& rig, std::size_t count, const std::string& parameter) {
     buffers.push_back(rig.buffer(
         tabulate<cl_uint>(count, [&](std::size_t i) { return (i + 1) % 3 == turn ? i + 1 : 0; })));
   }
-  pass_many(rig, count, parameter, "out[#] = a#[#];",
+  // A driver may limit the sum of their sizes, too.
+  pass_many(rig, count, text::format("buffers of {} words", count), parameter, "out[#] = a#[#];",
             [&](cl_uint value) { return buffers[value % 3]; });
 }
 
 void pass_scalars(Rig& rig) {
-  pass_many(rig, most_parameters(rig), "uint a#", "out[#] = a#;",
+  pass_many(rig, most_parameters(rig), "numbers", "uint a#", "out[#] = a#;",
             [](cl_uint value) { return value; });
 }
 
@@ -81,7 +81,7 @@ void add_parameter_limits(Catalog& catalog) {
                  .summary = summary,
                  .spec = spec::api(property),
                  .advice = "Pack the arguments into a few global buffers.",
-                 .kernel = {kernels::limits::templates, kernel}},
+                 .kernel = separate_limits_kernel(kernel)},
                 body);
   };
   const auto* const size = "CL_DEVICE_MAX_PARAMETER_SIZE";

@@ -1,5 +1,4 @@
-// Collective functions that are checked one expression at a time, and those of them for
-// work-groups.
+// Collective functions that are checked one expression at a time.
 #include "exchanges.hpp"
 
 #include <algorithm>
@@ -114,24 +113,6 @@ std::vector<Exchange> common_exchanges(const Scope& scope) {
            "",
            {name + ".reduce"},
            "for (uint i = 0; i < n % 4; i++) x += SCOPE_reduce_max(x);"}};
-}
-
-void add_work_group_exchanges(Catalog& catalog) {
-  auto exchanges = common_exchanges(work_group_scope());
-  exchanges.push_back({.id = "work-group.broadcast-2d",
-                       .summary = "work_group_broadcast finds a work-item by two coordinates",
-                       .answers = {{"work_group_broadcast(x, n % 4, n % 3)",
-                                    [](const Lane& l) { return l.x_of(l.n % 3 * 4 + l.n % 4); }}},
-                       .after = {"work-group.broadcast"},
-                       .group = {4, 3}});
-  exchanges.push_back(
-      {.id = "work-group.broadcast-3d",
-       .summary = "work_group_broadcast finds a work-item by three coordinates",
-       .answers = {{"work_group_broadcast(x, n % 4, n % 3, n % 2)",
-                    [](const Lane& l) { return l.x_of((l.n % 2 * 3 + l.n % 3) * 4 + l.n % 4); }}},
-       .after = {"work-group.broadcast"},
-       .group = {4, 3, 2}});
-  add_exchanges(catalog, work_group_scope(), exchanges);
 }
 
 }  // namespace clprobe::probes

@@ -1,7 +1,7 @@
 // How a work-group is divided into sub-groups, as the kernel sees it and as the host is told.
 #include <algorithm>
 
-#include "../group_sizes.hpp"
+#include "group_sizes.hpp"
 #include "kernels/subgroups.hpp"
 #include "teams.hpp"
 
@@ -141,9 +141,10 @@ void add_sub_group_layout(Catalog& catalog) {
                                      {kernels::subgroups::prelude, kernels::subgroups::layout});
   const auto add = [&](ProbeInfo info, const std::function<void(Rig&)>& body) {
     if (info.spec.empty()) info.spec = spec::c("table-subgroup-work-item-functions");
-    if (info.fact.empty()) info.after.emplace_back("subgroups.basic");
+    if (info.id != "subgroups.basic") info.after.emplace_back("subgroups.basic");
     info.needs.insert(info.needs.begin(), sub_group_scope().need);
-    info.kernel = {source, info.kernel.name.empty() ? "describe" : info.kernel.name, {}, "", true};
+    if (!info.kernel.source)
+      info.kernel = {.source = source, .name = "describe", .newest_standard = true};
     catalog.add(info, body);
   };
   add({.id = "subgroups.basic",
@@ -175,7 +176,8 @@ void add_sub_group_layout(Catalog& catalog) {
        .spec = spec::extension("intel/cl_intel_required_subgroup_size"),
        .advice = "Read the size with get_sub_group_size() instead of demanding one.",
        .needs = {needs::extension("cl_intel_required_subgroup_size")},
-       .kernel = {.name = "describe_required"}},
+       // It builds only once the size is filled in, and so would spoil the shared program.
+       .kernel = {Source::joined("subgroups/required", {source}), "describe_required"}},
       check_required_size);
 
   const auto query = [](const std::string& id, const std::string& summary) {

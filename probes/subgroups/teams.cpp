@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "../battery.hpp"
-#include "../group_sizes.hpp"
+#include "battery.hpp"
+#include "group_sizes.hpp"
 #include "kernels/subgroups.hpp"
 
 namespace clprobe::probes {

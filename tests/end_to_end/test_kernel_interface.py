@@ -1,9 +1,9 @@
-"""The areas atomics, printf, args and svm, on real drivers and with staged faults."""
+"""The areas atomics, printf, args and svm, and the shapes of programs."""
 
 import pytest
 
-from harness import (WORKING_DRIVERS, facts_of, failures_of, faulty_report, results_of,
-                     steady_failures_of)
+from harness import (WORKING_DRIVERS, facts_of, failures_of, faulty_report, icd, report_of,
+                     results_of, steady_failures_of)
 
 AREAS = ("atomics", "printf", "args", "svm")
 
@@ -98,6 +98,24 @@ def test_refusing_to_increment_a_float_is_no_oddity(battery):
 def test_shared_memory_is_probed_only_where_it_is_claimed(battery):
     assert results_of(battery("pocl"))["svm.stored-pointers"]["outcome"] == "ok"
     assert results_of(battery("oclgrind"))["svm.coarse"]["outcome"] == "skipped"
+
+
+@pytest.mark.parametrize("driver", WORKING_DRIVERS)
+def test_a_long_switch_names_the_first_case_that_is_lost(battery, driver):
+    result = results_of(battery(driver))["limits.switch-cases"]
+    first_lost = {"clover": 39, "rusticl": 79}.get(driver)
+    if first_lost is None:
+        assert result["outcome"] == "ok"
+    else:
+        assert result["severity"] == "violation"
+        assert result["summary"].startswith(f"case {first_lost} of")
+
+
+def test_a_kernel_that_is_still_to_be_filled_in_spoils_no_shared_program():
+    report = report_of("--icd", icd("pocl-7.1"), "--only", "subgroups.required-size", "--keep-logs")
+    results = results_of(report)
+    assert results["subgroups.required-size"]["outcome"] == "ok"
+    assert "error" not in results["subgroups.basic"].get("log", "")
 
 
 def staged(fault):
