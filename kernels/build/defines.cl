@@ -1,4 +1,4 @@
-kernel void report(global int* out, int choice) {
+kernel void defined_value(global int* out, int choice) {
   //@ value
   if (choice == 0) *out = COUNT;
   //@ flag
@@ -11,5 +11,19 @@ kernel void report(global int* out, int choice) {
   if (choice == 4) *out = sizeof(VECTOR);
   //@ equals-sign
   if (choice == 5) *out = IS_SIXTEEN ? 7 : 9;
+  //@ like-an-option
+  if (choice == 6) *out = (ROWS) * 100 + (COLUMNS);
+  //@ many
+  if (choice == 7) *out = FIRST_OF_MANY * 100 + LAST_OF_MANY;
+  //@ attached
+  if (choice == 8) *out = TILE * 100 + BANKS;
+  //@ twice
+  if (choice == 9) *out = HEIGHT * 100 + DEPTH;
+  //@ parameters
+  if (choice == 10) *out = PRODUCT;
+  //@ one-letter
+  if (choice == 11) *out = 8 * A;
+  //@ quoted
+  if (choice == 12) *out = SUM;
   //@ end
 }

@@ -1,9 +1,8 @@
-#include "settings.h"
+//@ LAYOUT
+#include "LAYOUT.h"
 
 #if BINS != 8
-#error "the wrong settings.h was found"
+#error "the wrong LAYOUT.h was found"
 #endif
-
-kernel void report(global int* out) {
-  *out = BINS;
-}
+#undef BINS
+//@ end

@@ -1,3 +1,5 @@
-__kernel_exec(1, int4) void report(global int* out) {
+//@ by_macro
+__kernel_exec(1, int4) void by_macro(global int* out) {
   *out = 42;
 }
+//@ end

@@ -14,24 +14,21 @@ void expect_scaled(Rig& rig, const Program& program) {
   rig.expect_equal(rig.read(out), ramp<cl_uint>(4, 307, 3), "from the binary, in[i] * 3 + 7");
 }
 
-Host<unsigned char> declared_binary(Rig& rig) { return rig.binary(declared_program(rig)); }
+Host<unsigned char> declared_binary(Rig& rig) { return rig.binary(rig.program()); }
 
 void in_another_context(Rig& rig) {
-  const auto properties =
-      rig.list<cl_context_properties>({NAMED(CL_CONTEXT_PLATFORM), rig.platform(), 0});
-  const auto other = rig.create(cl::CreateContext, properties, 1, rig.device(), nullptr, nullptr);
+  const auto& other = rig.other_context();
   const auto original =
       rig.create(cl::CreateProgramWithSource, other, 1,
                  rig.list<const char*>({rig.string(rig.source(), "source")}), nullptr);
   rig.build(original);
   const auto binary = rig.binary(original);
   rig.release(original);
-  rig.release(other);
   expect_scaled(rig, rig.load(binary));
 }
 
 void bytes_are_copied(Rig& rig) {
-  const auto original = declared_program(rig);
+  const auto original = rig.program();
   const auto binary = rig.binary(original);
   const auto status = rig.single<cl_int>("binary_status");
   const auto& context = rig.context();
@@ -64,13 +61,17 @@ void add_round_trips(Catalog& catalog) {
        .summary = "a program's binary reloads in the same process, and computes the same"},
       [](Rig& rig) { expect_scaled(rig, rig.load(declared_binary(rig))); });
   add(
-      {.id = "binary.new-process", .summary = "a program's binary works in another process"},
+      {.id = "binary.new-process",
+       .summary = "a program's binary works in another process",
+       .waits = true},
       [](Rig& rig) { rig.hand_over(declared_binary(rig)); },
       [](Rig& rig, const std::string& bytes) {
         expect_scaled(rig, rig.load(rig.host(std::vector<unsigned char>(bytes.begin(), bytes.end()),
                                              "binary")));
       });
-  add({.id = "binary.other-context", .summary = "a binary outlives its program and its context"},
+  add({.id = "binary.other-context",
+       .summary = "a binary outlives its program, and works in another context",
+       .waits = true},
       in_another_context);
   add({.id = "binary.second-generation",
        .summary = "the binary of a reloaded program reloads in its turn",

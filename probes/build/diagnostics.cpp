@@ -132,8 +132,7 @@ void error_has_its_line(Rig& rig) {
 }
 
 void add_errors(Catalog& catalog) {
-  const auto undeclared =
-      Source(kernels::build::value).replacing({{"EXPRESSION", "never_declared"}});
+  const Source undeclared(kernels::build::undeclared);
   catalog.add({.id = "build.log.error",
                .summary = "an error fails the build, and the log names it",
                .spec = spec::api("clGetProgramBuildInfo"),

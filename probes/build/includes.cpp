@@ -10,6 +10,7 @@ constexpr const char* control = "build.include.folder";
 constexpr const char* right_header = "#define BINS 8\n";
 constexpr const char* paste_it = "Paste the header into the source.";
 
+// The source includes "<name>.h", so that no layout can find the header of another.
 struct Layout {
   const char* name;
   const char* summary;
@@ -17,6 +18,7 @@ struct Layout {
   std::vector<std::pair<const char*, const char*>> files;
   Severity severity;
   const char* advice;
+  bool shares = true;
 };
 
 std::vector<Layout> layouts() {
@@ -24,25 +26,26 @@ std::vector<Layout> layouts() {
       {"folder",
        "-I adds a folder to search for headers",
        "-I $SCRATCH/plain",
-       {{"plain/settings.h", right_header}},
+       {{"plain/folder.h", right_header}},
        Severity::violation,
        paste_it},
       {"quoted",
        "the folder after -I can stand in double quotes",
        "-I \"$SCRATCH/quoted\"",
-       {{"quoted/settings.h", right_header}},
+       {{"quoted/quoted.h", right_header}},
        Severity::violation,
-       "Leave out the quotes, and use a folder whose path has no space."},
+       "Leave out the quotes, and use a folder whose path has no space.",
+       false},
       {"like-an-option",
        "the folder after -I can have '-g' or '-w' in its name",
        "-I $SCRATCH/linux-gnu-w64",
-       {{"linux-gnu-w64/settings.h", right_header}},
+       {{"linux-gnu-w64/like-an-option.h", right_header}},
        Severity::violation,
        "Copy the headers to a folder whose path has no hyphen."},
       {"nested",
        "a header can include others, beside itself and from a second -I folder",
        "-I $SCRATCH/outer -I $SCRATCH/other",
-       {{"outer/settings.h", "#include \"detail/middle.h\"\n"},
+       {{"outer/nested.h", "#include \"detail/middle.h\"\n"},
         {"outer/detail/middle.h", "#include \"beside.h\"\n"},
         {"outer/detail/beside.h", "#include <inner.h>\n"},
         {"other/inner.h", right_header}},
@@ -51,22 +54,44 @@ std::vector<Layout> layouts() {
       {"order",
        "-I folders are searched in order, passing over one that does not exist",
        "-I $SCRATCH/absent -I $SCRATCH/early/ -I $SCRATCH/late",
-       {{"early/settings.h", right_header}, {"late/settings.h", "#define BINS 9\n"}},
+       {{"early/order.h", right_header}, {"late/order.h", "#define BINS 9\n"}},
        Severity::hazard,
        "Name only folders that exist, and give no two headers one name."},
       {"attached",
        "-Ifolder works without a space",
        "-I$SCRATCH/attached",
-       {{"attached/settings.h", right_header}},
+       {{"attached/attached.h", right_header}},
        Severity::hazard,
        "Put a space after -I."},
       {"non-ascii",
        "the folder after -I can have letters beyond ASCII in its name",
        "-I $SCRATCH/caf\xC3\xA9",
-       {{"caf\xC3\xA9/settings.h", right_header}},
+       {{"caf\xC3\xA9/non-ascii.h", right_header}},
        Severity::hazard,
        "Copy the headers to a folder whose path is plain ASCII."},
   };
+}
+
+Source including(const text::Strings& layout_names) {
+  std::vector<Source> pieces;
+  for (const auto& name : layout_names) {
+    pieces.push_back(Source(kernels::build::includer).replacing({{"LAYOUT", name}}));
+  }
+  pieces.emplace_back(kernels::build::plain);
+  return Source::joined("including " + text::join(layout_names, ", "), std::move(pieces));
+}
+
+void write_headers(Rig& rig, const Layout& layout) {
+  for (const auto& [path, content] : layout.files) rig.scratch_file(path, content);
+}
+
+void header_is_found(Rig& rig, const Layout& layout) {
+  write_headers(rig, layout);
+  // In a case, so that a reproducer leaves them out.
+  rig.in_case("the headers of a shared program", [&] {
+    for (const auto& other : layouts()) write_headers(rig, other);
+  });
+  check_build(rig, layout.options, [&](const Program& program) { rig.kernel(program, "report"); });
 }
 
 constexpr const char* in_double_quotes = "-I \"$SCRATCH/dir with space\"";
@@ -84,7 +109,7 @@ std::string other_quoting_that_works(Rig& rig) {
 }
 
 void path_with_a_space(Rig& rig) {
-  rig.scratch_file("dir with space/settings.h", right_header);
+  rig.scratch_file("dir with space/space.h", right_header);
   const auto program = rig.program_from(rig.source());
   const auto status = rig.try_build(program, in_double_quotes);
   rig.fact("include_path_quoting", status.ok() ? "double-quotes" : other_quoting_that_works(rig));
@@ -96,6 +121,11 @@ void path_with_a_space(Rig& rig) {
 }  // namespace
 
 void add_includes(Catalog& catalog) {
+  text::Strings names;
+  for (const auto& layout : layouts()) {
+    if (layout.shares) names.emplace_back(layout.name);
+  }
+  const auto shared = including(names);
   for (const auto& layout : layouts()) {
     const auto id = std::string("build.include.") + layout.name;
     catalog.add({.id = id,
@@ -104,19 +134,19 @@ void add_includes(Catalog& catalog) {
                  .advice = layout.advice,
                  .severity = layout.severity,
                  .after = {id == control ? define_control : control},
-                 .kernel = {kernels::build::includer, "", {}, layout.options},
+                 .kernel = {.source = layout.shares ? shared : including({layout.name}),
+                            .name = "report",
+                            .parts = {layout.name},
+                            .own_options = layout.options},
                  .family = id},
-                [layout](Rig& rig) {
-                  for (const auto& [path, content] : layout.files) rig.scratch_file(path, content);
-                  expect_builds(rig, layout.options);
-                });
+                [layout](Rig& rig) { header_is_found(rig, layout); });
   }
   catalog.add({.id = "build.include.space",
                .summary = "the folder after -I can have a space in its name, in double quotes",
                .spec = spec::api("preprocessor-options"),
                .advice = "Copy the headers to a folder whose path has no space.",
                .after = {control},
-               .kernel = {kernels::build::includer, "", {}, in_double_quotes},
+               .kernel = {including({"space"}), "", {}, in_double_quotes},
                .family = "build.include.quoted"},
               path_with_a_space);
 }

@@ -30,14 +30,14 @@ void selected_version(Rig& rig, Version number) {
 }
 
 void unlisted_versions(Rig& rig) {
-  const auto all_listed = [&](Version number) {
+  const auto is_listed = [&](Version number) {
     return c_version_listed(number).is_met(rig.claims());
   };
-  if (std::all_of(std::begin(selectable_languages), std::end(selectable_languages), all_listed)) {
+  if (std::all_of(std::begin(selectable_languages), std::end(selectable_languages), is_listed)) {
     Rig::skip("the device lists every version of OpenCL C");
   }
   for (const auto number : selectable_languages) {
-    if (all_listed(number)) continue;
+    if (is_listed(number)) continue;
     const auto option = standard_option(number);
     rig.in_case(option, [&] {
       const auto status = rig.try_build(rig.program_from(rig.source()), option);
@@ -87,16 +87,27 @@ constexpr Macro macros[] = {
      [](const Claims&) { return 711; }, 100, "Leave out #line directives."},
 };
 
-Host<cl_int> macro_value(Rig& rig, std::size_t position) {
-  return reported_by(rig, rig.kernel(), 1 + std::size(macros)).slice(position, 1);
+void expect_macro(Rig& rig, std::size_t position, Interval<cl_int> allowed,
+                  const std::string& subject) {
+  rig.shared_or_alone([&] {
+    const auto values = reported_by(rig, rig.kernel(), 1 + std::size(macros));
+    rig.expect_between(values.slice(position, 1), allowed.low, allowed.high, subject);
+  });
 }
 
 void device_version(Rig& rig) {
   const auto claimed = rig.claims().api_version();
-  const auto value = macro_value(rig, 0);
-  const auto subject = "__OPENCL_VERSION__ (-1 if undefined) on OpenCL " + version_text(claimed);
-  if (claimed > version(2, 0)) return rig.expect_at_least(value, version(2, 0), subject);
-  rig.expect_all(value, claimed, subject);
+  expect_macro(rig, 0,
+               claimed > version(2, 0) ? Interval<cl_int>{version(2, 0), CL_INT_MAX}
+                                       : Interval<cl_int>{claimed, claimed},
+               "__OPENCL_VERSION__ (-1 if undefined) on OpenCL " + version_text(claimed));
+}
+
+void declared_by_macro(Rig& rig) {
+  rig.shared_or_alone([&] {
+    rig.expect_all(rig.query<cl_uint>(cl::GetKernelInfo, rig.kernel(), NAMED(CL_KERNEL_NUM_ARGS)),
+                   1, "the number of the kernel's arguments");
+  });
 }
 
 }  // namespace
@@ -107,7 +118,8 @@ void add_standards(Catalog& catalog) {
                .spec = spec::api("opencl-c-version"),
                .advice = "Always pass -cl-std, such as -cl-std=CL1.2.",
                .kernel = {kernels::build::version},
-               .family = "build.std.default"},
+               .family = "build.std.default",
+               .diagnose = blame_the_preprocessor},
               default_version);
   for (const auto number : selectable_languages) {
     const auto option = standard_option(number);
@@ -137,7 +149,7 @@ void add_macros(Catalog& catalog) {
                .summary = "__OPENCL_VERSION__ agrees with CL_DEVICE_VERSION",
                .spec = link,
                .advice = "Test __OPENCL_C_VERSION__, or pass the version yourself with -D.",
-               .kernel = {kernels::build::macros, "report", {"device-version"}}},
+               .kernel = in_common_program("report", {"device-version"})},
               device_version);
   for (std::size_t position = 1; const auto& macro : macros) {
     const auto id = std::string("build.macro.") + macro.name;
@@ -146,11 +158,11 @@ void add_macros(Catalog& catalog) {
                  .spec = link,
                  .advice = macro.advice,
                  .needs = {needs::opencl_c(1, macro.since / 10 % 10)},
-                 .kernel = {kernels::build::macros, "report", {macro.name}},
+                 .kernel = in_common_program("report", {macro.name}),
                  .family = id},
                 [macro, position](Rig& rig) {
-                  rig.expect_all(macro_value(rig, position), macro.expected(rig.claims()),
-                                 macro.subject);
+                  const auto expected = macro.expected(rig.claims());
+                  expect_macro(rig, position, {expected, expected}, macro.subject);
                 });
     ++position;
   }
@@ -158,12 +170,8 @@ void add_macros(Catalog& catalog) {
                .summary = "the macro __kernel_exec declares a kernel",
                .spec = link,
                .advice = "Write kernel, with the attributes spelt out.",
-               .kernel = {kernels::build::kernel_exec}},
-              [](Rig& rig) {
-                rig.expect_all(rig.query<cl_uint>(cl::GetKernelInfo, rig.kernel("report"),
-                                                  NAMED(CL_KERNEL_NUM_ARGS)),
-                               1, "the number of the kernel's arguments");
-              });
+               .kernel = in_common_program("by_macro")},
+              declared_by_macro);
 }
 
 }  // namespace clprobe::probes::building

@@ -15,10 +15,12 @@ struct Option {
   const char* text;
   const char* anchor;
   Version since;  // the version of the API
+  // Not if it could hide the warning about another, or is widely refused.
+  bool shares = true;
 };
 
 constexpr Option standard_options[] = {
-    {"opt-disable", "-cl-opt-disable", "optimization-options", 100},
+    {"opt-disable", "-cl-opt-disable", "optimization-options", 100, false},
     {"mad-enable", "-cl-mad-enable", "optimization-options", 100},
     {"fast-relaxed-math", "-cl-fast-relaxed-math", "optimization-options", 100},
     {"no-signed-zeros", "-cl-no-signed-zeros", "optimization-options", 100},
@@ -28,7 +30,7 @@ constexpr Option standard_options[] = {
     {"single-precision-constant", "-cl-single-precision-constant", "math-intrinsics-options", 100},
     {"kernel-arg-info", "-cl-kernel-arg-info", "compiler-options", 120},
     {"uniform-work-group-size", "-cl-uniform-work-group-size", "optimization-options", 200},
-    {"no-subgroup-ifp", "-cl-no-subgroup-ifp", "optimization-options", 210},
+    {"no-subgroup-ifp", "-cl-no-subgroup-ifp", "optimization-options", 210, false},
     {"debug", "-g", "compiler-options", 200},
 };
 
@@ -39,9 +41,20 @@ Need api_of(const Option& option) {
 std::string id_of(const Option& option) { return std::string("build.option.") + option.name; }
 
 // Options from OpenCL 2.0 on may well mean nothing to the older language.
+bool needs_newest_language(const Option& option) { return option.since >= version(2, 0); }
+
 std::string with_its_language(Rig& rig, const Option& option) {
-  const auto standard = option.since >= version(2, 0) ? rig.claims().newest_standard() : "";
+  const auto standard = needs_newest_language(option) ? rig.claims().newest_standard() : "";
   return standard.empty() ? option.text : standard + " " + option.text;
+}
+
+// The probes of acceptance read this program's log, which a cached build may lack.
+KernelSpec arithmetic_with(const std::string& options, bool shares = true) {
+  return {.source = kernels::build::arithmetic,
+          .name = "polynomial",
+          .options = shares ? "" : options,
+          .own_options = shares ? options : "",
+          .caching = Caching::defeated};
 }
 
 void expect_polynomial(Rig& rig, const Program& program, const std::string& options) {
@@ -56,28 +69,40 @@ void expect_polynomial(Rig& rig, const Program& program, const std::string& opti
   });
 }
 
+void expect_silence(Rig& rig, const Program& program, const Option& option) {
+  rig.judge_as(Severity::hazard);
+  expect_no_objection(rig, program, option.text, option.text);
+  if (!rig.shared_program()) return;
+  // A compiler may object only to the first of several options, so then each is tried alone.
+  for (const auto& other : standard_options)
+    expect_no_objection(rig, program, other.text, other.text);
+}
+
 void add_acceptance(Catalog& catalog, const Option& option) {
+  auto kernel = arithmetic_with(option.text, option.shares);
+  kernel.newest_standard = needs_newest_language(option);
   catalog.add({.id = id_of(option),
                .summary = text::format("{} is accepted without a warning", option.text),
                .spec = spec::api(option.anchor),
                .advice = text::format("Leave out {} on this device.", option.text),
                .needs = {api_of(option)},
                .after = {define_control},
-               .kernel = {kernels::build::arithmetic, "", {}, option.text}},
+               .kernel = kernel},
               [option](Rig& rig) {
-                const auto program =
-                    expect_builds(rig, with_its_language(rig, option), Caching::defeated);
-                rig.judge_as(Severity::hazard);
-                expect_no_objection(rig, program, option.text, option.text);
+                check_build(
+                    rig, with_its_language(rig, option),
+                    [&](const Program& program) { expect_silence(rig, program, option); },
+                    Caching::defeated);
               });
 }
 
-void add_computation(Catalog& catalog, ProbeInfo info, const std::string& options) {
+void add_computation(Catalog& catalog, ProbeInfo info, const std::string& options, bool shares) {
   info.spec = spec::api("optimization-options");
-  info.kernel = {kernels::build::arithmetic, "", {}, options};
+  info.kernel = arithmetic_with(options, shares);
   info.family = info.id;
   catalog.add(std::move(info), [options](Rig& rig) {
-    expect_polynomial(rig, expect_builds(rig, options), options);
+    check_build(rig, options,
+                [&](const Program& program) { expect_polynomial(rig, program, options); });
   });
 }
 
@@ -128,7 +153,6 @@ void unclaimed_rounding(Rig& rig) {
 void add_rounding(Catalog& catalog) {
   const auto claimed =
       needs::property("CL_DEVICE_SINGLE_FP_CONFIG", "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT");
-  const KernelSpec kernel{kernels::build::rounding, "", {}, correct_rounding};
   catalog.add({.id = "build.rounding.claimed",
                .summary = text::format("{} rounds division and sqrt correctly", correct_rounding),
                .spec = spec::api("math-intrinsics-options"),
@@ -136,8 +160,11 @@ void add_rounding(Catalog& catalog) {
                .needs = {claimed, needs::opencl(1, 2),
                          needs::property("CL_DEVICE_SINGLE_FP_CONFIG", "CL_FP_ROUND_TO_NEAREST")},
                .after = {define_control},
-               .kernel = kernel},
-              [](Rig& rig) { expect_correct_rounding(rig, expect_builds(rig, correct_rounding)); });
+               .kernel = in_common_program("divide_and_root", {}, correct_rounding)},
+              [](Rig& rig) {
+                check_build(rig, correct_rounding,
+                            [&](const Program& program) { expect_correct_rounding(rig, program); });
+              });
   catalog.add(
       {.id = "build.rounding.unclaimed",
        .summary = text::format("{} is refused unless the device claims it", correct_rounding),
@@ -145,49 +172,52 @@ void add_rounding(Catalog& catalog) {
        .advice = "Ask CL_DEVICE_SINGLE_FP_CONFIG before relying on the option.",
        .needs = {lacking(claimed), needs::opencl(1, 2)},
        .after = {define_control},
-       .kernel = kernel},
+       .kernel = {kernels::build::rounding, "", {}, correct_rounding}},
       unclaimed_rounding);
 }
 
-void add_effect(Catalog& catalog, ProbeInfo info, const std::string& option,
-                const std::string& expression, cl_int expected) {
+void add_effect(Catalog& catalog, ProbeInfo info, const std::string& what, cl_int expected) {
   info.after = {define_control};
   info.family = info.id;
-  info.kernel = {
-      Source(kernels::build::value).replacing({{"EXPRESSION", expression}}), "", {}, option};
+  const auto subject = text::format("with {}, {}", info.kernel.own_options, what);
   catalog.add(std::move(info), [=](Rig& rig) {
-    rig.expect_all(reported_by(rig, rig.kernel("report")), expected,
-                   text::format("with {}, {}", option, expression));
+    rig.shared_or_alone([&] { rig.expect_all(reported_by(rig, rig.kernel()), expected, subject); });
   });
 }
 
 void add_effects(Catalog& catalog) {
+  auto relaxed_macro = arithmetic_with("-cl-fast-relaxed-math");
+  relaxed_macro.name = "relaxed_macro";
   add_effect(catalog,
              {.id = "build.effect.fast-relaxed-math",
               .summary = "-cl-fast-relaxed-math defines __FAST_RELAXED_MATH__",
               .spec = spec::api("optimization-options"),
-              .advice = "Pass a macro of your own beside the option."},
-             "-cl-fast-relaxed-math", "__FAST_RELAXED_MATH__", 1);
+              .advice = "Pass a macro of your own beside the option.",
+              .kernel = relaxed_macro},
+             "__FAST_RELAXED_MATH__ (-1 if undefined)", 1);
+  // Away from the relaxing options, which might narrow doubles too.
   add_effect(catalog,
              {.id = "build.effect.single-precision-constant",
               .summary = "-cl-single-precision-constant makes floats of double literals",
               .spec = spec::api("math-intrinsics-options"),
               .advice = "Write the suffix f on each literal.",
-              .needs = {needs::fp64()}},
-             "-cl-single-precision-constant", "(int)(16777217.0 - 16777216.0)", 0);
+              .needs = {needs::fp64()},
+              .kernel = in_common_program("double_literals", {}, "-cl-single-precision-constant")},
+             "(int)(16777217.0 - 16777216.0)", 0);
   add_computation(catalog,
                   {.id = "build.effect.opt-disable",
                    .summary = "a kernel built with -cl-opt-disable computes the same",
                    .advice = "Leave out -cl-opt-disable.",
                    .after = {"build.option.opt-disable"}},
-                  "-cl-opt-disable");
+                  "-cl-opt-disable", false);
   add_computation(catalog,
                   {.id = "build.effect.relaxed-math",
                    .summary = "exact arithmetic stays exact under all the relaxing options at once",
                    .advice = "Leave out the options that relax arithmetic.",
                    .after = {"build.option.fast-relaxed-math", "build.option.mad-enable",
                              "build.option.no-signed-zeros", "build.option.denorms-are-zero"}},
-                  "-cl-fast-relaxed-math -cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero");
+                  "-cl-fast-relaxed-math -cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero",
+                  true);
   catalog.add({.id = "build.effect.each-option",
                .summary = "a kernel computes the same under each standard option",
                .spec = spec::api("compiler-options"),

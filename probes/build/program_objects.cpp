@@ -6,7 +6,9 @@
 namespace clprobe::probes::building {
 namespace {
 
-constexpr const char* pair_options = "-D BINS=8";
+constexpr const char* other_settings = "-D BLOCK_SIZE=32 -D BINS=4";
+// These get past the preprocessor, which takes the unknown name for 0.
+constexpr const char* bad_settings = "-D BLOCK_SIZE=16 -D BINS=(8+never_declared)";
 
 void before_the_build(Rig& rig) {
   const auto program = rig.program_from(rig.source());
@@ -21,22 +23,22 @@ void before_the_build(Rig& rig) {
 }
 
 void options_are_kept(Rig& rig) {
-  const auto options = rig.query_text(cl::GetProgramBuildInfo, declared_program(rig), rig.device(),
+  const auto options = rig.query_text(cl::GetProgramBuildInfo, rig.program(), rig.device(),
                                       NAMED(CL_PROGRAM_BUILD_OPTIONS));
-  rig.expect_text(options, {pair_options}, "CL_PROGRAM_BUILD_OPTIONS");
+  rig.expect_text(options, {good_settings}, "CL_PROGRAM_BUILD_OPTIONS");
 }
 
 void kernel_names(Rig& rig) {
-  const auto program = declared_program(rig);
+  const auto program = rig.program();
   rig.expect_all(rig.query<std::size_t>(cl::GetProgramInfo, program, NAMED(CL_PROGRAM_NUM_KERNELS)),
                  2, "CL_PROGRAM_NUM_KERNELS");
   const auto names = rig.query_text(cl::GetProgramInfo, program, NAMED(CL_PROGRAM_KERNEL_NAMES));
-  rig.expect_text(names, {"first;second", "second;first"}, "CL_PROGRAM_KERNEL_NAMES");
+  rig.expect_text(names, {"report;twice", "twice;report"}, "CL_PROGRAM_KERNEL_NAMES");
   rig.expect_count(names, "helper", 0, "CL_PROGRAM_KERNEL_NAMES");
 }
 
 void all_kernels(Rig& rig) {
-  const auto program = declared_program(rig);
+  const auto program = rig.program();
   const auto count = rig.single<cl_uint>("count");
   rig.call(cl::CreateKernelsInProgram, program, 0, nullptr, count);
   rig.expect_all(count, 2, "the number of kernels from clCreateKernelsInProgram");
@@ -49,13 +51,13 @@ void all_kernels(Rig& rig) {
     return name;
   };
   const auto one = name_of_kernel(0);
-  rig.expect_text(one, {"first", "second"}, "one kernel's name");
-  rig.expect_text(name_of_kernel(1), {one.view() == "first" ? "second" : "first"},
+  rig.expect_text(one, {"report", "twice"}, "one kernel's name");
+  rig.expect_text(name_of_kernel(1), {one.view() == "report" ? "twice" : "report"},
                   "the other kernel's name");
 }
 
 void owners(Rig& rig) {
-  const auto program = declared_program(rig);
+  const auto program = rig.program();
   rig.expect_all(rig.query<cl_uint>(cl::GetProgramInfo, program, NAMED(CL_PROGRAM_NUM_DEVICES)), 1,
                  "CL_PROGRAM_NUM_DEVICES");
   const auto device =
@@ -64,6 +66,9 @@ void owners(Rig& rig) {
   const auto context =
       rig.query<cl_context>(cl::GetProgramInfo, program, NAMED(CL_PROGRAM_CONTEXT));
   rig.expect_same(context.element(), rig.context(), "CL_PROGRAM_CONTEXT");
+  const auto owner =
+      rig.query<cl_program>(cl::GetKernelInfo, rig.kernel(), NAMED(CL_KERNEL_PROGRAM));
+  rig.expect_same(owner.element(), program, "CL_KERNEL_PROGRAM");
 }
 
 void add_queries(Catalog& catalog) {
@@ -75,7 +80,7 @@ void add_queries(Catalog& catalog) {
                  .advice = "Keep track of this yourself, instead of asking the program.",
                  .needs = {needs::opencl(1, minor_version)},
                  .after = {define_control},
-                 .kernel = {kernels::build::pair, "first", {"second"}, pair_options},
+                 .kernel = {kernels::build::settings, "report", {"twice"}, good_settings},
                  .family = id},
                 body);
   };
@@ -87,21 +92,21 @@ void add_queries(Catalog& catalog) {
       "clGetProgramInfo", 2, kernel_names);
   add("build.info.all-kernels", "clCreateKernelsInProgram makes each kernel once",
       "clCreateKernelsInProgram", 0, all_kernels);
-  add("build.info.owners", "a program names its context and its device", "clGetProgramInfo", 0,
-      owners);
+  add("build.info.owners", "a program names its context and its device, and a kernel its program",
+      "clGetProgramInfo", 0, owners);
 }
 
 void with_other_options(Rig& rig) {
-  const auto program = expect_builds(rig, "-D BINS=8");
+  const auto program = expect_builds(rig, good_settings);
   rig.expect_all(reported_by(rig, program), 8, "BINS after the first build");
-  rig.expect_success(rig.try_build(program, "-D BINS=9"), "a second build");
-  rig.expect_all(reported_by(rig, program), 9, "BINS after building again with -D BINS=9");
+  rig.expect_success(rig.try_build(program, other_settings), "a second build");
+  rig.expect_all(reported_by(rig, program), 4, "BINS after building again with -D BINS=4");
 }
 
 void after_a_failure(Rig& rig) {
   const auto program = rig.program_from(rig.source());
-  rig.expect_refused(rig.try_build(program, ""), "a source with an undeclared name");
-  expect_builds(rig, program, "-D BINS=8", "a good build after a failed one");
+  rig.expect_refused(rig.try_build(program, bad_settings), "a source with an undeclared name");
+  expect_builds(rig, program, good_settings, "a good build after a failed one");
   rig.expect_all(reported_by(rig, program), 8, "BINS after the good build");
 }
 
@@ -126,10 +131,10 @@ void notified(Rig& rig, const char* options, Named outcome) {
 }
 
 void after_unloading(Rig& rig) {
-  const auto before = expect_builds(rig, "-D BINS=8");
+  const auto before = expect_builds(rig, good_settings);
   rig.call(cl::UnloadPlatformCompiler, rig.platform());
   rig.expect_all(reported_by(rig, before), 8, "BINS in a program from before the unloading");
-  rig.expect_all(reported_by(rig, expect_builds(rig, "-D BINS=9", Caching::defeated)), 9,
+  rig.expect_all(reported_by(rig, expect_builds(rig, other_settings, Caching::defeated)), 4,
                  "BINS in a program from after the unloading");
 }
 
@@ -137,7 +142,7 @@ void after_unloading(Rig& rig) {
 
 void add_program_objects(Catalog& catalog) {
   add_queries(catalog);
-  const KernelSpec bins{Source(kernels::build::value).replacing({{"EXPRESSION", "BINS"}})};
+  const KernelSpec bins{kernels::build::settings};
   const auto link = spec::api("clBuildProgram");
   constexpr const char* new_program = "Create a new program for each build.";
   constexpr const char* no_callback = "Build without a callback, on a thread of your own.";
@@ -168,7 +173,7 @@ void add_program_objects(Catalog& catalog) {
                .advice = no_callback,
                .after = {define_control},
                .kernel = bins},
-              [](Rig& rig) { notified(rig, "-D BINS=8", NAMED(CL_BUILD_SUCCESS)); });
+              [](Rig& rig) { notified(rig, good_settings, NAMED(CL_BUILD_SUCCESS)); });
   catalog.add({.id = "build.callback.failure",
                .summary = "a build that fails calls its callback too",
                .spec = link,
@@ -177,7 +182,7 @@ void add_program_objects(Catalog& catalog) {
                .kernel = bins},
               [](Rig& rig) {
                 rig.in_case("a build that fails",
-                            [&] { notified(rig, "", NAMED(CL_BUILD_ERROR)); });
+                            [&] { notified(rig, bad_settings, NAMED(CL_BUILD_ERROR)); });
               });
   catalog.add({.id = "build.unload-compiler",
                .summary = "programs run and build after clUnloadPlatformCompiler",

@@ -90,13 +90,6 @@ std::string with_windows_line_ends() {
       "\r\n");
 }
 
-// C99 promises 4,095 characters. Generated tables go far beyond that.
-std::string with_a_long_line() {
-  std::string table = "constant int table[] = {";
-  for (int i = 0; i < 2000; ++i) table += text::format("{}, ", i);
-  return table + "};\n" + plain();
-}
-
 struct Form {
   const char* name;
   const char* what;
@@ -115,11 +108,10 @@ constexpr Form forms[] = {
      },
      "Keep the source to ASCII."},
     {"byte-order-mark", "a source that starts with a byte order mark",
-     [] { return "\xEF\xBB\xBF" + plain(); }, "Save the source without a byte order mark."},
+     [] { return "\xEF\xBB\xBF// A comment.\n\n" + plain(); },
+     "Save the source without a byte order mark."},
     {"no-final-newline", "a source that ends in a comment without a newline",
      [] { return plain() + "// The end."; }, "End the source with a newline."},
-    {"long-line", "a source with a line of 10,000 characters", with_a_long_line,
-     "Break up long lines."},
 };
 
 }  // namespace
@@ -141,6 +133,17 @@ void add_sources(Catalog& catalog) {
                   rig.kernel(program, "report");
                 });
   }
+  catalog.add({.id = "build.source.long-line",
+               .summary = "a source with a line of 10,000 characters builds",
+               .spec = spec::api("clCreateProgramWithSource"),
+               .advice = "Break up long lines.",
+               .severity = Severity::hazard,
+               .kernel = in_common_program("last_entry"),
+               .family = "build.source.long-line"},
+              [](Rig& rig) {
+                check_build(rig, "",
+                            [&](const Program& program) { rig.kernel(program, "last_entry"); });
+              });
 }
 
 }  // namespace clprobe::probes::building

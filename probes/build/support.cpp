@@ -72,11 +72,14 @@ Host<cl_int> reported_by(Rig& rig, const Program& program, std::size_t count) {
   return values;
 }
 
+std::string quoted_options(const std::string& options) {
+  return "'" + text::printable(text::shortened(options, longest_quote)) + "'";
+}
+
 Program expect_builds(Rig& rig, const std::string& options, Caching caching) {
   auto program = rig.program_from(rig.source(), caching);
-  const auto shown = text::printable(text::shortened(options, longest_quote));
   expect_builds(rig, program, options,
-                options.empty() ? "the source" : "a build with '" + shown + "'");
+                options.empty() ? "the source" : "a build with " + quoted_options(options));
   return program;
 }
 
@@ -91,13 +94,16 @@ void expect_program_refused(Rig& rig, const Tried<Program>& created, const std::
   rig.expect_refused(exists ? rig.try_build(created.result, "") : created.status, what);
 }
 
-Program declared_program(Rig& rig) {
-  auto program = rig.handle<cl_program>();
-  rig.call(cl::GetKernelInfo, rig.kernel(), NAMED(CL_KERNEL_PROGRAM), sizeof(cl_program), program,
-           nullptr);
-  rig.call(cl::RetainProgram, program);
-  return program;
+void check_build(Rig& rig, const std::string& options,
+                 const std::function<void(const Program&)>& check, Caching caching) {
+  rig.shared_or_alone([&] {
+    const auto shared = rig.shared_program();
+    if (shared) expect_build_status(rig, *shared, NAMED(CL_BUILD_SUCCESS), "after a build");
+    check(shared ? *shared : expect_builds(rig, options, caching));
+  });
 }
+
+void blame_the_preprocessor(Attempt& failure) { failure.wrong_result = false; }
 
 std::string objection_to(std::string_view log, std::string_view name) {
   for (const auto line : text::lines(log.substr(0, log_searched))) {
@@ -122,19 +128,6 @@ void expect_build_status(Rig& rig, const Program& program, Named expected,
                          const std::string& when) {
   rig.expect_all(build_status(rig, program), static_cast<cl_build_status>(expected.value),
                  text::format("the build status {}, which should be {}", when, expected.name));
-}
-
-bool is_identifier(std::string_view name) {
-  return !name.empty() && std::isdigit(static_cast<unsigned char>(name.front())) == 0 &&
-         std::all_of(name.begin(), name.end(),
-                     [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
-}
-
-std::string listed(const text::Strings& names) {
-  constexpr std::size_t most = 6;
-  if (names.size() <= most) return text::join(names, ", ");
-  const text::Strings first(names.begin(), names.begin() + most - 1);
-  return text::format("{} and {} more", text::join(first, ", "), names.size() - first.size());
 }
 
 Need lacking(const Need& need) {

@@ -10,6 +10,8 @@ Host<cl_int> reported_by(Rig& rig, const Kernel& kernel, std::size_t count = 1);
 // The same for the program's kernel "report", which is then released so that it can be rebuilt.
 Host<cl_int> reported_by(Rig& rig, const Program& program, std::size_t count = 1);
 
+// Options as a summary shows them.
+std::string quoted_options(const std::string& options);
 // Builds the probe's source with exactly these options, and expects that to succeed.
 Program expect_builds(Rig& rig, const std::string& options, Caching caching = Caching::allowed);
 // `what` completes "... is refused".
@@ -17,8 +19,13 @@ void expect_builds(Rig& rig, const Program& program, const std::string& options,
                    const std::string& what);
 // Either its creation or its build may be what refuses a program.
 void expect_program_refused(Rig& rig, const Tried<Program>& created, const std::string& what);
-// The program of the probe's declared kernel, which it shares with others.
-Program declared_program(Rig& rig);
+// Gives `check` the program that the probe shares. If that does not build or fails the check, it
+// gets the probe's own source, built with exactly these options, and only that counts.
+void check_build(Rig& rig, const std::string& options,
+                 const std::function<void(const Program&)>& check,
+                 Caching caching = Caching::allowed);
+// For ProbeInfo::diagnose. A wrong macro is not worth trying again without the optimiser.
+void blame_the_preprocessor(Attempt& failure);
 
 // The line of a log that both names `name` and objects to something, or "". A log may well repeat
 // the options, or warn of other things.
@@ -29,11 +36,6 @@ void expect_no_objection(Rig& rig, const Program& program, const std::string& na
 
 // `expected` is a constant such as NAMED(CL_BUILD_SUCCESS).
 void expect_build_status(Rig& rig, const Program& program, Named expected, const std::string& when);
-
-// Whether a name that comes from a driver can stand in a source.
-bool is_identifier(std::string_view name);
-// "a, b, c and 4 more".
-std::string listed(const text::Strings& names);
 
 inline constexpr Version selectable_languages[] = {110, 120, 200, 300, 310};
 

@@ -1,5 +1,6 @@
 // Whether what a device advertises is there, and the reverse.
 #include <algorithm>
+#include <cctype>
 
 #include "battery.hpp"
 #include "extensions/parts.hpp"
@@ -63,6 +64,19 @@ std::vector<LanguageExtension> advertised_for(const Claims& claims, Version lang
 }
 
 Version newest_language(const Claims& claims) { return claims.c_versions().back(); }
+
+bool is_identifier(std::string_view name) {
+  return !name.empty() && std::isdigit(static_cast<unsigned char>(name.front())) == 0 &&
+         std::all_of(name.begin(), name.end(),
+                     [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
+}
+
+std::string listed(const text::Strings& names) {
+  constexpr std::size_t most = 6;
+  if (names.size() <= most) return text::join(names, ", ");
+  const text::Strings first(names.begin(), names.begin() + most - 1);
+  return text::format("{} and {} more", text::join(first, ", "), names.size() - first.size());
+}
 
 }  // namespace clprobe::probes::extending
 

@@ -148,7 +148,8 @@ void add_extension_macros(Catalog& catalog) {
                .spec = link,
                .advice = std::string("Do not trust #ifdef. ") + ask_the_device,
                .severity = Severity::hazard,
-               .kernel = known_macro_reporter(false)},
+               .kernel = known_macro_reporter(false),
+               .diagnose = blame_the_preprocessor},
               others_are_undefined);
 }
 

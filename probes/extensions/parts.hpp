@@ -19,6 +19,11 @@ const LanguageExtension& language_extension(std::string_view name);
 std::vector<LanguageExtension> advertised_for(const Claims& claims, Version language);
 Version newest_language(const Claims& claims);
 
+// Whether a name that comes from a driver can stand in a source.
+bool is_identifier(std::string_view name);
+// "a, b, c and 4 more".
+std::string listed(const text::Strings& names);
+
 // The kernels that use an extension, as far as the device claims what they need.
 text::Strings parts_using(const std::string& extension, const Claims& claims);
 const Source& all_uses();

@@ -1,20 +1,21 @@
 // The directive that enables an extension, and the choice of language that it must survive.
 #include "extensions/parts.hpp"
 #include "kernels/build.hpp"
+#include "kernels/extensions.hpp"
 
 namespace clprobe::probes::extending {
 namespace {
 
 constexpr const char* directives = "preprocessor-directives-for-optional-extensions";
 
-std::string pragma(std::string_view name, std::string_view behaviour) {
-  return text::format("#pragma OPENCL EXTENSION {} : {}\n", name, behaviour);
+std::string enabling(std::string_view name) {
+  return text::format("#pragma OPENCL EXTENSION {} : enable\n", name);
 }
 
 std::string enabling_all_advertised(const Claims& claims) {
   std::string lines;
   for (const auto& name : text::words(claims.text("CL_DEVICE_EXTENSIONS"))) {
-    if (is_identifier(name)) lines += pragma(name, "enable");
+    if (is_identifier(name)) lines += enabling(name);
   }
   if (lines.empty()) Rig::skip("the device advertises no extension");
   return lines;
@@ -26,7 +27,7 @@ void pragmas_are_silent(Rig& rig) {
   const auto extensions = advertised_for(claims, newest_language(claims));
   if (extensions.empty()) Rig::skip("the device advertises no extension of the language");
   std::string lines;
-  for (const auto& extension : extensions) lines += pragma(extension.name, "enable");
+  for (const auto& extension : extensions) lines += enabling(extension.name);
   const auto program = rig.program_from(lines + rig.source(), Caching::defeated);
   expect_builds(rig, program, claims.newest_standard(), "the pragma of an advertised extension");
 
@@ -46,14 +47,29 @@ void all_are_enabled(Rig& rig) {
                 "a source that enables every advertised extension");
 }
 
+void all_are_disabled(Rig& rig) {
+  check_build(rig, "", [&](const Program& program) { rig.kernel(program, "report"); });
+}
+
 // The specification asks for an error. A warning tells a reader as much.
 void unknown_is_pointed_out(Rig& rig) {
-  constexpr const char* name = "cl_khr_no_such_extension";
-  const auto program = rig.program_from(pragma(name, "enable") + rig.source(), Caching::defeated);
-  const auto status = rig.try_build(program, "");
-  if (!status.ok()) return rig.expect_refused(status, "the pragma");
-  rig.phrase_next("enabling an extension that does not exist draws neither error nor warning");
-  rig.expect_text(rig.build_log(program), {name}, "the build log");
+  rig.shared_or_alone([&] {
+    auto program = rig.shared_program();
+    if (!program) {
+      program = rig.program_from(rig.source(), Caching::defeated);
+      const auto status = rig.try_build(*program, "");
+      if (!status.ok()) return rig.expect_refused(status, "the pragma");
+    }
+    rig.phrase_next("enabling an extension that does not exist draws neither error nor warning");
+    rig.expect_text(rig.build_log(*program), {"cl_khr_no_such_extension"}, "the build log");
+  });
+}
+
+KernelSpec with_pragma(const std::string& section) {
+  return {.source = kernels::extensions::pragmas,
+          .name = "report",
+          .parts = {section},
+          .caching = Caching::defeated};
 }
 
 // Something that the device advertises, and the parts of all_uses() that need it.
@@ -123,7 +139,7 @@ void extensions_survive(Rig& rig, Version language) {
 void add_pragmas(Catalog& catalog) {
   const auto add = [&](ProbeInfo info, void (*body)(Rig&)) {
     info.spec = spec::c(directives);
-    info.kernel = {kernels::build::plain};
+    if (!info.kernel.source) info.kernel = {kernels::build::plain};
     info.family = info.id;
     catalog.add(std::move(info), body);
   };
@@ -138,15 +154,14 @@ void add_pragmas(Catalog& catalog) {
       all_are_enabled);
   add({.id = "extensions.pragma.disable-all",
        .summary = "a source can disable all extensions",
-       .advice = "Leave out the pragma: extensions start disabled."},
-      [](Rig& rig) {
-        expect_builds(rig, rig.program_from(pragma("all", "disable") + rig.source()), "",
-                      "the pragma 'all : disable'");
-      });
+       .advice = "Leave out the pragma: extensions start disabled.",
+       .kernel = with_pragma("disable-all")},
+      all_are_disabled);
   add({.id = "extensions.pragma.unknown",
        .summary = "enabling an extension that does not exist draws an error or a warning",
        .advice = "Test for an extension with #ifdef, not with its pragma.",
-       .severity = Severity::note},
+       .severity = Severity::note,
+       .kernel = with_pragma("unknown")},
       unknown_is_pointed_out);
 }
 

@@ -76,8 +76,10 @@ std::string id_from(const char* prefix, const Use& use) {
   return prefix + text::replace_all(use.kernel, "_", "-");
 }
 
+// Atomics crash some compilers, so they share a program only with each other.
 KernelSpec kernel_of(const Use& use) {
-  return {.source = all_uses(),
+  const bool is_atomic = std::string_view(use.kernel).ends_with("_atomics");
+  return {.source = is_atomic ? Source(kernels::extensions::atomics) : all_uses(),
           .name = use.kernel,
           .parts = {use.extension},
           .newest_standard = !language_extension(use.extension).belongs_to_default_language()};
@@ -147,6 +149,8 @@ void unadvertised_is_refused(Rig& rig, const Use& use) {
 
 void add_unadvertised(Catalog& catalog, const Use& use) {
   const auto id = id_from("extensions.unadvertised.", use);
+  // It is meant not to build, so it must stay out of the program of the advertised uses.
+  const Source own_source(id, [&use] { return kernel_of(use).text(); });
   catalog.add(
       {.id = id,
        .summary = text::format("a kernel cannot use {} unless it is advertised", use.extension),
@@ -154,7 +158,7 @@ void add_unadvertised(Catalog& catalog, const Use& use) {
        .advice = "Ask the device for its extensions: a build that succeeds proves nothing.",
        .severity = Severity::note,
        .needs = {lacking(needs::extension(use.extension))},
-       .kernel = kernel_of(use),
+       .kernel = {own_source},
        .family = id},
       [&use](Rig& rig) { unadvertised_is_refused(rig, use); });
 }

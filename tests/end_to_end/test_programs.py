@@ -14,6 +14,10 @@ KNOWN_FAULTS = [
     ("build.define.one-letter", "crashed", "violation", ["rusticl"]),
     ("build.whitespace.newline", "crashed", "hazard", MESA + ["oclgrind"]),
     ("build.whitespace.newline", "odd", "hazard", POCL + ["intel"]),
+    # These share a program with probes that pass.
+    ("build.option.debug", "odd", "violation", ["rusticl"]),
+    ("build.effect.fast-relaxed-math", "odd", "violation", ["oclgrind"]),
+    ("build.effect.single-precision-constant", "odd", "violation", ["oclgrind"]),
     ("build.std.default", "odd", "violation", POCL),
     ("extensions.std.cl1-2", "odd", "violation", ["pocl-7.1"]),
     ("extensions.std.cl1-2", "odd", "hazard", ["intel"]),

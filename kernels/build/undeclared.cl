@@ -1,3 +1,3 @@
 kernel void report(global int* out) {
-  *out = EXPRESSION;
+  *out = never_declared;
 }
