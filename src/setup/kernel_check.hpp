@@ -11,6 +11,6 @@ namespace clprobe {
 void check_kernels(Survey& survey, std::size_t jobs);
 
 // Explains a failed smoke probe in the same way. It is no violation if the machine is at fault.
-void explain_smoke_failures(DeviceReport& device, const Target& target = {});
+void explain_smoke_failures(DeviceReport& device, const Target& target);
 
 }  // namespace clprobe

@@ -77,6 +77,8 @@ def test_pocl_has_no_device_until_it_is_given_a_cache(at_home, driver):
 def test_pocl_builds_nothing_in_a_cache_that_has_become_read_only(at_home, driver):
     report = at_home(driver, "doctor", status=1, folders=".cache/pocl/kcache")
     assert_blames_the_cache(setup_check(report, "setup.kernel"))
+    (failure,) = failures_of(at_home(driver, *PROBES, status=3)).values()
+    assert_blames_the_cache(failure)
 
 
 @pytest.mark.parametrize("options", ["-include here/empty.h", "-Ihere -include empty.h"])
