@@ -30,8 +30,8 @@ std::vector<std::string> list_folder(const std::string& path);
 
 // At most `limit` bytes, starting at `offset`.
 std::string read_file(const std::string& path, std::size_t limit, std::uint64_t offset = 0);
-// Makes it the current folder, unless an environment variable names a folder relative to this one,
-// as a driver's cache may be named.
+// Makes it the current folder, unless a variable or a loaded library has a relative path to
+// something in the present one.
 void enter_folder(const std::string& path);
 void make_folder(const std::string& path);
 // Creates the folders on the way.
