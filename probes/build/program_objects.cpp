@@ -35,6 +35,9 @@ void kernel_names(Rig& rig) {
   const auto names = rig.query_text(cl::GetProgramInfo, program, NAMED(CL_PROGRAM_KERNEL_NAMES));
   rig.expect_text(names, {"report;twice", "twice;report"}, "CL_PROGRAM_KERNEL_NAMES");
   rig.expect_count(names, "helper", 0, "CL_PROGRAM_KERNEL_NAMES");
+  rig.expect_text(
+      rig.query_text(cl::GetKernelInfo, rig.kernel("twice"), NAMED(CL_KERNEL_FUNCTION_NAME)),
+      {"twice"}, "the name of a kernel that was made from that list");
 }
 
 void all_kernels(Rig& rig) {
