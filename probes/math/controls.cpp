@@ -7,8 +7,6 @@
 namespace clprobe::probes::numeric {
 namespace {
 
-std::string feature_of(const Type& type) { return text::format("fp{}", type.bits); }
-
 // Every step is exact, and the results take all of the type's digits.
 Batch exact_products(Rig& /*rig*/, const Form& form) {
   const auto& type = form.result.type;
@@ -42,20 +40,6 @@ Batch denormal_products(Rig& rig, const Form& form) {
 }
 
 }  // namespace
-
-SuiteProgram float_program(Catalog& catalog, const std::string& name, const Type& type) {
-  const auto full_name = text::format("{} {}", type.name, name);
-  if (type == f32) return {catalog, full_name};
-  return {catalog,
-          full_name,
-          {.extension = "cl_khr_" + feature_of(type),
-           .needs = {type == f64 ? needs::fp64() : needs::fp16()},
-           .control = "math." + feature_of(type)}};
-}
-
-std::string typed_id(const std::string& id, const Type& type) {
-  return type == f32 ? id : id + "." + type.name;
-}
 
 void add_float_controls(Suite& suite, const Type& type) {
   const Shape shape{type};

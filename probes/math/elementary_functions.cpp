@@ -38,6 +38,12 @@ FloatFunction unary(const std::string& name, FloatResult (*reference)(const Poin
   return {name, name + "(x)", reference, usual, usual_second, exact};
 }
 
+FloatFunction of_radians(const std::string& name, FloatResult (*reference)(const Point&)) {
+  auto function = unary(name, reference);
+  function.is_bulky = true;
+  return function;
+}
+
 FloatFunction power(const std::string& name, FloatResult (*reference)(const Point&), Exact exact,
                     const char* signature) {
   return {name, name + "(x, y)", reference, {-2, 20}, {-20, 20}, exact, signature};
@@ -49,9 +55,9 @@ Chapter circular_functions() {
           {{"trigonometry",
             "relative-error-as-ulps",
             "Reduce the angle to [-pi, pi] yourself, and allow for the error.",
-            {unary("sin", CLPROBE_GIVES(host::sin(x))),
-             unary("cos", CLPROBE_GIVES(host::cos(x))),
-             unary("tan", CLPROBE_GIVES(host::tan(x))),
+            {of_radians("sin", CLPROBE_GIVES(host::sin(x))),
+             of_radians("cos", CLPROBE_GIVES(host::cos(x))),
+             of_radians("tan", CLPROBE_GIVES(host::tan(x))),
              {"sincos", "sincos(x, &w)", CLPROBE_GIVES(host::sin(x))},
              {.name = "sincos",
               .expression = "sincos(x, &w)",

@@ -58,6 +58,8 @@ struct FloatFunction {
   Measure measure = Measure::ulps;
   bool only_usual = false;
   Real largest_x = HUGE_VALL;  // in size, of those that are finite
+  // With fma in software its float code is huge, and a kernel of several takes a minute to compile.
+  bool is_bulky = false;
 };
 
 // Functions that drivers build from the same parts, so that their failures are one oddity.
@@ -72,7 +74,7 @@ struct FunctionGroup {
 struct Chapter {
   const char* name;
   std::vector<FunctionGroup> groups;
-  bool is_large = false;  // in double it is as much as one program should hold
+  bool is_large = false;  // in double, it fills a program
 };
 
 Chapter basic_functions();

@@ -103,9 +103,11 @@ void add_group(Catalog& catalog, Suite& suite, const FunctionGroup& group, const
     info.id = typed_id(is_by_name ? "math." + rows.front().name : info.family, type);
     info.summary =
         text::format("{} right on {}, within the allowed error", subject_of(rows), type.name);
-    suite.add(info,
-              lister_of(rows, type, Coverage::standard, {some_width(group.name, type, widest)}),
-              type == f32 ? error_fact_of(rows.front()) : "");
+    const bool is_alone = type == f32 && rows.front().is_bulky;
+    auto home = is_alone ? Suite(float_program(catalog, info.id, type), rows.front().name) : suite;
+    home.add(info,
+             lister_of(rows, type, Coverage::standard, {some_width(group.name, type, widest)}),
+             type == f32 ? error_fact_of(rows.front()) : "");
     add_sweep(catalog, info, rows, type);
   }
 }

@@ -7,6 +7,8 @@
 
 namespace clprobe::probes::numeric {
 
+// As in "fp64".
+std::string feature_of(const Type& type);
 // A program that enables the type, and whose probes need it and its plain control.
 SuiteProgram float_program(Catalog& catalog, const std::string& name, const Type& type);
 // An id for the type: as it is for float, and with ".double" or ".half" for the others.

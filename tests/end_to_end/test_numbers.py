@@ -63,6 +63,10 @@ def test_a_function_that_is_wrong_anyway_is_not_blamed_on_denormals(battery):
     assert "math.denormals.pointers" not in failures
 
 
+def test_a_char_that_branches_corrupt_is_not_blamed_on_its_conversion_to_float(battery):
+    assert results_of(battery("rusticl"))["math.from-integer"]["outcome"] == "ok"
+
+
 def test_the_log_names_every_wrong_function_of_a_group(battery):
     log = results_of(battery("pocl"))["math.half-turns.double"]["log"]
     assert all(name in log for name in ["sinpi(", "cospi(", "tanpi("])
