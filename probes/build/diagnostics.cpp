@@ -74,6 +74,12 @@ void warning_is_an_error(Rig& rig) {
   rig.expect_refused(status, "with -Werror, a source with a warning");
 }
 
+void warning_is_no_error_again(Rig& rig) {
+  warning_is_an_error(rig);
+  const auto status = rig.try_build(rig.program_from(rig.source(), Caching::defeated), "");
+  rig.expect_success(status, "after another program's build with -Werror, a warning without it");
+}
+
 void add_warnings(Catalog& catalog) {
   catalog.add({.id = warning_control,
                .summary = "a warning reaches the build log, and does not fail the build",
@@ -83,7 +89,33 @@ void add_warnings(Catalog& catalog) {
                .kernel = {kernels::build::warning},
                .family = warning_control},
               warning_is_logged);
-  // A compiler may stay silent for the rest of its process, which would mislead later probes.
+  // A compiler may keep these options for the rest of its process, which would mislead later
+  // probes.
+  catalog.add({.id = "build.warnings.clean-source",
+               .summary = "a source without a flaw builds with -Werror",
+               .spec = spec::api("compiler-options"),
+               .advice = "Leave out -Werror.",
+               .severity = Severity::hazard,
+               .after = {define_control},
+               .kernel = {kernels::build::plain, "", {}, "-Werror"},
+               .isolation = Isolation::damaging},
+              [](Rig& rig) { expect_builds(rig, "-Werror", Caching::defeated); });
+  catalog.add({.id = "build.warnings.as-errors",
+               .summary = "-Werror makes a warning fail the build",
+               .spec = spec::api("compiler-options"),
+               .advice = "Search the build log for warnings yourself.",
+               .after = {warning_control, "build.warnings.clean-source"},
+               .kernel = {kernels::build::warning, "", {}, "-Werror"},
+               .isolation = Isolation::damaging},
+              warning_is_an_error);
+  catalog.add({.id = "build.warnings.forgotten",
+               .summary = "-Werror holds only for the build that is given it",
+               .spec = spec::api("compiler-options"),
+               .advice = "Give -Werror to every build of a process, or to none.",
+               .after = {"build.warnings.as-errors"},
+               .kernel = {kernels::build::warning},
+               .isolation = Isolation::damaging},
+              warning_is_no_error_again);
   catalog.add({.id = "build.warnings.silenced",
                .summary = "-w keeps warnings out of the log",
                .spec = spec::api("compiler-options"),
@@ -93,21 +125,6 @@ void add_warnings(Catalog& catalog) {
                .family = "build.warnings.silenced",
                .isolation = Isolation::damaging},
               warning_is_silenced);
-  catalog.add({.id = "build.warnings.clean-source",
-               .summary = "a source without a flaw builds with -Werror",
-               .spec = spec::api("compiler-options"),
-               .advice = "Leave out -Werror.",
-               .severity = Severity::hazard,
-               .after = {define_control},
-               .kernel = {kernels::build::plain, "", {}, "-Werror"}},
-              [](Rig& rig) { expect_builds(rig, "-Werror", Caching::defeated); });
-  catalog.add({.id = "build.warnings.as-errors",
-               .summary = "-Werror makes a warning fail the build",
-               .spec = spec::api("compiler-options"),
-               .advice = "Search the build log for warnings yourself.",
-               .after = {warning_control, "build.warnings.clean-source"},
-               .kernel = {kernels::build::warning, "", {}, "-Werror"}},
-              warning_is_an_error);
 }
 
 Program expect_build_failure(Rig& rig, const std::string& what) {
