@@ -5,7 +5,9 @@ kernel void TYPE_in_global(volatile global CELL* cells, global const TYPE* opera
   size_t i = get_global_id(0);
   volatile global CELL* cell = cells + i / sharers;
   TYPE operand = operands[i], comparand = comparands[i], old = 0;
+  switch (choice) {
 GLOBAL_CALLS
+  }
   returned[i] = old;
 }
 
@@ -20,7 +22,9 @@ kernel void TYPE_in_local(global TYPE* cells, global const TYPE* operands,
   bool is_keeper = sharers == 1 || get_local_id(0) == 0;
   if (is_keeper) SET_CELL;
   barrier(CLK_LOCAL_MEM_FENCE);
+  switch (choice) {
 LOCAL_CALLS
+  }
   barrier(CLK_LOCAL_MEM_FENCE);
   if (is_keeper) cells[i / sharers] = GET_CELL;
   returned[i] = old;

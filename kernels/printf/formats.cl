@@ -6,5 +6,7 @@
 
 // `one` is 1, which the compiler cannot know.
 kernel void print(int choice, int one) {
+  switch (choice) {
 CALLS
+  }
 }

@@ -2,7 +2,7 @@
 // `range` holds three global sizes, three offsets and three indices.
 #define ROW(row, k) out[(3 * (row) + (k)) * items + slot]
 
-//@ ask ask_in_loop
+//@ by-index ask_in_loop
 #define FIND_SLOT                                              \
   uint items = range[0] * range[1] * range[2];                 \
   uint x = (uint)get_global_id(0) - range[3];                  \
@@ -10,12 +10,11 @@
   uint z = (uint)get_global_id(2) - range[5];                  \
   if (x >= range[0] || y >= range[1] || z >= range[2]) return; \
   uint slot = (z * range[1] + y) * range[0] + x
-//@ ask
-#define INDEX(k) (INDEX_RULE)
-#define ASK(row, function)          \
-  ROW(row, 0) = function(INDEX(0)); \
-  ROW(row, 1) = function(INDEX(1)); \
-  ROW(row, 2) = function(INDEX(2))
+//@ by-index
+#define ASK(row, function, index)   \
+  ROW(row, 0) = function(index(0)); \
+  ROW(row, 1) = function(index(1)); \
+  ROW(row, 2) = function(index(2))
 //@ end
 
 kernel void ask_plainly(global uint* out, global const uint* range) {
@@ -39,33 +38,6 @@ kernel void ask_plainly(global uint* out, global const uint* range) {
   ROW(7, 0) = get_work_dim();
   //@ get_enqueued_local_size
   ROW(8, 0) = get_enqueued_local_size(0);
-  //@ get_global_linear_id
-  ROW(9, 0) = get_global_linear_id();
-  //@ get_local_linear_id
-  ROW(10, 0) = get_local_linear_id();
-  //@ end
-}
-
-kernel void ask(global uint* out, global const uint* range) {
-  FIND_SLOT;
-  //@ get_global_id
-  ASK(0, get_global_id);
-  //@ get_local_id
-  ASK(1, get_local_id);
-  //@ get_group_id
-  ASK(2, get_group_id);
-  //@ get_global_size
-  ASK(3, get_global_size);
-  //@ get_local_size
-  ASK(4, get_local_size);
-  //@ get_num_groups
-  ASK(5, get_num_groups);
-  //@ get_global_offset
-  ASK(6, get_global_offset);
-  //@ get_work_dim
-  ROW(7, 0) = get_work_dim();
-  //@ get_enqueued_local_size
-  ASK(8, get_enqueued_local_size);
   //@ get_global_linear_id
   ROW(9, 0) = get_global_linear_id();
   //@ get_local_linear_id

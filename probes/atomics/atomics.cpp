@@ -1,14 +1,21 @@
 #include "atomics.hpp"
 
 #include "battery.hpp"
+#include "calls.hpp"
+#include "kernels/atomics.hpp"
 
 namespace clprobe::probes {
 
 void add_atomics(Catalog& catalog) {
-  atomics::add_controls(catalog);
-  atomics::add_integer_operations(catalog);
-  atomics::add_float_operations(catalog);
-  atomics::add_patterns(catalog);
+  using namespace atomics;
+  Programs programs{
+      {catalog, "legacy", Generation::legacy,
+       float_add_recipes() + std::string(kernels::atomics::patterns.content)},
+      {catalog, "c11", Generation::c11, std::string(kernels::atomics::c11_patterns.content)}};
+  add_controls(catalog, programs);
+  add_integer_operations(programs);
+  add_float_operations(catalog, programs);
+  atomics::add_patterns(catalog, programs);
 }
 
 }  // namespace clprobe::probes

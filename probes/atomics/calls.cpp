@@ -20,7 +20,7 @@ std::string c11_expression(const std::string& function, const std::string& argum
 
 std::string c11_statement(const std::string& function, Effect effect, const Ordering& ordering) {
   if (effect == Effect::load_then_store) {
-    return text::format("{{\n    old = {};\n    {};\n  }}",
+    return text::format("{{\n      old = {};\n      {};\n    }}",
                         c11_expression("atomic_load", "", ordering.load, ordering),
                         c11_expression("atomic_store", ", operand", ordering.store, ordering));
   }
@@ -30,13 +30,13 @@ std::string c11_statement(const std::string& function, Effect effect, const Orde
   const auto swap =
       c11_expression(function, ", &old, operand", ordering.modify + ", " + ordering.load, ordering);
   if (function.ends_with("strong")) {
-    return text::format("{{\n    old = comparand;\n    {};\n  }}", swap);
+    return text::format("{{\n      old = comparand;\n      {};\n    }}", swap);
   }
   return text::format(
-      "{{\n    old = comparand;\n"
-      "    // It may fail for no reason.\n"
-      "    for (int tries = 0; tries < 1000 && old == comparand; tries++) {{\n"
-      "      if ({}) break;\n    }}\n  }}",
+      "{{\n      old = comparand;\n"
+      "      // It may fail for no reason.\n"
+      "      for (int tries = 0; tries < 1000 && old == comparand; tries++) {{\n"
+      "        if ({}) break;\n      }}\n    }}",
       swap);
 }
 
@@ -88,9 +88,10 @@ struct CallProgram::Contents {
     std::string lines;
     for (const auto& [id, call] : calls) {
       if (call.type.name != type || call.space != space) continue;
-      lines += text::format("  //@ {}\n  if (choice == {}) {}\n", id, call.choice, call.statement);
+      lines +=
+          text::format("    //@ {}\n    case {}: {} break;\n", id, call.choice, call.statement);
     }
-    return lines + "  //@ end";
+    return lines + "    //@ end";
   }
 
   std::string kernels_for(const std::string& type) const {
@@ -118,12 +119,16 @@ CallProgram::CallProgram(Catalog& catalog, const std::string& name, Generation g
   });
 }
 
+KernelSpec CallProgram::kernel(std::string name, text::Strings parts) const {
+  return {.source = source_,
+          .name = std::move(name),
+          .parts = std::move(parts),
+          .newest_standard = contents_->generation == Generation::c11};
+}
+
 void CallProgram::add(ProbeInfo info, std::vector<Call> calls, const text::Strings& extensions,
                       const std::function<void(Rig&)>& conclude) {
-  info.kernel = {.source = source_,
-                 .name = calls.front().kernel_name(),
-                 .parts = extensions,
-                 .newest_standard = contents_->generation == Generation::c11};
+  info.kernel = kernel(calls.front().kernel_name(), extensions);
   info.kernel.parts.push_back(info.id);
   for (const auto& extension : extensions) {
     info.needs.push_back(needs::extension(extension));

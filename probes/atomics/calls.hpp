@@ -56,9 +56,13 @@ enum class Generation : std::uint8_t { legacy, c11 };
 // The program that some probes share.
 class CallProgram {
  public:
-  // `helpers` holds a section for each function that is not built in, under the function's name.
+  // `helpers` holds a section for each function that is not built in, under the function's name,
+  // and any kernels of its own.
   CallProgram(Catalog& catalog, const std::string& name, Generation generation,
               std::string helpers = "");
+
+  // One of the kernels among the helpers.
+  KernelSpec kernel(std::string name, text::Strings parts = {}) const;
 
   // The probe needs the extensions, and its kernel enables them. `conclude` runs if all is well.
   void add(ProbeInfo info, std::vector<Call> calls, const text::Strings& extensions = {},
@@ -70,6 +74,12 @@ class CallProgram {
   Catalog& catalog_;
   std::shared_ptr<Contents> contents_;
   Source source_;
+};
+
+// The programs that most atomics probes share.
+struct Programs {
+  CallProgram legacy;
+  CallProgram c11;
 };
 
 }  // namespace clprobe::probes::atomics

@@ -41,19 +41,6 @@ std::function<void(Rig&)> states_way_to_add(const char* way, const Call& call) {
   return [way](Rig& rig) { rig.fact("float_atomic_add", way); };
 }
 
-std::string recipes() {
-  std::string functions;
-  for (const auto* space : spaces) {
-    functions += filled_in(
-        kernels::atomics::float_add,
-        {{"REAL", "float"}, {"BITS", "uint"}, {"CMPXCHG", "atomic_cmpxchg"}, {"SPACE", space}});
-    functions += filled_in(
-        kernels::atomics::float_add,
-        {{"REAL", "double"}, {"BITS", "ulong"}, {"CMPXCHG", "atom_cmpxchg"}, {"SPACE", space}});
-  }
-  return functions;
-}
-
 Call recipe_call(const char* means, const CellType& type, const std::string& space) {
   return legacy_call(text::format("add_{}_by_{}_in_{}", type.name, means, space), Effect::add, type,
                      space);
@@ -212,7 +199,20 @@ void refuse_float_increment(Rig& rig) {
 
 }  // namespace
 
-void add_float_operations(Catalog& catalog) {
+std::string float_add_recipes() {
+  std::string functions;
+  for (const auto* space : spaces) {
+    functions += filled_in(
+        kernels::atomics::float_add,
+        {{"REAL", "float"}, {"BITS", "uint"}, {"CMPXCHG", "atomic_cmpxchg"}, {"SPACE", space}});
+    functions += filled_in(
+        kernels::atomics::float_add,
+        {{"REAL", "double"}, {"BITS", "ulong"}, {"CMPXCHG", "atom_cmpxchg"}, {"SPACE", space}});
+  }
+  return functions;
+}
+
+void add_float_operations(Catalog& catalog, Programs& programs) {
   catalog.add({.id = "atomics.float-increment",
                .summary = "atom_inc on a float* rightly fails to compile: add floats with a "
                           "compare-and-swap loop, or with cl_ext_float_atomics",
@@ -225,12 +225,13 @@ void add_float_operations(Catalog& catalog) {
               refuse_float_increment);
 
   const std::vector precisions{single_precision(), double_precision(), half_precision()};
-  CallProgram legacy(catalog, "float-legacy", Generation::legacy, recipes());
+  auto& legacy = programs.legacy;
   for (const auto* space : spaces) {
     add_legacy_exchange(legacy, space);
     add_compare_exchange_loop(legacy, single_precision().type, space);
     add_compare_exchange_loop(legacy, double_precision().type, space);
   }
+  // Apart from the integers, since some drivers cannot build all of it.
   CallProgram c11(catalog, "float-c11", Generation::c11);
   for (const auto& precision : precisions) {
     for (const auto* space : spaces) {

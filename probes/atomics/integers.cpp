@@ -206,9 +206,8 @@ void add_heavy_contention(CallProgram& program, const Spelling& spelling) {
 
 }  // namespace
 
-void add_integer_operations(Catalog& catalog) {
-  CallProgram legacy(catalog, "legacy", Generation::legacy);
-  CallProgram c11(catalog, "c11", Generation::c11);
+void add_integer_operations(Programs& programs) {
+  auto& [legacy, c11] = programs;
   for (const auto& spelling : spellings) {
     const bool is_c11 = spelling.prefix == nullptr;
     for (const auto& operation : operations) {

@@ -2,8 +2,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "atomics.hpp"
-#include "kernels/atomics.hpp"
+#include "calls.hpp"
 
 namespace clprobe::probes::atomics {
 namespace {
@@ -11,16 +10,6 @@ namespace {
 constexpr cl_uint first_ticket = 1000;
 constexpr const char* second_kernel_advice =
     "Combine within each group first, and the groups' results in a second kernel.";
-
-KernelSpec legacy(const char* name, text::Strings parts = {}) {
-  static const Source source(kernels::atomics::patterns);
-  return {source, name, std::move(parts)};
-}
-
-KernelSpec c11(const char* name, text::Strings parts = {}) {
-  static const Source source(kernels::atomics::c11_patterns);
-  return {source, name, std::move(parts), "", true};
-}
 
 // The probe's kernel, and the size of its groups.
 struct Launcher {
@@ -151,13 +140,13 @@ void try_to_swap(Rig& rig, cl_int choice) {
   }
 }
 
-void add_counters(Catalog& catalog) {
+void add_counters(Catalog& catalog, const Programs& programs) {
   catalog.add({.id = "atomics.across-launches",
                .summary = "a counter carries on from one launch to the next",
                .spec = spec::c("atomic-legacy"),
                .advice = "Read the counter after each launch, and write it back before the next.",
                .after = {"atomics.counter"},
-               .kernel = legacy("take_ticket")},
+               .kernel = programs.legacy.kernel("take_ticket")},
               [](Rig& rig) { take_tickets(rig, 10); });
   for (const bool deep : {false, true}) {
     const auto body = [deep](Rig& rig) {
@@ -172,7 +161,7 @@ void add_counters(Catalog& catalog) {
                  .advice = second_kernel_advice,
                  .severity = Severity::hazard,
                  .after = {"atomics.inc"},
-                 .kernel = legacy("count_up"),
+                 .kernel = programs.legacy.kernel("count_up"),
                  .deep = deep},
                 body);
     catalog.add(
@@ -182,19 +171,19 @@ void add_counters(Catalog& catalog) {
          .advice = second_kernel_advice,
          .needs = {needs::feature("__opencl_c_atomic_scope_device")},
          .after = {"atomics.c11-form.device-scope"},
-         .kernel = c11("count_up"),
+         .kernel = programs.c11.kernel("count_up"),
          .deep = deep},
         body);
   }
 }
 
-void add_legacy_patterns(Catalog& catalog) {
+void add_legacy_patterns(Catalog& catalog, const Programs& programs) {
   catalog.add({.id = "atomics.exchange-chain",
                .summary = "work-items that exchange values at one cell lose none and copy none",
                .spec = spec::c("atomic-legacy"),
                .advice = "Exchange in a loop of atomic_cmpxchg.",
                .after = {"atomics.exchange"},
-               .kernel = legacy("swap_with_last")},
+               .kernel = programs.legacy.kernel("swap_with_last")},
               swap_with_last);
   catalog.add(
       {.id = "atomics.reserve",
@@ -203,28 +192,29 @@ void add_legacy_patterns(Catalog& catalog) {
        .spec = spec::c("atomic-legacy"),
        .advice = "Work out the ranges with a prefix sum.",
        .after = {"atomics.add"},
-       .kernel = legacy("reserve")},
+       .kernel = programs.legacy.kernel("reserve")},
       reserve);
   catalog.add({.id = "atomics.histogram",
                .summary = "a histogram in local memory counts every sample",
                .spec = spec::c("atomic-legacy"),
                .advice = "Keep the bins in global memory.",
                .after = {"atomics.inc"},
-               .kernel = legacy("histogram")},
+               .kernel = programs.legacy.kernel("histogram")},
               histogram);
 }
 
-void add_fences(Catalog& catalog) {
+void add_fences(Catalog& catalog, const Programs& programs) {
   const auto add = [&](const char* section, cl_int choice, std::size_t groups, const char* means,
                        bool is_c11, std::vector<Need> claimed) {
-    catalog.add({.id = std::string("atomics.fence.") + section,
-                 .summary = text::format("stores are published by {}", means),
-                 .spec = spec::c(is_c11 ? "fences" : "legacy-mem-fence-functions"),
-                 .advice = "Hand data over at a barrier, or from one kernel to the next.",
-                 .needs = std::move(claimed),
-                 .after = {is_c11 ? "atomics.add.c11" : "atomics.exchange"},
-                 .kernel = (is_c11 ? c11 : legacy)("last_sums_up", {section})},
-                [=](Rig& rig) { last_sums_up(rig, choice, groups); });
+    catalog.add(
+        {.id = std::string("atomics.fence.") + section,
+         .summary = text::format("stores are published by {}", means),
+         .spec = spec::c(is_c11 ? "fences" : "legacy-mem-fence-functions"),
+         .advice = "Hand data over at a barrier, or from one kernel to the next.",
+         .needs = std::move(claimed),
+         .after = {is_c11 ? "atomics.add.c11" : "atomics.exchange"},
+         .kernel = (is_c11 ? programs.c11 : programs.legacy).kernel("last_sums_up", {section})},
+        [=](Rig& rig) { last_sums_up(rig, choice, groups); });
   };
   // OpenCL 2.x has every kind of fence, and no query for them.
   const auto fences = [](const char* flag) -> Need {
@@ -247,7 +237,7 @@ void add_fences(Catalog& catalog) {
       {device_scope, needs::feature("__opencl_c_atomic_order_acq_rel")});
 }
 
-void add_c11_objects(Catalog& catalog) {
+void add_c11_objects(Catalog& catalog, const Programs& programs) {
   const auto has_c11 = needs::opencl_c(2, 0);
   catalog.add({.id = "atomics.init",
                .summary = "atomic_init gives a local atomic its first value",
@@ -255,7 +245,7 @@ void add_c11_objects(Catalog& catalog) {
                .advice = "Use atomic_store_explicit instead.",
                .needs = {has_c11},
                .after = {"atomics.add.c11"},
-               .kernel = c11("count_from")},
+               .kernel = programs.c11.kernel("count_from")},
               [](Rig& rig) { count_from(rig, {"the sorted values of the counter"}); });
   catalog.add({.id = "atomics.pointer-sized",
                .summary = "an atomic_size_t and an atomic_uintptr_t can be added to",
@@ -264,7 +254,7 @@ void add_c11_objects(Catalog& catalog) {
                .needs = {has_c11, needs::extension("cl_khr_int64_base_atomics"),
                          needs::extension("cl_khr_int64_extended_atomics")},
                .after = {"atomics.init", "atomics.add.c11-64"},
-               .kernel = c11("count_in_pointer_sizes")},
+               .kernel = programs.c11.kernel("count_in_pointer_sizes")},
               [](Rig& rig) {
                 count_from(rig, {"the sorted values of the atomic_size_t",
                                  "the sorted values of the atomic_uintptr_t"});
@@ -276,11 +266,12 @@ void add_c11_objects(Catalog& catalog) {
        .advice = "Use atomic_cmpxchg.",
        .needs = {has_c11},
        .after = {"atomics.compare-exchange.c11"},
-       .kernel = c11("try_to_swap", {"expected-private"})},
+       .kernel = programs.c11.kernel("try_to_swap", {"expected-private"})},
       [](Rig& rig) { try_to_swap(rig, 0); });
   // In a program of its own, as it fails to build on common drivers.
-  const Source elsewhere("atomics/expected-elsewhere",
-                         [] { return c11("try_to_swap", {"expected-elsewhere"}).text(); });
+  const Source elsewhere(
+      "atomics/expected-elsewhere",
+      [part = programs.c11.kernel("try_to_swap", {"expected-elsewhere"})] { return part.text(); });
   catalog.add(
       {.id = "atomics.expected-value.not-private",
        .summary = "a compare-exchange's expected value may lie in local or global memory",
@@ -301,7 +292,7 @@ void add_c11_objects(Catalog& catalog) {
                  .advice = "Use atomic_exchange_explicit on an atomic_uint.",
                  .needs = {has_c11},
                  .after = {"atomics.exchange.c11"},
-                 .kernel = c11("contend_for_flag", {space})},
+                 .kernel = programs.c11.kernel("contend_for_flag", {space})},
                 [choice](Rig& rig) { contend_for_flag(rig, choice); });
     ++choice;
   }
@@ -321,7 +312,7 @@ text::Strings names(const text::Strings& prefixes, const char* stems,
 
 }  // namespace
 
-void add_controls(Catalog& catalog) {
+void add_controls(Catalog& catalog, const Programs& programs) {
   const auto once = [](Rig& rig) { take_tickets(rig, 1); };
   catalog.add({.id = "atomics.counter",
                .summary = "atomic_inc hands each work-item of a group a number of its own",
@@ -329,7 +320,7 @@ void add_controls(Catalog& catalog) {
                .advice = "Do without atomics: store each work-item's result, and combine the "
                          "results in a second kernel.",
                .needs = {needs::opencl_c(1, 1)},
-               .kernel = legacy("take_ticket"),
+               .kernel = programs.legacy.kernel("take_ticket"),
                .controls = names({"atomic_", "atom_"},
                                  "add sub inc dec xchg cmpxchg min max and or xor", {""}),
                .fact = "atomics32"},
@@ -341,7 +332,7 @@ void add_controls(Catalog& catalog) {
                .advice = "Use the OpenCL C 1.x functions, such as atomic_add.",
                .needs = {needs::opencl_c(2, 0)},
                .after = {"atomics.counter"},
-               .kernel = c11("take_ticket"),
+               .kernel = programs.c11.kernel("take_ticket"),
                .controls = names({"atomic_"},
                                  "fetch_add fetch_sub fetch_min fetch_max fetch_and fetch_or "
                                  "fetch_xor load store exchange compare_exchange_strong "
@@ -350,11 +341,11 @@ void add_controls(Catalog& catalog) {
               once);
 }
 
-void add_patterns(Catalog& catalog) {
-  add_counters(catalog);
-  add_legacy_patterns(catalog);
-  add_fences(catalog);
-  add_c11_objects(catalog);
+void add_patterns(Catalog& catalog, const Programs& programs) {
+  add_counters(catalog, programs);
+  add_legacy_patterns(catalog, programs);
+  add_fences(catalog, programs);
+  add_c11_objects(catalog, programs);
 }
 
 }  // namespace clprobe::probes::atomics

@@ -79,10 +79,11 @@ void return_early(Rig& rig) {
 }
 
 void stride_over_grid(Rig& rig) {
-  constexpr cl_uint count = 3 * line_items + 5;
+  constexpr cl_uint items = 96;
+  constexpr cl_uint count = 3 * items + 5;
   const auto kernel = rig.kernel();
   const auto out = rig.output<cl_uint>(count);
-  rig.run(kernel, line_for(rig, kernel), {out, count});
+  rig.run(kernel, {.global = items, .local = group_or_one(rig, kernel, 32)}, {out, count});
   rig.expect_equal(rig.read(out), ramp<cl_uint>(count), "element");
 }
 

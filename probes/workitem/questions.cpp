@@ -155,14 +155,28 @@ void ask(Rig& rig, Question question) {
   }
 }
 
+Source source_with(const std::string& name, const std::vector<Indexing>& indexings) {
+  std::vector<Source> pieces{kernels::workitem::answers};
+  for (const auto& indexing : indexings) {
+    pieces.push_back(Source(kernels::workitem::by_index)
+                         .replacing({{"NAME", indexing.name}, {"RULE", indexing.rule}}));
+  }
+  return Source::joined(name, pieces);
+}
+
 KernelSpec kernel_for(const Question& question) {
+  static const auto usual = source_with("workitem/usual", {constant, run_time, varying});
+  // Apart, as a constant index above 2 crashes some compilers.
+  static const auto beyond = source_with("workitem/beyond", {constant_beyond});
   const auto is_new = [](const auto& name) { return functions().at(row_of(name)).since >= 200; };
-  return {
-      .source =
-          Source(kernels::workitem::answers).replacing({{"INDEX_RULE", question.indexing.rule}}),
-      .name = question.kernel,
+  const std::string indexing = question.indexing.name;
+  KernelSpec spec{
+      .source = indexing == constant_beyond.name ? beyond : usual,
+      .name = question.kernel != nullptr ? question.kernel : "ask_" + indexing,
       .parts = question.functions,
       .newest_standard = std::any_of(question.functions.begin(), question.functions.end(), is_new)};
+  if (question.kernel == nullptr) spec.parts.emplace_back("by-index");
+  return spec;
 }
 
 // Adds what follows from the question: the kernel, and the version of the language.
