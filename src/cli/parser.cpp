@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "cli/console.hpp"
 #include "cli/help.hpp"
 #include "cli/version.hpp"
 #include "model/input_error.hpp"
@@ -52,7 +53,7 @@ struct Assigner {
     }
     // An unset shell variable must not turn a gate off unseen.
     if (words.back().empty() && option.value_name != "TEXT") {
-      throw InputError(long_name(option) + " is empty, but must be a path");
+      complain(long_name(option) + " is empty, and so is ignored");
     }
     arguments.*string = words.back();
   }

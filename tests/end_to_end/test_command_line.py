@@ -25,7 +25,6 @@ from harness import (CLPROBE, clprobe, environment, faulty, icd, report_of, resu
     (["--timeout", "nan"], "--timeout 'nan' is not a number from"),
     (["--jobs", "1.5"], "is not a whole number"),
     (["--require", "fp64>=much"], "is not of the form"),
-    (["--baseline", ""], "--baseline is empty, but must be a path"),
     (["--icd", "/no/such.icd"], "/no/such.icd"),
     (["-o", "/no/such/folder/report.json"], "cannot write /no/such/folder/report.json"),
     (["-o", "report.pdf"], "the extension chooses the format"),
@@ -128,3 +127,8 @@ def test_colour_and_progress_are_for_terminals():
     assert "\x1b" not in on_a_terminal({"NO_COLOR": "1"})
     piped = clprobe("--icd", icd("oclgrind"), "--only", "smoke")
     assert ("\x1b" in piped.stdout, piped.stderr) == (False, "")
+
+
+def test_an_empty_path_is_ignored_with_a_warning():
+    run = clprobe("--icd", icd("oclgrind"), "--only", "smoke", "--baseline", "")
+    assert run.returncode == 0 and "--baseline is empty, and so is ignored" in run.stderr
