@@ -66,7 +66,8 @@ Option timeout() {
 }
 
 Option jobs() {
-  return {"-j,--jobs", "N", "Workers at once (default: one for each core, up to 8)",
+  return {"-j,--jobs", "N",
+          "Workers at once (default: one for each core, up to 8, or 12 on large devices)",
           &Arguments::jobs};
 }
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <chrono>
 
 #include "analysis/compare.hpp"
@@ -9,6 +10,7 @@
 #include "cli/reproducers.hpp"
 #include "cli/saved_reports.hpp"
 #include "os/process.hpp"
+#include "os/system.hpp"
 #include "render/difference_wording.hpp"
 #include "runner/supervisor.hpp"
 #include "setup/kernel_check.hpp"
@@ -17,21 +19,34 @@
 namespace clprobe {
 namespace {
 
+// Each worker holds memory on its device, so only large devices get more than the usual number.
+std::size_t jobs_for(const std::vector<Target>& targets, const Arguments& arguments) {
+  constexpr std::size_t most_jobs_on_large_devices = 12;
+  const auto is_large = [](const Target& target) {
+    const auto* claim = target.open.device_info.find("CL_DEVICE_GLOBAL_MEM_SIZE");
+    const auto* bytes = claim != nullptr ? claim->as<std::uint64_t>() : nullptr;
+    return bytes != nullptr && *bytes >= std::uint64_t{16} << 30U;
+  };
+  if (arguments.jobs > 0 || !std::all_of(targets.begin(), targets.end(), is_large)) {
+    return survey_settings(arguments).jobs;
+  }
+  return std::min(os::core_count(), most_jobs_on_large_devices);
+}
+
 Survey probe_machine(const Arguments& arguments, const CatalogRecipe& recipe, const Plan& plan) {
   const auto start = std::chrono::steady_clock::now();
   ProgressLine progress;
   progress.show("Looking for devices");
-  const auto settings = survey_settings(arguments);
-  auto survey = survey_machine(settings);
+  auto survey = survey_machine(survey_settings(arguments));
   keep_devices(survey, arguments.devices);
   for (auto& target : survey.targets) target.open.recipe = recipe;
 
   const auto show_progress = [&](std::size_t done, std::size_t total, const std::string& id) {
     progress.show(text::format("{}/{} {}", done, total, id));
   };
-  auto findings =
-      probe_devices(survey.targets, plan,
-                    {settings.jobs, !arguments.no_confirm, arguments.keep_logs, show_progress});
+  auto findings = probe_devices(survey.targets, plan,
+                                {jobs_for(survey.targets, arguments), !arguments.no_confirm,
+                                 arguments.keep_logs, show_progress});
   auto& report = survey.report;
   for (std::size_t i = 0; i < findings.size(); ++i) {
     report.devices[i].results = std::move(findings[i].results);

@@ -20,37 +20,58 @@ bool Pace::outlasts_start_up(Duty duty, std::size_t tasks) const {
          taken_.at(index_of(duty)) / counted * static_cast<Duration::rep>(tasks) >= start_up_;
 }
 
+// With more seats than duties, each duty can keep a worker throughout.
+std::size_t spare_seats(std::size_t seats) { return seats > duty_count ? seats / 3 : 0; }
+
 Crew::Crew(const Plan& plan, std::vector<const Seat*> seats, const Pace& pace,
            const DutyCounts& backlog)
-    : plan_(plan), seats_(std::move(seats)) {
+    : plan_(plan), seats_(std::move(seats)), pace_(pace), backlog_(backlog) {
   for (const auto* seat : seats_) ++on_duty_.at(index_of(seat->duty));
-  for (std::size_t i = 0; i < duty_count; ++i) {
-    const auto duty = static_cast<Duty>(i);
-    wants_another_.at(i) = duty == Duty::fresh || on_duty_.at(i) == 0 ||
-                           pace.outlasts_start_up(duty, backlog.at(i) / on_duty_.at(i));
-  }
 }
 
-// Then each duty can keep a worker, and there are still seats to spare.
-bool Crew::is_large() const { return seats_.size() > duty_count; }
+std::size_t Crew::on(Duty duty) const { return on_duty_.at(index_of(duty)); }
+
+bool Crew::is_too_few(std::size_t workers, Duty duty) const {
+  return workers == 0 || duty == Duty::fresh ||
+         pace_.outlasts_start_up(duty, backlog_.at(index_of(duty)) / workers);
+}
+
+bool Crew::can_do_without(const Seat& seat) const {
+  return is_large() && seat.has_worker && !is_too_few(on(seat.duty) - 1, seat.duty);
+}
 
 Urgency Crew::urgency(const Opening& opening, const Seat& seat) const {
   const auto& planned = plan_[opening.position];
+  const auto duty = opening.duty;
   const bool is_fresh = seat.duty == Duty::fresh;
-  const bool is_probing = opening.duty == Duty::probing;
-  if (seat.duty == opening.duty && !is_fresh) {
-    return is_probing ? urgency_of_probing(planned, seat) : Urgency::same_duty;
+  if (!is_fresh && seat.duty == duty) {
+    return duty == Duty::probing ? urgency_of_probing(planned, seat) : Urgency::same_duty;
   }
-  if (!is_fresh && is_large() && on_duty_.at(index_of(seat.duty)) == 1) return Urgency::never;
-  if (is_probing && seat.has_worker && may_take_on(seat.duty, opening.duty)) {
-    return urgency_of_probing(planned, seat);
-  }
+  if (!is_fresh && is_large() && on(seat.duty) == 1) return Urgency::never;
 
-  if (!wants_another_.at(index_of(opening.duty))) return Urgency::never;
-  if (is_probing) return is_fresh ? urgency_of_probing(planned, seat) : Urgency::costs_a_worker;
-  const bool is_pressing = is_large() || planned.probe->waits;
-  if (is_fresh && (is_pressing || opening.duty != Duty::risky_probing)) return Urgency::is_fresh;
+  const bool is_wanted = is_too_few(on(duty), duty);
+  if (duty == Duty::probing) {
+    const bool is_spare = is_fresh && backlog_.at(index_of(Duty::fresh)) > 0 &&
+                          on(Duty::fresh) <= spare_seats(size());
+    if (is_spare && on(duty) > 0) return Urgency::never;
+    if (!may_take_on(seat.duty, duty)) return is_wanted ? Urgency::costs_a_worker : Urgency::never;
+    return is_wanted || seat.has_worker ? urgency_of_probing(planned, seat) : Urgency::never;
+  }
+  if (!is_wanted) return Urgency::never;
+  if (duty == Duty::risky_probing) return urgency_of_risk(planned, seat);
+  if (is_fresh) {
+    if (seat.has_worker) return Urgency::has_fresh_worker;
+    return duty == Duty::fresh ? Urgency::ends_fresh : Urgency::is_fresh;
+  }
+  const bool is_pressing = is_large() ? on(Duty::fresh) == 0 : planned.probe->waits;
   return is_pressing ? Urgency::waits_for_a_worker : Urgency::costs_a_worker;
+}
+
+// Any worker can take this duty up without being replaced, but it cannot leave it.
+Urgency Crew::urgency_of_risk(const PlannedProbe& planned, const Seat& seat) const {
+  if (!is_large() && !planned.probe->waits) return Urgency::costs_a_worker;
+  if (seat.duty != Duty::fresh) return Urgency::waits_for_a_worker;
+  return on(Duty::probing) > 1 ? Urgency::never : Urgency::is_fresh;
 }
 
 Urgency Crew::urgency_of_probing(const PlannedProbe& planned, const Seat& seat) const {

@@ -55,9 +55,14 @@ enum class Urgency : std::uint8_t {
   waits_for_a_worker,  // others can work meanwhile
   same_duty,
   is_fresh,
+  ends_fresh,  // so that whatever else needs a fresh worker can follow
+  has_fresh_worker,
 };
 
 using DutyCounts = std::array<std::size_t, duty_count>;
+
+// How many of a device's seats are kept from probing at first, for tasks that need a fresh worker.
+std::size_t spare_seats(std::size_t seats);
 
 // The seats on one device, at one moment.
 class Crew {
@@ -65,16 +70,25 @@ class Crew {
   Crew(const Plan& plan, std::vector<const Seat*> seats, const Pace& pace,
        const DutyCounts& backlog);
 
+  std::size_t size() const { return seats_.size(); }
+  // Some seat of the crew can always take an opening on.
   Urgency urgency(const Opening& opening, const Seat& seat) const;
+  // Whether the worker of an idle seat is no longer worth keeping.
+  bool can_do_without(const Seat& seat) const;
 
  private:
   Urgency urgency_of_probing(const PlannedProbe& planned, const Seat& seat) const;
-  bool is_large() const;
+  Urgency urgency_of_risk(const PlannedProbe& planned, const Seat& seat) const;
+  bool is_large() const { return spare_seats(size()) > 0; }
+  std::size_t on(Duty duty) const;
+  // Whether so many workers would be slower than if another were started.
+  bool is_too_few(std::size_t workers, Duty duty) const;
 
   const Plan& plan_;
   std::vector<const Seat*> seats_;
+  const Pace& pace_;
+  DutyCounts backlog_;
   DutyCounts on_duty_{};
-  std::array<bool, duty_count> wants_another_{};
 };
 
 }  // namespace clprobe

@@ -14,14 +14,23 @@ Dispatcher::Dispatcher(const Plan& plan, const std::vector<Claims>& devices, std
                        bool confirm)
     : plan_(plan), confirm_(confirm), paces_(devices.size()), lanes_(lanes) {
   for (const auto& claims : devices) schedules_.emplace_back(plan, claims);
-  // A device's smoke test keeps one lane busy. Meanwhile the others can wait for their contexts.
-  if (!devices.empty() && plan.size() >= probes_worth_warming_up_for) {
-    for (auto i = devices.size(); i < lanes; ++i) {
-      lanes_[i].device = i % devices.size();
-      lanes_[i].assignment = {.device = i % devices.size()};
-    }
-  }
+  if (devices.empty()) return;
+  for (std::size_t i = 0; i < lanes; ++i) lanes_[i].device = i % devices.size();
   assign_work();
+  if (!is_finished() && plan.size() >= probes_worth_warming_up_for) start_workers();
+}
+
+// A device's smoke test keeps one lane busy. Meanwhile the others can start their workers.
+void Dispatcher::start_workers() {
+  const auto devices = schedules_.size();
+  const auto first_spare = lanes_.size() - spare_seats(lanes_.size() / devices) * devices;
+  for (std::size_t i = 0; i < lanes_.size(); ++i) {
+    auto& [device, seat, assignment] = lanes_[i];
+    if (assignment) continue;
+    const bool is_spare = i >= first_spare;
+    seat.duty = is_spare ? Duty::fresh : Duty::probing;
+    assignment = {device, is_spare ? Chore::start_fresh_worker : Chore::start_probing_worker};
+  }
 }
 
 bool Dispatcher::is_finished() const {
@@ -31,8 +40,26 @@ bool Dispatcher::is_finished() const {
 
 void Dispatcher::assign_work() {
   while (const auto choice = best_choice(false)) assign(*choice);
+  end_surplus_workers();
   if (!is_finished()) return;
   if (const auto choice = best_choice(true)) assign(*choice);
+}
+
+// Ending a worker takes a while too, and frees device memory for the probes that run alone.
+void Dispatcher::end_surplus_workers() {
+  for (auto& [device, seat, assignment] : lanes_) {
+    if (assignment || !crew_of(device).can_do_without(seat)) continue;
+    seat = {};
+    assignment = {device, Chore::end_worker};
+  }
+}
+
+Crew Dispatcher::crew_of(std::size_t device) const {
+  std::vector<const Seat*> seats;
+  for (const auto& lane : lanes_) {
+    if (lane.device == device) seats.push_back(&lane.seat);
+  }
+  return {plan_, std::move(seats), paces_[device], schedules_[device].backlog()};
 }
 
 std::optional<Dispatcher::Choice> Dispatcher::best_choice(bool exclusive) {
@@ -41,18 +68,15 @@ std::optional<Dispatcher::Choice> Dispatcher::best_choice(bool exclusive) {
   if (std::none_of(lanes_.begin(), lanes_.end(), is_idle)) return best;
   const Seat empty_seat;
   for (std::size_t device = 0; device < schedules_.size(); ++device) {
-    std::vector<const Seat*> seats;
-    for (const auto& lane : lanes_) {
-      if (lane.device == device) seats.push_back(&lane.seat);
-    }
-    const Crew crew(plan_, seats, paces_[device], schedules_[device].backlog());
+    const auto crew = crew_of(device);
     const auto openings = schedules_[device].openings(exclusive);
     for (auto& lane : lanes_) {
       if (!is_idle(lane)) continue;
       const bool is_own = lane.device == device;
       for (const auto& opening : openings) {
         const auto urgency = crew.urgency(opening, is_own ? lane.seat : empty_seat);
-        const std::tuple rank(is_own, -std::ssize(seats), urgency);
+        const auto size = urgency <= Urgency::awaited ? plan_[opening.position].sharers : 0;
+        const std::tuple rank(is_own, -static_cast<std::ptrdiff_t>(crew.size()), urgency, size);
         if (urgency != Urgency::never && (!best || rank > best->rank)) {
           best = {&lane, device, opening, rank};
         }
@@ -81,19 +105,20 @@ void Dispatcher::complete(std::size_t lane, Completion completion) {
   auto& own = lanes_[lane];
   const auto assignment = std::exchange(own.assignment, std::nullopt).value();
   own.seat.has_worker = completion.has_worker;
-  if (assignment.task) record(own, assignment, std::move(completion));
+  if (const auto* task = std::get_if<Task>(&assignment.work)) {
+    record(own, *task, assignment.keeps_worker, std::move(completion));
+  }
   if (!own.seat.has_worker) own.seat = {};
   assign_work();
 }
 
-void Dispatcher::record(Lane& lane, const Assignment& assignment, Completion completion) {
-  auto& schedule = schedules_[assignment.device];
-  const auto& task = assignment.task.value();
+void Dispatcher::record(Lane& lane, const Task& task, bool kept_worker, Completion completion) {
+  auto& schedule = schedules_[lane.device];
   const auto& probe = *plan_[task.position].probe;
   if (area_of(probe.id) == "smoke" && lane.seat.duty == Duty::probing) {
-    paces_[assignment.device].count_start_up(completion.taken);
-  } else if (assignment.keeps_worker) {
-    paces_[assignment.device].count_task(lane.seat.duty, completion.taken);
+    paces_[lane.device].count_start_up(completion.taken);
+  } else if (kept_worker) {
+    paces_[lane.device].count_task(lane.seat.duty, completion.taken);
   }
   // Only a confirmation could clear a probe that fails for the damage done by another.
   if (lane.seat.duty == Duty::fresh || (!confirm_ && probe.isolation == Isolation::damaging)) {

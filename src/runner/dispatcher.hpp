@@ -1,17 +1,22 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <tuple>
+#include <variant>
 #include <vector>
 
 #include "runner/findings.hpp"
 
 namespace clprobe {
 
+// What a lane may do instead of a task.
+enum class Chore : std::uint8_t { start_fresh_worker, start_probing_worker, end_worker };
+
 struct Assignment {
   std::size_t device = 0;
-  std::optional<Task> task;  // with none, the lane only starts a worker
+  std::variant<Task, Chore> work;
   bool keeps_worker = false;
 };
 
@@ -41,7 +46,7 @@ class Dispatcher {
 
  private:
   struct Lane {
-    std::optional<std::size_t> device;
+    std::size_t device = 0;
     Seat seat;
     std::optional<Assignment> assignment;
   };
@@ -49,14 +54,18 @@ class Dispatcher {
     Lane* lane;
     std::size_t device;
     Opening opening;
-    // A lane's own device first, where its worker is warm, and then the least attended.
-    std::tuple<bool, std::ptrdiff_t, Urgency> rank;
+    // A lane's own device first, where its worker is warm, and then the least attended. Of new
+    // programs the larger first, so that none is left to hold up the end of the run.
+    std::tuple<bool, std::ptrdiff_t, Urgency, std::size_t> rank;
   };
 
+  void start_workers();
   void assign_work();
+  void end_surplus_workers();
+  Crew crew_of(std::size_t device) const;
   std::optional<Choice> best_choice(bool exclusive);
   void assign(const Choice& choice);
-  void record(Lane& lane, const Assignment& assignment, Completion completion);
+  void record(Lane& lane, const Task& task, bool kept_worker, Completion completion);
 
   const Plan& plan_;
   bool confirm_;

@@ -103,8 +103,10 @@ void Examiner::replay(const std::vector<Job>& jobs) {
   if (worker_) history_ = jobs;
 }
 
-void Examiner::warm_up() {
-  if (exchange({.id = "smoke.queue"}).result.failed()) retire_worker();
+void Examiner::warm_up(bool with_a_program) {
+  const Job job{.id = with_a_program ? "smoke.build" : "smoke.queue"};
+  if (exchange(job).result.outcome != Outcome::ok) return retire_worker();
+  if (with_a_program) history_.push_back(job);
 }
 
 bool Examiner::is_healthy() {

@@ -33,8 +33,8 @@ class Examiner {
   void replay(const std::vector<Job>& jobs);
   // Whether the smoke test passes, in the present worker or else in a fresh one.
   bool is_healthy();
-  // Starts a worker, and has it make its context and its queue.
-  void warm_up();
+  // Starts a worker and its context. A first program takes long too, but leaves it no longer fresh.
+  void warm_up(bool with_a_program);
   void retire_worker();
 
   bool has_worker() const { return worker_ != nullptr; }

@@ -73,6 +73,8 @@ Plan make_plan(const std::vector<const Probe*>& probes, bool independent) {
                     .family = first_with(families, probe->family, position),
                     .program = first_with(programs, probe->kernel.program_key(), position)});
   }
+  for (const auto& planned : plan) ++plan[planned.program].sharers;
+  for (auto& planned : plan) planned.sharers = plan[planned.program].sharers;
   if (independent) return plan;
 
   for (auto& planned : plan) {

@@ -14,6 +14,7 @@ struct PlannedProbe {
   std::vector<std::size_t> controls;  // of words that its kernel uses
   std::size_t family = 0;             // the position of the family's first probe
   std::size_t program = 0;            // and that of the first probe with the same program
+  std::size_t sharers = 0;            // of its program
   bool is_awaited = false;            // by another probe
   bool starts_early = false;          // it, or one that awaits it, may wait long for the driver
 };

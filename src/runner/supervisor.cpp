@@ -60,7 +60,7 @@ class Supervisor {
         if (!assignment->keeps_worker) {
           examiner.emplace(targets_[assignment->device], examiner_settings());
         }
-        auto completion = carry_out(examiner.value(), assignment->task);
+        auto completion = carry_out(examiner.value(), *assignment);
         const std::lock_guard lock(mutex_);
         dispatcher_.complete(lane, std::move(completion));
         changed_.notify_all();
@@ -78,16 +78,21 @@ class Supervisor {
     const auto& assignment = dispatcher_.assignment(lane);
     changed_.wait(lock, [&] { return stopping_ || assignment || dispatcher_.is_finished(); });
     if (stopping_) return std::nullopt;
-    if (assignment && assignment->task && settings_.progress) {
+    const auto* task = assignment ? std::get_if<Task>(&assignment->work) : nullptr;
+    if (task != nullptr && settings_.progress) {
       settings_.progress(dispatcher_.probes_done(), plan_.size() * targets_.size(),
-                         plan_[assignment->task->position].probe->id);
+                         plan_[task->position].probe->id);
     }
     return assignment;
   }
 
-  Completion carry_out(Examiner& examiner, const std::optional<Task>& task) const {
-    if (!task) examiner.warm_up();
-    auto completion = task ? perform(examiner, *plan_[task->position].probe, *task) : Completion{};
+  Completion carry_out(Examiner& examiner, const Assignment& assignment) const {
+    Completion completion;
+    if (const auto* task = std::get_if<Task>(&assignment.work)) {
+      completion = perform(examiner, *plan_[task->position].probe, *task);
+    } else if (const auto chore = std::get<Chore>(assignment.work); chore != Chore::end_worker) {
+      examiner.warm_up(chore == Chore::start_probing_worker);
+    }
     completion.has_worker = examiner.has_worker();
     return completion;
   }

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <random>
 
 #include "catch.hpp"
 #include "runner/dispatcher.hpp"
@@ -17,6 +18,7 @@ struct ScriptedDevice {
   std::map<std::string, Job> jobs;
   std::vector<text::Strings> workers;  // what each has done, with "!" before a confirmation
   Findings findings;
+  std::minstd_rand random;
 
   void add(ProbeInfo info, Result ending = {}) {
     ending.id = info.id;
@@ -24,23 +26,29 @@ struct ScriptedDevice {
     catalog.add(std::move(info), [](Rig& /*rig*/) {});
   }
 
-  void run(std::size_t lanes = 1, bool confirm = true) {
+  void run(std::size_t lanes = 1, bool confirm = true, std::size_t devices = 1) {
     std::vector<const Probe*> probes;
     for (const auto& probe : catalog.probes()) probes.push_back(&probe);
     const auto plan = make_plan(probes);
     const Fields no_claims;
-    Dispatcher dispatcher(plan, {Claims(no_claims)}, lanes, confirm);
+    Dispatcher dispatcher(plan, std::vector(devices, Claims(no_claims)), lanes, confirm);
     std::vector<std::size_t> worker_of(lanes);
-    for (std::size_t lane = 0; !dispatcher.is_finished(); lane = (lane + 1) % lanes) {
+    while (!dispatcher.is_finished()) {
+      const auto lane = random() % lanes;
       const auto& assignment = dispatcher.assignment(lane);
       if (!assignment) continue;
       if (!assignment->keeps_worker) {
         worker_of[lane] = workers.size();
         workers.emplace_back();
       }
-      dispatcher.complete(lane, perform(assignment->task.value(), workers[worker_of[lane]]));
+      const auto* task = std::get_if<Task>(&assignment->work);
+      dispatcher.complete(lane, task != nullptr
+                                    ? perform(*task, workers[worker_of[lane]])
+                                    : Completion{.has_worker = std::get<Chore>(assignment->work) !=
+                                                               Chore::end_worker});
     }
     findings = dispatcher.findings().front();
+    CHECK(dispatcher.probes_done() == devices * plan.size());
   }
 
   Completion perform(const Task& task, text::Strings& worker) {
@@ -54,6 +62,7 @@ struct ScriptedDevice {
     const bool is_shared = !jobs[id].shared_parts.empty() &&
                            (!task.is_confirmation || result.repeatability != Repeatability::always);
     return {.sighting = {.attempt = {.result = result, .shared_program = is_shared}},
+            .taken = std::chrono::milliseconds(random() % 100),
             .has_worker = result.outcome == Outcome::ok || result.outcome == Outcome::odd};
   }
 
@@ -119,15 +128,18 @@ TEST_CASE("a fact is true if shown, false if refuted or disclaimed, and otherwis
   CHECK(facts.find("unknown") == nullptr);
 }
 
-TEST_CASE("whatever the lanes, no worker goes on to a task that its past could upset") {
-  const auto lanes = static_cast<std::size_t>(GENERATE(1, 2, 6, 8));
+TEST_CASE("all is done, and no worker goes on to a task that its past could upset") {
+  const auto lanes = static_cast<std::size_t>(GENERATE(1, 2, 3, 6, 12, 20));
+  const auto devices = static_cast<std::size_t>(GENERATE(1, 2, 3));
   ScriptedDevice device;
+  device.random.seed(static_cast<unsigned>(GENERATE(1, 2, 3)));
+  device.add({.id = std::string(smoke_test_id)});
   const std::map<std::string, Isolation> kinds{{"plain", Isolation::none},
                                                {"damaging", Isolation::damaging},
                                                {"invalid", Isolation::invalid_call},
                                                {"ending", Isolation::ends_process},
                                                {"exclusive", Isolation::exclusive}};
-  for (const std::string round : {"a", "b", "c"}) {
+  for (const std::string round : {"a", "b", "c", "d", "e", "f", "g"}) {
     for (const auto& [kind, isolation] : kinds) {
       for (const auto outcome : {Outcome::ok, Outcome::odd, Outcome::crashed}) {
         device.add({.id = text::format("args.{}-{}-{}", kind, name_of(outcome), round),
@@ -136,8 +148,7 @@ TEST_CASE("whatever the lanes, no worker goes on to a task that its past could u
       }
     }
   }
-  device.run(lanes);
-  CHECK(device.findings.results.size() == device.catalog.probes().size());
+  device.run(lanes, true, devices);
 
   const auto is = [](const std::string& task, const char* words) {
     return text::contains(task, words);
