@@ -16,8 +16,9 @@ void Pace::count_task(Duty duty, Duration taken) {
 
 bool Pace::outlasts_start_up(Duty duty, std::size_t tasks) const {
   const auto counted = tasks_.at(index_of(duty));
+  // The first start-up is slow, as all workers share it, and the first tasks are the cheap ones.
   return counted > 0 &&
-         taken_.at(index_of(duty)) / counted * static_cast<Duration::rep>(tasks) >= start_up_;
+         taken_.at(index_of(duty)) / counted * static_cast<Duration::rep>(tasks) >= start_up_ / 2;
 }
 
 // With more seats than duties, each duty can keep a worker throughout.
@@ -63,7 +64,7 @@ Urgency Crew::urgency(const Opening& opening, const Seat& seat) const {
     if (seat.has_worker) return Urgency::has_fresh_worker;
     return duty == Duty::fresh ? Urgency::ends_fresh : Urgency::is_fresh;
   }
-  const bool is_pressing = is_large() ? on(Duty::fresh) == 0 : planned.probe->waits;
+  const bool is_pressing = is_large() ? duty != Duty::fresh || on(duty) == 0 : planned.probe->waits;
   return is_pressing ? Urgency::waits_for_a_worker : Urgency::costs_a_worker;
 }
 

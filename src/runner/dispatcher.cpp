@@ -98,16 +98,15 @@ void Dispatcher::assign(const Choice& choice) {
   if (duty == Duty::risky_probing) seat.programs.clear();
   device = choice.device;
   seat.duty = duty;
-  assignment = {choice.device, std::move(task), seat.has_worker};
+  assignment = {choice.device, Chore::none, std::move(task), seat.has_worker};
 }
 
 void Dispatcher::complete(std::size_t lane, Completion completion) {
   auto& own = lanes_[lane];
   const auto assignment = std::exchange(own.assignment, std::nullopt).value();
   own.seat.has_worker = completion.has_worker;
-  if (const auto* task = std::get_if<Task>(&assignment.work)) {
-    record(own, *task, assignment.keeps_worker, std::move(completion));
-  }
+  if (assignment.task)
+    record(own, *assignment.task, assignment.keeps_worker, std::move(completion));
   if (!own.seat.has_worker) own.seat = {};
   assign_work();
 }

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <optional>
 #include <tuple>
-#include <variant>
 #include <vector>
 
 #include "runner/findings.hpp"
@@ -12,11 +11,12 @@
 namespace clprobe {
 
 // What a lane may do instead of a task.
-enum class Chore : std::uint8_t { start_fresh_worker, start_probing_worker, end_worker };
+enum class Chore : std::uint8_t { none, start_fresh_worker, start_probing_worker, end_worker };
 
 struct Assignment {
   std::size_t device = 0;
-  std::variant<Task, Chore> work;
+  Chore chore = Chore::none;
+  std::optional<Task> task;
   bool keeps_worker = false;
 };
 

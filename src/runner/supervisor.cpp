@@ -78,20 +78,19 @@ class Supervisor {
     const auto& assignment = dispatcher_.assignment(lane);
     changed_.wait(lock, [&] { return stopping_ || assignment || dispatcher_.is_finished(); });
     if (stopping_) return std::nullopt;
-    const auto* task = assignment ? std::get_if<Task>(&assignment->work) : nullptr;
-    if (task != nullptr && settings_.progress) {
+    if (assignment && assignment->task && settings_.progress) {
       settings_.progress(dispatcher_.probes_done(), plan_.size() * targets_.size(),
-                         plan_[task->position].probe->id);
+                         plan_[assignment->task->position].probe->id);
     }
     return assignment;
   }
 
   Completion carry_out(Examiner& examiner, const Assignment& assignment) const {
     Completion completion;
-    if (const auto* task = std::get_if<Task>(&assignment.work)) {
+    if (const auto& task = assignment.task) {
       completion = perform(examiner, *plan_[task->position].probe, *task);
-    } else if (const auto chore = std::get<Chore>(assignment.work); chore != Chore::end_worker) {
-      examiner.warm_up(chore == Chore::start_probing_worker);
+    } else if (assignment.chore != Chore::end_worker) {
+      examiner.warm_up(assignment.chore == Chore::start_probing_worker);
     }
     completion.has_worker = examiner.has_worker();
     return completion;

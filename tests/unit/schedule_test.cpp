@@ -41,11 +41,10 @@ struct ScriptedDevice {
         worker_of[lane] = workers.size();
         workers.emplace_back();
       }
-      const auto* task = std::get_if<Task>(&assignment->work);
-      dispatcher.complete(lane, task != nullptr
-                                    ? perform(*task, workers[worker_of[lane]])
-                                    : Completion{.has_worker = std::get<Chore>(assignment->work) !=
-                                                               Chore::end_worker});
+      const auto& task = assignment->task;
+      dispatcher.complete(lane,
+                          task ? perform(*task, workers[worker_of[lane]])
+                               : Completion{.has_worker = assignment->chore != Chore::end_worker});
     }
     findings = dispatcher.findings().front();
     CHECK(dispatcher.probes_done() == devices * plan.size());
