@@ -26,6 +26,17 @@ Catalog battery() {
   add_subgroups(catalog);
   add_svm(catalog);
   add_spirv(catalog);
+
+  catalog.set_cost(Cost::long_build, {"integer.", "math."});
+  catalog.set_cost(Cost::sleep, {"events.callback.failure"});
+  // These make a second context.
+  catalog.set_cost(Cost::new_context, {"binary.other-context", "memory.destructor.context"});
+  // These crash a driver in docs/drivers.md.
+  catalog.set_cost(Cost::new_context,
+                   {"barrier.control-flow.group-of-one", "binary.damaged.truncated",
+                    "binary.link.printf", "build.bad-option.bare-define", "events.legacy-wait",
+                    "language.swizzle.half-of-three", "limits.kernel-name", "limits.local-excess",
+                    "limits.private.array", "memory.sub-buffer.rect-copy", "printf.linked"});
   return catalog;
 }
 

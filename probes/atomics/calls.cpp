@@ -91,7 +91,7 @@ struct CallProgram::Contents {
       lines +=
           text::format("    //@ {}\n    case {}: {} break;\n", id, call.choice, call.statement);
     }
-    return lines + "    //@ end";
+    return lines;
   }
 
   std::string kernels_for(const std::string& type) const {
@@ -104,8 +104,8 @@ struct CallProgram::Contents {
          {"GET_CELL", is_c11 ? "atomic_load_explicit(cell, " + relaxed : "*cell"},
          {"CELL", is_c11 ? "atomic_" + type : type},
          {"TYPE", type},
-         {"GLOBAL_CALLS", sections(type, "global")},
-         {"LOCAL_CALLS", sections(type, "local")}});
+         {"GLOBAL_CALLS\n", sections(type, "global")},
+         {"LOCAL_CALLS\n", sections(type, "local")}});
   }
 };
 

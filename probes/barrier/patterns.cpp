@@ -80,8 +80,12 @@ std::vector<cl_uint> pattern_inputs(std::size_t count) { return scattered<cl_uin
 
 void add_patterns(Catalog& catalog, const Source& source, const std::string& advice,
                   const std::vector<Pattern>& patterns) {
-  const auto whole = Source::joined(source.name(), {kernels::barrier::steps, source});
+  const auto shared = Source::joined(source.name(), {kernels::barrier::steps, source});
   for (const auto& pattern : patterns) {
+    // A crash in a program of its own is confirmed from the driver's cache.
+    const auto whole = pattern.company == Company::alone
+                           ? Source::joined(pattern.id, {kernels::barrier::steps, source})
+                           : shared;
     ProbeInfo info{.id = "barrier." + pattern.id,
                    .summary = pattern.summary,
                    .spec = spec::c("synchronization-functions"),

@@ -61,17 +61,14 @@ void add_round_trips(Catalog& catalog) {
        .summary = "a program's binary reloads in the same process, and computes the same"},
       [](Rig& rig) { expect_scaled(rig, rig.load(declared_binary(rig))); });
   add(
-      {.id = "binary.new-process",
-       .summary = "a program's binary works in another process",
-       .waits = true},
+      {.id = "binary.new-process", .summary = "a program's binary works in another process"},
       [](Rig& rig) { rig.hand_over(declared_binary(rig)); },
       [](Rig& rig, const std::string& bytes) {
         expect_scaled(rig, rig.load(rig.host(std::vector<unsigned char>(bytes.begin(), bytes.end()),
                                              "binary")));
       });
   add({.id = "binary.other-context",
-       .summary = "a binary outlives its program, and works in another context",
-       .waits = true},
+       .summary = "a binary outlives its program, and works in another context"},
       in_another_context);
   add({.id = "binary.second-generation",
        .summary = "the binary of a reloaded program reloads in its turn",

@@ -19,7 +19,6 @@ KernelSpec in_common_program(const std::string& kernel, const text::Strings& par
 // fresh process that ends the same way every time, where a used one may hang instead.
 inline ProbeInfo in_a_fresh_process(ProbeInfo info) {
   info.isolation = Isolation::ends_process;
-  info.waits = true;
   info.after.emplace_back("smoke.clean-exit");
   return info;
 }

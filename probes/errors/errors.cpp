@@ -33,8 +33,7 @@ void add_mistakes(Catalog& catalog, const std::vector<Mistake>& mistakes,
                  .kernel = kernel,
                  // Lax checking is one finding, however many calls show it.
                  .family = "errors",
-                 .isolation = Isolation::invalid_call,
-                 .waits = std::string_view(mistake.id).starts_with("context.")},
+                 .isolation = Isolation::invalid_call},
                 [mistake](Rig& rig) { commit(rig, mistake); });
   }
 }

@@ -193,8 +193,7 @@ void add_signals(Catalog& catalog) {
                .advice = own_thread,
                .needs = {needs::opencl(1, 1)},
                .after = {"events.callback.user"},
-               .isolation = after_a_failed_event,
-               .waits = true},
+               .isolation = after_a_failed_event},
               [](Rig& rig) { listen_to_gate(rig, failure); });
 }
 

@@ -266,8 +266,7 @@ void add_objects(Catalog& catalog) {
                  .advice = advice,
                  .needs = {need},
                  .after = after,
-                 .kernel = steps::scale_spec(),
-                 .waits = body == destroy_context},
+                 .kernel = steps::scale_spec()},
                 body);
   };
   constexpr auto flags = "memory-flags-table";

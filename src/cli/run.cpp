@@ -19,18 +19,20 @@
 namespace clprobe {
 namespace {
 
-// Each worker holds memory on its device, so only large devices get more than the usual number.
-std::size_t jobs_for(const std::vector<Target>& targets, const Arguments& arguments) {
+bool is_large(const Target& target) {
+  const auto* claim = target.open.device_info.find("CL_DEVICE_GLOBAL_MEM_SIZE");
+  const auto* bytes = claim != nullptr ? claim->as<std::uint64_t>() : nullptr;
+  return bytes != nullptr && *bytes >= std::uint64_t{16} << 30U;
+}
+
+Staffing staffing_for(const std::vector<Target>& targets, const Arguments& arguments) {
+  if (arguments.jobs > 0) return {arguments.jobs};
+  // Each worker holds memory on its device, so only large devices get more than the usual number.
   constexpr std::size_t most_jobs_on_large_devices = 12;
-  const auto is_large = [](const Target& target) {
-    const auto* claim = target.open.device_info.find("CL_DEVICE_GLOBAL_MEM_SIZE");
-    const auto* bytes = claim != nullptr ? claim->as<std::uint64_t>() : nullptr;
-    return bytes != nullptr && *bytes >= std::uint64_t{16} << 30U;
-  };
-  if (arguments.jobs > 0 || !std::all_of(targets.begin(), targets.end(), is_large)) {
-    return survey_settings(arguments).jobs;
-  }
-  return std::min(os::core_count(), most_jobs_on_large_devices);
+  const auto jobs = std::all_of(targets.begin(), targets.end(), is_large)
+                        ? std::min(os::core_count(), most_jobs_on_large_devices)
+                        : survey_settings(arguments).jobs;
+  return {jobs, spare_seats(jobs) == 0};
 }
 
 Survey probe_machine(const Arguments& arguments, const CatalogRecipe& recipe, const Plan& plan) {
@@ -45,7 +47,7 @@ Survey probe_machine(const Arguments& arguments, const CatalogRecipe& recipe, co
     progress.show(text::format("{}/{} {}", done, total, id));
   };
   auto findings = probe_devices(survey.targets, plan,
-                                {jobs_for(survey.targets, arguments), !arguments.no_confirm,
+                                {staffing_for(survey.targets, arguments), !arguments.no_confirm,
                                  arguments.keep_logs, show_progress});
   auto& report = survey.report;
   for (std::size_t i = 0; i < findings.size(); ++i) {

@@ -27,6 +27,17 @@ void Catalog::add(ProbeInfo info, decltype(Probe::body) body, decltype(Probe::se
   probes_.push_back({std::move(info), std::move(body), std::move(sequel)});
 }
 
+void Catalog::set_cost(Cost cost, const text::Strings& prefixes) {
+  for (const auto& prefix : prefixes) {
+    auto entry = positions_.lower_bound(prefix);
+    const auto matches = [&] {
+      return entry != positions_.end() && entry->first.starts_with(prefix);
+    };
+    if (!matches()) throw std::logic_error("no probe's id starts with " + prefix);
+    for (; matches(); ++entry) probes_[entry->second].cost = cost;
+  }
+}
+
 void Catalog::diagnose_with(std::string_view area, decltype(Probe::diagnose) diagnose) {
   for (auto& probe : probes_) {
     if (area_of(probe.id) == area) probe.diagnose = diagnose;

@@ -22,6 +22,8 @@ class Catalog {
  public:
   // Throws std::logic_error if the id is malformed or taken.
   void add(ProbeInfo info, decltype(Probe::body) body, decltype(Probe::sequel) sequel = nullptr);
+  // For all probes whose id starts in one of these ways. Throws std::logic_error if none does.
+  void set_cost(Cost cost, const text::Strings& prefixes);
   // Gives ProbeInfo::diagnose to all that an area has added.
   void diagnose_with(std::string_view area, decltype(Probe::diagnose) diagnose);
 

@@ -44,6 +44,14 @@ enum class Isolation : std::uint8_t {
   ends_process,  // in a fresh worker, which must then exit cleanly
 };
 
+// What makes a probe slow. It decides only when and where the probe runs.
+enum class Cost : std::uint8_t {
+  usual,
+  long_build,
+  new_context,  // it makes one, or has crashed real drivers, so that its worker may be replaced
+  sleep,        // it may idle for seconds, and builds nothing
+};
+
 // docs/adding-a-probe.md explains how to choose these.
 struct ProbeInfo {
   std::string id;
@@ -61,7 +69,7 @@ struct ProbeInfo {
   std::string fact;    // true if all the probes that name it are ok
   bool deep = false;
   Isolation isolation = Isolation::none;
-  bool waits = false;  // most of its time may be idle, as for a new context, so it starts early
+  Cost cost = Cost::usual;
   // Amends a failure with what its area knows: a symptom that tells the cause, or advice.
   void (*diagnose)(Attempt& failure) = nullptr;
 };

@@ -16,9 +16,8 @@ void Pace::count_task(Duty duty, Duration taken) {
 
 bool Pace::outlasts_start_up(Duty duty, std::size_t tasks) const {
   const auto counted = tasks_.at(index_of(duty));
-  // The first start-up is slow, as all workers share it, and the first tasks are the cheap ones.
   return counted > 0 &&
-         taken_.at(index_of(duty)) / counted * static_cast<Duration::rep>(tasks) >= start_up_ / 2;
+         taken_.at(index_of(duty)) / counted * static_cast<Duration::rep>(tasks) >= start_up_;
 }
 
 // With more seats than duties, each duty can keep a worker throughout.
@@ -32,57 +31,73 @@ Crew::Crew(const Plan& plan, std::vector<const Seat*> seats, const Pace& pace,
 
 std::size_t Crew::on(Duty duty) const { return on_duty_.at(index_of(duty)); }
 
-bool Crew::is_too_few(std::size_t workers, Duty duty) const {
-  return workers == 0 || duty == Duty::fresh ||
-         pace_.outlasts_start_up(duty, backlog_.at(index_of(duty)) / workers);
+bool Crew::wants_another(Duty duty) const {
+  return on(duty) == 0 || duty == Duty::fresh ||
+         pace_.outlasts_start_up(duty, backlog_.at(index_of(duty)) / on(duty));
 }
 
 bool Crew::can_do_without(const Seat& seat) const {
-  return is_large() && seat.has_worker && !is_too_few(on(seat.duty) - 1, seat.duty);
+  return is_large() && seat.duty != Duty::fresh && on(seat.duty) > 1 &&
+         backlog_.at(index_of(seat.duty)) < size();
+}
+
+// Rather than give up a worker, wait for a probe that is about to open more work.
+Urgency Crew::last_resort() const {
+  const bool more_is_due =
+      std::any_of(seats_.begin(), seats_.end(), [](const Seat* seat) { return seat->is_awaited; });
+  return more_is_due ? Urgency::never : Urgency::costs_a_worker;
 }
 
 Urgency Crew::urgency(const Opening& opening, const Seat& seat) const {
   const auto& planned = plan_[opening.position];
   const auto duty = opening.duty;
   const bool is_fresh = seat.duty == Duty::fresh;
+  const bool is_first_run = duty == Duty::probing || duty == Duty::risky_probing;
+  // Where no seat can be spared, a crash is cheapest in a worker that is yet to build anything.
+  if (is_first_run && planned.probe->cost == Cost::new_context && !is_large()) {
+    return is_fresh ? Urgency::may_end_fresh_worker : last_resort();
+  }
   if (!is_fresh && seat.duty == duty) {
     return duty == Duty::probing ? urgency_of_probing(planned, seat) : Urgency::same_duty;
   }
   if (!is_fresh && is_large() && on(seat.duty) == 1) return Urgency::never;
 
-  const bool is_wanted = is_too_few(on(duty), duty);
+  const bool is_wanted = wants_another(duty);
   if (duty == Duty::probing) {
     const bool is_spare = is_fresh && backlog_.at(index_of(Duty::fresh)) > 0 &&
                           on(Duty::fresh) <= spare_seats(size());
     if (is_spare && on(duty) > 0) return Urgency::never;
-    if (!may_take_on(seat.duty, duty)) return is_wanted ? Urgency::costs_a_worker : Urgency::never;
+    if (!may_take_on(seat.duty, duty)) return is_wanted ? last_resort() : Urgency::never;
     return is_wanted || seat.has_worker ? urgency_of_probing(planned, seat) : Urgency::never;
   }
   if (!is_wanted) return Urgency::never;
-  if (duty == Duty::risky_probing) return urgency_of_risk(planned, seat);
+  if (duty == Duty::risky_probing) return urgency_of_risk(seat);
   if (is_fresh) {
     if (seat.has_worker) return Urgency::has_fresh_worker;
-    return duty == Duty::fresh ? Urgency::ends_fresh : Urgency::is_fresh;
+    return duty == Duty::fresh ? Urgency::needs_fresh_worker : Urgency::is_fresh;
   }
-  const bool is_pressing = is_large() ? duty != Duty::fresh || on(duty) == 0 : planned.probe->waits;
-  return is_pressing ? Urgency::waits_for_a_worker : Urgency::costs_a_worker;
+  return is_large() && on(duty) == 0 ? Urgency::waits_for_a_worker : last_resort();
 }
 
 // Any worker can take this duty up without being replaced, but it cannot leave it.
-Urgency Crew::urgency_of_risk(const PlannedProbe& planned, const Seat& seat) const {
-  if (!is_large() && !planned.probe->waits) return Urgency::costs_a_worker;
+Urgency Crew::urgency_of_risk(const Seat& seat) const {
+  if (!is_large()) return last_resort();
   if (seat.duty != Duty::fresh) return Urgency::waits_for_a_worker;
   return on(Duty::probing) > 1 ? Urgency::never : Urgency::is_fresh;
 }
 
 Urgency Crew::urgency_of_probing(const PlannedProbe& planned, const Seat& seat) const {
-  if (planned.probe->sequel && !is_large()) return Urgency::costs_a_worker;
+  // Late, so that the worker needs no successor, but not so late that the others have to wait.
+  if (planned.probe->sequel || planned.probe->cost == Cost::new_context) {
+    const bool is_late = backlog_.at(index_of(Duty::probing)) < plan_.size() / 4;
+    return is_large() && is_late ? Urgency::early : last_resort();
+  }
   const auto has_program = [&](const Seat* one) { return one->programs.contains(planned.program); };
   if (has_program(&seat)) {
     return planned.is_awaited ? Urgency::is_built_and_awaited : Urgency::is_built;
   }
-  if (planned.starts_early) return Urgency::early;
   if (std::any_of(seats_.begin(), seats_.end(), has_program)) return Urgency::builds_again;
+  if (planned.starts_early) return Urgency::early;
   return planned.is_awaited ? Urgency::awaited : Urgency::ordinary;
 }
 

@@ -22,6 +22,7 @@ struct Opening {
 struct Seat {
   bool has_worker = false;
   Duty duty = Duty::fresh;
+  bool is_awaited = false;         // it is at work on a probe that others wait for
   std::set<std::size_t> programs;  // that its worker has built, as PlannedProbe::program
 };
 
@@ -54,8 +55,10 @@ enum class Urgency : std::uint8_t {
   is_built_and_awaited,
   waits_for_a_worker,  // others can work meanwhile
   same_duty,
+  // For a seat without a used worker. What may leave it so again goes first.
   is_fresh,
-  ends_fresh,  // so that whatever else needs a fresh worker can follow
+  may_end_fresh_worker,
+  needs_fresh_worker,
   has_fresh_worker,
 };
 
@@ -71,18 +74,18 @@ class Crew {
        const DutyCounts& backlog);
 
   std::size_t size() const { return seats_.size(); }
-  // Some seat of the crew can always take an opening on.
+  // Unless a seat is at work, some seat of the crew can always take an opening on.
   Urgency urgency(const Opening& opening, const Seat& seat) const;
   // Whether the worker of an idle seat is no longer worth keeping.
   bool can_do_without(const Seat& seat) const;
 
  private:
   Urgency urgency_of_probing(const PlannedProbe& planned, const Seat& seat) const;
-  Urgency urgency_of_risk(const PlannedProbe& planned, const Seat& seat) const;
+  Urgency urgency_of_risk(const Seat& seat) const;
   bool is_large() const { return spare_seats(size()) > 0; }
   std::size_t on(Duty duty) const;
-  // Whether so many workers would be slower than if another were started.
-  bool is_too_few(std::size_t workers, Duty duty) const;
+  bool wants_another(Duty duty) const;
+  Urgency last_resort() const;
 
   const Plan& plan_;
   std::vector<const Seat*> seats_;

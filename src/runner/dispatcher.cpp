@@ -1,6 +1,7 @@
 #include "runner/dispatcher.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 namespace clprobe {
@@ -8,14 +9,24 @@ namespace {
 
 constexpr std::size_t probes_worth_warming_up_for = 100;
 
+// What could hold up the end of a run goes first: a large program, and before it a probe that
+// shares none. That is often because it crashes drivers, and then it will need a fresh worker.
+std::size_t lead_of(const PlannedProbe& planned) {
+  return planned.sharers == 1 ? std::numeric_limits<std::size_t>::max() : planned.sharers;
+}
+
 }  // namespace
 
-Dispatcher::Dispatcher(const Plan& plan, const std::vector<Claims>& devices, std::size_t lanes,
-                       bool confirm)
-    : plan_(plan), confirm_(confirm), paces_(devices.size()), lanes_(lanes) {
+Dispatcher::Dispatcher(const Plan& plan, const std::vector<Claims>& devices,
+                       const Staffing& staffing, bool confirm)
+    : plan_(plan),
+      jobs_(staffing.jobs),
+      confirm_(confirm),
+      paces_(devices.size()),
+      lanes_(staffing.lanes()) {
   for (const auto& claims : devices) schedules_.emplace_back(plan, claims);
   if (devices.empty()) return;
-  for (std::size_t i = 0; i < lanes; ++i) lanes_[i].device = i % devices.size();
+  for (std::size_t i = 0; i < lanes_.size(); ++i) lanes_[i].device = i % devices.size();
   assign_work();
   if (!is_finished() && plan.size() >= probes_worth_warming_up_for) start_workers();
 }
@@ -23,8 +34,8 @@ Dispatcher::Dispatcher(const Plan& plan, const std::vector<Claims>& devices, std
 // A device's smoke test keeps one lane busy. Meanwhile the others can start their workers.
 void Dispatcher::start_workers() {
   const auto devices = schedules_.size();
-  const auto first_spare = lanes_.size() - spare_seats(lanes_.size() / devices) * devices;
-  for (std::size_t i = 0; i < lanes_.size(); ++i) {
+  const auto first_spare = jobs_ - spare_seats(jobs_ / devices) * devices;
+  for (std::size_t i = 0; i < jobs_; ++i) {
     auto& [device, seat, assignment] = lanes_[i];
     if (assignment) continue;
     const bool is_spare = i >= first_spare;
@@ -54,10 +65,14 @@ void Dispatcher::end_surplus_workers() {
   }
 }
 
+bool Dispatcher::is_for_sleeping(const Lane& lane) const {
+  return lanes_.size() > jobs_ && &lane == &lanes_.back();
+}
+
 Crew Dispatcher::crew_of(std::size_t device) const {
   std::vector<const Seat*> seats;
   for (const auto& lane : lanes_) {
-    if (lane.device == device) seats.push_back(&lane.seat);
+    if (lane.device == device && !is_for_sleeping(lane)) seats.push_back(&lane.seat);
   }
   return {plan_, std::move(seats), paces_[device], schedules_[device].backlog()};
 }
@@ -74,9 +89,12 @@ std::optional<Dispatcher::Choice> Dispatcher::best_choice(bool exclusive) {
       if (!is_idle(lane)) continue;
       const bool is_own = lane.device == device;
       for (const auto& opening : openings) {
-        const auto urgency = crew.urgency(opening, is_own ? lane.seat : empty_seat);
-        const auto size = urgency <= Urgency::awaited ? plan_[opening.position].sharers : 0;
-        const std::tuple rank(is_own, -static_cast<std::ptrdiff_t>(crew.size()), urgency, size);
+        const auto urgency =
+            !is_for_sleeping(lane) ? crew.urgency(opening, is_own ? lane.seat : empty_seat)
+            : plan_[opening.position].probe->cost == Cost::sleep ? Urgency::has_fresh_worker
+                                                                 : Urgency::never;
+        const auto lead = urgency <= Urgency::early ? lead_of(plan_[opening.position]) : 0;
+        const std::tuple rank(is_own, -static_cast<std::ptrdiff_t>(crew.size()), urgency, lead);
         if (urgency != Urgency::never && (!best || rank > best->rank)) {
           best = {&lane, device, opening, rank};
         }
@@ -98,6 +116,7 @@ void Dispatcher::assign(const Choice& choice) {
   if (duty == Duty::risky_probing) seat.programs.clear();
   device = choice.device;
   seat.duty = duty;
+  seat.is_awaited = plan_[position].is_awaited;
   assignment = {choice.device, Chore::none, std::move(task), seat.has_worker};
 }
 
@@ -105,6 +124,7 @@ void Dispatcher::complete(std::size_t lane, Completion completion) {
   auto& own = lanes_[lane];
   const auto assignment = std::exchange(own.assignment, std::nullopt).value();
   own.seat.has_worker = completion.has_worker;
+  own.seat.is_awaited = false;
   if (assignment.task)
     record(own, *assignment.task, assignment.keeps_worker, std::move(completion));
   if (!own.seat.has_worker) own.seat = {};
@@ -120,7 +140,8 @@ void Dispatcher::record(Lane& lane, const Task& task, bool kept_worker, Completi
     paces_[lane.device].count_task(lane.seat.duty, completion.taken);
   }
   // Only a confirmation could clear a probe that fails for the damage done by another.
-  if (lane.seat.duty == Duty::fresh || (!confirm_ && probe.isolation == Isolation::damaging)) {
+  if (lane.seat.duty == Duty::fresh || is_for_sleeping(lane) ||
+      (!confirm_ && probe.isolation == Isolation::damaging)) {
     lane.seat.has_worker = false;
   }
 

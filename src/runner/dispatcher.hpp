@@ -28,11 +28,20 @@ struct Completion {
   bool device_is_lost = false;
 };
 
+struct Staffing {
+  std::size_t jobs = 1;
+  // One lane more, only for probes that sleep, so that they leave no core idle.
+  bool has_sleeping_lane = false;
+
+  std::size_t lanes() const { return jobs + (has_sleeping_lane ? 1 : 0); }
+};
+
 // Hands the tasks of all devices out to lanes, each of which has one worker at a time. It starts
 // nothing itself, and is not thread-safe.
 class Dispatcher {
  public:
-  Dispatcher(const Plan& plan, const std::vector<Claims>& devices, std::size_t lanes, bool confirm);
+  Dispatcher(const Plan& plan, const std::vector<Claims>& devices, const Staffing& staffing,
+             bool confirm);
 
   // None while the lane has nothing to do.
   const std::optional<Assignment>& assignment(std::size_t lane) const {
@@ -54,20 +63,21 @@ class Dispatcher {
     Lane* lane;
     std::size_t device;
     Opening opening;
-    // A lane's own device first, where its worker is warm, and then the least attended. Of new
-    // programs the larger first, so that none is left to hold up the end of the run.
+    // A lane's own device first, where its worker is warm, and then the least attended.
     std::tuple<bool, std::ptrdiff_t, Urgency, std::size_t> rank;
   };
 
   void start_workers();
   void assign_work();
   void end_surplus_workers();
+  bool is_for_sleeping(const Lane& lane) const;
   Crew crew_of(std::size_t device) const;
   std::optional<Choice> best_choice(bool exclusive);
   void assign(const Choice& choice);
   void record(Lane& lane, const Task& task, bool kept_worker, Completion completion);
 
   const Plan& plan_;
+  std::size_t jobs_;
   bool confirm_;
   std::vector<Schedule> schedules_;
   std::vector<Pace> paces_;

@@ -16,7 +16,7 @@ struct PlannedProbe {
   std::size_t program = 0;            // and that of the first probe with the same program
   std::size_t sharers = 0;            // of its program
   bool is_awaited = false;            // by another probe
-  bool starts_early = false;          // it, or one that awaits it, may wait long for the driver
+  bool starts_early = false;  // it, or one that awaits it, may hold its worker up for seconds
 };
 
 using Plan = std::vector<PlannedProbe>;

@@ -4,7 +4,6 @@
 #include <condition_variable>
 #include <mutex>
 
-#include "runner/dispatcher.hpp"
 #include "runner/parallel.hpp"
 
 namespace clprobe {
@@ -41,11 +40,12 @@ class Supervisor {
       : targets_(targets),
         plan_(plan),
         settings_(settings),
-        dispatcher_(plan, claims_of(targets), settings.jobs, settings.confirm) {}
+        dispatcher_(plan, claims_of(targets), settings.staffing, settings.confirm) {}
 
   std::vector<Findings> run() {
     try {
-      in_parallel(settings_.jobs, settings_.jobs, [&](std::size_t lane) { work(lane); });
+      const auto lanes = settings_.staffing.lanes();
+      in_parallel(lanes, lanes, [&](std::size_t lane) { work(lane); });
     } catch (const Interrupted&) {
       // What has finished is still worth a report.
     }

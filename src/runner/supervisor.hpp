@@ -5,12 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "runner/findings.hpp"
+#include "runner/dispatcher.hpp"
 
 namespace clprobe {
 
 struct RunSettings {
-  std::size_t jobs = 1;
+  Staffing staffing;
   bool confirm = true;
   bool keep_logs = false;
   // Called as each probe starts, by one thread at a time.

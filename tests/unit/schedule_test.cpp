@@ -26,12 +26,13 @@ struct ScriptedDevice {
     catalog.add(std::move(info), [](Rig& /*rig*/) {});
   }
 
-  void run(std::size_t lanes = 1, bool confirm = true, std::size_t devices = 1) {
+  void run(Staffing staffing = {}, bool confirm = true, std::size_t devices = 1) {
     std::vector<const Probe*> probes;
     for (const auto& probe : catalog.probes()) probes.push_back(&probe);
     const auto plan = make_plan(probes);
     const Fields no_claims;
-    Dispatcher dispatcher(plan, std::vector(devices, Claims(no_claims)), lanes, confirm);
+    Dispatcher dispatcher(plan, std::vector(devices, Claims(no_claims)), staffing, confirm);
+    const auto lanes = staffing.lanes();
     std::vector<std::size_t> worker_of(lanes);
     while (!dispatcher.is_finished()) {
       const auto lane = random() % lanes;
@@ -142,12 +143,15 @@ TEST_CASE("all is done, and no worker goes on to a task that its past could upse
     for (const auto& [kind, isolation] : kinds) {
       for (const auto outcome : {Outcome::ok, Outcome::odd, Outcome::crashed}) {
         device.add({.id = text::format("args.{}-{}-{}", kind, name_of(outcome), round),
-                    .isolation = isolation},
+                    .isolation = isolation,
+                    .cost = round == "b"   ? Cost::new_context
+                            : round == "c" ? Cost::sleep
+                                           : Cost::usual},
                    {.outcome = outcome});
       }
     }
   }
-  device.run(lanes, true, devices);
+  device.run({lanes, lanes < 6}, true, devices);
 
   const auto is = [](const std::string& task, const char* words) {
     return text::contains(task, words);
@@ -175,7 +179,7 @@ TEST_CASE("probes that may damage the driver share a worker only if failures are
   for (const auto* id : {"args.a", "args.b", "args.c"}) {
     device.add({.id = id, .isolation = Isolation::damaging});
   }
-  device.run(1, confirm);
+  device.run({}, confirm);
   CHECK(device.workers.size() == (confirm ? 1 : 3));
 }
 
