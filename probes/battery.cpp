@@ -29,10 +29,9 @@ Catalog battery() {
 
   catalog.set_cost(Cost::long_build, {"integer.", "math."});
   catalog.set_cost(Cost::sleep, {"events.callback.failure"});
-  // These make a second context.
-  catalog.set_cost(Cost::new_context, {"binary.other-context", "memory.destructor.context"});
+  catalog.set_cost(Cost::second_context, {"binary.other-context", "memory.destructor.context"});
   // These crash a driver in docs/drivers.md.
-  catalog.set_cost(Cost::new_context,
+  catalog.set_cost(Cost::crash,
                    {"barrier.control-flow.group-of-one", "binary.damaged.truncated",
                     "binary.link.printf", "build.bad-option.bare-define", "events.legacy-wait",
                     "language.swizzle.half-of-three", "limits.kernel-name", "limits.local-excess",

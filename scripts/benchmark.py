@@ -50,6 +50,20 @@ def run_piglit(tester: Path, files: list[Path], environment: Environment) -> Non
         pool.map(lambda file: run([tester, file], environment), files)
 
 
+def compare_with_yardstick(icd: Path, yardstick: Callable[[Environment], object],
+                           commands: dict[str, Command], rounds: int) -> None:
+    """A shared machine's speed drifts, so each time is compared with the Y of its own round."""
+    seconds: dict[str, list[float]] = {name: [] for name in ["Y", *commands]}
+    for _ in range(rounds):
+        seconds["Y"].append(cold_seconds(icd, yardstick))
+        for name, command in commands.items():
+            seconds[name].append(median_seconds(icd, command, 1))
+    for name, times in seconds.items():
+        ratio = statistics.median(y / own for y, own in zip(seconds["Y"], times))
+        print(f"{name}: {statistics.median(times):.1f} s ({min(times):.1f} to {max(times):.1f})"
+              f" = Y/{ratio:.2f}", flush=True)
+
+
 def print_overhead(clprobe: Path, environment: Environment) -> None:
     """The supervisor's CPU time, and each probe's time outside driver calls, against all."""
     saved = Path(environment["XDG_CACHE_HOME"], "report.json")
@@ -63,9 +77,11 @@ def print_overhead(clprobe: Path, environment: Environment) -> None:
             time.sleep(0.02)
         ticks = [int(field) for field in (process / "stat").read_text().split()[13:17]]
     own, total = (sum(part) / os.sysconf("SC_CLK_TCK") for part in (ticks[:2], ticks))
+    # Outside their calls, the probes of events only sleep, which takes no CPU time.
     in_probes = sum(result["milliseconds"] - result["driver_milliseconds"]
                     for device in json.loads(saved.read_text())["devices"]
-                    for result in device["results"] if "driver_milliseconds" in result) / 1000
+                    for result in device["results"] if "driver_milliseconds" in result
+                    and not result["id"].startswith("events.")) / 1000
     print(f"outside driver calls: {(own + in_probes) / total:.1%} of {total:.1f} s of CPU time "
           f"(supervisor {own:.2f} s, probes {in_probes:.2f} s)")
     print(f"supervisor's peak memory: {peak_kb / 1024:.0f} MB")
@@ -76,7 +92,7 @@ def main() -> None:
     parser.add_argument("--clprobe", type=Path, default=ROOT / "build" / "clprobe")
     parser.add_argument("--icd", type=Path, default=Path("/etc/OpenCL/vendors/pocl.icd"))
     parser.add_argument("--piglit", type=Path, default=Path("/usr/lib/x86_64-linux-gnu/piglit"))
-    parser.add_argument("--repeats", type=int, default=1, help="of each long run")
+    parser.add_argument("--rounds", type=int, default=3, help="of the long runs")
     arguments = parser.parse_args()
     clprobe, icd = arguments.clprobe, arguments.icd
     tester = arguments.piglit / "bin/cl-program-tester"
@@ -86,15 +102,11 @@ def main() -> None:
 
     programs = arguments.piglit / "tests/cl/program"
     files = [file for pattern in YARDSTICK_FILES for file in sorted(programs.glob(pattern))]
-    yardstick = statistics.median(
-        cold_seconds(icd, lambda environment: run_piglit(tester, files, environment))
-        for _ in range(arguments.repeats))
-    print(f"Y, cl-program-tester on {len(files)} files: {yardstick:.1f} s", flush=True)
-    runs: dict[str, Command] = {"six areas": ["--only", SIX_AREAS], "default battery": [],
-                                "the same files": ["run", *files]}
-    for name, words in runs.items():
-        seconds = median_seconds(icd, [clprobe, *words], arguments.repeats)
-        print(f"{name}: {seconds:.1f} s = Y/{yardstick / seconds:.2f}", flush=True)
+    compare_with_yardstick(icd, lambda environment: run_piglit(tester, files, environment), {
+        "six areas": [clprobe, "--only", SIX_AREAS],
+        "default battery": [clprobe],
+        f"the same {len(files)} files": [clprobe, "run", *files],
+    }, arguments.rounds)
     for name, peer in [("list", ["clinfo", "-l"]), ("doctor", ["clinfo"])]:
         ours, theirs = (median_seconds(icd, command, REPEATS_OF_A_SHORT_COMMAND)
                         for command in ([clprobe, name], peer))

@@ -2,10 +2,8 @@
 // The calls have a function of their own, since some compilers translate a kernel's body thrice.
 TYPE call_on_global_TYPE(volatile global CELL* cell, TYPE operand, TYPE comparand, int choice) {
   TYPE old = 0;
-  switch (choice) {
 GLOBAL_CALLS
 //@ TYPE_in_global
-  }
   return old;
 }
 //@ end
@@ -21,10 +19,8 @@ kernel void TYPE_in_global(volatile global CELL* cells, global const TYPE* opera
 //@ TYPE_in_local
 TYPE call_on_local_TYPE(volatile local CELL* cell, TYPE operand, TYPE comparand, int choice) {
   TYPE old = 0;
-  switch (choice) {
 LOCAL_CALLS
 //@ TYPE_in_local
-  }
   return old;
 }
 //@ end

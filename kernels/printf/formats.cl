@@ -6,7 +6,5 @@
 
 // `one` is 1, which the compiler cannot know.
 kernel void print(int choice, int one) {
-  switch (choice) {
 CALLS
-  }
 }

@@ -1,6 +1,8 @@
 // How calls become OpenCL C, and probes.
 #include "calls.hpp"
 
+#include <utility>
+
 #include "kernels/atomics.hpp"
 
 namespace clprobe::probes::atomics {
@@ -84,13 +86,26 @@ struct CallProgram::Contents {
     return lines + "//@ end\n";
   }
 
-  std::string sections(const std::string& type, const std::string& space) const {
+  // A switch compiles in half the time of a run of ifs, but some drivers lose a long one's cases.
+  std::string switches(const std::string& type, const std::string& space) const {
+    constexpr std::size_t most_cases = 32;
     std::string lines;
+    std::string cases;
+    text::Strings ids;
+    const auto close_switch = [&] {
+      if (ids.empty()) return;
+      lines += text::format("  //@ {0}\n  switch (choice) {{\n{1}  //@ {0}\n  }}\n",
+                            text::join(ids, " "), std::exchange(cases, ""));
+      ids.clear();
+    };
     for (const auto& [id, call] : calls) {
       if (call.type.name != type || call.space != space) continue;
-      lines +=
+      cases +=
           text::format("    //@ {}\n    case {}: {} break;\n", id, call.choice, call.statement);
+      ids.push_back(id);
+      if (ids.size() == most_cases) close_switch();
     }
+    close_switch();
     return lines;
   }
 
@@ -104,8 +119,8 @@ struct CallProgram::Contents {
          {"GET_CELL", is_c11 ? "atomic_load_explicit(cell, " + relaxed : "*cell"},
          {"CELL", is_c11 ? "atomic_" + type : type},
          {"TYPE", type},
-         {"GLOBAL_CALLS\n", sections(type, "global")},
-         {"LOCAL_CALLS\n", sections(type, "local")}});
+         {"GLOBAL_CALLS\n", switches(type, "global")},
+         {"LOCAL_CALLS\n", switches(type, "local")}});
   }
 };
 

@@ -47,14 +47,14 @@ FormatProgram::FormatProgram(Catalog& catalog, const std::string& name, bool new
       sections_(std::make_shared<std::string>()),
       source_("printf/" + name, [sections = sections_] {
         return text::replace_all(kernels::printf::formats.content, "CALLS",
-                                 *sections + "    //@ end");
+                                 *sections + "  //@ end");
       }) {}
 
 void FormatProgram::add(ProbeInfo info, std::vector<Printing> calls) {
   const auto first_choice = choices_;
-  *sections_ += text::format("    //@ {}\n", info.id);
+  *sections_ += text::format("  //@ {}\n", info.id);
   for (const auto& call : calls) {
-    *sections_ += text::format("    case {}: {}; break;\n", choices_++, statement(call));
+    *sections_ += text::format("  if (choice == {}) {};\n", choices_++, statement(call));
   }
   info.spec = spec::c("printf-format-string");
   info.kernel.source = source_;

@@ -48,8 +48,9 @@ enum class Isolation : std::uint8_t {
 enum class Cost : std::uint8_t {
   usual,
   long_build,
-  new_context,  // it makes one, or has crashed real drivers, so that its worker may be replaced
-  sleep,        // it may idle for seconds, and builds nothing
+  second_context,
+  crash,  // it has crashed real drivers, and so may cost its worker
+  sleep,  // it may idle for seconds, and builds nothing
 };
 
 // docs/adding-a-probe.md explains how to choose these.

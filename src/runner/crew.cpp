@@ -31,14 +31,29 @@ Crew::Crew(const Plan& plan, std::vector<const Seat*> seats, const Pace& pace,
 
 std::size_t Crew::on(Duty duty) const { return on_duty_.at(index_of(duty)); }
 
+std::size_t Crew::waiting_for(Duty duty) const { return backlog_.at(index_of(duty)); }
+
 bool Crew::wants_another(Duty duty) const {
   return on(duty) == 0 || duty == Duty::fresh ||
-         pace_.outlasts_start_up(duty, backlog_.at(index_of(duty)) / on(duty));
+         pace_.outlasts_start_up(duty, waiting_for(duty) / on(duty));
+}
+
+bool Crew::is_spare(const Seat& seat) const {
+  return seat.duty == Duty::fresh && waiting_for(Duty::fresh) > 0 &&
+         on(Duty::fresh) <= spare_seats(size());
+}
+
+// Near the end, the probes that run alone would have to wait for it.
+bool Crew::has_time_to_start_ahead() const {
+  return is_large() && waiting_for(Duty::probing) > plan_.size() / 10;
 }
 
 bool Crew::can_do_without(const Seat& seat) const {
-  return is_large() && seat.duty != Duty::fresh && on(seat.duty) > 1 &&
-         backlog_.at(index_of(seat.duty)) < size();
+  if (!is_large() || seat.duty == Duty::fresh) return false;
+  if (seat.duty == Duty::probing || seat.duty == Duty::confirming) {
+    return on(seat.duty) > 1 && waiting_for(seat.duty) < size() && waiting_for(Duty::fresh) == 0;
+  }
+  return waiting_for(Duty::risky_probing) == 0 && waiting_for(seat.duty) == 0;
 }
 
 // Rather than give up a worker, wait for a probe that is about to open more work.
@@ -54,7 +69,7 @@ Urgency Crew::urgency(const Opening& opening, const Seat& seat) const {
   const bool is_fresh = seat.duty == Duty::fresh;
   const bool is_first_run = duty == Duty::probing || duty == Duty::risky_probing;
   // Where no seat can be spared, a crash is cheapest in a worker that is yet to build anything.
-  if (is_first_run && planned.probe->cost == Cost::new_context && !is_large()) {
+  if (is_first_run && planned.probe->cost == Cost::crash && !is_large()) {
     return is_fresh ? Urgency::may_end_fresh_worker : last_resort();
   }
   if (!is_fresh && seat.duty == duty) {
@@ -64,9 +79,7 @@ Urgency Crew::urgency(const Opening& opening, const Seat& seat) const {
 
   const bool is_wanted = wants_another(duty);
   if (duty == Duty::probing) {
-    const bool is_spare = is_fresh && backlog_.at(index_of(Duty::fresh)) > 0 &&
-                          on(Duty::fresh) <= spare_seats(size());
-    if (is_spare && on(duty) > 0) return Urgency::never;
+    if (is_spare(seat) && on(duty) > 0) return Urgency::never;
     if (!may_take_on(seat.duty, duty)) return is_wanted ? last_resort() : Urgency::never;
     return is_wanted || seat.has_worker ? urgency_of_probing(planned, seat) : Urgency::never;
   }
@@ -87,16 +100,17 @@ Urgency Crew::urgency_of_risk(const Seat& seat) const {
 }
 
 Urgency Crew::urgency_of_probing(const PlannedProbe& planned, const Seat& seat) const {
-  // Late, so that the worker needs no successor, but not so late that the others have to wait.
-  if (planned.probe->sequel || planned.probe->cost == Cost::new_context) {
-    const bool is_late = backlog_.at(index_of(Duty::probing)) < plan_.size() / 4;
-    return is_large() && is_late ? Urgency::early : last_resort();
-  }
+  // Last, so that the worker needs no successor.
+  if (planned.probe->cost == Cost::crash || (planned.probe->sequel && !is_large()))
+    return last_resort();
+  if (planned.probe->cost == Cost::second_context || planned.probe->sequel) return Urgency::early;
   const auto has_program = [&](const Seat* one) { return one->programs.contains(planned.program); };
   if (has_program(&seat)) {
     return planned.is_awaited ? Urgency::is_built_and_awaited : Urgency::is_built;
   }
-  if (std::any_of(seats_.begin(), seats_.end(), has_program)) return Urgency::builds_again;
+  if (std::any_of(seats_.begin(), seats_.end(), has_program)) {
+    return planned.probe->cost == Cost::long_build ? Urgency::never : Urgency::builds_again;
+  }
   if (planned.starts_early) return Urgency::early;
   return planned.is_awaited ? Urgency::awaited : Urgency::ordinary;
 }

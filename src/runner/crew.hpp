@@ -64,7 +64,7 @@ enum class Urgency : std::uint8_t {
 
 using DutyCounts = std::array<std::size_t, duty_count>;
 
-// How many of a device's seats are kept from probing at first, for tasks that need a fresh worker.
+// How many of a device's seats are kept from probing, for tasks that need a fresh worker.
 std::size_t spare_seats(std::size_t seats);
 
 // The seats on one device, at one moment.
@@ -76,6 +76,10 @@ class Crew {
   std::size_t size() const { return seats_.size(); }
   // Unless a seat is at work, some seat of the crew can always take an opening on.
   Urgency urgency(const Opening& opening, const Seat& seat) const;
+  // Whether the seat is kept for tasks that need a fresh worker.
+  bool is_spare(const Seat& seat) const;
+  // Whether to start a worker before there is a task for it.
+  bool has_time_to_start_ahead() const;
   // Whether the worker of an idle seat is no longer worth keeping.
   bool can_do_without(const Seat& seat) const;
 
@@ -84,6 +88,7 @@ class Crew {
   Urgency urgency_of_risk(const Seat& seat) const;
   bool is_large() const { return spare_seats(size()) > 0; }
   std::size_t on(Duty duty) const;
+  std::size_t waiting_for(Duty duty) const;
   bool wants_another(Duty duty) const;
   Urgency last_resort() const;
 

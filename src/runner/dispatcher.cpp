@@ -10,9 +10,13 @@ namespace {
 constexpr std::size_t probes_worth_warming_up_for = 100;
 
 // What could hold up the end of a run goes first: a large program, and before it a probe that
-// shares none. That is often because it crashes drivers, and then it will need a fresh worker.
+// shares none, which is often because it fails on some driver.
 std::size_t lead_of(const PlannedProbe& planned) {
   return planned.sharers == 1 ? std::numeric_limits<std::size_t>::max() : planned.sharers;
+}
+
+Urgency urgency_of_sleep(const PlannedProbe& planned) {
+  return planned.probe->cost == Cost::sleep ? Urgency::has_fresh_worker : Urgency::never;
 }
 
 }  // namespace
@@ -28,7 +32,8 @@ Dispatcher::Dispatcher(const Plan& plan, const std::vector<Claims>& devices,
   if (devices.empty()) return;
   for (std::size_t i = 0; i < lanes_.size(); ++i) lanes_[i].device = i % devices.size();
   assign_work();
-  if (!is_finished() && plan.size() >= probes_worth_warming_up_for) start_workers();
+  starts_ahead_ = !is_finished() && plan.size() >= probes_worth_warming_up_for;
+  if (starts_ahead_) start_workers();
 }
 
 // A device's smoke test keeps one lane busy. Meanwhile the others can start their workers.
@@ -51,17 +56,23 @@ bool Dispatcher::is_finished() const {
 
 void Dispatcher::assign_work() {
   while (const auto choice = best_choice(false)) assign(*choice);
-  end_surplus_workers();
+  assign_chores();
   if (!is_finished()) return;
   if (const auto choice = best_choice(true)) assign(*choice);
 }
 
-// Ending a worker takes a while too, and frees device memory for the probes that run alone.
-void Dispatcher::end_surplus_workers() {
-  for (auto& [device, seat, assignment] : lanes_) {
-    if (assignment || !crew_of(device).can_do_without(seat)) continue;
-    seat = {};
-    assignment = {device, Chore::end_worker};
+// Starting and ending workers both take a while, which idle lanes can spend in advance.
+void Dispatcher::assign_chores() {
+  for (auto& lane : lanes_) {
+    if (lane.assignment || is_for_sleeping(lane)) continue;
+    const auto crew = crew_of(lane.device);
+    if (crew.can_do_without(lane.seat)) {
+      lane.seat = {};
+      lane.assignment = {lane.device, Chore::end_worker};
+    } else if (starts_ahead_ && crew.has_time_to_start_ahead() && !lane.seat.has_worker &&
+               crew.is_spare(lane.seat)) {
+      lane.assignment = {lane.device, Chore::start_fresh_worker};
+    }
   }
 }
 
@@ -89,10 +100,9 @@ std::optional<Dispatcher::Choice> Dispatcher::best_choice(bool exclusive) {
       if (!is_idle(lane)) continue;
       const bool is_own = lane.device == device;
       for (const auto& opening : openings) {
-        const auto urgency =
-            !is_for_sleeping(lane) ? crew.urgency(opening, is_own ? lane.seat : empty_seat)
-            : plan_[opening.position].probe->cost == Cost::sleep ? Urgency::has_fresh_worker
-                                                                 : Urgency::never;
+        const auto urgency = is_for_sleeping(lane)
+                                 ? urgency_of_sleep(plan_[opening.position])
+                                 : crew.urgency(opening, is_own ? lane.seat : empty_seat);
         const auto lead = urgency <= Urgency::early ? lead_of(plan_[opening.position]) : 0;
         const std::tuple rank(is_own, -static_cast<std::ptrdiff_t>(crew.size()), urgency, lead);
         if (urgency != Urgency::never && (!best || rank > best->rank)) {
@@ -108,16 +118,23 @@ void Dispatcher::assign(const Choice& choice) {
   auto& [device, seat, assignment] = *choice.lane;
   const auto [position, duty] = choice.opening;
   if (device != choice.device || !may_take_on(seat.duty, duty)) seat = {};
-  auto task = schedules_[choice.device].take(position);
+  device = choice.device;
+  // Another lane may get to the probe before this one has its worker.
+  if (duty == Duty::probing && !seat.has_worker && starts_ahead_ &&
+      crew_of(device).has_time_to_start_ahead()) {
+    seat.duty = duty;
+    assignment = {device, Chore::start_probing_worker};
+    return;
+  }
+  auto task = schedules_[device].take(position);
   if (!task.is_confirmation) {
     task.sighting.followed_risk = seat.duty == Duty::risky_probing;
     if (duty == Duty::probing) seat.programs.insert(plan_[position].program);
   }
   if (duty == Duty::risky_probing) seat.programs.clear();
-  device = choice.device;
   seat.duty = duty;
   seat.is_awaited = plan_[position].is_awaited;
-  assignment = {choice.device, Chore::none, std::move(task), seat.has_worker};
+  assignment = {device, Chore::none, std::move(task), seat.has_worker};
 }
 
 void Dispatcher::complete(std::size_t lane, Completion completion) {
@@ -125,8 +142,11 @@ void Dispatcher::complete(std::size_t lane, Completion completion) {
   const auto assignment = std::exchange(own.assignment, std::nullopt).value();
   own.seat.has_worker = completion.has_worker;
   own.seat.is_awaited = false;
-  if (assignment.task)
+  if (assignment.task) {
     record(own, *assignment.task, assignment.keeps_worker, std::move(completion));
+  } else if (assignment.chore != Chore::end_worker && !own.seat.has_worker) {
+    starts_ahead_ = false;
+  }
   if (!own.seat.has_worker) own.seat = {};
   assign_work();
 }

@@ -69,7 +69,7 @@ class Dispatcher {
 
   void start_workers();
   void assign_work();
-  void end_surplus_workers();
+  void assign_chores();
   bool is_for_sleeping(const Lane& lane) const;
   Crew crew_of(std::size_t device) const;
   std::optional<Choice> best_choice(bool exclusive);
@@ -79,6 +79,7 @@ class Dispatcher {
   const Plan& plan_;
   std::size_t jobs_;
   bool confirm_;
+  bool starts_ahead_ = false;  // workers, in a long run, until one fails to start
   std::vector<Schedule> schedules_;
   std::vector<Pace> paces_;
   std::vector<Lane> lanes_;

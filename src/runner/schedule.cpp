@@ -107,7 +107,8 @@ DutyCounts Schedule::backlog() const {
   for (std::size_t i = 0; i < plan_.size(); ++i) {
     const auto stage = standings_[i].stage;
     if (stage <= Stage::ready || stage == Stage::suspect) {
-      ++counts.at(static_cast<std::size_t>(next_duty(i)));
+      const bool may_crash = stage != Stage::suspect && plan_[i].probe->cost == Cost::crash;
+      ++counts.at(static_cast<std::size_t>(may_crash ? Duty::fresh : next_duty(i)));
     }
   }
   return counts;

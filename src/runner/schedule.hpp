@@ -36,7 +36,8 @@ class Schedule {
 
   // Either the tasks that must run alone or the others, in the order of the plan.
   std::vector<Opening> openings(bool exclusive) const;
-  // The tasks that are known and have not started, for each duty.
+  // The tasks that are known and have not started, for each duty. A probe that may crash counts
+  // as what its confirmation would be.
   DutyCounts backlog() const;
   Task take(std::size_t position);
   // A failure becomes a suspect, to be confirmed. Anything else is final.

@@ -1,4 +1,4 @@
-#include <algorithm>
+#include <array>
 #include <map>
 #include <random>
 
@@ -139,15 +139,17 @@ TEST_CASE("all is done, and no worker goes on to a task that its past could upse
                                                {"invalid", Isolation::invalid_call},
                                                {"ending", Isolation::ends_process},
                                                {"exclusive", Isolation::exclusive}};
+  const std::array costs{Cost::usual, Cost::long_build, Cost::second_context, Cost::crash,
+                         Cost::sleep};
   for (const std::string round : {"a", "b", "c", "d", "e", "f", "g"}) {
     for (const auto& [kind, isolation] : kinds) {
       for (const auto outcome : {Outcome::ok, Outcome::odd, Outcome::crashed}) {
-        device.add({.id = text::format("args.{}-{}-{}", kind, name_of(outcome), round),
-                    .isolation = isolation,
-                    .cost = round == "b"   ? Cost::new_context
-                            : round == "c" ? Cost::sleep
-                                           : Cost::usual},
-                   {.outcome = outcome});
+        ProbeInfo info{.id = text::format("args.{}-{}-{}", kind, name_of(outcome), round),
+                       .kernel = {Source::verbatim(round, ""), kind},
+                       .isolation = isolation,
+                       .cost = costs.at(device.random() % costs.size())};
+        if (round > "d") info.after = {text::format("args.{}-ok-a", kind)};
+        device.add(std::move(info), {.outcome = outcome});
       }
     }
   }
