@@ -74,7 +74,7 @@ class Confirmation {
     return Repeatability::always;
   }
 
-  bool fails_after(const std::vector<Job>& history) {
+  bool fails_after(const History& history) {
     bool fails = true;
     for (int i = 0; fails && i < replays_of_a_sequence; ++i) {
       examiner_.replay(history);

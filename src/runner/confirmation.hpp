@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "runner/examiner.hpp"
 
@@ -11,7 +10,7 @@ namespace clprobe {
 struct Sighting {
   Attempt attempt;
   Job job;
-  std::vector<Job> history;    // of its worker, before it
+  History history;             // of its worker, before it
   bool followed_risk = false;  // which may have damaged the driver
 };
 

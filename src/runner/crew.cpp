@@ -43,10 +43,10 @@ bool Crew::is_spare(const Seat& seat) const {
          on(Duty::fresh) <= spare_seats(size());
 }
 
+bool Crew::is_near_the_end() const { return waiting_for(Duty::probing) <= plan_.size() / 10; }
+
 // Near the end, the probes that run alone would have to wait for it.
-bool Crew::has_time_to_start_ahead() const {
-  return is_large() && waiting_for(Duty::probing) > plan_.size() / 10;
-}
+bool Crew::has_time_to_start_ahead() const { return is_large() && !is_near_the_end(); }
 
 bool Crew::can_do_without(const Seat& seat) const {
   if (!is_large() || seat.duty == Duty::fresh) return false;
@@ -58,6 +58,7 @@ bool Crew::can_do_without(const Seat& seat) const {
 
 // Rather than give up a worker, wait for a probe that is about to open more work.
 Urgency Crew::last_resort() const {
+  if (!is_large() && is_near_the_end()) return Urgency::costs_a_worker;
   const bool more_is_due =
       std::any_of(seats_.begin(), seats_.end(), [](const Seat* seat) { return seat->is_awaited; });
   return more_is_due ? Urgency::never : Urgency::costs_a_worker;

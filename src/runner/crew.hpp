@@ -89,6 +89,7 @@ class Crew {
   bool is_large() const { return spare_seats(size()) > 0; }
   std::size_t on(Duty duty) const;
   std::size_t waiting_for(Duty duty) const;
+  bool is_near_the_end() const;
   bool wants_another(Duty duty) const;
   Urgency last_resort() const;
 

@@ -92,21 +92,21 @@ Attempt Examiner::run(const Probe& probe, const Job& job) {
   if (ends_process || !worker_ || (is_doubtful && (target_.open.tracing || !is_healthy()))) {
     retire_worker();
   } else {
-    history_.push_back(job);
+    history_.push_back(std::make_shared<const Job>(job));
   }
   return attempt;
 }
 
-void Examiner::replay(const std::vector<Job>& jobs) {
+void Examiner::replay(const History& jobs) {
   retire_worker();
-  for (const auto& job : jobs) exchange(job);
+  for (const auto& job : jobs) exchange(*job);
   if (worker_) history_ = jobs;
 }
 
 void Examiner::warm_up(bool with_a_program) {
   const Job job{.id = with_a_program ? "smoke.build" : "smoke.queue"};
   if (exchange(job).result.outcome != Outcome::ok) return retire_worker();
-  if (with_a_program) history_.push_back(job);
+  if (with_a_program) history_.push_back(std::make_shared<const Job>(job));
 }
 
 bool Examiner::is_healthy() {

@@ -15,6 +15,9 @@ struct Target {
   Open open;
 };
 
+// What a worker has run. Each failure keeps a copy until it is confirmed, so the jobs are shared.
+using History = std::vector<std::shared_ptr<const Job>>;
+
 struct ExaminerSettings {
   bool keep_logs = false;
   // Whether the smoke test has to pass again after a failure, before the worker goes on.
@@ -30,7 +33,7 @@ class Examiner {
 
   Attempt run(const Probe& probe, const Job& job);
   // Runs the jobs in a fresh worker, whatever becomes of them.
-  void replay(const std::vector<Job>& jobs);
+  void replay(const History& jobs);
   // Whether the smoke test passes, in the present worker or else in a fresh one.
   bool is_healthy();
   // Starts a worker and its context. A first program takes long too, but leaves it no longer fresh.
@@ -41,7 +44,7 @@ class Examiner {
   // Whether the next run is the first of its worker.
   bool is_fresh() const { return !worker_ || history_.empty(); }
   // What the worker of the last run had done by then, if that run failed.
-  const std::vector<Job>& before_last_run() const { return before_last_run_; }
+  const History& before_last_run() const { return before_last_run_; }
   // The steps of the last run, if the target asks for tracing.
   const trace::Trace& trace() const { return trace_; }
 
@@ -54,8 +57,8 @@ class Examiner {
   Target target_;
   ExaminerSettings settings_;
   std::unique_ptr<WorkerProcess> worker_;
-  std::vector<Job> history_;  // of the present worker
-  std::vector<Job> before_last_run_;
+  History history_;  // of the present worker
+  History before_last_run_;
   trace::Trace trace_;
 };
 
