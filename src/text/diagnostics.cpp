@@ -1,6 +1,7 @@
 #include "text/diagnostics.hpp"
 
 #include <cctype>
+#include <charconv>
 #include <initializer_list>
 
 #include "text/strings.hpp"
@@ -21,10 +22,13 @@ std::string first_line_with(std::string_view log, std::initializer_list<std::str
   return {};
 }
 
+bool is_digit(char c) { return std::isdigit(static_cast<unsigned char>(c)) != 0; }
+
+bool is_in_name(char c) { return c == '_' || std::isalnum(static_cast<unsigned char>(c)) != 0; }
+
 bool is_position_or_address(std::string_view word) {
   for (std::size_t i = 0; i + 1 < word.size(); ++i) {
-    const bool digit_follows = std::isdigit(static_cast<unsigned char>(word[i + 1])) != 0;
-    if (word[i] == ':' && digit_follows) return true;
+    if (word[i] == ':' && is_digit(word[i + 1])) return true;
   }
   return contains(word, "0x") || (word.size() > 1 && contains(word, "/"));
 }
@@ -61,9 +65,31 @@ std::string signature(std::string_view line) {
   Strings kept;
   for (auto& word : words(rest)) {
     const bool after_line = !kept.empty() && lower(kept.back()) == "line";
-    if (!after_line && !is_position_or_address(word)) kept.push_back(std::move(word));
+    const bool is_line_number = after_line && is_digit(word.front());
+    if (!is_line_number && !is_position_or_address(word)) kept.push_back(std::move(word));
   }
   return join(kept, " ");
+}
+
+// A mangled name is _Z, the length of the plain name, that name, and the types of its parameters.
+std::string without_overloads(std::string_view line) {
+  std::string plain;
+  for (auto start = line.find("_Z"); start != line.npos; start = line.find("_Z")) {
+    auto end = start + 2;
+    while (end < line.size() && is_in_name(line[end])) ++end;
+    const auto mangled = line.substr(start + 2, end - start - 2);
+    std::size_t length = 0;
+    const auto* after_length =
+        std::from_chars(mangled.data(), mangled.data() + mangled.size(), length).ptr;
+    const auto rest = mangled.substr(static_cast<std::size_t>(after_length - mangled.data()));
+    if (length > 0 && length < rest.size() && (start == 0 || !is_in_name(line[start - 1]))) {
+      plain.append(line.substr(0, start)).append(rest.substr(0, length));
+    } else {
+      plain.append(line.substr(0, end));
+    }
+    line.remove_prefix(end);
+  }
+  return plain.append(line);
 }
 
 }  // namespace clprobe::text

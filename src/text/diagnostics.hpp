@@ -17,4 +17,7 @@ std::string last_words(std::string_view output);
 // addresses and the name of the function that was being compiled.
 std::string signature(std::string_view line);
 
+// The line with each mangled name of a function cut down to the plain name.
+std::string without_overloads(std::string_view line);
+
 }  // namespace clprobe::text

@@ -72,3 +72,15 @@ TEST_CASE("last words are an assertion, not chatter") {
         "f.cpp:1: Assertion `x' failed.");
   CHECK(text::last_words("compiling\nbye").empty());
 }
+
+TEST_CASE("only a number is dropped after the word line") {
+  CHECK(text::signature("ptx input, line 29; error") == "ptx input, line error");
+  CHECK(text::signature("bad command line argument") == "bad command line argument");
+}
+
+TEST_CASE("the overloads of a function have one name") {
+  CHECK(text::without_overloads("no '_Z3fmaDv4_fS_S_' or _Z4fmaxdd") == "no 'fma' or fmax");
+  for (const auto* other : {"_ZN4llvm5ValueE", "_Z99cut", "SIZE_Z1ab", "_Z"}) {
+    CHECK(text::without_overloads(other) == other);
+  }
+}
