@@ -220,7 +220,7 @@ void map_to_write(Rig& rig, bool sub, Named flags) {
   });
 }
 
-void map_twice(Rig& rig, bool sub) {
+void map_neighbours(Rig& rig, bool sub) {
   Window window(rig, sub);
   const auto low = map_bytes(rig, window, NAMED(CL_MAP_WRITE), 0, 100);
   const auto high = map_bytes(rig, window, NAMED(CL_MAP_WRITE), 100, 100);
@@ -231,7 +231,7 @@ void map_twice(Rig& rig, bool sub) {
   window.verify();
 }
 
-void map_overlapping(Rig& rig, bool sub) {
+void map_twice(Rig& rig, bool sub) {
   Window window(rig, sub);
   const auto first = map_bytes(rig, window, NAMED(CL_MAP_READ), 16, 64);
   const auto second = map_bytes(rig, window, NAMED(CL_MAP_READ), 16, 64);
@@ -301,10 +301,10 @@ constexpr std::array transfers{
         nullptr, 2},
     Transfer{"map.neighbours", "accessing-mapped-regions",
              "two parts of a buffer can be mapped for writing at once", "Map one part at a time.",
-             map_twice},
+             map_neighbours},
     Transfer{"map.twice", "accessing-mapped-regions",
              "bytes mapped twice for reading outlast the first unmapping",
-             "Map one part at a time.", map_overlapping},
+             "Map one part at a time.", map_twice},
     Transfer{"map.non-blocking", "clEnqueueMapBuffer",
              "a non-blocking mapping shows what the commands before it wrote",
              "Make the mapping blocking.", map_later},

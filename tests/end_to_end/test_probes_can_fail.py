@@ -1,6 +1,8 @@
 """A probe that stays ok when what it observes is falsified checks nothing."""
 
-from harness import clprobe, faulty, installed, results_of, valid_report
+import pytest
+
+from harness import clprobe, faulty, faulty_report, installed, results_of, valid_report
 
 # Each leaves most calls alone, so a probe fails by its own expectations and not by accident.
 CORRUPTIONS = ["corrupt-reads", "corrupt-output", "corrupt-errors", "corrupt-mappings",
@@ -33,3 +35,13 @@ def test_every_probe_can_fail(battery):
         unfailing = unfailing - {id} | survivors({id}, "pocl", fault)
     assert len(tried) >= 500
     assert sorted(unfailing) == []
+
+
+@pytest.mark.parametrize("fault, query", [
+    ("answers-of-zeros", "CL_PROGRAM_NUM_KERNELS"),
+    ("corrupt-texts", "CL_PROGRAM_KERNEL_NAMES"),
+])
+def test_a_false_answer_about_a_program_is_named(fault, query):
+    id = "build.info.kernel-names"
+    report = faulty_report(fault, "--only", id, "--force", "--no-confirm", status=3)
+    assert query in results_of(report)[id]["summary"]

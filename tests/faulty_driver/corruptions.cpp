@@ -79,9 +79,23 @@ std::pair<void*, size_t> answer_among(A... arguments) {
   return {std::get<sizeof...(A) - 2>(all), std::get<sizeof...(A) - 3>(all)};
 }
 
+// Other answers about a program, such as its binary, would fail a probe by accident.
+template <cl_program_info Query, int Fill, size_t Spared>
+void corrupt_program_answer(Table& table) {
+  wrap<&Table::clGetProgramInfo>(table, [](auto next, cl_program program, cl_program_info query,
+                                           size_t room, void* value, size_t* size) {
+    const auto status = next(program, query, room, value, size);
+    if (query == Query && status == CL_SUCCESS && value != nullptr && room > Spared) {
+      std::memset(value, Fill, room - Spared);
+    }
+    return status;
+  });
+}
+
 // Spares an answer whose size was asked first, so that the device can still be recognised.
 template <int Fill>
 void corrupt_answers(Table& table) {
+  corrupt_program_answer<CL_PROGRAM_NUM_KERNELS, Fill, 0>(table);
   table.clGetExtensionFunctionAddressForPlatform = [](cl_platform_id, const char*) -> void* {
     return nullptr;
   };
@@ -103,6 +117,7 @@ void corrupt_answers(Table& table) {
 }
 
 void corrupt_texts(Table& table) {
+  corrupt_program_answer<CL_PROGRAM_KERNEL_NAMES, '?', 1>(table);
   wrap<&Table::clGetProgramBuildInfo, &Table::clGetKernelInfo, &Table::clGetKernelArgInfo>(
       table, [](auto next, auto... arguments) {
         const auto status = next(arguments...);
