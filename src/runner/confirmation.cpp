@@ -1,5 +1,6 @@
 #include "runner/confirmation.hpp"
 
+#include "text/diagnostics.hpp"
 #include "text/format.hpp"
 
 namespace clprobe {
@@ -17,6 +18,8 @@ class Confirmation {
   Attempt run() {
     const bool fails_again = fails_alone();
     if (!fails_again && first_.followed_risk) return last_pass_;
+    // A run that was blocked, as when no worker can start, is no sign that the probe can pass.
+    if (last_pass_.result.outcome == Outcome::blocked) return evidence_;
     const auto repeatability = fails_again ? after_second_failure() : after_a_pass();
     auto& result = evidence_.result;
     result.repeatability = repeatability;
@@ -31,7 +34,7 @@ class Confirmation {
 
  private:
   bool count(const Attempt& attempt) {
-    ++runs_;
+    if (attempt.result.outcome != Outcome::blocked) ++runs_;
     if (attempt.result.failed()) ++failures_;
     return attempt.result.failed();
   }
@@ -40,8 +43,9 @@ class Confirmation {
   bool fails_alone() {
     const bool is_fresh = examiner_.is_fresh();
     auto attempt = examiner_.run(probe_, {.id = probe_.id});
-    if (!is_fresh && attempt.result.failed() &&
-        cause_of(probe_, attempt) != cause_of(probe_, first_.attempt)) {
+    const bool is_as_before =
+        attempt.result.failed() && cause_of(probe_, attempt) == cause_of(probe_, first_.attempt);
+    if (!is_fresh && !is_as_before) {
       examiner_.retire_worker();
       return fails_alone();
     }
@@ -109,7 +113,7 @@ class Confirmation {
 }  // namespace
 
 std::string cause_of(const Probe& probe, const Attempt& attempt) {
-  if (attempt.symptom_is_telling) return attempt.symptom;
+  if (attempt.symptom_is_telling) return text::without_overloads(attempt.symptom);
   return text::format("{} ({}): {}", probe.family, name_of(attempt.result.severity),
                       attempt.symptom.empty() ? "unexpected behaviour" : attempt.symptom);
 }

@@ -119,8 +119,9 @@ void Dispatcher::assign(const Choice& choice) {
   const auto [position, duty] = choice.opening;
   if (device != choice.device || !may_take_on(seat.duty, duty)) seat = {};
   device = choice.device;
-  // Another lane may get to the probe before this one has its worker.
+  // Another lane may get to the probe before this one has its worker, unless it is to run alone.
   if (duty == Duty::probing && !seat.has_worker && starts_ahead_ &&
+      plan_[position].probe->isolation != Isolation::exclusive &&
       crew_of(device).has_time_to_start_ahead()) {
     seat.duty = duty;
     assignment = {device, Chore::start_probing_worker};
@@ -128,7 +129,8 @@ void Dispatcher::assign(const Choice& choice) {
   }
   auto task = schedules_[device].take(position);
   if (!task.is_confirmation) {
-    task.sighting.followed_risk = seat.duty == Duty::risky_probing;
+    task.sighting.followed_risk =
+        seat.duty == Duty::risky_probing || seat.duty == Duty::confirming_invalid_calls;
     if (duty == Duty::probing) seat.programs.insert(plan_[position].program);
   }
   if (duty == Duty::risky_probing) seat.programs.clear();
@@ -169,9 +171,9 @@ void Dispatcher::record(Lane& lane, const Task& task, bool kept_worker, Completi
   if (task.is_confirmation || !confirm_) {
     schedule.record_final(task.position, std::move(completion.sighting.attempt));
   }
-  if (completion.device_is_lost) {
-    schedule.abandon("the device stopped working after " + probe.id + " timed out");
-  }
+  // A worker outlasts a failure only if it then passes the smoke test.
+  if (!completion.has_worker) schedule.doubt(task.position);
+  if (completion.device_is_lost) schedule.abandon(task.position);
 }
 
 std::size_t Dispatcher::probes_done() const {

@@ -81,6 +81,14 @@ class Summing {
     const auto& probe = *plan_[position].probe;
     auto result = attempt(position).result;
     if (!result.failed()) return result;
+    // Its confirmation never came.
+    if (standings_[position].sighting.followed_risk) {
+      return {
+          .id = probe.id,
+          .outcome = Outcome::blocked,
+          .reason =
+              "an earlier probe may have damaged the driver, and the run ended too soon to tell"};
+    }
     if (is_victim_of_a_neighbour(position)) return {.id = probe.id};
     if (const auto* control = control_with_same_error(position)) {
       return {.id = probe.id, .outcome = Outcome::blocked, .reason = control->id + " failed"};

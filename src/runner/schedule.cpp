@@ -116,6 +116,7 @@ DutyCounts Schedule::backlog() const {
 
 Task Schedule::take(std::size_t position) {
   auto& standing = standings_[position];
+  standing.earlier_doubts = doubts_.size();
   if (standing.stage == Stage::suspect) {
     standing.stage = Stage::confirming;
     return {position, true, standing.sighting};
@@ -135,6 +136,7 @@ void Schedule::record_first(std::size_t position, Sighting sighting) {
   }
   standing.stage = attempt.result.failed() ? Stage::suspect : Stage::done;
   settle_after(position);
+  wind_up();
 }
 
 void Schedule::record_final(std::size_t position, Attempt attempt) {
@@ -151,7 +153,32 @@ void Schedule::record_final(std::size_t position, Attempt attempt) {
   settle_after(position);
 }
 
-void Schedule::abandon(const std::string& reason) {
+void Schedule::doubt(std::size_t position) {
+  doubts_.push_back(position);
+  wind_up();
+}
+
+void Schedule::abandon(std::size_t hung) {
+  if (!hung_) hung_ = hung;
+  wind_up();
+}
+
+// Tasks that were under way when the device was lost still come in afterwards.
+void Schedule::wind_up() {
+  if (!hung_) return;
+  const auto first_doubt = standings_[*hung_].earlier_doubts;
+  const auto reason = "the device stopped working after " + plan_[*hung_].probe->id + " timed out";
+  for (auto i = first_doubt; i < doubts_.size(); ++i) {
+    const auto& result = standings_[doubts_[i]].sighting.attempt.result;
+    // Any of the probes that hung together may be the cause.
+    if (!result.failed() || result.outcome == Outcome::timeout) continue;
+    const auto old_reason = result.id + " failed";
+    decide(doubts_[i], Outcome::blocked, reason);
+    for (auto& other : standings_) {
+      auto& other_reason = other.sighting.attempt.result.reason;
+      if (other_reason == old_reason) other_reason = reason;
+    }
+  }
   for (std::size_t i = 0; i < plan_.size(); ++i) {
     if (standings_[i].stage <= Stage::ready) decide(i, Outcome::blocked, reason);
     if (standings_[i].stage == Stage::suspect) standings_[i].stage = Stage::done;

@@ -76,8 +76,9 @@ def test_a_broken_driver_does_not_cost_another_its_report():
     assert any(check["outcome"] in FAILED for check in report["setup"])
 
 
-def test_a_device_that_stays_dead_after_a_hang_is_abandoned(tmp_path):
-    report = faulty_report("wedges", "--only", "barrier", "--timeout", 8, "--jobs", 1,
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_device_that_stays_dead_after_a_hang_is_abandoned(tmp_path, jobs):
+    report = faulty_report("wedges", "--only", "barrier,events.order", "--timeout", 8, "-j", jobs,
                            FAULTY_DRIVER_HANGERS=tmp_path / "hangers")
     (failure,) = failures_of(report).values()
     assert failure["outcome"] == "timeout"
@@ -97,12 +98,34 @@ def test_a_failure_that_needs_earlier_probes_is_in_sequence():
     assert failures_of(report)["smoke.read-back"]["repeatability"] == "in-sequence"
 
 
+def test_a_failure_that_an_earlier_confirmation_hides_is_not_flaky():
+    ids = ["barrier.basic", "barrier.loop.counted"]
+    report = faulty_report("loses-barriers-until-unoptimised", "--only", ",".join(ids), "--force",
+                           "--jobs", 1)
+    assert [failures_of(report)[id]["repeatability"] for id in ids] == ["always", "always"]
+
+
+def test_a_failure_stands_if_no_worker_can_start_to_confirm_it(tmp_path):
+    hangers = tmp_path / "hangers"
+    driver, env = faulty("hang-at-launch", FAULTY_DRIVER_HANGERS=hangers, TMPDIR=tmp_path)
+    options = "--only", "smoke.launch", "--timeout", "3", "--jobs", "1", "--format", "json"
+    with subprocess.Popen([CLPROBE, *driver, *options], env=environment(**env),
+                          stdout=subprocess.PIPE, encoding="utf-8") as run:
+        wait_until(hangers.exists)
+        # Enough to read a file, but not for the two ends of a channel.
+        resource.prlimit(run.pid, resource.RLIMIT_NOFILE, (4, 4))
+        report = valid_report(run.communicate()[0])
+    failure = failures_of(report)["smoke.launch"]
+    assert (failure["severity"], failure["runs"]) == ("violation", 1)
+
+
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_no_worker_outlives_clprobe(tmp_path, ending):
     hangers, temporary, saved = tmp_path / "hangers", tmp_path / "tmp", tmp_path / "report.json"
     temporary.mkdir()
     driver, env = faulty("hang-at-launch", FAULTY_DRIVER_HANGERS=hangers, TMPDIR=temporary)
-    with subprocess.Popen([CLPROBE, *driver, "-o", saved], env=environment(**env),
+    # A failure in info is followed by a health check, which could hang before smoke.build ends.
+    with subprocess.Popen([CLPROBE, *driver, "--skip", "info", "-o", saved], env=environment(**env),
                           stdout=subprocess.PIPE, encoding="utf-8") as run:
         wait_until(lambda: hangers.exists() and hangers.read_text().endswith("\n"))
         run.send_signal(ending)

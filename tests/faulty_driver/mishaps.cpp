@@ -91,6 +91,22 @@ void wedge_at_barriers(Table& table) {
       });
 }
 
+// The option cures the fault, and outlives its build.
+void lose_barriers_until_unoptimised(Table& table) {
+  static bool is_cured = false;
+  wrap<&Table::clBuildProgram>(
+      table, [](auto next, cl_program program, cl_uint count, const cl_device_id* devices,
+                const char* options, auto... rest) {
+        is_cured |= options != nullptr && contains(options, "-cl-opt-disable");
+        return next(program, count, devices, options, rest...);
+      });
+  wrap<&Table::clEnqueueNDRangeKernel>(
+      table, [](auto next, cl_command_queue queue, cl_kernel kernel, auto... rest) {
+        const bool is_lost = !is_cured && contains(source_of(program_of(kernel)), "barrier(");
+        return is_lost ? CL_SUCCESS : next(queue, kernel, rest...);
+      });
+}
+
 }  // namespace
 
 void add_mishaps(Faults& faults) {
@@ -110,6 +126,7 @@ void add_mishaps(Faults& faults) {
     wrap<&Table::clEnqueueNDRangeKernel>(table,
                                          [](auto... /*arguments*/) { return CL_OUT_OF_RESOURCES; });
   };
+  faults["loses-barriers-until-unoptimised"] = lose_barriers_until_unoptimised;
   faults["wedges"] = wedge_at_barriers;
   faults["loses-second-launch-once"] = [](Table& table) {
     lose_launches(table, [] { return count_launch() == 2; });

@@ -26,10 +26,14 @@ struct ScriptedDevice {
     catalog.add(std::move(info), [](Rig& /*rig*/) {});
   }
 
-  void run(Staffing staffing = {}, bool confirm = true, std::size_t devices = 1) {
+  Plan planned() const {
     std::vector<const Probe*> probes;
     for (const auto& probe : catalog.probes()) probes.push_back(&probe);
-    const auto plan = make_plan(probes);
+    return make_plan(probes);
+  }
+
+  void run(Staffing staffing = {}, bool confirm = true, std::size_t devices = 1) {
+    const auto plan = planned();
     const Fields no_claims;
     Dispatcher dispatcher(plan, std::vector(devices, Claims(no_claims)), staffing, confirm);
     const auto lanes = staffing.lanes();
@@ -41,6 +45,7 @@ struct ScriptedDevice {
       if (!assignment->keeps_worker) {
         worker_of[lane] = workers.size();
         workers.emplace_back();
+        if (workers.size() > 10 * devices * plan.size()) FAIL("workers are started without end");
       }
       const auto& task = assignment->task;
       dispatcher.complete(lane,
@@ -53,6 +58,9 @@ struct ScriptedDevice {
 
   Completion perform(const Task& task, text::Strings& worker) {
     const auto& id = catalog.probes()[task.position].id;
+    if (!task.is_confirmation && !worker.empty() && text::contains(worker.back(), "invalid")) {
+      CHECK(task.sighting.followed_risk);
+    }
     worker.push_back((task.is_confirmation ? "!" : "") + id);
     if (!task.is_confirmation) {
       started.push_back(id);
@@ -200,4 +208,68 @@ TEST_CASE("a kernel that crashes alone leaves its program, and two that do not s
   CHECK(device.jobs["args.b"].shared_parts == text::Strings{"b", "c", "d"});
   CHECK(device.jobs["args.c"].shared_parts ==
         (repeatability == Repeatability::always ? text::Strings{"c", "d"} : text::Strings{}));
+}
+
+TEST_CASE("a run ends although many probes that run alone are left for many lanes") {
+  ScriptedDevice device;
+  for (int i = 0; i < 100; ++i) {
+    device.add({.id = text::format("args.p{}", i),
+                .isolation = i < 85 ? Isolation::none : Isolation::exclusive});
+  }
+  device.run({20});
+  CHECK(device.started.size() == 100);
+}
+
+TEST_CASE("a failure after a risky probe is not reported until it is confirmed") {
+  ScriptedDevice device;
+  device.add({.id = "args.risky", .isolation = Isolation::damaging});
+  device.add({.id = "args.next", .isolation = Isolation::damaging}, {.outcome = Outcome::odd});
+  const auto plan = device.planned();
+  const Fields no_claims;
+  Dispatcher dispatcher(plan, {Claims(no_claims)}, {}, true);
+  for (const auto* id : {"args.risky", "args.next"}) {
+    auto sighting = dispatcher.assignment(0).value().task.value().sighting;
+    sighting.attempt.result = device.endings[id];
+    dispatcher.complete(0, {.sighting = sighting, .has_worker = true});
+  }
+  CHECK(dispatcher.findings().front().results.at(1).outcome == Outcome::blocked);
+}
+
+TEST_CASE("what fails beside a hang that costs the device is not blamed on the driver") {
+  ScriptedDevice device;
+  for (const std::string name : {"before", "hang", "healthy", "beside", "after"}) {
+    device.add({.id = "args." + name});
+  }
+  const auto plan = device.planned();
+  const Fields no_claims;
+  Schedule schedule(plan, Claims(no_claims));
+  const auto end_as = [&](std::size_t position, Outcome outcome, bool is_doubted) {
+    schedule.record_first(position, {.attempt = {.result = {.outcome = outcome}}});
+    if (is_doubted) schedule.doubt(position);
+  };
+  schedule.take(0);
+  end_as(0, Outcome::crashed, true);
+  for (std::size_t i = 1; i < plan.size(); ++i) schedule.take(i);
+  end_as(2, Outcome::odd, false);
+  end_as(3, Outcome::odd, true);
+  end_as(1, Outcome::timeout, true);
+  schedule.abandon(1);
+  end_as(4, Outcome::odd, true);
+
+  std::vector<Outcome> outcomes;
+  for (const auto& result : sum_up(plan, schedule.standings()).results) {
+    outcomes.push_back(result.outcome);
+  }
+  CHECK(outcomes == std::vector{Outcome::crashed, Outcome::timeout, Outcome::odd, Outcome::blocked,
+                                Outcome::blocked});
+  CHECK(schedule.finished() == plan.size());
+}
+
+TEST_CASE("a missing function is one cause, whatever its overload") {
+  const auto cause = [](const char* symptom) {
+    return cause_of({}, {.symptom = symptom, .symptom_is_telling = true});
+  };
+  CHECK(cause("Unresolved '_Z4loadP12atomic_float'") ==
+        cause("Unresolved '_Z4loadP13atomic_double'"));
+  CHECK(cause("Unresolved '_Z4loadPf'") != cause("Unresolved '_Z5storePf'"));
 }
