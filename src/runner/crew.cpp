@@ -95,7 +95,10 @@ Urgency Crew::urgency(const Opening& opening, const Seat& seat) const {
 
 // Any worker can take this duty up without being replaced, but it cannot leave it.
 Urgency Crew::urgency_of_risk(const Seat& seat) const {
-  if (!is_large()) return last_resort();
+  if (!is_large()) {
+    const bool is_time = last_resort() != Urgency::never;
+    return is_time && seat.has_worker ? Urgency::last_use_of_a_worker : last_resort();
+  }
   if (seat.duty != Duty::fresh) return Urgency::waits_for_a_worker;
   return on(Duty::probing) > 1 ? Urgency::never : Urgency::is_fresh;
 }

@@ -48,6 +48,7 @@ enum class Urgency : std::uint8_t {
   never,
   builds_again,    // another worker has its program
   costs_a_worker,  // which may yet end by itself, in a crash
+  last_use_of_a_worker,
   ordinary,
   awaited,
   early,

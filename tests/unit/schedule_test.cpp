@@ -193,6 +193,14 @@ TEST_CASE("probes that may damage the driver share a worker only if failures are
   CHECK(device.workers.size() == (confirm ? 1 : 3));
 }
 
+TEST_CASE("a worker runs the risky probes before it makes way for a confirmation") {
+  ScriptedDevice device;
+  device.add({.id = "args.odd"}, {.outcome = Outcome::odd});
+  device.add({.id = "args.risky", .isolation = Isolation::damaging});
+  device.run();
+  CHECK(device.workers == std::vector<text::Strings>{{"args.odd", "args.risky"}, {"!args.odd"}});
+}
+
 TEST_CASE("a kernel that crashes alone leaves its program, and two that do not split it") {
   const auto repeatability = GENERATE(Repeatability::always, Repeatability::in_sequence);
   ScriptedDevice device;
