@@ -14,6 +14,7 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 Environment = dict[str, str]
@@ -26,8 +27,16 @@ YARDSTICK_FILES = ["execute/builtin/atomic/*.cl", "execute/get-*.cl", "execute/g
 REPEATS_OF_A_SHORT_COMMAND = 15
 
 
-def run(command: Command, environment: Environment) -> None:
-    subprocess.run(command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+def run(command: Command, environment: Environment) -> int:
+    return subprocess.run(command, env=environment, stdout=subprocess.DEVNULL,
+                          stderr=subprocess.DEVNULL).returncode
+
+
+def run_to_the_end(command: Command, environment: Environment) -> None:
+    """Status 1 is a finding. Any other failure would pass for speed."""
+    status = run(command, environment)
+    if status not in (0, 1):
+        raise SystemExit(f"{' '.join(map(str, command[:3]))} ended with status {status}")
 
 
 def cold_seconds(icd: Path, action: Callable[[Environment], object]) -> float:
@@ -41,13 +50,15 @@ def cold_seconds(icd: Path, action: Callable[[Environment], object]) -> float:
 
 
 def median_seconds(icd: Path, command: Command, repeats: int) -> float:
-    return statistics.median(cold_seconds(icd, lambda environment: run(command, environment))
+    return statistics.median(cold_seconds(icd, partial(run_to_the_end, command))
                              for _ in range(repeats))
 
 
 def run_piglit(tester: Path, files: list[Path], environment: Environment) -> None:
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        pool.map(lambda file: run([tester, file], environment), files)
+        statuses = list(pool.map(lambda file: run([tester, file], environment), files))
+    if 0 not in statuses:
+        raise SystemExit(f"{tester} passed no file on this driver")
 
 
 def compare_with_yardstick(icd: Path, yardstick: Callable[[Environment], object],
@@ -104,6 +115,7 @@ def main() -> None:
     files = [file for pattern in YARDSTICK_FILES for file in sorted(programs.glob(pattern))]
     compare_with_yardstick(icd, lambda environment: run_piglit(tester, files, environment), {
         "six areas": [clprobe, "--only", SIX_AREAS],
+        "six areas, unconfirmed": [clprobe, "--only", SIX_AREAS, "--no-confirm"],
         "default battery": [clprobe],
         f"the same {len(files)} files": [clprobe, "run", *files],
     }, arguments.rounds)
