@@ -30,7 +30,7 @@ Catalog battery() {
   catalog.set_cost(Cost::long_build, {"integer.", "math."});
   catalog.set_cost(Cost::sleep, {"events.callback.failure"});
   catalog.set_cost(Cost::second_context, {"binary.other-context", "memory.destructor.context"});
-  // These crash a driver in docs/drivers.md.
+  // Each of these crashes some real driver.
   catalog.set_cost(Cost::crash,
                    {"barrier.control-flow.group-of-one", "binary.damaged.truncated",
                     "binary.link.printf", "build.bad-option.bare-define", "events.legacy-wait",

@@ -92,7 +92,7 @@ void expect_colors(Rig& rig, const Buffer<cl_float>& colors, double slack,
 }
 
 KernelSpec shared_kernel(std::string name, text::Strings parts) {
-  // In this order, since one compiler aborts if a constant sampler precedes a sampler argument.
+  // In this order, which keeps clear of what images.sampler.constant-first looks for.
   static const auto source = Source::joined(
       "images/shared",
       {kernels::images::sampling, kernels::images::coordinates, kernels::images::pixels});

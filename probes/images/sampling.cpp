@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "images.hpp"
+#include "kernels/images.hpp"
 
 namespace clprobe::probes::images {
 namespace {
@@ -157,6 +158,21 @@ void sample_opaque_border(Rig& rig) {
   }
 }
 
+void without_sampler(Rig& rig, const Shape& shape, std::vector<Argument>& arguments) {
+  arguments.erase(arguments.begin());
+  with_one_image(rig, shape, arguments);
+}
+
+void sample_both_ways(Rig& rig) {
+  const auto program = rig.program();
+  rig.in_case("the constant sampler", [&] {
+    sample_once(rig, rig.kernel(program, "by_constant"), plane, {to_edge}, without_sampler);
+  });
+  rig.in_case("the sampler argument", [&] {
+    sample_once(rig, rig.kernel(program, "by_argument"), plane, {to_border}, with_one_image);
+  });
+}
+
 void describe_sampler(Rig& rig) {
   const auto sampler = new_sampler(rig, {repeat, true, true});
   for (const auto& [name, value] : {std::pair{NAMED(CL_SAMPLER_NORMALIZED_COORDS), CL_TRUE},
@@ -202,6 +218,14 @@ void add_samplers(Catalog& catalog) {
   add("constant", "a sampler declared in the program has all its settings",
       sampling_of(plane, {{repeat, true, true}}), shared_kernel("sample_by_constant"),
       "images.sampler.linear-tiles");
+  catalog.add({.id = "images.sampler.constant-first",
+               .summary = "a kernel with a sampler argument may follow one with a constant sampler",
+               .spec = spec::c("samplers"),
+               .advice = "Put a kernel with a sampler argument first, or use one kind of sampler.",
+               .needs = {needs::images(), needs::opencl(1, 1)},
+               .after = {"images.sampler.integers"},
+               .kernel = {kernels::images::two_samplers}},
+              sample_both_ways);
   catalog.add({.id = "images.sampler.info",
                .summary = "a sampler reports its settings",
                .spec = spec::api("clGetSamplerInfo"),

@@ -30,7 +30,7 @@ FAULTS = {
         images.create.copy images.create.host-pointer images.copy.to-buffer
         images.read.unorm images.write.unorm""",
     "rusticl": MESA + """events.legacy-wait events.profiling.rate errors.event.not-profiled
-        images.map""",
+        images.map images.sampler.constant-first""",
     "oclgrind": """language.vector-compare.integer language.vector-compare.float
         language.vector-compare.long language.vector-compare.logic language.constant.pointers
         language.pointer.restrict language.switch.fall-through events.marker.current
