@@ -1,6 +1,7 @@
 #include "runner/crew.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace clprobe {
 namespace {
@@ -31,11 +32,17 @@ Crew::Crew(const Plan& plan, std::vector<const Seat*> seats, const Pace& pace,
 
 std::size_t Crew::on(Duty duty) const { return on_duty_.at(index_of(duty)); }
 
+std::size_t Crew::count(const std::function<bool(const Seat&)>& is_counted) const {
+  return static_cast<std::size_t>(std::count_if(
+      seats_.begin(), seats_.end(), [&](const Seat* seat) { return is_counted(*seat); }));
+}
+
 std::size_t Crew::waiting_for(Duty duty) const { return backlog_.at(index_of(duty)); }
 
 bool Crew::wants_another(Duty duty) const {
-  return on(duty) == 0 || duty == Duty::fresh ||
-         pace_.outlasts_start_up(duty, waiting_for(duty) / on(duty));
+  if (on(duty) == 0 || duty == Duty::fresh) return true;
+  // Most risky probes are of one family, so they run one at a time.
+  return duty != Duty::risky_probing && pace_.outlasts_start_up(duty, waiting_for(duty) / on(duty));
 }
 
 bool Crew::is_spare(const Seat& seat) const {
@@ -48,10 +55,28 @@ bool Crew::is_near_the_end() const { return waiting_for(Duty::probing) <= plan_.
 // Near the end, the probes that run alone would have to wait for it.
 bool Crew::has_time_to_start_ahead() const { return is_large() && !is_near_the_end(); }
 
+bool Crew::lacks_a_prober() const {
+  return is_large() && on(Duty::probing) == 0 && waiting_for(Duty::probing) > 0;
+}
+
+bool Crew::expects_workers_for(const std::vector<Opening>& openings) const {
+  const auto starting =
+      count([](const Seat& seat) { return seat.is_starting_worker && seat.duty == Duty::fresh; });
+  const auto needed = std::count_if(openings.begin(), openings.end(), [](const Opening& opening) {
+    return opening.duty == Duty::fresh;
+  });
+  return starting > 0 && std::cmp_greater_equal(starting, needed);
+}
+
 bool Crew::can_do_without(const Seat& seat) const {
   if (!is_large() || seat.duty == Duty::fresh) return false;
   if (seat.duty == Duty::probing || seat.duty == Duty::confirming) {
-    return on(seat.duty) > 1 && waiting_for(seat.duty) < size() && waiting_for(Duty::fresh) == 0;
+    // One has to be left for the probes that run alone.
+    const auto lasting = count([&](const Seat& one) {
+      return one.duty == seat.duty &&
+             (one.at_work_on == nullptr || one.at_work_on->probe->cost != Cost::crash);
+    });
+    return lasting > 1 && waiting_for(seat.duty) < size() && waiting_for(Duty::fresh) == 0;
   }
   return waiting_for(Duty::risky_probing) == 0 && waiting_for(seat.duty) == 0;
 }
@@ -59,9 +84,9 @@ bool Crew::can_do_without(const Seat& seat) const {
 // Rather than give up a worker, wait for a probe that is about to open more work.
 Urgency Crew::last_resort() const {
   if (!is_large() && is_near_the_end()) return Urgency::costs_a_worker;
-  const bool more_is_due =
-      std::any_of(seats_.begin(), seats_.end(), [](const Seat* seat) { return seat->is_awaited; });
-  return more_is_due ? Urgency::never : Urgency::costs_a_worker;
+  const auto awaited = count(
+      [](const Seat& seat) { return seat.at_work_on != nullptr && seat.at_work_on->is_awaited; });
+  return awaited > 0 ? Urgency::never : Urgency::costs_a_worker;
 }
 
 Urgency Crew::urgency(const Opening& opening, const Seat& seat) const {

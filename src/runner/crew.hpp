@@ -3,6 +3,7 @@
 #include <array>
 #include <chrono>
 #include <cstddef>
+#include <functional>
 #include <set>
 #include <vector>
 
@@ -22,7 +23,8 @@ struct Opening {
 struct Seat {
   bool has_worker = false;
   Duty duty = Duty::fresh;
-  bool is_awaited = false;         // it is at work on a probe that others wait for
+  bool is_starting_worker = false;
+  const PlannedProbe* at_work_on = nullptr;
   std::set<std::size_t> programs;  // that its worker has built, as PlannedProbe::program
 };
 
@@ -81,6 +83,10 @@ class Crew {
   bool is_spare(const Seat& seat) const;
   // Whether to start a worker before there is a task for it.
   bool has_time_to_start_ahead() const;
+  // Whether probes are left, and no worker for them.
+  bool lacks_a_prober() const;
+  // Whether the fresh workers that are on their way suffice for these openings.
+  bool expects_workers_for(const std::vector<Opening>& openings) const;
   // Whether the worker of an idle seat is no longer worth keeping.
   bool can_do_without(const Seat& seat) const;
 
@@ -89,6 +95,7 @@ class Crew {
   Urgency urgency_of_risk(const Seat& seat) const;
   bool is_large() const { return spare_seats(size()) > 0; }
   std::size_t on(Duty duty) const;
+  std::size_t count(const std::function<bool(const Seat&)>& is_counted) const;
   std::size_t waiting_for(Duty duty) const;
   bool is_near_the_end() const;
   bool wants_another(Duty duty) const;

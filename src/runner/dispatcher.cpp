@@ -41,12 +41,15 @@ void Dispatcher::start_workers() {
   const auto devices = schedules_.size();
   const auto first_spare = jobs_ - spare_seats(jobs_ / devices) * devices;
   for (std::size_t i = 0; i < jobs_; ++i) {
-    auto& [device, seat, assignment] = lanes_[i];
-    if (assignment) continue;
-    const bool is_spare = i >= first_spare;
-    seat.duty = is_spare ? Duty::fresh : Duty::probing;
-    assignment = {device, is_spare ? Chore::start_fresh_worker : Chore::start_probing_worker};
+    if (lanes_[i].assignment) continue;
+    start_worker(lanes_[i], i >= first_spare ? Duty::fresh : Duty::probing);
   }
+}
+
+void Dispatcher::start_worker(Lane& lane, Duty duty) {
+  lane.seat = {.duty = duty, .is_starting_worker = true};
+  lane.assignment = {lane.device,
+                     duty == Duty::fresh ? Chore::start_fresh_worker : Chore::start_probing_worker};
 }
 
 bool Dispatcher::is_finished() const {
@@ -69,9 +72,12 @@ void Dispatcher::assign_chores() {
     if (crew.can_do_without(lane.seat)) {
       lane.seat = {};
       lane.assignment = {lane.device, Chore::end_worker};
-    } else if (starts_ahead_ && crew.has_time_to_start_ahead() && !lane.seat.has_worker &&
-               crew.is_spare(lane.seat)) {
-      lane.assignment = {lane.device, Chore::start_fresh_worker};
+    } else if (!starts_ahead_ || lane.seat.has_worker) {
+      continue;
+    } else if (crew.lacks_a_prober()) {
+      start_worker(lane, Duty::probing);
+    } else if (crew.has_time_to_start_ahead() && crew.is_spare(lane.seat)) {
+      start_worker(lane, Duty::fresh);
     }
   }
 }
@@ -96,15 +102,20 @@ std::optional<Dispatcher::Choice> Dispatcher::best_choice(bool exclusive) {
   for (std::size_t device = 0; device < schedules_.size(); ++device) {
     const auto crew = crew_of(device);
     const auto openings = schedules_[device].openings(exclusive);
+    const bool expects_workers = crew.expects_workers_for(openings);
     for (auto& lane : lanes_) {
       if (!is_idle(lane)) continue;
       const bool is_own = lane.device == device;
+      const auto& seat = is_own ? lane.seat : empty_seat;
+      const bool leaves_fresh_tasks =
+          expects_workers && !(seat.has_worker && seat.duty == Duty::fresh);
       for (const auto& opening : openings) {
-        const auto urgency = is_for_sleeping(lane)
-                                 ? urgency_of_sleep(plan_[opening.position])
-                                 : crew.urgency(opening, is_own ? lane.seat : empty_seat);
+        if (opening.duty == Duty::fresh && leaves_fresh_tasks) continue;
+        const auto urgency = is_for_sleeping(lane) ? urgency_of_sleep(plan_[opening.position])
+                                                   : crew.urgency(opening, seat);
         const auto lead = urgency <= Urgency::early ? lead_of(plan_[opening.position]) : 0;
-        const std::tuple rank(is_own, -static_cast<std::ptrdiff_t>(crew.size()), urgency, lead);
+        const std::tuple rank(is_own, -static_cast<std::ptrdiff_t>(crew.size()), urgency, lead,
+                              seat.has_worker && may_take_on(seat.duty, opening.duty));
         if (urgency != Urgency::never && (!best || rank > best->rank)) {
           best = {&lane, device, opening, rank};
         }
@@ -123,9 +134,7 @@ void Dispatcher::assign(const Choice& choice) {
   if (duty == Duty::probing && !seat.has_worker && starts_ahead_ &&
       plan_[position].probe->isolation != Isolation::exclusive &&
       crew_of(device).has_time_to_start_ahead()) {
-    seat.duty = duty;
-    assignment = {device, Chore::start_probing_worker};
-    return;
+    return start_worker(*choice.lane, duty);
   }
   auto task = schedules_[device].take(position);
   if (!task.is_confirmation) {
@@ -135,7 +144,7 @@ void Dispatcher::assign(const Choice& choice) {
   }
   if (duty == Duty::risky_probing) seat.programs.clear();
   seat.duty = duty;
-  seat.is_awaited = plan_[position].is_awaited;
+  seat.at_work_on = &plan_[position];
   assignment = {device, Chore::none, std::move(task), seat.has_worker};
 }
 
@@ -143,7 +152,8 @@ void Dispatcher::complete(std::size_t lane, Completion completion) {
   auto& own = lanes_[lane];
   const auto assignment = std::exchange(own.assignment, std::nullopt).value();
   own.seat.has_worker = completion.has_worker;
-  own.seat.is_awaited = false;
+  own.seat.is_starting_worker = false;
+  own.seat.at_work_on = nullptr;
   if (assignment.task) {
     record(own, *assignment.task, assignment.keeps_worker, std::move(completion));
   } else if (assignment.chore != Chore::end_worker && !own.seat.has_worker) {

@@ -64,10 +64,11 @@ class Dispatcher {
     std::size_t device;
     Opening opening;
     // A lane's own device first, where its worker is warm, and then the least attended.
-    std::tuple<bool, std::ptrdiff_t, Urgency, std::size_t> rank;
+    std::tuple<bool, std::ptrdiff_t, Urgency, std::size_t, bool> rank;
   };
 
   void start_workers();
+  static void start_worker(Lane& lane, Duty duty);
   void assign_work();
   void assign_chores();
   bool is_for_sleeping(const Lane& lane) const;

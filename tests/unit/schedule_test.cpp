@@ -15,6 +15,7 @@ struct ScriptedDevice {
   Catalog catalog;
   std::map<std::string, Result> endings;
   text::Strings started;
+  text::Strings started_cold;  // in a lane that had no worker ready
   std::map<std::string, Job> jobs;
   std::vector<text::Strings> workers;  // what each has done, with "!" before a confirmation
   Findings findings;
@@ -48,6 +49,7 @@ struct ScriptedDevice {
         if (workers.size() > 10 * devices * plan.size()) FAIL("workers are started without end");
       }
       const auto& task = assignment->task;
+      if (task && !assignment->keeps_worker) started_cold.push_back(plan[task->position].probe->id);
       dispatcher.complete(lane,
                           task ? perform(*task, workers[worker_of[lane]])
                                : Completion{.has_worker = assignment->chore != Chore::end_worker});
@@ -226,6 +228,20 @@ TEST_CASE("a run ends although many probes that run alone are left for many lane
   }
   device.run({20});
   CHECK(device.started.size() == 100);
+}
+
+TEST_CASE("a worker is ready for a probe that runs alone, however many have crashed") {
+  ScriptedDevice device;
+  device.random.seed(static_cast<unsigned>(GENERATE(1, 2, 3, 4, 5)));
+  for (int i = 0; i < 100; ++i) device.add({.id = text::format("args.plain{}", i)});
+  for (int i = GENERATE(2, 12); i > 0; --i) {
+    device.add({.id = text::format("args.crash{}", i), .cost = Cost::crash},
+               {.outcome = Outcome::crashed});
+  }
+  device.add({.id = "args.alone", .isolation = Isolation::exclusive});
+  device.run({12});
+  CHECK(device.started.back() == "args.alone");
+  CHECK_FALSE(text::has(device.started_cold, "args.alone"));
 }
 
 TEST_CASE("a failure after a risky probe is not reported until it is confirmed") {
