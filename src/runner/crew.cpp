@@ -21,8 +21,8 @@ bool Pace::outlasts_start_up(Duty duty, std::size_t tasks) const {
          taken_.at(index_of(duty)) / counted * static_cast<Duration::rep>(tasks) >= start_up_;
 }
 
-// With more seats than duties, each duty can keep a worker throughout.
-std::size_t spare_seats(std::size_t seats) { return seats > duty_count ? seats / 3 : 0; }
+// Keeping a worker for each duty pays only if as many seats are still left for probing.
+std::size_t spare_seats(std::size_t seats) { return seats >= 2 * duty_count ? seats / 3 : 0; }
 
 Crew::Crew(const Plan& plan, std::vector<const Seat*> seats, const Pace& pace,
            const DutyCounts& backlog)

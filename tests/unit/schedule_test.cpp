@@ -139,7 +139,7 @@ TEST_CASE("a fact is true if shown, false if refuted or disclaimed, and otherwis
 }
 
 TEST_CASE("all is done, and no worker goes on to a task that its past could upset") {
-  const auto lanes = static_cast<std::size_t>(GENERATE(1, 2, 3, 6, 12, 20));
+  const auto lanes = static_cast<std::size_t>(GENERATE(1, 2, 3, 6, 10, 12, 20, 32));
   const auto devices = static_cast<std::size_t>(GENERATE(1, 2, 3));
   ScriptedDevice device;
   device.random.seed(static_cast<unsigned>(GENERATE(1, 2, 3)));
@@ -163,7 +163,7 @@ TEST_CASE("all is done, and no worker goes on to a task that its past could upse
       }
     }
   }
-  device.run({lanes, lanes < 6}, true, devices);
+  device.run({lanes, spare_seats(lanes) == 0}, true, devices);
 
   const auto is = [](const std::string& task, const char* words) {
     return text::contains(task, words);
