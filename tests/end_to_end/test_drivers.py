@@ -28,6 +28,16 @@ def test_every_probe_gets_a_result_and_every_failure_one_oddity(battery, driver)
     assert sorted(explained) == sorted(id for id in results if results[id]["outcome"] in FAILED)
 
 
+@pytest.mark.parametrize("jobs", [1, 12])
+def test_outcomes_do_not_depend_on_the_number_of_jobs(battery, jobs):
+    """Twelve are enough for spare workers, and for a worker to each duty."""
+    usual = results_of(battery("pocl"))
+    results = results_of(report_of("--icd", icd("pocl"), "--only", ",".join(usual), "--jobs", jobs,
+                                   "--timeout", 120))
+    assert {id: result["outcome"] for id, result in results.items()} == {
+        id: result["outcome"] for id, result in usual.items()}
+
+
 def test_drivers_that_crash_together_are_all_reported():
     drivers = WORKING_DRIVERS + ["pocl-1.3"]
     report = report_of("--only", "smoke", *(f"--icd={icd(driver)}" for driver in drivers))

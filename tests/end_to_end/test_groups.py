@@ -43,7 +43,7 @@ def test_controls_pass(battery, driver):
         ("pocl", "workitem.out-of-range.sizes", "violation", "0"),
         ("pocl-6.0", "workitem.out-of-range.sizes", "violation", "0"),
         ("oclgrind", "workitem.out-of-range.sizes", "violation", "0"),
-        ("rusticl", "workitem.out-of-range.sizes", "violation", "SIGABRT"),
+        ("rusticl", "workitem.out-of-range.sizes", "violation", "crashed"),
         ("pocl-7.1", "workitem.loop-index.3d", "violation", "nothing was stored"),
         ("rusticl", "workgroup.trivial-kernel-limit", "hazard", "32"),
         ("oclgrind", "workgroup.query.null-device", "violation", "CL_INVALID_DEVICE"),

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from harness import (CLPROBE, FAILED, clprobe, environment, failures_of, faulty, faulty_report,
-                     icd, report_of, results_of, valid_report)
+                     icd, report_of, results_of, unsanitized, valid_report)
 
 OUTCOMES = {"crash": "crashed", "exit": "crashed", "hang": "timeout"}
 
@@ -105,6 +105,7 @@ def test_a_failure_that_an_earlier_confirmation_hides_is_not_flaky():
     assert [failures_of(report)[id]["repeatability"] for id in ids] == ["always", "always"]
 
 
+@unsanitized  # whose checks need descriptors of their own
 def test_a_failure_stands_if_no_worker_can_start_to_confirm_it(tmp_path):
     hangers = tmp_path / "hangers"
     driver, env = faulty("hang-at-launch", FAULTY_DRIVER_HANGERS=hangers, TMPDIR=tmp_path)
