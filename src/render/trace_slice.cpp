@@ -69,6 +69,21 @@ Trace without_other_cases(Iterator& at, Iterator end, bool keep_one, bool& ended
   return kept;
 }
 
+// A thread of the driver's can crash on a command before the call that enqueued it has returned.
+// A program that ended with that call would often be gone before the crash.
+void await_last_command(Trace& steps) {
+  const auto calls = [](const Step& step, std::string_view prefix) {
+    const auto* call = std::get_if<Call>(&step);
+    return call != nullptr && call->function.starts_with(prefix);
+  };
+  const bool may_wait_for_ever = std::any_of(steps.begin(), steps.end(), [&](const Step& step) {
+    return calls(step, "clCreateUserEvent");
+  });
+  if (steps.empty() || may_wait_for_ever || !calls(steps.back(), "clEnqueue")) return;
+  const auto queue = std::get<Call>(steps.back()).arguments.front();
+  steps.emplace_back(Call{"clFinish", {queue}, Call::Errors::returned});
+}
+
 // Walks backwards, so that it knows what later steps use.
 class Pruner {
  public:
@@ -141,8 +156,9 @@ Trace essential_steps(const Trace& whole, const Result& result) {
   // A reproducer finds the device in its own way.
   auto at = std::find_if(whole.begin(), whole.end(), is_given_platform);
   bool ended = false;
-  const auto steps =
+  auto steps =
       without_other_cases(at, std::find_if(at, whole.end(), is<Failed>), !result.failed(), ended);
+  if (result.outcome == Outcome::crashed) await_last_command(steps);
   return Pruner(steps, result).take();
 }
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from harness import clprobe, environment, icd, results_of
+from harness import clprobe, environment, faulty, icd, results_of
 
 
 def built(source):
@@ -17,13 +17,16 @@ def built(source):
 
 def run_on(driver, program, *arguments):
     return subprocess.run([program, *arguments], env=environment(OCL_ICD_VENDORS=icd(driver)),
-                          capture_output=True, encoding="utf-8", errors="replace", timeout=120)
+                          capture_output=True, encoding="utf-8", errors="replace", timeout=40)
 
 
 def verdicts(driver, sources):
     """Whether each reproducer passes, by its probe's id."""
     def passes(source):
-        run = run_on(driver, built(source))
+        try:
+            run = run_on(driver, built(source))
+        except subprocess.TimeoutExpired:
+            return False  # a driver that has damaged its heap may hang as well as crash
         assert "No such device" not in run.stderr
         return run.returncode == 0
 
@@ -67,3 +70,11 @@ def test_a_reproducer_tells_a_faulty_driver_from_a_mended_one(tmp_path):
     assert failed.returncode == 1
     assert "0.333333333333333" in failed.stdout and "0.333333343267441" in failed.stdout
     assert run_on("pocl-7.1", built(source), "7.1").returncode == 0
+
+
+def test_the_reproducer_of_a_crash_in_a_launch_waits_for_the_kernel(tmp_path):
+    source = tmp_path / "bug.c"
+    driver, env = faulty("crash-at-launch")
+    clprobe("repro", "smoke.read-back", "-o", source, *driver, env=env)
+    assert "clFinish(queue)" in source.read_text().split("clEnqueueNDRangeKernel(")[-1]
+    assert run_on("pocl", built(source)).returncode == 0
