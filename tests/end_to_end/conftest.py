@@ -5,8 +5,8 @@ import pytest
 
 from harness import BUILD, icd, report_of
 
-# On Clover these take minutes, to fail as they are known to. CLPROBE_TEST_ONLY='*' runs them too.
-TOO_SLOW = {"clover": "math.*.double,math.*.half,build.bad-option.stray-word"}
+# On Clover this can hang through several time-outs. CLPROBE_TEST_ONLY='*' runs it too.
+TOO_SLOW = {"clover": "build.bad-option.stray-word"}
 
 
 @pytest.fixture(scope="session")
