@@ -82,6 +82,7 @@ std::string device_section(const DeviceReport& device) {
         finding(oddity.severity, oddity.id, remarks, oddity.summary, content);
   }
   auto facts = facts_in_words(device.facts, device.facts.entries.size());
+  facts.push_back({"Blocked", other_blocks_of(device)});
   facts.push_back({"Probe time", time_of(device, device.results.size())});
   return element("h2", numbered_title(device)) + element("p", tally_of(device), "quiet") + "\n" +
          serious + (notes.empty() ? "" : fold("Notes", notes, "more")) +

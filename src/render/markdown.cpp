@@ -122,6 +122,7 @@ void add_device(BoundedDocument& document, const DeviceReport& device) {
   }
   begin_fold(document, "Facts and time");
   auto facts = facts_in_words(device.facts, most_errors);
+  facts.push_back({"Blocked", other_blocks_of(device)});
   facts.push_back({"Probe time", time_of(device, most_areas)});
   for (const auto& [label, words] : facts) {
     if (!words.empty()) document.add(Weight::fact, text::format("- {}: {}\n", label, plain(words)));

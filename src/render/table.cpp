@@ -77,6 +77,7 @@ std::string measurement_rows(const DeviceReport& device, const Style& style) {
   std::string rows;
   for (const auto& [label, words] : facts_in_words(device.facts, most_errors))
     rows += labelled_row(label, words, style);
+  rows += labelled_row("Blocked", other_blocks_of(device), style);
   return rows + labelled_row("Probe time", time_of(device, most_areas), style);
 }
 

@@ -86,6 +86,21 @@ std::string tally_of(const DeviceReport& device) {
   return text::join(counts, ", ");
 }
 
+std::string other_blocks_of(const DeviceReport& device) {
+  constexpr std::size_t most_reasons = 3;
+  std::map<std::string, text::Strings> ids_by_reason;
+  for (const auto& result : device.results) {
+    if (result.outcome == Outcome::blocked && blocker_of(result).empty()) {
+      ids_by_reason[result.reason].push_back(result.id);
+    }
+  }
+  text::Strings phrases;
+  for (const auto& [reason, ids] : ids_by_reason) {
+    phrases.push_back(text::format("{} ({})", first_few(ids, 2), reason));
+  }
+  return first_few(phrases, most_reasons);
+}
+
 std::string_view state_of(const Result& result) {
   return result.failed() ? name_of(result.severity) : name_of(result.outcome);
 }

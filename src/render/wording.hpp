@@ -36,6 +36,9 @@ std::string origin_of(const Report& report);
 // "498 ok, 2 violations, 1 hazard, 31 skipped". Failures count by cause, the others by probe.
 std::string tally_of(const DeviceReport& device);
 
+// The probes that no oddity blocks, but something else, with the reasons. Mostly "".
+std::string other_blocks_of(const DeviceReport& device);
+
 // The severity of a failure, or else the outcome.
 std::string_view state_of(const Result& result);
 

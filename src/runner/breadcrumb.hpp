@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <string>
 
 #include "os/files.hpp"
@@ -17,6 +18,7 @@ struct Position {
   std::string call;     // the last one entered; "" before the first
   bool inside = false;  // it has not returned
   Whereabouts whereabouts;
+  std::chrono::steady_clock::time_point entered;  // the call, by a clock that all processes share
 };
 
 class BreadcrumbWriter {

@@ -13,11 +13,12 @@ namespace {
 
 constexpr std::size_t longest_log = 1500;
 
+double seconds_allowed(const Death& death) {
+  return static_cast<double>(death.timeout.count()) / 1000;
+}
+
 std::string what_happened(const Death& death) {
-  if (!death.status) {
-    return text::format("did not answer within {:g} s",
-                        static_cast<double>(death.timeout.count()) / 1000);
-  }
+  if (!death.status) return text::format("did not answer within {:g} s", seconds_allowed(death));
   if (death.status->killed) return text::format("was killed ({})", death.status->crash);
   if (!death.status->crash.empty()) return text::format("crashed ({})", death.status->crash);
   return text::format("ended the process (exit status {})", death.status->code);
@@ -50,6 +51,12 @@ std::string step_of(const std::string& call) {
 }
 
 Attempt attempt_ended_by(const Death& death) {
+  if (death.was_only_slow) {
+    return {.result = {.outcome = Outcome::blocked,
+                       .reason = text::format(
+                           "the driver answers, but needs more than {:g} s for it: raise --timeout",
+                           seconds_allowed(death))}};
+  }
   const auto& position = death.position;
   const auto& label = position.whereabouts.case_label;
   const auto last_words = death.status ? text::last_words(death.output) : "";

@@ -16,9 +16,10 @@ struct Death {
   std::chrono::milliseconds timeout;
   Position position;
   std::string output;
+  bool was_only_slow = false;  // it overran while the driver was still answering
 };
 
-// The failure that it amounts to. The caller fills in the id.
+// The failure that it amounts to, if any. The caller fills in the id.
 Attempt attempt_ended_by(const Death& death);
 
 // The step that a call belongs to: load, discovery, context, build, launch, release, exit or call.

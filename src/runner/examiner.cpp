@@ -63,8 +63,10 @@ Attempt Examiner::exchange(const Job& job, bool then_exit) {
       worker_->exit([&](Reply& reply) { keep_step(reply); });
   } catch (const Death& death) {
     attempt = attempt_ended_by(death);
-    attempt.result.milliseconds =
-        (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1);
+    if (attempt.result.failed()) {
+      attempt.result.milliseconds =
+          (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1);
+    }
     worker_.reset();
   } catch (const std::system_error& error) {
     attempt = {.result = {.outcome = Outcome::blocked, .reason = error.what()}};

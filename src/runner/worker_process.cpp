@@ -1,5 +1,7 @@
 #include "runner/worker_process.hpp"
 
+#include <system_error>
+
 #include "runner/worker.hpp"
 #include "text/format.hpp"
 
@@ -50,6 +52,24 @@ WorkerProcess::WorkerProcess(const WorkerSetup& setup) : timeout_(setup.timeout)
 void WorkerProcess::send(const Request& request) {
   child_->send(encode(request));
   deadline_ = Clock::now() + timeout_;
+  is_probing_ = std::holds_alternative<Job>(request);
+}
+
+// Many slow calls are no hang. So a probe's last call is given half of the time-out to itself.
+void WorkerProcess::end_if_overdue() {
+  if (Clock::now() <= deadline_) return;
+  Clock::time_point entered;
+  try {
+    if (is_probing_) entered = read_breadcrumb(file(worker_files::breadcrumb)).entered;
+  } catch (const std::system_error&) {
+    throw death(std::nullopt);
+  }
+  if (entered > deadline_) {
+    auto end = death(std::nullopt);
+    end.was_only_slow = true;
+    throw std::move(end);
+  }
+  if (!is_probing_ || Clock::now() > entered + timeout_ / 2) throw death(std::nullopt);
 }
 
 Reply WorkerProcess::receive() {
@@ -66,7 +86,7 @@ Reply WorkerProcess::receive() {
     const auto size_before = received_.size();
     if (const auto ended = child_->receive(received_, patience)) throw death(ended);
     if (received_.size() > size_before) continue;
-    if (Clock::now() > deadline_) throw death(std::nullopt);
+    end_if_overdue();
     for (const auto* name : {worker_files::standard_output, worker_files::standard_error}) {
       if (os::file_size(file(name)) > largest_output_file) child_->empty_output();
     }

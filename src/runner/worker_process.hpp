@@ -46,12 +46,14 @@ class WorkerProcess {
 
  private:
   std::string file(const char* name) const { return folder_.path() + name; }
+  void end_if_overdue();
   Death death(std::optional<os::ExitStatus> status);
 
   os::TemporaryFolder folder_;
   std::optional<os::ChildProcess> child_;
   std::chrono::milliseconds timeout_;
   std::chrono::steady_clock::time_point deadline_;
+  bool is_probing_ = false;
   std::string received_;
   Loaded loaded_;
 };

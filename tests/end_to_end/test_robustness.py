@@ -98,6 +98,14 @@ def test_a_failure_that_needs_earlier_probes_is_in_sequence():
     assert failures_of(report)["smoke.read-back"]["repeatability"] == "in-sequence"
 
 
+def test_a_driver_that_is_only_slow_is_not_blamed(tmp_path):
+    id, saved = "integer.abs", tmp_path / "report.txt"
+    report = faulty_report("slow-launches", "--only", id, "--timeout", 6, "-o", saved)
+    assert failures_of(report) == {}
+    assert results_of(report)[id]["outcome"] == "blocked"
+    assert "raise --timeout" in " ".join(saved.read_text().split())
+
+
 def test_a_failure_that_an_earlier_confirmation_hides_is_not_flaky():
     ids = ["barrier.basic", "barrier.loop.counted"]
     report = faulty_report("loses-barriers-until-unoptimised", "--only", ",".join(ids), "--force",

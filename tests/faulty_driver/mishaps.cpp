@@ -127,6 +127,12 @@ void add_mishaps(Faults& faults) {
                                          [](auto... /*arguments*/) { return CL_OUT_OF_RESOURCES; });
   };
   faults["loses-barriers-until-unoptimised"] = lose_barriers_until_unoptimised;
+  faults["slow-launches"] = [](Table& table) {
+    wrap<&Table::clEnqueueNDRangeKernel>(table, [](auto next, auto... arguments) {
+      usleep(800'000);
+      return next(arguments...);
+    });
+  };
   faults["wedges"] = wedge_at_barriers;
   faults["loses-second-launch-once"] = [](Table& table) {
     lose_launches(table, [] { return count_launch() == 2; });
