@@ -16,7 +16,9 @@ def built(source):
 
 
 def run_on(driver, program, *arguments):
-    return subprocess.run([program, *arguments], env=environment(OCL_ICD_VENDORS=icd(driver)),
+    """In its own folder, since a failing compiler may leave dumps where it stands."""
+    return subprocess.run([program, *arguments], cwd=program.parent,
+                          env=environment(OCL_ICD_VENDORS=icd(driver)),
                           capture_output=True, encoding="utf-8", errors="replace", timeout=40)
 
 
