@@ -46,14 +46,19 @@ Survey probe_machine(const Arguments& arguments, const CatalogRecipe& recipe, co
   const auto show_progress = [&](std::size_t done, std::size_t total, const std::string& id) {
     progress.show(text::format("{}/{} {}", done, total, id));
   };
-  auto findings = probe_devices(survey.targets, plan,
-                                {staffing_for(survey.targets, arguments), !arguments.no_confirm,
-                                 arguments.keep_logs, show_progress});
+  const RunSettings settings{staffing_for(survey.targets, arguments), !arguments.no_confirm,
+                             arguments.keep_logs, show_progress};
+  auto findings = probe_devices(survey.targets, plan, settings);
   auto& report = survey.report;
   for (std::size_t i = 0; i < findings.size(); ++i) {
+    auto& target = survey.targets[i];
+    if (works_only_from_cache(findings[i].results, target)) {
+      target.open.uncached = true;
+      findings[i] = std::move(probe_devices({target}, plan, settings).front());
+    }
     report.devices[i].results = std::move(findings[i].results);
     report.devices[i].facts = std::move(findings[i].facts);
-    explain_smoke_failures(report.devices[i], survey.targets[i]);
+    explain_smoke_failures(report.devices[i], target);
   }
   report.complete = !os::interrupted();
   report.label = arguments.label;

@@ -26,6 +26,7 @@ struct Workplace {
   std::string stdout_file;
   std::string stderr_file;
   std::string scratch_folder;
+  bool uncached = false;  // no program may come from the driver's cache
 };
 
 // What a probe is written with: Calls for any OpenCL call, Checks for expectations, and here the

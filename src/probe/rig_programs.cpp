@@ -21,7 +21,7 @@ std::string joined_options(const std::string& first, const std::string& second) 
 Program Rig::program_from(std::string_view source, Caching caching) {
   std::string full(source);
   // A comment would not do: some caches go by the preprocessed text.
-  if (caching == Caching::defeated) {
+  if (caching == Caching::defeated || workplace_.uncached) {
     full += text::format("\ntypedef int never_cached_{};\n", std::random_device()());
   }
   const auto& home = context();

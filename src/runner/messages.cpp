@@ -28,7 +28,7 @@ MEMBERS(Job, id, shared_parts, shared_options, unoptimised, is_sequel, handed_ov
 MEMBERS(CatalogRecipe, files, build_options)
 MEMBERS(Start, folder, loader, libraries)
 MEMBERS(Discover, names_only, avoided_queries)
-MEMBERS(Open, platform_index, device_index, device_info, recipe, tracing)
+MEMBERS(Open, platform_index, device_index, device_info, recipe, tracing, uncached)
 MEMBERS(Loaded, loader_error, library_error, loader_path, driver_path)
 MEMBERS(LoaderIdentity, name, vendor, version, opencl_version, cxx_runtime)
 MEMBERS(PlatformCount, number)

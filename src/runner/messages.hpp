@@ -47,6 +47,7 @@ struct Open {
   Fields device_info;
   CatalogRecipe recipe;
   bool tracing = false;
+  bool uncached = false;
 };
 
 // Release everything, and exit as a program does.

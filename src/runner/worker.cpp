@@ -101,7 +101,7 @@ class Worker : public RigObserver {
           loader_.value(), *this,
           Workplace{open.platform_index, open.device_index, std::move(open.device_info),
                     folder_ + worker_files::standard_output, folder_ + worker_files::standard_error,
-                    folder_ + worker_files::scratch});
+                    folder_ + worker_files::scratch, open.uncached});
     } catch (const std::exception& error) {
       open_error_ = error.what();
     }

@@ -1,5 +1,7 @@
 #include "setup/kernel_check.hpp"
 
+#include <algorithm>
+
 #include "runner/parallel.hpp"
 #include "setup/cures.hpp"
 #include "setup/known_messages.hpp"
@@ -19,6 +21,10 @@ std::string advice_for_step(const std::string& step) {
   return "Reinstall or update the driver.";
 }
 
+std::string known_meaning(const Result& failure) {
+  return explain_message(failure.summary + "\n" + failure.log);
+}
+
 // What lies behind a failure of the smoke test, if that can be told.
 std::optional<Problem> diagnosis(const Target& target, const Result& failure) {
   // Trying again would cost another time-out.
@@ -28,12 +34,12 @@ std::optional<Problem> diagnosis(const Target& target, const Result& failure) {
       return problem;
     }
   }
-  auto known = explain_message(failure.summary + "\n" + failure.log);
+  auto known = known_meaning(failure);
   if (known.empty()) return std::nullopt;
   return Problem{failure.summary, std::move(known), failure.severity};
 }
 
-Result check_kernel(const Target& target, const DeviceReport& device) {
+Result check_kernel(Target target, const DeviceReport& device) {
   const Check check{"setup.kernel", "a trivial kernel builds and runs",
                     text::format("[{}] {} ({})", device.number, device.name, device.platform)};
   if (const auto* compiler = device.info.find("CL_DEVICE_COMPILER_AVAILABLE");
@@ -41,6 +47,7 @@ Result check_kernel(const Target& target, const DeviceReport& device) {
     return check.failed({"it has no compiler, so it runs only programs that were built elsewhere",
                          "Build kernels with the vendor's own tools.", Severity::note});
   }
+  target.open.uncached = true;
   Probe probe;
   probe.id = smoke_test_id;
   probe.isolation = Isolation::ends_process;
@@ -68,6 +75,25 @@ void check_kernels(Survey& survey, std::size_t jobs) {
   }
   std::erase_if(verdicts, [](const Result& verdict) { return verdict.id.empty(); });
   append(report.setup, std::move(verdicts));
+}
+
+bool works_only_from_cache(const std::vector<Result>& results, Target target) {
+  const auto is_passed_smoke_test = [](const Result& result) {
+    return result.id == smoke_test_id && result.outcome == Outcome::ok;
+  };
+  const auto points_to_the_machine = [](const Result& result) {
+    return result.failed() && !known_meaning(result).empty();
+  };
+  if (std::none_of(results.begin(), results.end(), is_passed_smoke_test) ||
+      std::none_of(results.begin(), results.end(), points_to_the_machine)) {
+    return false;
+  }
+  target.open.uncached = true;
+  try {
+    return !Examiner(std::move(target)).is_healthy();
+  } catch (const Interrupted&) {
+    return false;
+  }
 }
 
 void explain_smoke_failures(DeviceReport& device, const Target& target) {

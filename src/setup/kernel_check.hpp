@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <vector>
 
 #include "setup/survey.hpp"
 
@@ -9,6 +10,10 @@ namespace clprobe {
 // Adds to the survey's `setup` whether each device can build and run one kernel, and then exit.
 // A run has the smoke probes for that. After Ctrl-C the report is incomplete.
 void check_kernels(Survey& survey, std::size_t jobs);
+
+// Whether the smoke test passed only because the driver had cached its kernel, before the machine
+// lost something that the compiler needs. It is tried only if some failure's log points that way.
+bool works_only_from_cache(const std::vector<Result>& results, Target target);
 
 // Explains a failed smoke probe in the same way. It is no violation if the machine is at fault.
 void explain_smoke_failures(DeviceReport& device, const Target& target);

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from harness import (
-    WORKING_DRIVERS, clprobe, failures_of, icd, results_of, unsanitized, valid_report,
+    WORKING_DRIVERS, clprobe, failures_of, icd, report_of, results_of, unsanitized, valid_report,
 )
 from ordinary_user import copy_clprobe_to, run_as_ordinary_user
 
@@ -79,6 +79,21 @@ def test_pocl_builds_nothing_in_a_cache_that_has_become_read_only(at_home, drive
     assert_blames_the_cache(setup_check(report, "setup.kernel"))
     (failure,) = failures_of(at_home(driver, *PROBES, status=3)).values()
     assert_blames_the_cache(failure)
+
+
+def test_a_warm_cache_does_not_hide_that_the_linker_has_gone(tmp_path):
+    pocl = "--icd", icd("pocl")
+    with_linker = {"POCL_CACHE_DIR": tmp_path}
+    without = {**with_linker, "PATH": tmp_path}
+    assert not failures_of(report_of(*pocl, "--only", "smoke", env=with_linker))
+    assert not failures_of(report_of(*pocl, "--only", "smoke", env=without))
+
+    report = report_of(*pocl, "--only", "smoke,workitem.local-id", env=without, status=3)
+    (failure,) = failures_of(report).values()
+    assert failure["id"].startswith("smoke.") and "binutils" in failure["advice"]
+    assert results_of(report)["workitem.local-id"]["outcome"] == "blocked"
+    check = setup_check(report_of("doctor", *pocl, env=without, status=1), "setup.kernel")
+    assert "binutils" in check["advice"]
 
 
 @pytest.mark.parametrize("options", ["-include here/empty.h", "-Ihere -include empty.h"])
