@@ -7,7 +7,7 @@ project(
 
 option(CLPROBE_TESTS "Build the tests, which need Catch2" OFF)
 option(CLPROBE_FUZZ "Build the fuzzer, which needs Clang" OFF)
-option(CLPROBE_UNITY "Compile each folder as one unit, which is far quicker from scratch" ON)
+option(CLPROBE_UNITY "Compile many files as one unit, which is far quicker from scratch" ON)
 option(CLPROBE_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -23,6 +23,8 @@ string(REPLACE "-O3" "-O1" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 set(CMAKE_UNITY_BUILD ${CLPROBE_UNITY})
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+# A layer need not wait for those that it uses to be compiled.
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
@@ -82,12 +84,8 @@ clprobe_embed(clprobe_render reproducer_helpers.hpp clprobe::reproducer_helpers 
 
 file(GLOB_RECURSE probe_sources CONFIGURE_DEPENDS probes/*.cpp)
 add_library(clprobe_probes STATIC ${probe_sources})
-set_target_properties(clprobe_probes PROPERTIES UNITY_BUILD_MODE GROUP)
-foreach(source IN LISTS probe_sources)
-  get_filename_component(folder "${source}" DIRECTORY)
-  get_filename_component(group "${folder}" NAME)
-  set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
-endforeach()
+# Each unit costs the compilers and clang-tidy seconds in headers, but a single one would idle cores.
+set_target_properties(clprobe_probes PROPERTIES UNITY_BUILD_BATCH_SIZE 45)
 target_include_directories(clprobe_probes PUBLIC probes)
 target_link_libraries(clprobe_probes PUBLIC clprobe_probe)
 file(GLOB kernel_areas CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/kernels" kernels/*)

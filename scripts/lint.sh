@@ -12,7 +12,7 @@ shellcheck --external-sources .ci/run scripts/*.sh
 flake8
 mypy --strict scripts/*.py
 
-# Each unit that the build compiles. Most of them are whole folders.
+# Each unit that the build compiles. Most of them hold many files.
 sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' build/compile_commands.json |
   xargs --delimiter='\n' --max-args=1 --max-procs="$(nproc)" \
     clang-tidy -p build --quiet --config-file=.clang-tidy \
