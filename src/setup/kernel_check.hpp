@@ -15,7 +15,8 @@ void check_kernels(Survey& survey, std::size_t jobs);
 // lost something that the compiler needs. It is tried only if some failure's log points that way.
 bool works_only_from_cache(const std::vector<Result>& results, Target target);
 
-// Explains a failed smoke probe in the same way. It is no violation if the machine is at fault.
+// Explains a failed smoke probe in the same way. An unusable cache makes it no violation. A known
+// message only adds advice.
 void explain_smoke_failures(DeviceReport& device, const Target& target);
 
 }  // namespace clprobe
