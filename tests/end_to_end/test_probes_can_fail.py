@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import clprobe, faulty, faulty_report, installed, results_of, valid_report
+from harness import FAILED, clprobe, faulty, faulty_report, installed, results_of, valid_report
 
 # Each leaves most calls alone, so a probe fails by its own expectations and not by accident.
 CORRUPTIONS = ["corrupt-reads", "corrupt-output", "corrupt-errors", "corrupt-mappings",
@@ -18,7 +18,8 @@ def survivors(ids, driver, fault):
     run = clprobe(*arguments, "--only", ",".join(ids), "--force", "--no-confirm",
                   "--format", "json", env=env)
     results = results_of(valid_report(run.stdout))
-    return {id for id in ids if results[id]["outcome"] == "ok"}
+    # One that is skipped or blocked has not failed either.
+    return {id for id in ids if results[id]["outcome"] not in FAILED}
 
 
 def test_every_probe_can_fail(battery):

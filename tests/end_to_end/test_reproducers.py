@@ -22,18 +22,25 @@ def run_on(driver, program, *arguments):
                           capture_output=True, encoding="utf-8", errors="replace", timeout=40)
 
 
-def verdicts(driver, sources):
-    """Whether each reproducer passes, by its probe's id."""
-    def passes(source):
+def outcomes(driver, sources):
+    """What each reproducer shows, in the words of a report, by its probe's id."""
+    def outcome(source):
         try:
             run = run_on(driver, built(source))
         except subprocess.TimeoutExpired:
-            return False  # a driver that has damaged its heap may hang as well as crash
-        assert "No such device" not in run.stderr
-        return run.returncode == 0
+            return "timeout"
+        # A driver may also end the process by itself, once the reproducer has found it.
+        exited = run.returncode > 0 and "Using " in run.stderr and "FAILED: " not in run.stdout
+        if run.returncode < 0 or exited:
+            return "crashed"
+        if run.returncode == 1 and "FAILED: " in run.stdout:
+            return "odd"
+        if run.returncode == 0 and run.stdout.endswith("ok\n"):
+            return "ok"
+        return f"exit status {run.returncode}: {run.stderr}"
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return dict(zip((source.stem for source in sources), pool.map(passes, sources)))
+        return dict(zip((source.stem for source in sources), pool.map(outcome, sources)))
 
 
 def write_reproducers(driver, ids, folder):
@@ -46,23 +53,25 @@ def write_reproducers(driver, ids, folder):
 
 
 @pytest.mark.parametrize("driver", ["pocl", "rusticl", "clover"])
-def test_the_reproducer_of_each_oddity_fails(battery, driver, tmp_path):
+def test_the_reproducer_of_each_oddity_fails_as_its_probe_did(battery, driver, tmp_path):
     results = results_of(battery(driver))
     ids = [oddity["id"] for oddity in battery(driver)["devices"][0]["oddities"]
            if results[oddity["id"]]["repeatability"] == "always"
            and results[oddity["id"]]["outcome"] != "timeout"]
-    found = verdicts(driver, write_reproducers(driver, ids, tmp_path))
+    found = outcomes(driver, write_reproducers(driver, ids, tmp_path))
     assert len(found) > len(ids) / 2
-    assert [id for id, passes in found.items() if passes] == []
+    # A driver that has damaged its heap may hang as well as crash.
+    assert {id: outcome.replace("timeout", "crashed") for id, outcome in found.items()} == {
+        id: results[id]["outcome"] for id in found}
 
 
 def test_reproducers_of_passing_probes_pass(battery, tmp_path):
     ids = [id for id, result in results_of(battery("pocl")).items() if result["outcome"] == "ok"]
     # Set CLPROBE_TEST_STRIDE=1 to try them all.
     sample = ids[::int(os.environ.get("CLPROBE_TEST_STRIDE", 30))]
-    found = verdicts("pocl", write_reproducers("pocl", sample, tmp_path))
+    found = outcomes("pocl", write_reproducers("pocl", sample, tmp_path))
     assert len(found) >= 0.95 * len(sample)
-    assert [id for id, passes in found.items() if not passes] == []
+    assert found == dict.fromkeys(found, "ok")
 
 
 def test_a_reproducer_tells_a_faulty_driver_from_a_mended_one(tmp_path):

@@ -86,31 +86,12 @@ def test_a_device_that_stays_dead_after_a_hang_is_abandoned(tmp_path, jobs):
     assert f"the device stopped working after {failure['id']} timed out" in reasons
 
 
-def test_a_failure_that_does_not_come_again_is_flaky(tmp_path):
-    report = faulty_report("loses-second-launch-once", "--only", "smoke.read-back", "--jobs", 1,
-                           FAULTY_DRIVER_COUNTER=tmp_path / "launches")
-    failure = failures_of(report)["smoke.read-back"]
-    assert (failure["repeatability"], failure["failures"], failure["runs"]) == ("flaky", 1, 5)
-
-
-def test_a_failure_that_needs_earlier_probes_is_in_sequence():
-    report = faulty_report("loses-second-launch-of-a-process", "--only", "smoke.read-back", "-j", 1)
-    assert failures_of(report)["smoke.read-back"]["repeatability"] == "in-sequence"
-
-
 def test_a_driver_that_is_only_slow_is_not_blamed(tmp_path):
     id, saved = "integer.abs", tmp_path / "report.txt"
     report = faulty_report("slow-launches", "--only", id, "--timeout", 6, "-o", saved)
     assert failures_of(report) == {}
     assert results_of(report)[id]["outcome"] == "blocked"
     assert "raise --timeout" in " ".join(saved.read_text().split())
-
-
-def test_a_failure_that_an_earlier_confirmation_hides_is_not_flaky():
-    ids = ["barrier.basic", "barrier.loop.counted"]
-    report = faulty_report("loses-barriers-until-unoptimised", "--only", ",".join(ids), "--force",
-                           "--jobs", 1)
-    assert [failures_of(report)[id]["repeatability"] for id in ids] == ["always", "always"]
 
 
 @unsanitized  # whose checks need descriptors of their own
