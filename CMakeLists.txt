@@ -74,7 +74,7 @@ target_link_libraries(clprobe_os PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 set_source_files_properties(src/cli/version.cpp PROPERTIES COMPILE_DEFINITIONS
                             CLPROBE_VERSION="${PROJECT_VERSION}")
 # Each of these alone includes a large library.
-set_source_files_properties(src/text/format.cpp src/model/json.cpp src/cli/parser.cpp
+set_source_files_properties(src/text/format.cpp src/runner/messages.cpp src/cli/parser.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 file(GLOB assets CONFIGURE_DEPENDS src/render/assets/*)
@@ -93,6 +93,18 @@ foreach(area IN LISTS kernel_areas)
   file(GLOB kernels CONFIGURE_DEPENDS kernels/${area}/*)
   clprobe_embed(clprobe_probes kernels/${area}.hpp clprobe::kernels::${area} ${kernels})
 endforeach()
+
+set(spirv_source "${PROJECT_SOURCE_DIR}/kernels/spirv/apply.spvasm")
+set(spirv_script "${PROJECT_SOURCE_DIR}/cmake/assemble_spirv.cmake")
+set(spirv_modules "${PROJECT_BINARY_DIR}/generated/spirv_modules.inc")
+add_custom_command(
+  OUTPUT "${spirv_modules}"
+  COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${spirv_source}" "-DHEADER=${spirv_modules}"
+          "-DSPIRV_AS=${SPIRV_AS}" "-DSPIRV_VAL=${SPIRV_VAL}" -P "${spirv_script}"
+  DEPENDS "${spirv_source}" "${spirv_script}"
+  COMMENT "Assembling SPIR-V"
+  VERBATIM)
+target_sources(clprobe_probes PRIVATE "${spirv_modules}")
 
 add_executable(clprobe src/main.cpp)
 target_link_libraries(clprobe PRIVATE clprobe_cli)

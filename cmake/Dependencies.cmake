@@ -19,4 +19,9 @@ function(use_headers)
   endforeach()
 endfunction()
 
-use_headers(CL/cl.h fmt/format.h nlohmann/json.hpp CLI/CLI.hpp)
+use_headers(CL/cl.h fmt/format.h nlohmann/json.hpp CLI/CLI.hpp utf8cpp/utf8.h)
+# A JSON value would otherwise pass for anything, and fail only at run time.
+target_compile_definitions(clprobe_dependencies INTERFACE JSON_USE_IMPLICIT_CONVERSIONS=0)
+
+find_program(SPIRV_AS spirv-as REQUIRED)
+find_program(SPIRV_VAL spirv-val REQUIRED)

@@ -83,15 +83,16 @@ Launcher counting_up(Rig& rig, const Kernel& kernel,
   return [&rig, kernel, arguments](const Extent& group) {
     const auto range = groups_of(group, 2);
     const auto out = rig.output<cl_uint>(range.global.items());
-    return Trial{rig.try_run(kernel, range, arguments(out, group)), out, ramp<cl_uint>(out.count)};
+    return Launched{rig.try_run(kernel, range, arguments(out, group)), out,
+                    ramp<cl_uint>(out.count)};
   };
 }
 
 bool works(Rig& rig, const Launcher& launch, const Extent& group) {
   bool right = false;
   rig.in_case("groups of " + group.text(), [&] {
-    const auto trial = launch(group);
-    right = trial.status.ok() && rig.read(trial.out).values() == trial.expected;
+    const auto launched = launch(group);
+    right = launched.status.ok() && rig.read(launched.out).values() == launched.expected;
   });
   return right;
 }
@@ -99,13 +100,13 @@ bool works(Rig& rig, const Launcher& launch, const Extent& group) {
 void expect_works(Rig& rig, const Launcher& launch, const Extent& group,
                   const std::string& explanation) {
   rig.in_case("groups of " + group.text(), [&] {
-    const auto trial = launch(group);
+    const auto launched = launch(group);
     if (!explanation.empty()) {
       rig.phrase_next(text::format("groups of {} are refused ({}): {}", group.text(),
-                                   status_name(trial.status.code()), explanation));
+                                   status_name(launched.status.code()), explanation));
     }
-    rig.expect_success(trial.status, "a launch within the claimed limits");
-    rig.expect_equal(rig.read(trial.out), trial.expected,
+    rig.expect_success(launched.status, "a launch within the claimed limits");
+    rig.expect_equal(rig.read(launched.out), launched.expected,
                      [](std::size_t i) { return text::format("work-item {}", i); });
   });
 }
@@ -164,8 +165,8 @@ void survey_sizes(Rig& rig, const Kernel& kernel, const Launcher& launch, const 
   std::vector<std::size_t> failed;
   for (const auto& [size, is_ok] : tried) (is_ok ? ok : failed).push_back(size);
   if (largest > 0) rig.fact(survey.largest_fact, largest);
-  rig.fact(survey.lists_prefix + "_ok", Value::List(ok.begin(), ok.end()));
-  rig.fact(survey.lists_prefix + "_failed", Value::List(failed.begin(), failed.end()));
+  rig.fact(survey.lists_prefix + "_ok", Values(ok.begin(), ok.end()));
+  rig.fact(survey.lists_prefix + "_failed", Values(failed.begin(), failed.end()));
 
   const auto launched = largest > 0 ? Extent(largest) : Extent();
   if (failed.empty()) {

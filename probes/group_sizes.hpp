@@ -28,12 +28,12 @@ cl_uint side_of(const Extent& group, std::size_t dimension);
 Range groups_of(const Extent& group, std::size_t count);
 
 // A launch that has been tried, but not judged.
-struct Trial {
+struct Launched {
   Status status;
   Buffer<cl_uint> out;
   std::vector<cl_uint> expected;
 };
-using Launcher = std::function<Trial(const Extent& group)>;
+using Launcher = std::function<Launched(const Extent& group)>;
 
 // For a kernel in which every work-item of two groups in each dimension stores its own number.
 Launcher counting_up(Rig& rig, const Kernel& kernel,

@@ -2,7 +2,7 @@
 # The Debian and Ubuntu packages that the other scripts need. They source this file.
 
 build_packages=(g++ cmake make opencl-c-headers libcli11-dev nlohmann-json3-dev libfmt-dev
-  ocl-icd-libopencl1 pocl-opencl-icd)
+  libutfcpp-dev spirv-tools ocl-icd-libopencl1 pocl-opencl-icd)
 driver_packages=(pocl-opencl-icd mesa-opencl-icd oclgrind)
 test_packages=(catch2 ocl-icd-opencl-dev clinfo python3-pytest python3-jsonschema
   dpkg-dev file fish zsh groff-base chromium)

@@ -45,9 +45,9 @@ Values varied_operands(const Call& call, std::size_t count) {
   });
 }
 
-class Trial {
+class CallTester {
  public:
-  Trial(Rig& rig, const Call& call)
+  CallTester(Rig& rig, const Call& call)
       : rig_(rig),
         call_(call),
         type_(call.type),
@@ -174,14 +174,14 @@ class Trial {
 
 void check(Rig& rig, const Call& call, std::size_t items) {
   rig.in_case(text::format("{} on a {} {}", call.function, call.space, call.type.name), [&] {
-    Trial trial(rig, call);
-    rig.in_case("uncontended", [&] { trial.alone(); });
+    CallTester tester(rig, call);
+    rig.in_case("uncontended", [&] { tester.alone(); });
     if (call.effect == Effect::load_then_store) return;
-    rig.in_case("within a group", [&] { trial.within_groups(items); });
+    rig.in_case("within a group", [&] { tester.within_groups(items); });
     if (call.space == "local" || call.across_groups == AcrossGroups::undefined) return;
     rig.in_case("across groups", [&] {
       if (call.across_groups == AcrossGroups::customary) rig.judge_as(Severity::hazard);
-      trial.across_groups(items);
+      tester.across_groups(items);
     });
   });
 }

@@ -19,14 +19,14 @@ void default_version(Rig& rig) {
   }
   // Before 1.2 the macro promises nothing.
   if (expected < version(1, 2)) rig.judge_as(Severity::note);
-  rig.expect_all(used, expected, "__OPENCL_C_VERSION__ without -cl-std");
+  rig.expect_all(used, expected.macro(), "__OPENCL_C_VERSION__ without -cl-std");
 }
 
 void selected_version(Rig& rig, Version number) {
   const auto option = standard_option(number);
   const auto used = reported_by(rig, expect_builds(rig, option));
   if (number < version(1, 2)) rig.judge_as(Severity::note);
-  rig.expect_all(used, number, "__OPENCL_C_VERSION__ with " + option);
+  rig.expect_all(used, number.macro(), "__OPENCL_C_VERSION__ with " + option);
 }
 
 void unlisted_versions(Rig& rig) {
@@ -98,8 +98,8 @@ void expect_macro(Rig& rig, std::size_t position, Interval<cl_int> allowed,
 void device_version(Rig& rig) {
   const auto claimed = rig.claims().api_version();
   expect_macro(rig, 0,
-               claimed > version(2, 0) ? Interval<cl_int>{version(2, 0), CL_INT_MAX}
-                                       : Interval<cl_int>{claimed, claimed},
+               claimed > version(2, 0) ? Interval<cl_int>{200, CL_INT_MAX}
+                                       : Interval<cl_int>{claimed.macro(), claimed.macro()},
                "__OPENCL_VERSION__ (-1 if undefined) on OpenCL " + version_text(claimed));
 }
 
@@ -157,7 +157,7 @@ void add_macros(Catalog& catalog) {
                  .summary = macro.summary,
                  .spec = link,
                  .advice = macro.advice,
-                 .needs = {needs::opencl_c(1, macro.since / 10 % 10)},
+                 .needs = {needs::opencl_c(1, macro.since.minor)},
                  .kernel = in_common_program("report", {macro.name}),
                  .family = id},
                 [macro, position](Rig& rig) {

@@ -34,9 +34,7 @@ constexpr Option standard_options[] = {
     {"debug", "-g", "compiler-options", 200},
 };
 
-Need api_of(const Option& option) {
-  return needs::opencl(option.since / 100, option.since / 10 % 10);
-}
+Need api_of(const Option& option) { return needs::opencl(option.since.major, option.since.minor); }
 
 std::string id_of(const Option& option) { return std::string("build.option.") + option.name; }
 

@@ -108,13 +108,10 @@ void features_agree(Rig& rig, bool is_listed) {
 }
 
 void further_features_are_defined(Rig& rig) {
-  const auto* all = rig.claims().find("CL_DEVICE_OPENCL_C_FEATURES");
   text::Strings names;
-  if (all != nullptr && all->as<Value::List>() != nullptr) {
-    for (const auto& entry : *all->as<Value::List>()) {
-      const auto* fields = entry.as<Fields>();
-      const auto* field = fields != nullptr ? fields->find("name") : nullptr;
-      const auto name = field != nullptr ? to_text(*field) : "";
+  if (const auto* all = held<Values>(rig.claims().find("CL_DEVICE_OPENCL_C_FEATURES"))) {
+    for (const auto& entry : *all) {
+      const auto name = to_text(entry.at("name"));
       if (is_identifier(name) && !text::has(known_macros(), name) && !text::has(names, name)) {
         names.push_back(name);
       }

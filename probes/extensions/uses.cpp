@@ -110,8 +110,8 @@ void expect_use_works(Rig& rig, const Kernel& kernel, const Use& use) {
 void add_advertised(Catalog& catalog, const Use& use) {
   const auto since = language_extension(use.extension).since;
   auto all_needs = use.needs;
-  all_needs.insert(all_needs.begin(), {needs::extension(use.extension),
-                                       needs::opencl_c(since / 100, since / 10 % 10)});
+  all_needs.insert(all_needs.begin(),
+                   {needs::extension(use.extension), needs::opencl_c(since.major, since.minor)});
   const auto id = id_from("extensions.use.", use);
   const bool is_wide = id.ends_with("vectors");
   const bool is_khronos = std::string_view(use.extension).starts_with("cl_khr_");

@@ -81,7 +81,7 @@ Listing::Listing(Rig& rig, Named property) : rig_(rig), property_(property) {
   constexpr std::size_t spare = 4096;
   auto room = spare;
   if (!is_of_platform(property)) {
-    const auto* entries = claim_of(rig, property).as<Value::List>();
+    const auto* entries = held<Values>(&claim_of(rig, property));
     is_array_ = entries != nullptr;
     room += is_array_ ? entries->size() * sizeof(cl_name_version)
                       : rig.claims().text(property.name).size();
@@ -94,8 +94,8 @@ text::Strings Listing::names() const {
   const auto& claim = claim_of(rig_, property_);
   if (!is_array_) return text::words(text::replace_all(to_text(claim), ";", " "));
   text::Strings names;
-  for (const auto& entry : *claim.as<Value::List>())
-    names.push_back(Claims(*entry.as<Fields>()).text("name"));
+  for (const auto& entry : *held<Values>(&claim))
+    names.push_back(Claims(*held<Fields>(&entry)).text("name"));
   return names;
 }
 
@@ -117,7 +117,7 @@ Host<cl_uint> Listing::count(const std::string& name) const {
 
 Truth Listing::has(const std::string& name, Version wanted) const {
   return worked_out(
-      rig_, "has_entry", {bytes_, size_.element(), name, wanted},
+      rig_, "has_entry", {bytes_, size_.element(), name, wanted.macro()},
       std::min<std::size_t>(entries_named(bytes_.bytes().substr(0, size_[0]), name, wanted), 1));
 }
 
@@ -126,7 +126,7 @@ Host<cl_uint> Listing::version_after(const std::string& prefix) const {
   const auto rest = words.starts_with(prefix) ? words.substr(prefix.size()) : "";
   const bool ends_well = rest.size() <= 3 || rest[3] == ' ';
   return worked_out(rig_, "version_after", {bytes_, prefix},
-                    ends_well ? parse_version(rest.substr(0, 3)) : 0);
+                    ends_well ? parse_version(rest.substr(0, 3)).macro() : 0);
 }
 
 }  // namespace clprobe::probes::info

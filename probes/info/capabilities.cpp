@@ -127,7 +127,7 @@ void add_flag_probes(Catalog& catalog) {
                            {NAMED(CL_DEVICE_ATOMIC_ORDER_ACQ_REL)});
       });
   add("svm-flags", "an OpenCL 2 device claims shared virtual memory", "Use buffers.",
-      {"OpenCL 2", [](const Claims& claims) { return claims.api_version() / 100 == 2; }},
+      {"OpenCL 2", [](const Claims& claims) { return claims.api_version().major == 2; }},
       [](Rig& rig) {
         expect_flags(rig, NAMED(CL_DEVICE_SVM_CAPABILITIES),
                      {NAMED(CL_DEVICE_SVM_COARSE_GRAIN_BUFFER)});

@@ -54,7 +54,7 @@ bool was_claimed(const Claims& claims, const Feature& feature) {
   if (feature.bits.value != anything.value)
     return claims.lists(feature.property.name, feature.bits.name);
   const auto& claim = *claims.find(feature.property.name);
-  return claim != Value(false) && claim != Value(std::uint64_t{0}) && claim != Value(Value::List());
+  return claim != Value(false) && claim != Value(std::uint64_t{0}) && claim != Value(Values());
 }
 
 void check_agreement(Rig& rig, const Feature& feature) {

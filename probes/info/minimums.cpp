@@ -133,7 +133,7 @@ std::vector<Limits> limits_of_features() {
 
 void add_probe_of(Catalog& catalog, const Limits& limits) {
   const auto since = limits.minimums.front().since;
-  std::vector<Need> needed{programmable(), needs::opencl(since / 100, since / 10 % 10)};
+  std::vector<Need> needed{programmable(), needs::opencl(since.major, since.minor)};
   if (limits.feature.is_met) {
     needed.push_back(
         {limits.feature.what, needs::either(limits.feature, needs::opencl(3, 0)).is_met});

@@ -44,7 +44,7 @@ std::size_t size_of_answer(std::string_view name, const Value& claim) {
                "GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE")) {
     return sizeof(std::size_t);
   }
-  return claim.as<std::uint64_t>() != nullptr || claim.as<bool>() != nullptr ? sizeof(cl_uint) : 0;
+  return claim.is_number_unsigned() || held<bool>(&claim) != nullptr ? sizeof(cl_uint) : 0;
 }
 
 void check_answer_sizes(Rig& rig) {

@@ -11,13 +11,13 @@ Host<cl_uint> expect_version_string(Rig& rig, Named property, const std::string&
   const auto complaint =
       text::format("{} does not start with \"{}<major>.<minor> \"", property.name, prefix);
   rig.phrase_next(complaint);
-  rig.expect_at_least(found, version(1, 0), complaint);
+  rig.expect_at_least(found, 100, complaint);
   return found;
 }
 
 void check_numeric_version(Rig& rig) {
-  const auto api = static_cast<cl_uint>(rig.claims().api_version());
-  const cl_uint first = CL_MAKE_VERSION(api / 100, api / 10 % 10, 0);
+  const auto api = rig.claims().api_version();
+  const cl_uint first = CL_MAKE_VERSION(api.major, api.minor, 0);
   const auto numeric = ask<cl_version>(rig, NAMED(CL_DEVICE_NUMERIC_VERSION));
   rig.phrase_next(text::format("CL_DEVICE_NUMERIC_VERSION is {}.{}, but CL_DEVICE_VERSION says {}",
                                CL_VERSION_MAJOR(numeric[0]), CL_VERSION_MINOR(numeric[0]),
@@ -32,7 +32,7 @@ void check_platform_version(Rig& rig) {
   rig.phrase_next(
       text::format("the device claims OpenCL {}, but its platform has only the functions of {}",
                    version_text(api), version_text(static_cast<Version>(platform[0]))));
-  rig.expect_at_least(platform, api, "the platform's version");
+  rig.expect_at_least(platform, api.macro(), "the platform's version");
 }
 
 void check_c_version(Rig& rig) {
@@ -42,14 +42,15 @@ void check_c_version(Rig& rig) {
   rig.phrase_next(text::format("an OpenCL {} device must have OpenCL C {}, but this has {}",
                                version_text(api), version_text(required),
                                version_text(static_cast<Version>(found[0]))));
-  rig.expect_at_least(found, required, "the version of OpenCL C");
+  rig.expect_at_least(found, required.macro(), "the version of OpenCL C");
 }
 
 void check_all_c_versions(Rig& rig) {
   const auto claims = rig.claims();
   const Listing all(rig, NAMED(CL_DEVICE_OPENCL_C_ALL_VERSIONS));
-  for (const Version wanted : {100, 110, 120, 300, claims.api_version(),
-                               parse_version(claims.text("CL_DEVICE_OPENCL_C_VERSION"))}) {
+  for (const Version wanted :
+       std::vector<Version>{100, 110, 120, 300, claims.api_version(),
+                            parse_version(claims.text("CL_DEVICE_OPENCL_C_VERSION"))}) {
     expect_truth(rig, all.has("OpenCL C", wanted), true,
                  "CL_DEVICE_OPENCL_C_ALL_VERSIONS lacks OpenCL C " + version_text(wanted));
   }
@@ -97,8 +98,8 @@ void check_languages(Rig& rig) {
     expect_truth(rig, array.has(name.substr(0, split), parse_version(name.substr(split))), true,
                  "CL_DEVICE_ILS_WITH_VERSION lacks " + name + ", which is in CL_DEVICE_IL_VERSION");
   }
-  for (const auto& entry : *rig.claims().find("CL_DEVICE_ILS_WITH_VERSION")->as<Value::List>()) {
-    const Claims language(*entry.as<Fields>());
+  for (const auto& entry : *held<Values>(rig.claims().find("CL_DEVICE_ILS_WITH_VERSION"))) {
+    const Claims language(*held<Fields>(&entry));
     string.expect(
         language.text("name") + "_" + version_text(parse_version(language.text("version"))),
         "which is in CL_DEVICE_ILS_WITH_VERSION");
@@ -114,7 +115,7 @@ void check_required_extensions(Rig& rig) {
   const auto add = [&](std::string_view names) {
     for (auto& name : text::words(names)) required.push_back(std::move(name));
   };
-  if (api / 100 == 2 && claims.is_true("CL_DEVICE_IMAGE_SUPPORT")) {
+  if (api.major == 2 && claims.is_true("CL_DEVICE_IMAGE_SUPPORT")) {
     add("3d_image_writes depth_images image2d_from_buffer");
   }
   if (api >= version(3, 1)) {

@@ -6,7 +6,7 @@ namespace clprobe::probes::numeric {
 namespace {
 
 CheckList conversions_to(const Type& to, bool saturating) {
-  const auto reference = [=](const Lane& in) -> IntegerResult {
+  const auto reference = [=](const Scalars& in) -> IntegerResult {
     const auto nearest = integer_reference::saturate(in.x, in.type, to);
     if (saturating) return nearest;
     // C leaves it to the implementation what a signed type makes of a value that it cannot hold.

@@ -49,7 +49,7 @@ struct WithConstant {
   const char* name;
   const char* general_probe;
   const char* expression;
-  IntegerResult (*reference)(const Lane&);
+  IntegerResult (*reference)(const Scalars&);
   std::vector<int> constants;
 };
 
@@ -60,7 +60,7 @@ CheckList constant_operand_checks(const WithConstant& row) {
       const auto literal = text::format("({}){}", type.name, constant);
       checks.push_back(integer_check(
           {text::replace_word(row.expression, "y", literal), {{type}}, {type}},
-          [reference = row.reference, y = type.wrap(static_cast<Bits>(constant))](Lane in) {
+          [reference = row.reference, y = type.wrap(static_cast<Bits>(constant))](Scalars in) {
             in.y = y;
             return reference(in);
           }));
@@ -145,7 +145,7 @@ CheckList twin_widenings() {
                                       .operands = {{type}},
                                       .result = {i32},
                                       .wording = spelling + " in one of two like branches"},
-                                     [](const Lane& in) { return IntegerResult(in.x); }));
+                                     [](const Scalars& in) { return IntegerResult(in.x); }));
     }
   }
   return checks;

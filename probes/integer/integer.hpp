@@ -10,7 +10,7 @@
 namespace clprobe::probes::numeric {
 
 // One lane's operands, and the type of x.
-struct Lane {
+struct Scalars {
   Bits x;
   Bits y;
   Bits z;
@@ -19,7 +19,7 @@ struct Lane {
 };
 // None where the specification leaves the result open.
 using IntegerResult = std::optional<Bits>;
-using IntegerReference = std::function<IntegerResult(const Lane&)>;
+using IntegerReference = std::function<IntegerResult(const Scalars&)>;
 
 Check integer_check(Form form, IntegerReference reference,
                     std::size_t random_count = usual_random_integers);

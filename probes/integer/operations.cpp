@@ -24,7 +24,7 @@ enum class Signature : std::uint8_t {
 struct Operation {
   const char* name;
   const char* expression;
-  IntegerResult (*reference)(const Lane&);
+  IntegerResult (*reference)(const Scalars&);
   const char* advice;
   Signature signature = Signature::uniform;
   Version since = version(1, 1);
@@ -37,7 +37,7 @@ struct Group {
   std::vector<Operation> operations;
 };
 
-#define GIVES(...) [](const Lane& in) -> IntegerResult { return __VA_ARGS__; }
+#define GIVES(...) [](const Scalars& in) -> IntegerResult { return __VA_ARGS__; }
 
 constexpr auto other_type = "Compute it in another integer type, one lane at a time.";
 constexpr auto widen_and_clamp =
@@ -208,7 +208,7 @@ void add_operation(Catalog& catalog, Suite& suite, const Group& group, const Ope
       .summary = text::format("{} is right on integer scalars and vectors", operation.expression),
       .spec = spec::c(group.anchor),
       .advice = operation.advice,
-      .needs = {needs::opencl_c(operation.since / 100, operation.since / 10 % 10)},
+      .needs = {needs::opencl_c(operation.since.major, operation.since.minor)},
       .kernel = {.newest_standard = operation.since >= version(2, 0)},
       .family = family_of(operation.name)};
   suite.add(info, [name = group.name, operation] { return checks_of(name, operation, false); });

@@ -35,9 +35,9 @@ Bits shifted_right(Wide value, int places) {
   return places == 64 ? value.high : value.low >> places | value.high << (64 - places);
 }
 
-Wide sum(const Lane& in) { return widen(in.x, in.type) + widen(in.y, in.type); }
-Wide difference(const Lane& in) { return widen(in.x, in.type) + -widen(in.y, in.type); }
-Wide product(const Lane& in) { return widen(in.x, in.type) * widen(in.y, in.type); }
+Wide sum(const Scalars& in) { return widen(in.x, in.type) + widen(in.y, in.type); }
+Wide difference(const Scalars& in) { return widen(in.x, in.type) + -widen(in.y, in.type); }
+Wide product(const Scalars& in) { return widen(in.x, in.type) * widen(in.y, in.type); }
 
 bool fits(Wide value, const Type& type) {
   return type.wrap(value.low) == value.low && widen(value.low, type).high == value.high;
@@ -53,14 +53,14 @@ Bits nearest(Wide value, const Type& type) {
 }
 
 // Narrow scalars become int before an operator sees them.
-Type promoted(const Lane& in) { return in.type.bits < 32 && !in.in_vector ? i32 : in.type; }
+Type promoted(const Scalars& in) { return in.type.bits < 32 && !in.in_vector ? i32 : in.type; }
 
-IntegerResult unless_overflowing(Wide value, const Lane& in) {
+IntegerResult unless_overflowing(Wide value, const Scalars& in) {
   const auto type = promoted(in);
   return type.is_signed() && !fits(value, type) ? IntegerResult() : value.low;
 }
 
-int shift_count(const Lane& in) { return static_cast<int>(in.y % promoted(in).bits); }
+int shift_count(const Scalars& in) { return static_cast<int>(in.y % promoted(in).bits); }
 
 bool fits_24_bits(Bits value, const Type& type) {
   return Type{type.name, type.kind, 24}.wrap(value) == value;
@@ -68,86 +68,86 @@ bool fits_24_bits(Bits value, const Type& type) {
 
 }  // namespace
 
-IntegerResult add(const Lane& in) { return unless_overflowing(sum(in), in); }
-IntegerResult subtract(const Lane& in) { return unless_overflowing(difference(in), in); }
-IntegerResult multiply(const Lane& in) { return unless_overflowing(product(in), in); }
+IntegerResult add(const Scalars& in) { return unless_overflowing(sum(in), in); }
+IntegerResult subtract(const Scalars& in) { return unless_overflowing(difference(in), in); }
+IntegerResult multiply(const Scalars& in) { return unless_overflowing(product(in), in); }
 
-IntegerResult divide(const Lane& in) {
+IntegerResult divide(const Scalars& in) {
   if (in.y == 0) return {};
   if (!in.type.is_signed()) return in.x / in.y;
   if (in.x == in.type.lowest() && in.y == ~Bits{0}) return {};
   return static_cast<std::int64_t>(in.x) / static_cast<std::int64_t>(in.y);
 }
 
-IntegerResult remainder(const Lane& in) {
+IntegerResult remainder(const Scalars& in) {
   const auto quotient = divide(in);
   return quotient ? in.x - *quotient * in.y : IntegerResult();
 }
 
-IntegerResult shift_left(const Lane& in) { return in.x << shift_count(in); }
+IntegerResult shift_left(const Scalars& in) { return in.x << shift_count(in); }
 
-IntegerResult shift_right(const Lane& in) {
+IntegerResult shift_right(const Scalars& in) {
   return shifted_right(widen(in.x, in.type), shift_count(in));
 }
 
-IntegerResult rotate(const Lane& in) {
+IntegerResult rotate(const Scalars& in) {
   const auto places = in.y % in.type.bits;
   const auto value = in.x & in.type.mask();
   return places == 0 ? value : value << places | value >> (in.type.bits - places);
 }
 
-IntegerResult leading_zeros(const Lane& in) {
+IntegerResult leading_zeros(const Scalars& in) {
   return std::countl_zero(in.x & in.type.mask()) - (64 - in.type.bits);
 }
 
-IntegerResult trailing_zeros(const Lane& in) {
+IntegerResult trailing_zeros(const Scalars& in) {
   return std::min(std::countr_zero(in.x), in.type.bits);
 }
 
-IntegerResult add_sat(const Lane& in) { return nearest(sum(in), in.type); }
+IntegerResult add_sat(const Scalars& in) { return nearest(sum(in), in.type); }
 
-IntegerResult sub_sat(const Lane& in) {
+IntegerResult sub_sat(const Scalars& in) {
   return nearest(difference(in), in.type, in.type.is_less(in.x, in.y));
 }
 
-IntegerResult mad_sat(const Lane& in) {
+IntegerResult mad_sat(const Scalars& in) {
   return nearest(product(in) + widen(in.z, in.type), in.type);
 }
 
-IntegerResult mul_hi(const Lane& in) { return shifted_right(product(in), in.type.bits); }
+IntegerResult mul_hi(const Scalars& in) { return shifted_right(product(in), in.type.bits); }
 
-IntegerResult mad_hi(const Lane& in) {
+IntegerResult mad_hi(const Scalars& in) {
   const auto high = in.type.wrap(shifted_right(product(in), in.type.bits));
   return add({high, in.z, 0, in.type, true});
 }
 
-IntegerResult hadd(const Lane& in) { return shifted_right(sum(in), 1); }
-IntegerResult rhadd(const Lane& in) { return shifted_right(sum(in) + Wide{0, 1}, 1); }
+IntegerResult hadd(const Scalars& in) { return shifted_right(sum(in), 1); }
+IntegerResult rhadd(const Scalars& in) { return shifted_right(sum(in) + Wide{0, 1}, 1); }
 
-IntegerResult mul24(const Lane& in) {
+IntegerResult mul24(const Scalars& in) {
   return fits_24_bits(in.x, in.type) && fits_24_bits(in.y, in.type) ? multiply(in)
                                                                     : IntegerResult();
 }
 
-IntegerResult mad24(const Lane& in) {
+IntegerResult mad24(const Scalars& in) {
   const auto low = mul24(in);
   return low ? add({in.type.wrap(*low), in.z, 0, in.type, true}) : low;
 }
 
-IntegerResult min(const Lane& in) { return in.type.is_less(in.y, in.x) ? in.y : in.x; }
-IntegerResult max(const Lane& in) { return in.type.is_less(in.x, in.y) ? in.y : in.x; }
+IntegerResult min(const Scalars& in) { return in.type.is_less(in.y, in.x) ? in.y : in.x; }
+IntegerResult max(const Scalars& in) { return in.type.is_less(in.x, in.y) ? in.y : in.x; }
 
-IntegerResult clamp(const Lane& in) {
+IntegerResult clamp(const Scalars& in) {
   if (in.type.is_less(in.z, in.y)) return {};
   return in.type.is_less(in.z, in.x) ? in.z : max(in);
 }
 
-IntegerResult select(const Lane& in) {
+IntegerResult select(const Scalars& in) {
   const Bits deciding = in.in_vector ? in.z >> (in.type.bits - 1) : in.z;
   return deciding != 0 ? in.y : in.x;
 }
 
-IntegerResult truth(const Lane& in, bool holds) {
+IntegerResult truth(const Scalars& in, bool holds) {
   const Bits yes = in.in_vector ? ~Bits{0} : 1;
   return holds ? yes : 0;
 }

@@ -6,34 +6,34 @@
 namespace clprobe::probes::numeric::integer_reference {
 
 // These five leave signed overflow and division by zero open.
-IntegerResult add(const Lane& in);
-IntegerResult subtract(const Lane& in);
-IntegerResult multiply(const Lane& in);
-IntegerResult divide(const Lane& in);
-IntegerResult remainder(const Lane& in);
+IntegerResult add(const Scalars& in);
+IntegerResult subtract(const Scalars& in);
+IntegerResult multiply(const Scalars& in);
+IntegerResult divide(const Scalars& in);
+IntegerResult remainder(const Scalars& in);
 
-IntegerResult shift_left(const Lane& in);
-IntegerResult shift_right(const Lane& in);
-IntegerResult rotate(const Lane& in);
-IntegerResult leading_zeros(const Lane& in);
-IntegerResult trailing_zeros(const Lane& in);
+IntegerResult shift_left(const Scalars& in);
+IntegerResult shift_right(const Scalars& in);
+IntegerResult rotate(const Scalars& in);
+IntegerResult leading_zeros(const Scalars& in);
+IntegerResult trailing_zeros(const Scalars& in);
 
-IntegerResult add_sat(const Lane& in);
-IntegerResult sub_sat(const Lane& in);
-IntegerResult mad_sat(const Lane& in);
-IntegerResult mul_hi(const Lane& in);
-IntegerResult mad_hi(const Lane& in);
-IntegerResult hadd(const Lane& in);
-IntegerResult rhadd(const Lane& in);
-IntegerResult mul24(const Lane& in);
-IntegerResult mad24(const Lane& in);
+IntegerResult add_sat(const Scalars& in);
+IntegerResult sub_sat(const Scalars& in);
+IntegerResult mad_sat(const Scalars& in);
+IntegerResult mul_hi(const Scalars& in);
+IntegerResult mad_hi(const Scalars& in);
+IntegerResult hadd(const Scalars& in);
+IntegerResult rhadd(const Scalars& in);
+IntegerResult mul24(const Scalars& in);
+IntegerResult mad24(const Scalars& in);
 
-IntegerResult min(const Lane& in);
-IntegerResult max(const Lane& in);
-IntegerResult clamp(const Lane& in);
-IntegerResult select(const Lane& in);
+IntegerResult min(const Scalars& in);
+IntegerResult max(const Scalars& in);
+IntegerResult clamp(const Scalars& in);
+IntegerResult select(const Scalars& in);
 // 1 for a true scalar, and -1 in a vector.
-IntegerResult truth(const Lane& in, bool holds);
+IntegerResult truth(const Scalars& in, bool holds);
 
 // The value of `to` that is nearest to a value of `from`.
 Bits saturate(Bits value, const Type& from, const Type& to);

@@ -68,8 +68,8 @@ void use_private_array(Rig& rig) {
   const auto kernel = rig.kernel();
   const auto launch = [&](const Extent& group) {
     const auto out = rig.output<cl_uint>(group.items());
-    return Trial{rig.try_run(kernel, groups_of(group, 1), {out, 128U}), out,
-                 ramp<cl_uint>(out.count)};
+    return Launched{rig.try_run(kernel, groups_of(group, 1), {out, 128U}), out,
+                    ramp<cl_uint>(out.count)};
   };
   expect_works(rig, launch, rig.group_limit(kernel));
 }

@@ -63,7 +63,7 @@ void check_exchange(Rig& rig, const Scope& scope, const Exchange& exchange) {
   }
 }
 
-std::optional<cl_uint> after_rounds(const Lane& l) {
+std::optional<cl_uint> after_rounds(const Item& l) {
   auto values = l.team;
   for (cl_uint i = 0; i < l.n % 4; ++i) {
     const auto largest = *std::max_element(values.begin(), values.end());
@@ -93,12 +93,12 @@ void add_exchanges(Catalog& catalog, const Scope& scope, const std::vector<Excha
 }
 
 std::vector<Exchange> common_exchanges(const Scope& scope) {
-  const auto yes = [](const Lane&) { return 1; };
+  const auto yes = [](const Item&) { return 1; };
   const auto& name = scope.name;
   return {{name + "-vote.boolean",
            text::format("{0}_all and {0}_any notice a single work-item", scope.prefix),
-           {{"SCOPE_all(lane != n) != 0", [](const Lane& l) { return l.n >= l.size(); }},
-            {"SCOPE_any(lane == n) != 0", [](const Lane& l) { return l.n < l.size(); }},
+           {{"SCOPE_all(lane != n) != 0", [](const Item& l) { return l.n >= l.size(); }},
+            {"SCOPE_any(lane == n) != 0", [](const Item& l) { return l.n < l.size(); }},
             {"SCOPE_all(lane < size + n) != 0", yes},
             {"SCOPE_any(lane >= size + n) == 0", yes}}},
           {name + "-vote.non-zero",

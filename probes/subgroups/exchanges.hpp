@@ -8,7 +8,7 @@
 namespace clprobe::probes {
 
 // What one work-item can know, under the names that the kernel has for it.
-struct Lane {
+struct Item {
   const std::vector<cl_uint>& team;  // each lane's `x`
   cl_uint lane;
   cl_uint n;
@@ -24,7 +24,7 @@ struct Lane {
 // An expression of OpenCL C, and its value. That is none where it is not defined.
 struct Answer {
   std::string expression;
-  std::function<std::optional<cl_uint>(const Lane&)> model;
+  std::function<std::optional<cl_uint>(const Item&)> model;
 };
 
 struct Exchange {

@@ -15,7 +15,7 @@ bool takes_part(cl_uint x) { return x % 3 != 0; }
 
 // Gives the model the values of those that take part, and the work-item's rank among them.
 auto among_active(const std::function<cl_uint(const std::vector<cl_uint>&, cl_uint rank)>& model) {
-  return [=](const Lane& l) -> Known {
+  return [=](const Item& l) -> Known {
     if (!takes_part(l.team[l.lane])) return std::nullopt;
     std::vector<cl_uint> active;
     std::copy_if(l.team.begin(), l.team.end(), std::back_inserter(active), takes_part);
@@ -31,11 +31,11 @@ cl_uint combined(const std::vector<cl_uint>& values, std::size_t count, cl_uint 
 }
 
 // How many of the lanes below `end` take part.
-cl_uint votes_below(const Lane& l, cl_uint end) {
+cl_uint votes_below(const Item& l, cl_uint end) {
   return static_cast<cl_uint>(std::count_if(l.team.data(), l.team.data() + end, takes_part));
 }
 
-cl_uint ballot_word(const Lane& l, cl_uint word) {
+cl_uint ballot_word(const Item& l, cl_uint word) {
   cl_uint bits = 0;
   for (cl_uint bit = 0; bit < 32; ++bit) {
     if (takes_part(l.x_of(32 * word + bit).value_or(0))) bits |= 1U << bit;
@@ -49,8 +49,8 @@ cl_uint lane_mask(cl_uint first, cl_uint end) {
   return below(end) & ~below(first);
 }
 
-Known mirrored(const Lane& l) { return l.x_of(l.size() - 1 - l.lane); }
-Known across(const Lane& l) { return l.x_of(l.lane ^ l.n % 4); }
+Known mirrored(const Item& l) { return l.x_of(l.size() - 1 - l.lane); }
+Known across(const Item& l) { return l.x_of(l.lane ^ l.n % 4); }
 
 std::vector<Exchange> shuffles() {
   return {{.id = "barrier",
@@ -70,15 +70,15 @@ std::vector<Exchange> shuffles() {
           {.id = "shuffle.relative",
            .summary = "sub_group_shuffle_up and sub_group_shuffle_down fetch from a neighbour",
            .answers = {{"sub_group_shuffle_up(x, n % 4)",
-                        [](const Lane& l) { return l.x_of(l.lane - l.n % 4); }},
+                        [](const Item& l) { return l.x_of(l.lane - l.n % 4); }},
                        {"sub_group_shuffle_down(x, n % 4)",
-                        [](const Lane& l) { return l.x_of(l.lane + l.n % 4); }}},
+                        [](const Item& l) { return l.x_of(l.lane + l.n % 4); }}},
            .extension = "cl_khr_subgroup_shuffle_relative",
            .anchor = "table-shuffle-relative-functions"},
           {.id = "shuffle.rotate",
            .summary = "sub_group_rotate wraps around the largest sub-group",
            .answers = {{"sub_group_rotate(x, (int)n % 4)",
-                        [](const Lane& l) {
+                        [](const Item& l) {
                           return l.x_of((l.lane + l.n % 4) % std::max(l.full_size, 1U));
                         }}},
            .extension = "cl_khr_subgroup_rotate",
@@ -86,7 +86,7 @@ std::vector<Exchange> shuffles() {
           {.id = "clustered",
            .summary = "a clustered reduction stays within its cluster",
            .answers = {{"sub_group_clustered_reduce_add(x, 4)",
-                        [](const Lane& l) -> Known {
+                        [](const Item& l) -> Known {
                           if (l.full_size < 4) return std::nullopt;
                           cl_uint sum = 0;
                           for (cl_uint i = 0; i < 4; ++i)
@@ -107,21 +107,21 @@ std::vector<Exchange> ballots() {
     return exchange;
   };
   auto bits = ballot("bits", "sub_group_ballot has one bit for each lane",
-                     {{"votes.x", [](const Lane& l) { return ballot_word(l, 0); }},
-                      {"votes.y", [](const Lane& l) { return ballot_word(l, 1); }}});
+                     {{"votes.x", [](const Item& l) { return ballot_word(l, 0); }},
+                      {"votes.y", [](const Item& l) { return ballot_word(l, 1); }}});
   auto counts =
       ballot("counts", "the bits of a ballot can be counted and picked out",
              {{"sub_group_ballot_bit_count(votes)",
-               [](const Lane& l) { return votes_below(l, l.size()); }},
+               [](const Item& l) { return votes_below(l, l.size()); }},
               {"sub_group_ballot_inclusive_scan(votes)",
-               [](const Lane& l) { return votes_below(l, l.lane + 1); }},
+               [](const Item& l) { return votes_below(l, l.lane + 1); }},
               {"sub_group_ballot_exclusive_scan(votes)",
-               [](const Lane& l) { return votes_below(l, l.lane); }},
+               [](const Item& l) { return votes_below(l, l.lane); }},
               {"sub_group_inverse_ballot(votes) != 0",
-               [](const Lane& l) { return takes_part(l.team[l.lane]); }},
+               [](const Item& l) { return takes_part(l.team[l.lane]); }},
               {"sub_group_ballot_bit_extract(votes, 0) != 0",
-               [](const Lane& l) { return takes_part(l.team[0]); }},
-              {"sub_group_ballot_find_lsb(votes)", [](const Lane& l) {
+               [](const Item& l) { return takes_part(l.team[0]); }},
+              {"sub_group_ballot_find_lsb(votes)", [](const Item& l) {
                  const auto word = ballot_word(l, 0);
                  return word == 0 ? Known() : static_cast<cl_uint>(std::countr_zero(word));
                }}});
@@ -130,7 +130,7 @@ std::vector<Exchange> ballots() {
   auto divergent = ballot(
       "divergent", "a ballot in divergent code counts only the work-items that take part",
       {{"sub_group_ballot(1).x",
-        [](const Lane& l) { return takes_part(l.team[l.lane]) ? ballot_word(l, 0) : Known(); }}});
+        [](const Item& l) { return takes_part(l.team[l.lane]) ? ballot_word(l, 0) : Known(); }}});
   auto first =
       ballot("broadcast-first", "sub_group_broadcast_first finds the first that takes part",
              {{"sub_group_broadcast_first(x)",
@@ -138,13 +138,13 @@ std::vector<Exchange> ballots() {
   divergent.condition = first.condition = taking_part;
   auto masks = ballot(
       "masks", "the lane masks are right",
-      {{"get_sub_group_eq_mask().x", [](const Lane& l) { return lane_mask(l.lane, l.lane + 1); }},
-       {"get_sub_group_lt_mask().x", [](const Lane& l) { return lane_mask(0, l.lane); }},
-       {"get_sub_group_le_mask().x", [](const Lane& l) { return lane_mask(0, l.lane + 1); }},
+      {{"get_sub_group_eq_mask().x", [](const Item& l) { return lane_mask(l.lane, l.lane + 1); }},
+       {"get_sub_group_lt_mask().x", [](const Item& l) { return lane_mask(0, l.lane); }},
+       {"get_sub_group_le_mask().x", [](const Item& l) { return lane_mask(0, l.lane + 1); }},
        {"get_sub_group_gt_mask().x",
-        [](const Lane& l) { return lane_mask(l.lane + 1, l.full_size); }},
+        [](const Item& l) { return lane_mask(l.lane + 1, l.full_size); }},
        {"get_sub_group_ge_mask().x",
-        [](const Lane& l) { return lane_mask(l.lane, l.full_size); }}});
+        [](const Item& l) { return lane_mask(l.lane, l.full_size); }}});
   // A driver that has left out some of the extension's functions is told so once.
   masks.after = first.after = {counts.id};
   return {bits, counts, masks, divergent, first};

@@ -113,8 +113,8 @@ void fill_registers(Rig& rig) {
   const auto kernel = rig.kernel();
   const auto launch = [&](const Extent& group) {
     const auto out = rig.output<cl_uint>(group.items());
-    return Trial{rig.try_run(kernel, groups_of(group, 1), {out, rig.buffer(in), rounds}), out,
-                 tabulate<cl_uint>(out.count, result_of)};
+    return Launched{rig.try_run(kernel, groups_of(group, 1), {out, rig.buffer(in), rounds}), out,
+                    tabulate<cl_uint>(out.count, result_of)};
   };
   expect_works(rig, launch, rig.group_limit(kernel));
 }

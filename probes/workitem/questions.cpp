@@ -185,7 +185,7 @@ ProbeInfo completed(ProbeInfo info, const Question& question) {
   for (const auto& name : question.functions) {
     since = std::max(since, functions().at(row_of(name)).since);
   }
-  if (since > 100) info.needs.push_back(needs::opencl_c(since / 100, since / 10 % 10));
+  if (since > 100) info.needs.push_back(needs::opencl_c(since.major, since.minor));
   if (info.spec.empty()) info.spec = spec::c("work-item-functions");
   info.kernel = kernel_for(question);
   return info;

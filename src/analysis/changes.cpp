@@ -37,9 +37,9 @@ bool never_ran(const Result* result) {
 
 // More is better for a limit. For a feature this is 1 or 0. Other facts have no better or worse.
 std::optional<std::uint64_t> worth_of(const std::string& fact, const Value& value) {
-  if (const auto* works = value.as<bool>()) return *works ? 1 : 0;
+  if (const auto* works = held<bool>(&value)) return *works ? 1 : 0;
   if (fact == "float_atomic_add") return value == Value("none") ? 0 : 1;
-  const auto* number = value.as<std::uint64_t>();
+  const auto* number = held<std::uint64_t>(&value);
   const bool is_limit = fact.starts_with("max_") || fact == "local_memory_bytes";
   return is_limit && number != nullptr ? std::optional(*number) : std::nullopt;
 }
@@ -87,7 +87,7 @@ class Judge {
     const auto new_worth = worth_of(difference.name, *now);
     if (!old_worth || !new_worth || old_worth == new_worth) return {Change::other};
     // A feature's fact sums up whichever of its probes ran.
-    const bool is_feature = now->as<std::uint64_t>() == nullptr;
+    const bool is_feature = held<std::uint64_t>(&*now) == nullptr;
     if (*new_worth > *old_worth) return {is_feature && ran_fewer_ ? Change::other : Change::better};
     if (is_feature && excused_trouble_) return {Change::other, "its probes decide"};
     if (difference.name == "local_memory_bytes" && tried_less_local_memory_) {

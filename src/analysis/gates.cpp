@@ -29,7 +29,7 @@ bool is_met(const Requirement& requirement, const std::string& measured) {
 
 std::string not_measured(const std::string& fact, const Fields& facts) {
   text::Strings names;
-  for (const auto& entry : facts.entries) names.push_back(entry.name);
+  for (const auto& entry : facts) names.push_back(entry.first);
   const auto guess = text::closest(fact, names);
   return "was not measured" + (guess.empty() ? "" : ", but " + guess + " was");
 }
@@ -85,7 +85,7 @@ Requirement parse_requirement(const std::string& typed) {
 text::Strings requirement_gate(const Report& report, const Requirement& requirement) {
   text::Strings reasons;
   for (const auto& device : report.devices) {
-    const auto* measured = device.facts.find(requirement.fact);
+    const auto* measured = field(device.facts, requirement.fact);
     if (measured != nullptr && is_met(requirement, to_text(*measured))) continue;
     reasons.push_back(text::format("[{}] {} does not meet '{}': {} {}", device.number, device.name,
                                    requirement.text, requirement.fact,

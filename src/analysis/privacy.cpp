@@ -107,15 +107,13 @@ class Masker {
   }
 
   void operator()(Value& value, Text kind) const {
-    if (auto* string = std::get_if<std::string>(&value.data)) (*this)(*string, kind);
-    if (auto* fields = std::get_if<Fields>(&value.data)) (*this)(*fields, kind);
-    if (auto* list = std::get_if<Value::List>(&value.data)) {
-      for (auto& item : *list) (*this)(item, kind);
-    }
+    if (auto* string = value.get_ptr<std::string*>()) (*this)(*string, kind);
+    if (!value.is_structured()) return;
+    for (auto& item : value) (*this)(item, kind);
   }
 
   void operator()(Fields& fields, Text kind) const {
-    for (auto& entry : fields.entries) (*this)(entry.value, kind);
+    for (auto& entry : fields) (*this)(entry.second, kind);
   }
 
   void operator()(Result& result) const {

@@ -27,12 +27,12 @@ bool is_incidental(const std::string& claim) {
 }
 
 const Value* within_a_percent(const Difference& row, const Value& value) {
-  const auto* number = value.as<std::uint64_t>();
+  const auto* number = held<std::uint64_t>(&value);
   if (number == nullptr ||
       std::count(approximate_claims.begin(), approximate_claims.end(), row.name) == 0)
     return nullptr;
   for (const auto& variant : row.variants) {
-    const auto* other = variant.value ? variant.value->as<std::uint64_t>() : nullptr;
+    const auto* other = variant.value ? held<std::uint64_t>(&*variant.value) : nullptr;
     if (other == nullptr) continue;
     const auto [low, high] = std::minmax(*number, *other);
     if (high - low <= high / 100) return &*variant.value;
@@ -42,8 +42,8 @@ const Value* within_a_percent(const Difference& row, const Value& value) {
 
 // A list is a set, unless it holds numbers.
 std::string key_of(const Value& value) {
-  const auto* list = value.as<Value::List>();
-  if (list == nullptr || list->empty() || list->front().as<std::uint64_t>() != nullptr) {
+  const auto* list = held<Values>(&value);
+  if (list == nullptr || list->empty() || list->front().is_number_unsigned()) {
     return "=" + to_text(value);
   }
   text::Strings items;
@@ -70,11 +70,11 @@ DeviceReport identity_of(const DeviceReport& device) {
 
 DeviceReport portrait_of(const DeviceReport& device, std::size_t columns_so_far) {
   constexpr std::size_t most_pictured = 32;
-  constexpr std::string_view limit = "CL_DEVICE_MAX_WORK_GROUP_SIZE";
+  constexpr auto limit = "CL_DEVICE_MAX_WORK_GROUP_SIZE";
   auto portrait = identity_of(device);
   if (columns_so_far >= most_pictured) return portrait;
   portrait.facts = device.facts;
-  if (const auto* claimed = device.info.find(limit)) portrait.info.set(limit, *claimed);
+  if (const auto* claimed = field(device.info, limit)) portrait.info[limit] = *claimed;
   return portrait;
 }
 
@@ -136,9 +136,9 @@ void Tabulation::add_device(const DeviceReport& device) {
       add_value(Topic::claim, result.id, text::replace_all(result.observed, "\n", "; "));
     }
   }
-  for (const auto& [name, value] : device.facts.entries) add_value(Topic::fact, name, value);
-  for (const auto& [name, value] : device.info.entries) {
-    const auto* string = value.as<std::string>();
+  for (const auto& [name, value] : device.facts) add_value(Topic::fact, name, value);
+  for (const auto& [name, value] : device.info) {
+    const auto* string = held<std::string>(&value);
     if (string != nullptr && name.ends_with("_EXTENSIONS")) {
       add_value(Topic::claim, name, text::words(*string));
     } else if (!is_incidental(name)) {

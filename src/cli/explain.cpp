@@ -8,16 +8,16 @@
 namespace clprobe {
 namespace {
 
-std::string as_text(const Probe& probe, const Fields& described, const Style& style) {
+std::string as_text(const Probe& probe, const Document& described, const Style& style) {
   auto page = style.bold(probe.id) + "\n\n";
-  for (const auto& [label, field] : {std::pair{"Checks that", "summary"},
-                                     {"A failure is", "severity"},
-                                     {"Workaround", "advice"},
-                                     {"Needs", "needs"},
-                                     {"Runs after", "after"},
-                                     {"Build options", "options"},
-                                     {"Specification", "spec"}}) {
-    const auto value = to_text(*described.find(field));
+  for (const auto& [label, name] : {std::pair{"Checks that", "summary"},
+                                    {"A failure is", "severity"},
+                                    {"Workaround", "advice"},
+                                    {"Needs", "needs"},
+                                    {"Runs after", "after"},
+                                    {"Build options", "options"},
+                                    {"Specification", "spec"}}) {
+    const auto value = to_text(described.at(name));
     if (!value.empty()) page += style.paragraph(text::padded(label, 15), value);
   }
   if (probe.kernel.source) page += "\n" + style.bold("Kernel") + "\n\n";
@@ -32,10 +32,9 @@ ExitCode explain(const Arguments& arguments) {
   const auto catalog = load_catalog({}).catalog;
   const auto& probe = probe_with_id(catalog, sole_operand(arguments, "probe id"));
   auto described = describe_probe(probe);
-  described.set("options",
-                std::string(text::trim(probe.kernel.options + " " + probe.kernel.own_options)));
-  described.set("kernel", probe.kernel.text());
-  print(arguments.format == "json" ? to_json(described)
+  described["options"] = text::trim(probe.kernel.options + " " + probe.kernel.own_options);
+  described["kernel"] = probe.kernel.text();
+  print(arguments.format == "json" ? json_text(described)
                                    : as_text(probe, described, stdout_style()));
   return ExitCode::success;
 }

@@ -49,7 +49,7 @@ bool has_shown_device(const PlatformReport& platform, const DeviceReport& device
 
 void keep_properties(Report& report, const text::Strings& names) {
   const auto keep = [&](Fields& info) {
-    std::erase_if(info.entries, [&](const Field& entry) { return !text::has(names, entry.name); });
+    std::erase_if(info, [&](const auto& entry) { return !text::has(names, entry.first); });
   };
   for (auto& device : report.devices) keep(device.info);
   for (auto& driver : report.drivers) {
@@ -94,10 +94,10 @@ class Sections {
     for (const auto& property : table) {
       const auto* name = property.query.name;
       if (!asked_.empty() && !text::has(asked_, name)) continue;
-      if (const auto* value = info.find(name)) {
+      if (const auto* value = field(info, name)) {
         const auto words = in_words(property, *value);
         section.rows.push_back({name, text::trim(words).empty() ? "(none)" : words});
-      } else if (const auto* error = refused.find(name)) {
+      } else if (const auto* error = field(refused, name)) {
         section.rows.push_back({name, "(refused: " + to_text(*error) + ")"});
       } else if (!asked_.empty()) {
         section.rows.push_back({name, "(not reported)"});

@@ -6,7 +6,6 @@
 #include "analysis/privacy.hpp"
 #include "cli/console.hpp"
 #include "cli/version.hpp"
-#include "model/canonical.hpp"
 #include "model/input_error.hpp"
 #include "os/files.hpp"
 #include "os/system.hpp"
@@ -51,14 +50,13 @@ void Outputs::write(const Material& material,
 }
 
 void finish_report(Report& report) {
-  report.tool.set("name", "clprobe");
-  report.tool.set("version", tool_version());
+  report.tool["name"] = "clprobe";
+  report.tool["version"] = tool_version();
   mask_identity(report, {os::home_folder(), os::user_name(), os::host_name()});
-  report.host = canonical(std::move(report.host));
   for (auto& device : report.devices) {
     device.oddities = group_into_oddities(device.results);
     // So that every format is the same now as from the saved report.
-    for (auto* fields : {&device.info, &device.facts}) *fields = canonical(std::move(*fields));
+    for (auto& fact : device.facts) make_whole_numbers_integers(fact.second);
   }
 }
 

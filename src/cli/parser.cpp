@@ -2,7 +2,6 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <cstdlib>
 
 #include "cli/console.hpp"
 #include "cli/help.hpp"
@@ -14,68 +13,60 @@
 namespace clprobe {
 namespace {
 
-constexpr double shortest_timeout = 0.001;
-constexpr double longest_timeout = 86400;
-constexpr double most_jobs = 256;
-
 std::string long_name(const Option& option) {
   return std::string(text::split(option.names, ',').back());
 }
 
-// Turns the words that CLI11 has found for an option into its value.
-struct Assigner {
+// The library's check, with a message that says what is allowed.
+CLI::Validator refusing(const CLI::Validator& check, const std::string& allowed) {
+  const auto complaint = [=](std::string& word) {
+    return check(word).empty() ? "" : text::format("'{}' is not {}", word, allowed);
+  };
+  return {complaint, ""};
+}
+
+// Binds an option to its member of the arguments.
+struct Declarer {
+  CLI::App& app;
   const Option& option;
-  const text::Strings& words;
   Arguments& arguments;
 
-  double number(double least, double most, bool whole) const {
-    char* end = nullptr;
-    const double value = std::strtod(words.back().c_str(), &end);
-    const bool in_range = value >= least && value <= most;
-    if (*end != '\0' || !in_range || (whole && value != static_cast<int>(value))) {
-      throw InputError(text::format("{} '{}' is not a {}number from {} to {}", long_name(option),
-                                    words.back(), whole ? "whole " : "", least, most));
-    }
-    return value;
+  template <class T>
+  CLI::Option* single(T Arguments::*member) const {
+    return app.add_option(option.names, arguments.*member)->take_last();
   }
-
-  void operator()(bool Arguments::*flag) const { arguments.*flag = true; }
+  void operator()(bool Arguments::*flag) const {
+    app.add_flag(option.names, arguments.*flag)->disable_flag_override();
+  }
   void operator()(double Arguments::*seconds) const {
-    arguments.*seconds = number(shortest_timeout, longest_timeout, false);
+    single(seconds)->check(
+        refusing(CLI::Range(0.001, 86400.0) & !CLI::IsMember({"nan"}, CLI::ignore_case),
+                 "a number from 0.001 to 86400"));
   }
   void operator()(std::size_t Arguments::*count) const {
-    arguments.*count = static_cast<std::size_t>(number(1, most_jobs, true));
+    single(count)->check(refusing(CLI::Range(1, 256), "a whole number from 1 to 256"));
   }
   void operator()(std::string Arguments::*string) const {
-    if (!option.choices.empty() && !text::has(option.choices, words.back())) {
-      throw InputError(text::format("{} '{}' is not one of {}", long_name(option), words.back(),
-                                    text::join(option.choices, ", ")));
+    auto* declared = single(string);
+    if (!option.choices.empty()) {
+      declared->check(
+          refusing(CLI::IsMember(option.choices), "one of " + text::join(option.choices, ", ")));
     }
     // An unset shell variable must not turn a gate off unseen.
-    if (words.back().empty() && option.value_name != "TEXT") {
+    declared->each([&option = option](const std::string& word) {
+      if (!word.empty() || option.value_name == "TEXT") return;
       complain(long_name(option) + " is empty, and so is ignored");
-    }
-    arguments.*string = words.back();
+    });
   }
+  // The library's own splitting would drop an empty piece, which is to be refused.
   void operator()(text::Strings Arguments::*list) const {
-    for (const auto& word : words) {
-      if (!option.comma_separated) {
-        (arguments.*list).push_back(word);
-        continue;
-      }
-      for (const auto piece : text::split(word, ',')) (arguments.*list).emplace_back(piece);
-    }
+    auto* declared = app.add_option(option.names)->take_all();
+    if (option.is_operand()) declared->expected(0, -1)->allow_extra_args();
+    declared->each([&words = arguments.*list, splits = option.comma_separated](const auto& word) {
+      for (const auto piece : text::split(word, splits ? ',' : '\0')) words.emplace_back(piece);
+    });
   }
 };
-
-CLI::Option* declare(CLI::App& app, const Option& option) {
-  if (std::holds_alternative<bool Arguments::*>(option.target)) {
-    return app.add_flag(option.names)->disable_flag_override();
-  }
-  auto* declared =
-      app.add_option(option.names)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-  return option.is_operand() ? declared->expected(0, -1)->allow_extra_args() : declared;
-}
 
 [[noreturn]] void reject(const Command& command, const std::string& word) {
   text::Strings known;
@@ -91,22 +82,19 @@ Arguments parse_arguments(const Command& command, text::Strings words) {
   app.set_help_flag();
   app.allow_extras();
   app.allow_windows_style_options(false);
-  std::vector<CLI::Option*> declared;
-  for (const auto& option : command.options) declared.push_back(declare(app, option));
+  Arguments arguments;
+  for (const auto& option : command.options)
+    std::visit(Declarer{app, option, arguments}, option.target);
   std::reverse(words.begin(), words.end());
   try {
     app.parse(words);
+  } catch (const CLI::ValidationError& error) {
+    throw InputError(text::replace_all(error.what(), ": '", " '"));
   } catch (const CLI::ParseError& error) {
     throw InputError(text::format("{}. See 'clprobe {} --help'.", error.what(), command.name));
   }
   for (const auto& word : app.remaining()) {
     if (word != "--") reject(command, word);
-  }
-  Arguments arguments;
-  for (std::size_t i = 0; i < declared.size(); ++i) {
-    const auto& option = command.options[i];
-    if (declared[i]->count() > 0)
-      std::visit(Assigner{option, declared[i]->results(), arguments}, option.target);
   }
   return arguments;
 }

@@ -24,17 +24,12 @@ std::string reference_cell(std::string words) {
 
 }  // namespace
 
-Fields describe_probe(const Probe& probe) {
+Document describe_probe(const Probe& probe) {
   text::Strings needs;
   for (const auto& need : probe.needs) needs.push_back(need.what);
-  return {{{"id", probe.id},
-           {"summary", probe.summary},
-           {"severity", name_of(probe.severity)},
-           {"spec", probe.spec},
-           {"advice", probe.advice},
-           {"needs", needs},
-           {"after", probe.after},
-           {"deep", probe.deep}}};
+  return {{"id", probe.id},       {"summary", probe.summary}, {"severity", name_of(probe.severity)},
+          {"spec", probe.spec},   {"advice", probe.advice},   {"needs", needs},
+          {"after", probe.after}, {"deep", probe.deep}};
 }
 
 std::string probe_reference(const Catalog& catalog) {
@@ -51,7 +46,7 @@ std::string probe_reference(const Catalog& catalog) {
     }
     page += text::format("| [{}]({}){} | {} | {} | {} |\n", probe.id, probe.spec,
                          probe.deep ? " (deep)" : "", reference_cell(probe.summary),
-                         reference_cell(to_text(*describe_probe(probe).find("needs"))),
+                         reference_cell(to_text(describe_probe(probe)["needs"])),
                          name_of(probe.severity));
   }
   return page;

@@ -27,13 +27,8 @@ std::string as_table(const std::vector<const Probe*>& probes) {
 ExitCode list_probes(const Arguments& arguments) {
   const auto catalog = load_catalog({}).catalog;
   const auto probes = named_probes(catalog, {arguments.only, arguments.skip, arguments.deep});
-  if (arguments.format == "table") {
-    print(as_table(probes));
-    return ExitCode::success;
-  }
-  Value::List described;
-  for (const auto* probe : probes) described.emplace_back(describe_probe(*probe));
-  print(to_json(described));
+  const auto describe = [](const Probe* probe) { return describe_probe(*probe); };
+  print(arguments.format == "table" ? as_table(probes) : json_text(list_of(probes, describe)));
   return ExitCode::success;
 }
 

@@ -20,8 +20,8 @@ namespace clprobe {
 namespace {
 
 bool is_large(const Target& target) {
-  const auto* claim = target.open.device_info.find("CL_DEVICE_GLOBAL_MEM_SIZE");
-  const auto* bytes = claim != nullptr ? claim->as<std::uint64_t>() : nullptr;
+  const auto* claim = field(target.open.device_info, "CL_DEVICE_GLOBAL_MEM_SIZE");
+  const auto* bytes = claim != nullptr ? held<std::uint64_t>(claim) : nullptr;
   return bytes != nullptr && *bytes >= std::uint64_t{16} << 30U;
 }
 
@@ -62,8 +62,8 @@ Survey probe_machine(const Arguments& arguments, const CatalogRecipe& recipe, co
   }
   report.complete = !os::interrupted();
   report.label = arguments.label;
-  report.tool.set("milliseconds",
-                  (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1));
+  report.tool["milliseconds"] = static_cast<std::uint64_t>(
+      (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1));
   finish_report(report);
   return survey;
 }

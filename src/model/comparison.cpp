@@ -3,55 +3,51 @@
 #include <algorithm>
 #include <array>
 
-#include "model/listing.hpp"
-
 namespace clprobe {
 namespace {
 
 constexpr std::uint64_t comparison_version = 1;
 
-Value write_variant(const Variant& variant) {
-  Fields fields;
-  if (variant.outcome) fields.set("outcome", name_of(*variant.outcome));
-  if (variant.severity) fields.set("severity", name_of(*variant.severity));
+Document write_variant(const Variant& variant) {
+  Document fields;
+  if (variant.outcome) fields["outcome"] = name_of(*variant.outcome);
+  if (variant.severity) fields["severity"] = name_of(*variant.severity);
   if (!variant.detail.empty()) {
-    fields.set("detail", variant.detail);
-    fields.set("detail_column", variant.detail_column);
+    fields["detail"] = variant.detail;
+    fields["detail_column"] = variant.detail_column;
   }
-  if (variant.value) fields.set("value", *variant.value);
-  fields.set("columns", list_of(variant.columns));
+  if (variant.value) fields["value"] = *variant.value;
+  fields["columns"] = variant.columns;
   return fields;
 }
 
-Value write_difference(const Difference& difference) {
-  Fields fields{{{"topic", name_of(difference.topic)},
-                 {"name", difference.name},
-                 {"change", name_of(difference.change)}}};
-  if (!difference.remark.empty()) fields.set("remark", difference.remark);
-  fields.set("variants", list_of(difference.variants, write_variant));
+Document write_difference(const Difference& difference) {
+  Document fields{{"topic", name_of(difference.topic)},
+                  {"name", difference.name},
+                  {"change", name_of(difference.change)}};
+  if (!difference.remark.empty()) fields["remark"] = difference.remark;
+  fields["variants"] = list_of(difference.variants, write_variant);
   return fields;
 }
 
-Value write_column(const Column& column) {
-  Fields fields;
+Document write_column(const Column& column) {
+  Document fields;
   if (const auto& device = column.device) {
-    fields.set("device", Fields{{{"number", device->number},
-                                 {"name", device->name},
-                                 {"type", device->type},
-                                 {"platform", device->platform},
-                                 {"driver_version", device->driver_version},
-                                 {"opencl_version", device->opencl_version}}});
+    fields["device"] = {{"number", device->number},
+                        {"name", device->name},
+                        {"type", device->type},
+                        {"platform", device->platform},
+                        {"driver_version", device->driver_version},
+                        {"opencl_version", device->opencl_version}};
   }
-  fields.set("count", column.count);
-  fields.set("reports", column.reports);
+  fields["count"] = column.count;
+  fields["reports"] = column.reports;
   return fields;
 }
 
-Value write_grid(const Grid& grid) {
-  Fields fields;
-  fields.set("columns", list_of(grid.columns, write_column));
-  fields.set("differences", list_of(grid.differences, write_difference));
-  return fields;
+Document write_grid(const Grid& grid) {
+  return {{"columns", list_of(grid.columns, write_column)},
+          {"differences", list_of(grid.differences, write_difference)}};
 }
 
 }  // namespace
@@ -80,15 +76,15 @@ bool Comparison::fails_baseline() const {
                                     std::any_of(grids.begin(), grids.end(), is_worse));
 }
 
-Value to_value(const Comparison& comparison) {
-  Fields fields{{{"comparison_version", comparison_version}, {"kind", name_of(comparison.kind)}}};
+Document to_document(const Comparison& comparison) {
+  Document fields{{"comparison_version", comparison_version}, {"kind", name_of(comparison.kind)}};
   if (comparison.kind == Comparison::Kind::baseline) {
-    fields.set("passed", !comparison.fails_baseline());
+    fields["passed"] = !comparison.fails_baseline();
   }
-  fields.set("incomplete_reports", comparison.incomplete_reports);
-  fields.set("lost_devices", list_of(comparison.lost_devices, write_column));
-  fields.set("new_devices", list_of(comparison.new_devices, write_column));
-  fields.set("grids", list_of(comparison.grids, write_grid));
+  fields["incomplete_reports"] = comparison.incomplete_reports;
+  fields["lost_devices"] = list_of(comparison.lost_devices, write_column);
+  fields["new_devices"] = list_of(comparison.new_devices, write_column);
+  fields["grids"] = list_of(comparison.grids, write_grid);
   return fields;
 }
 

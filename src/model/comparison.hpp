@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/json.hpp"
 #include "model/report.hpp"
 #include "text/strings.hpp"
 
@@ -68,6 +69,6 @@ struct Comparison {
 std::string_view name_of(Comparison::Kind kind);
 
 // The comparison in the shape of its JSON.
-Value to_value(const Comparison& comparison);
+Document to_document(const Comparison& comparison);
 
 }  // namespace clprobe

@@ -1,7 +1,8 @@
 #include "model/json.hpp"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
+#include <functional>
+#include <set>
 
 #include "model/input_error.hpp"
 #include "text/format.hpp"
@@ -11,75 +12,36 @@
 namespace clprobe {
 namespace {
 
-using Json = nlohmann::json;
-
 constexpr std::size_t deepest_nesting = 64;
 constexpr std::size_t numbers_on_a_line = 16;
 constexpr std::size_t fields_on_a_line = 5;
 
-bool is_small_and_flat(const Fields& fields) {
-  return fields.entries.size() <= fields_on_a_line &&
-         std::none_of(fields.entries.begin(), fields.entries.end(), [](const Field& field) {
-           return field.value.as<Fields>() != nullptr || field.value.as<Value::List>() != nullptr;
-         });
+std::string spelled(const Document& scalar) {
+  return scalar.dump(-1, ' ', false, Document::error_handler_t::replace);
 }
 
-// The library spells the scalars. The layout is ours, as a driver may list thousands of sizes.
-class Printer {
- public:
-  std::string json;
-
-  void operator()(std::monostate /*null*/) { json += "null"; }
-  void operator()(const std::string& string) { json += Json(text::valid_utf8(string)).dump(); }
-  void operator()(const Value::List& list) {
-    const bool are_numbers = std::all_of(list.begin(), list.end(), [](const Value& item) {
-      return item.as<std::uint64_t>() != nullptr;
-    });
-    enclose("[]", list.size(), are_numbers ? numbers_on_a_line : 1,
-            [&](std::size_t i) { print_item(list[i]); });
+// The library would give a line to each of the thousands of sizes that a driver may list. Most
+// results are small too, and take a third less room on one line each.
+void lay_out(std::string& json, const Document& node, const std::string& indent, bool is_listed) {
+  if (node.is_primitive() || node.empty()) {
+    json += spelled(node);
+    return;
   }
-  void operator()(const Fields& fields) {
-    enclose("{}", fields.entries.size(), 1, [&](std::size_t i) { print_field(fields.entries[i]); });
+  const auto all_are = [&](auto test) { return std::all_of(node.begin(), node.end(), test); };
+  const bool is_one_line = is_listed && node.is_object() && node.size() <= fields_on_a_line &&
+                           all_are(std::mem_fn(&Document::is_primitive));
+  const bool are_numbers = node.is_array() && all_are(std::mem_fn(&Document::is_number_unsigned));
+  const auto inner = indent + "  ";
+  json += node.is_array() ? '[' : '{';
+  std::size_t count = 0;
+  for (auto item = node.begin(); item != node.end(); ++item, ++count) {
+    const bool starts_line = !is_one_line && (!are_numbers || count % numbers_on_a_line == 0);
+    json.append(count > 0 ? "," : "").append(starts_line ? inner : count > 0 ? " " : "");
+    if (node.is_object()) json += spelled(item.key()) + ": ";
+    lay_out(json, *item, inner, node.is_array());
   }
-  template <class Scalar>
-  void operator()(Scalar scalar) {
-    json += Json(scalar).dump();
-  }
-
- private:
-  void print_field(const Field& field) {
-    (*this)(field.name);
-    json += ": ";
-    std::visit(*this, field.value.data);
-  }
-
-  // Most results are small, and take a third less room on one line each.
-  void print_item(const Value& item) {
-    const auto* fields = item.as<Fields>();
-    if (fields == nullptr || !is_small_and_flat(*fields)) return std::visit(*this, item.data);
-    json += '{';
-    for (const auto& field : fields->entries) {
-      if (&field != fields->entries.data()) json += ", ";
-      print_field(field);
-    }
-    json += '}';
-  }
-
-  template <class PrintItem>
-  void enclose(const char* brackets, std::size_t count, std::size_t on_a_line, PrintItem print) {
-    json += brackets[0];
-    indent_ += "  ";
-    for (std::size_t i = 0; i < count; ++i) {
-      json.append(i == 0 ? "" : ",").append(i % on_a_line == 0 ? indent_ : " ");
-      print(i);
-    }
-    indent_.resize(indent_.size() - 2);
-    if (count > 0) json += indent_;
-    json += brackets[1];
-  }
-
-  std::string indent_ = "\n";
-};
+  json.append(is_one_line ? "" : indent) += node.is_array() ? ']' : '}';
+}
 
 // JSON lets DEL and the C1 controls stand raw, but terminals obey them.
 std::string escape_high_controls(std::string json) {
@@ -92,47 +54,36 @@ std::string escape_high_controls(std::string json) {
   return json;
 }
 
-void refuse_repeated_names(const Fields& fields) {
-  std::vector<std::string_view> names;
-  for (const auto& entry : fields.entries) names.emplace_back(entry.name);
-  std::sort(names.begin(), names.end());
-  if (const auto twice = std::adjacent_find(names.begin(), names.end()); twice != names.end()) {
-    throw InputError(
-        text::format("an object has the field '{}' twice", text::shortened(*twice, 80)));
-  }
-}
-
-// Takes the parser's events, so that no second copy of the document is made.
-class Builder {
+// Refuses what the library would take. Its callbacks could too, but in quadratic time.
+class Checker : public nlohmann::json_sax<Value> {
  public:
-  explicit Builder(std::size_t length) : length_(length) {}
-  Value take() { return std::move(root_); }
+  explicit Checker(std::size_t length) : length_(length) {}
 
-  bool null() { return add({}); }
-  bool boolean(bool flag) { return add(flag); }
-  bool number_integer(std::int64_t number) { return add(number); }
-  bool number_unsigned(std::uint64_t number) { return add(number); }
-  bool number_float(double number, const std::string& /*spelling*/) { return add(number); }
-  bool string(const std::string& string) { return add(string); }
-  static bool binary(const Json::binary_t& /*bytes*/) { return false; }
-  bool start_object(std::size_t /*size*/) { return open(Fields{}); }
-  bool start_array(std::size_t /*size*/) { return open(Value::List{}); }
-  bool key(const std::string& name) {
-    std::get<Fields>(open_.back().data).entries.push_back({name, {}});
+  bool null() override { return true; }
+  bool boolean(bool /*flag*/) override { return true; }
+  bool number_integer(std::int64_t /*number*/) override { return true; }
+  bool number_unsigned(std::uint64_t /*number*/) override { return true; }
+  bool number_float(double /*number*/, const std::string& /*spelling*/) override { return true; }
+  bool string(std::string& /*string*/) override { return true; }
+  bool binary(Value::binary_t& /*bytes*/) override { return false; }
+  bool start_array(std::size_t size) override { return start_object(size); }
+  bool end_array() override { return end_object(); }
+  bool start_object(std::size_t /*size*/) override {
+    names_.emplace_back();
+    if (names_.size() <= deepest_nesting) return true;
+    throw InputError(text::format("it has more than {} levels of nesting", deepest_nesting));
+  }
+  bool end_object() override {
+    names_.pop_back();
     return true;
   }
-  bool end_object() {
-    refuse_repeated_names(std::get<Fields>(open_.back().data));
-    return end_array();
-  }
-  bool end_array() {
-    auto closed = std::move(open_.back());
-    open_.pop_back();
-    return add(std::move(closed));
+  bool key(std::string& name) override {
+    if (names_.back().insert(name).second) return true;
+    throw InputError(text::format("an object has the field '{}' twice", text::shortened(name, 80)));
   }
   bool parse_error(std::size_t position, const std::string& /*token*/,
-                   const std::exception& error) const {
-    if (position > length_ && !open_.empty()) {
+                   const Value::exception& error) override {
+    if (position > length_ && !names_.empty()) {
       throw InputError("it is truncated: the JSON ends in the middle");
     }
     const std::string_view message = error.what();
@@ -141,41 +92,24 @@ class Builder {
   }
 
  private:
-  bool open(Value container) {
-    if (open_.size() == deepest_nesting) {
-      throw InputError(text::format("it has more than {} levels of nesting", deepest_nesting));
-    }
-    open_.push_back(std::move(container));
-    return true;
-  }
-  bool add(Value value) {
-    if (open_.empty()) {
-      root_ = std::move(value);
-    } else if (auto* list = std::get_if<Value::List>(&open_.back().data)) {
-      list->push_back(std::move(value));
-    } else {
-      std::get<Fields>(open_.back().data).entries.back().value = std::move(value);
-    }
-    return true;
-  }
-
   std::size_t length_;
-  std::vector<Value> open_;
-  Value root_;
+  std::vector<std::set<std::string>> names_;  // of each open object or array
 };
 
 }  // namespace
 
-std::string to_json(const Value& value) {
-  Printer printer;
-  std::visit(printer, value.data);
-  return escape_high_controls(std::move(printer.json)) + "\n";
+std::string json_text(const Document& document) {
+  std::string json;
+  lay_out(json, document, "\n", false);
+  return escape_high_controls(std::move(json)) + "\n";
 }
 
 Value parse_json(std::string_view json) {
-  Builder builder(json.size());
-  Json::sax_parse(json.begin(), json.end(), &builder);
-  return builder.take();
+  Checker checker(json.size());
+  Value::sax_parse(json, &checker);
+  auto value = Value::parse(json);
+  make_whole_numbers_integers(value);
+  return value;
 }
 
 }  // namespace clprobe

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "model/canonical.hpp"
 #include "model/input_error.hpp"
 #include "model/json.hpp"
 #include "model/saved_text.hpp"
@@ -28,22 +27,22 @@ struct Place {
 };
 
 [[noreturn]] void refuse(const Value& value, const Place& place, std::string_view wanted) {
-  const auto found = value.as<Fields>()        ? "an object"
-                     : value.as<Value::List>() ? "an array"
-                                               : text::shortened(text::trim(to_json(value)), 60);
+  const auto found = value.is_object()  ? "an object"
+                     : value.is_array() ? "an array"
+                                        : text::shortened(text::trim(json_text(value)), 60);
   throw InputError(text::format("{} is {}, but must be {}", place.path(), found, wanted));
 }
 
 template <class T>
 T take_as(Value& value, const Place& place, std::string_view wanted) {
-  auto* held = std::get_if<T>(&value.data);
-  if (held == nullptr) refuse(value, place, wanted);
-  return std::move(*held);
+  auto* taken = value.get_ptr<T*>();
+  if (taken == nullptr) refuse(value, place, wanted);
+  return std::move(*taken);
 }
 
 template <class Enum>
 Enum take_name(const Value& value, const Place& place, Enum last) {
-  const auto* name = value.as<std::string>();
+  const auto* name = held<std::string>(&value);
   text::Strings names;
   for (int i = 0; i <= static_cast<int>(last); ++i) {
     if (name != nullptr && *name == name_of(static_cast<Enum>(i))) return static_cast<Enum>(i);
@@ -59,10 +58,9 @@ void read(Value& value, const Place& place, std::string& string) {
   string = take_as<std::string>(value, place, "a string");
 }
 void read(Value& value, const Place& place, Fields& fields) {
-  fields = canonical(take_as<Fields>(value, place, "an object"));
+  fields = take_as<Fields>(value, place, "an object");
 }
 void read(Value& value, const Place& place, std::uint64_t& number) {
-  make_canonical(value);
   number = take_as<std::uint64_t>(value, place, "a whole number, 0 or more");
 }
 void read(Value& value, const Place& place, std::optional<std::uint64_t>& number) {
@@ -85,7 +83,7 @@ void read(Value& value, const Place& place, DeviceReport& device);
 
 template <class Item>
 void read(Value& value, const Place& place, std::vector<Item>& items) {
-  auto list = take_as<Value::List>(value, place, "an array");
+  auto list = take_as<Values>(value, place, "an array");
   for (std::size_t i = 0; i < list.size(); ++i)
     read(list[i], {&place, "", i}, items.emplace_back());
 }
@@ -98,13 +96,10 @@ class Object {
 
   template <class T>
   bool optional(std::string_view name, T& target) {
-    auto& entries = fields_.entries;
-    const auto found = std::find_if(entries.begin(), entries.end(),
-                                    [&](const Field& entry) { return entry.name == name; });
-    if (found == entries.end()) return false;
-    read(found->value, {&place_, name}, target);
-    std::iter_swap(found, entries.end() - 1);
-    entries.pop_back();
+    const auto found = fields_.find(name);
+    if (found == fields_.end()) return false;
+    read(found->second, {&place_, name}, target);
+    fields_.erase(found);
     return true;
   }
   template <class T>
@@ -113,9 +108,9 @@ class Object {
   }
   // For a string that the writer leaves out when it is empty. As an unknown field it is kept.
   void unless_empty(std::string_view name, std::string& target) {
-    if (optional(name, target) && target.empty()) fields_.set(name, "");
+    if (optional(name, target) && target.empty()) fields_.emplace(name, "");
   }
-  Fields rest() { return fields_.entries.empty() ? Fields() : canonical(std::move(fields_)); }
+  Fields rest() { return std::move(fields_); }
 
  private:
   Fields fields_;
@@ -197,14 +192,13 @@ void read(Value& value, const Place& place, DeviceReport& device) {
 }
 
 void refuse_other_json(const Value& document) {
-  const auto* fields = document.as<Fields>();
-  const auto has = [&](const char* name) { return fields != nullptr && fields->find(name); };
-  if (has("comparison_version")) throw InputError("it is a comparison, not a clprobe report");
-  if (has("schema_version")) return;
+  if (document.contains("comparison_version"))
+    throw InputError("it is a comparison, not a clprobe report");
+  if (document.contains("schema_version")) return;
   throw InputError(text::format(
       "it is JSON, but not a clprobe report: it has no schema_version{}. 'clprobe -o report.json' "
       "makes one",
-      has("platforms") ? ", and looks like clinfo's output" : ""));
+      document.contains("platforms") ? ", and looks like clinfo's output" : ""));
 }
 
 }  // namespace

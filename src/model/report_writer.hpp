@@ -1,10 +1,11 @@
 #pragma once
 
+#include "model/json.hpp"
 #include "model/report.hpp"
 
 namespace clprobe {
 
 // The report in the shape of its JSON.
-Value to_value(const Report& report);
+Document to_document(const Report& report);
 
 }  // namespace clprobe

@@ -1,5 +1,7 @@
 #include "model/saved_text.hpp"
 
+#include <utf8cpp/utf8.h>
+
 #include <algorithm>
 #include <array>
 #include <optional>
@@ -41,28 +43,17 @@ constexpr std::array<WideEncoding, 4> wide_encodings{{{"\xFF\xFE\0\0"sv, 4, fals
                                                       {"\xFF\xFE"sv, 2, false},
                                                       {"\xFE\xFF"sv, 2, true}}};
 
-void append_utf8(std::string& text, char32_t code) {
-  constexpr std::array<char32_t, 4> leads{0x00, 0xC0, 0xE0, 0xF0};
-  unsigned rest = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  text += static_cast<char>(leads[rest] | code >> (6 * rest));
-  while (rest-- > 0) text += static_cast<char>(0x80U | (code >> (6 * rest) & 0x3FU));
-}
-
 std::string decoded(std::string_view bytes, const WideEncoding& encoding) {
-  const auto step = encoding.unit_bytes;
-  std::string text;
-  for (std::size_t at = 0; at + step <= bytes.size(); at += step) {
-    auto code = encoding.unit_at(bytes, at);
-    if (code >= 0xD800 && code < 0xDC00 && at + 2 * step <= bytes.size()) {
-      const auto low = encoding.unit_at(bytes, at + step);
-      if (low >= 0xDC00 && low < 0xE000) {
-        code = 0x10000 + ((code - 0xD800) << 10U) + (low - 0xDC00);
-        at += step;
-      }
-    }
-    append_utf8(text, code > 0x10FFFF || (code >= 0xD800 && code < 0xE000) ? 0xFFFD : code);
+  std::u32string units;
+  for (std::size_t at = 0; at + encoding.unit_bytes <= bytes.size(); at += encoding.unit_bytes) {
+    units += encoding.unit_at(bytes, at);
   }
-  return text;
+  try {
+    return encoding.unit_bytes == 4 ? utf8::utf32to8(units)
+                                    : utf8::utf16to8(std::u16string(units.begin(), units.end()));
+  } catch (const utf8::exception&) {
+    throw InputError("it is damaged: it starts as UTF-16 or UTF-32, and holds half a character");
+  }
 }
 
 std::string as_utf8(std::string bytes) {

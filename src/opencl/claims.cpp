@@ -1,7 +1,7 @@
 #include "opencl/claims.hpp"
 
 #include <algorithm>
-#include <cctype>
+#include <regex>
 
 #include "text/format.hpp"
 #include "text/strings.hpp"
@@ -13,42 +13,36 @@ namespace {
   throw ClaimMissing(text::format("the driver gave no answer to {}", property));
 }
 
-bool is_digit(char c) { return std::isdigit(static_cast<unsigned char>(c)) != 0; }
-
 // One field of a name-and-version entry, or the entry itself if it is a plain name.
-std::string field_of(const Value& entry, std::string_view field) {
-  const auto* fields = entry.as<Fields>();
-  const auto* value = fields != nullptr ? fields->find(field) : &entry;
-  return value != nullptr ? to_text(*value) : "";
+std::string field_of(const Value& entry, const char* name) {
+  return to_text(entry.is_object() ? entry.value(name, Value()) : entry);
 }
 
 }  // namespace
 
 Version parse_version(std::string_view text) {
-  for (std::size_t i = 0; i + 2 < text.size(); ++i) {
-    if (is_digit(text[i]) && text[i + 1] == '.' && is_digit(text[i + 2])) {
-      return version(text[i] - '0', text[i + 2] - '0');
-    }
-  }
-  return 0;
+  static const std::regex pattern(R"((\d{1,6})\.(\d{1,6}))");
+  std::match_results<std::string_view::const_iterator> found;
+  if (!std::regex_search(text.begin(), text.end(), found, pattern)) return {};
+  return {std::stoi(found[1]), std::stoi(found[2])};
 }
 
 std::string version_text(Version number) {
-  return text::format("{}.{}", number / 100, number / 10 % 10);
+  return text::format("{}.{}", number.major, number.minor);
 }
 
 std::uint64_t Claims::number(std::string_view property) const {
-  const auto* value = find(property);
-  if (value == nullptr || value->as<std::uint64_t>() == nullptr) missing(property);
-  return *value->as<std::uint64_t>();
+  const auto* value = held<std::uint64_t>(find(property));
+  if (value == nullptr) missing(property);
+  return *value;
 }
 
 std::vector<std::uint64_t> Claims::numbers(std::string_view property) const {
-  const auto* value = find(property);
-  if (value == nullptr || value->as<Value::List>() == nullptr) missing(property);
+  const auto* list = held<Values>(find(property));
+  if (list == nullptr) missing(property);
   std::vector<std::uint64_t> result;
-  for (const auto& item : *value->as<Value::List>()) {
-    if (const auto* number = item.as<std::uint64_t>()) result.push_back(*number);
+  for (const auto& item : *list) {
+    if (const auto* number = held<std::uint64_t>(&item)) result.push_back(*number);
   }
   return result;
 }
@@ -66,8 +60,8 @@ bool Claims::is_true(std::string_view property) const {
 bool Claims::lists(std::string_view property, std::string_view name) const {
   const auto* value = find(property);
   if (value == nullptr) return false;
-  if (const auto* words = value->as<std::string>()) return text::contains_word(*words, name);
-  const auto* list = value->as<Value::List>();
+  if (const auto* words = held<std::string>(value)) return text::contains_word(*words, name);
+  const auto* list = held<Values>(value);
   return list != nullptr && std::any_of(list->begin(), list->end(), [&](const Value& entry) {
            return field_of(entry, "name") == name;
          });
@@ -96,9 +90,8 @@ bool Claims::has_fp64() const { return has_extension("cl_khr_fp64"); }
 
 std::vector<Version> Claims::c_versions() const {
   std::vector<Version> versions;
-  const auto* all = find("CL_DEVICE_OPENCL_C_ALL_VERSIONS");
-  if (all != nullptr && all->as<Value::List>() != nullptr) {
-    for (const auto& entry : *all->as<Value::List>()) {
+  if (const auto* all = held<Values>(find("CL_DEVICE_OPENCL_C_ALL_VERSIONS"))) {
+    for (const auto& entry : *all) {
       versions.push_back(parse_version(field_of(entry, "version")));
     }
   }

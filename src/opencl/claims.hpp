@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <stdexcept>
 #include <string>
@@ -10,10 +11,19 @@
 
 namespace clprobe {
 
-// As in __OPENCL_VERSION__: 120 is 1.2.
-using Version = int;
-constexpr Version version(int major, int minor) { return major * 100 + minor * 10; }
-// The first "major.minor" in the text, or 0.
+struct Version {
+  int major = 0;
+  int minor = 0;
+
+  // As in __OPENCL_VERSION__: 120 is 1.2.
+  constexpr Version(int macro = 0) : major{macro / 100}, minor{macro / 10 % 10} {}
+  constexpr Version(int major_number, int minor_number)
+      : major{major_number}, minor{minor_number} {}
+  constexpr int macro() const { return major * 100 + minor * 10; }
+  auto operator<=>(const Version&) const = default;
+};
+constexpr Version version(int major, int minor) { return {major, minor}; }
+// The first "major.minor" in the text, or 0.0.
 Version parse_version(std::string_view text);
 std::string version_text(Version number);
 
@@ -27,7 +37,7 @@ class Claims {
  public:
   explicit Claims(const Fields& info) : info_(&info) {}
 
-  const Value* find(std::string_view property) const { return info_->find(property); }
+  const Value* find(std::string_view property) const { return field(*info_, property); }
   // These two throw ClaimMissing if the driver gave no answer.
   std::uint64_t number(std::string_view property) const;
   std::vector<std::uint64_t> numbers(std::string_view property) const;

@@ -18,7 +18,7 @@ std::uint64_t bits_of(std::string_view bytes) {
 
 Value each(std::string_view bytes, std::size_t size, const Decoder& decode_item) {
   constexpr std::size_t longest_list = 8192;
-  Value::List list;
+  Values list;
   for (; bytes.size() >= size && list.size() < longest_list; bytes.remove_prefix(size)) {
     list.push_back(decode_item(bytes.substr(0, size)));
   }
@@ -55,15 +55,15 @@ Value packed_version(std::string_view bytes) {
 
 Value names_with_versions(std::string_view bytes) {
   return each(bytes, sizeof(cl_name_version), [](std::string_view entry) {
-    return Fields{
-        {{"name", string(entry.substr(sizeof(cl_version)))}, {"version", packed_version(entry)}}};
+    return Fields{{"name", string(entry.substr(sizeof(cl_version)))},
+                  {"version", packed_version(entry)}};
   });
 }
 
 Decoder bit_field(std::vector<Named> bits) {
   return [bits = std::move(bits)](std::string_view bytes) -> Value {
     auto left = bits_of(bytes);
-    Value::List names;
+    Values names;
     for (const auto& bit : bits) {
       const auto mask = static_cast<std::uint64_t>(bit.value);
       if ((left & mask) != 0) names.emplace_back(bit.name);
@@ -96,7 +96,7 @@ Decoder members(Decoder decode_member, std::vector<const char*> names) {
   return [decode = std::move(decode_member), names = std::move(names)](std::string_view bytes) {
     Fields fields;
     for (std::size_t i = 0; i < names.size() && (i + 1) * sizeof(cl_uint) <= bytes.size(); ++i) {
-      fields.set(names[i], decode(bytes.substr(i * sizeof(cl_uint), sizeof(cl_uint))));
+      fields[names[i]] = decode(bytes.substr(i * sizeof(cl_uint), sizeof(cl_uint)));
     }
     return Value(std::move(fields));
   };

@@ -46,19 +46,18 @@ std::string number_in_words(std::uint64_t number, Unit unit) {
 }
 
 // Some drivers list every sub-group size up to 4096.
-bool is_long_run(const Value::List& list) {
+bool is_long_run(const Values& list) {
   constexpr std::size_t shortest_run = 8;
   const auto breaks_run = [](const Value& one, const Value& next) {
-    return one.as<std::uint64_t>() == nullptr || next != Value(*one.as<std::uint64_t>() + 1);
+    return !one.is_number_unsigned() || next != Value(*held<std::uint64_t>(&one) + 1);
   };
   return list.size() >= shortest_run &&
          std::adjacent_find(list.begin(), list.end(), breaks_run) == list.end();
 }
 
 std::string item_in_words(const Value& item) {
-  const auto* fields = item.as<Fields>();
-  if (fields == nullptr || fields->find("version") == nullptr) return to_text(item);
-  return to_text(fields->entries.front().value) + " " + to_text(*fields->find("version"));
+  return item.contains("version") ? to_text(item.front()) + " " + to_text(item.back())
+                                  : to_text(item);
 }
 
 }  // namespace
@@ -85,12 +84,12 @@ const Property* find_property(std::string_view name) {
 }
 
 std::string in_words(const Property& property, const Value& value) {
-  if (const auto* number = value.as<std::uint64_t>())
+  if (const auto* number = held<std::uint64_t>(&value))
     return number_in_words(*number, property.unit);
   if (property.unit == Unit::words) {
     return text::join(text::words(text::replace_all(to_text(value), ";", " ")), " ");
   }
-  const auto* list = value.as<Value::List>();
+  const auto* list = held<Values>(&value);
   if (list == nullptr) return to_text(value);
   if (is_long_run(*list)) return to_text(list->front()) + " to " + to_text(list->back());
   text::Strings items;

@@ -16,7 +16,7 @@ namespace clprobe {
 enum class Unit : std::uint8_t { none, bytes, bits, pixels, megahertz, nanoseconds, id, words };
 
 struct Property {
-  static constexpr Version never = std::numeric_limits<Version>::max();
+  static constexpr Version never = std::numeric_limits<int>::max();
 
   Named query;
   decode::Decoder decode;

@@ -179,7 +179,7 @@ void replace_file(const std::string& path, std::string_view content) {
 }
 
 void check_replaceable(const std::string& path) {
-  if (!is_special(path)) const Draft trial(path);
+  if (!is_special(path)) const Draft draft(path);
 }
 
 TemporaryFolder::TemporaryFolder() {

@@ -121,7 +121,7 @@ class Checks : public Calls {
   [[noreturn]] static void skip(std::string reason);
 
   // Kept whatever the outcome: a measurement for scripts, one for people, and a driver's words.
-  void fact(std::string_view name, Value value) { attempt_.facts.set(name, std::move(value)); }
+  void fact(const std::string& name, Value value) { attempt_.facts[name] = std::move(value); }
   void observe(std::string measurement) { attempt_.result.observed = std::move(measurement); }
   void attach_log(std::string_view log);
 

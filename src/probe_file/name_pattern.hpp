@@ -9,7 +9,8 @@ namespace clprobe::probe_file {
 // Returns the pattern, or throws Malformed.
 std::string checked_pattern(std::string_view pattern);
 
-// Whether any part of the name matches a checked pattern.
-bool name_matches(std::string_view pattern, std::string_view name);
+// Whether any part of the name matches a checked pattern. That can take for ever, so only workers
+// call it.
+bool name_matches(const std::string& pattern, std::string_view name);
 
 }  // namespace clprobe::probe_file

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "model/element.hpp"
+#include "opencl/claims.hpp"
 #include "opencl/headers.hpp"
 #include "text/strings.hpp"
 
@@ -102,8 +103,8 @@ struct Test {
 };
 
 struct Requirements {
-  int oldest_c = 0;  // as in __OPENCL_C_VERSION__; 0 is no limit
-  int newest_c = 0;
+  Version oldest_c;  // 0.0 is no limit
+  Version newest_c;
   bool images = false;
   std::string platform_pattern;
   std::string device_pattern;

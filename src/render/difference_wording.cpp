@@ -43,8 +43,8 @@ std::string outcome_change(const Difference& difference) {
   return change + ". It was: " + text::shortened(was.detail, longest_reminder);
 }
 
-const Value::List* list_in(const Variant& variant) {
-  return variant.value ? variant.value->as<Value::List>() : nullptr;
+const Values* list_in(const Variant& variant) {
+  return variant.value ? held<Values>(&*variant.value) : nullptr;
 }
 
 // Whether all its values are lists, too long to compare by eye.
@@ -61,17 +61,17 @@ bool has_long_lists(const Difference& difference) {
   return is_long && lists > 1;
 }
 
-std::string items_not_in(const Value::List& items, const Value::List& others) {
+std::string items_not_in(const Values& items, const Values& others) {
   std::set<std::string> known;
   for (const auto& other : others) known.insert(to_text(other));
-  Value::List rest;
+  Values rest;
   for (const auto& item : items) {
     if (!known.contains(to_text(item))) rest.push_back(item);
   }
   return rest.empty() ? "" : value_in_words(rest);
 }
 
-std::string list_against(const Value::List& list, const Value::List& reference) {
+std::string list_against(const Values& list, const Values& reference) {
   text::Strings changes;
   if (auto lost = items_not_in(reference, list); !lost.empty())
     changes.push_back("without " + lost);
@@ -82,7 +82,7 @@ std::string list_against(const Value::List& list, const Value::List& reference) 
 text::Strings variant_texts(const Difference& difference) {
   const bool is_outcome = has_outcomes(difference);
   const bool is_relative = has_long_lists(difference);
-  const Value::List* reference = nullptr;
+  const Values* reference = nullptr;
   text::Strings texts;
   for (const auto& variant : difference.variants) {
     if (is_outcome) {

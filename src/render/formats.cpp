@@ -24,8 +24,8 @@ std::string render_for_terminal(const Material& material, const Style& style) {
 
 // A run's JSON is its report alone, so that it can be the next baseline.
 std::string render_json(const Material& material) {
-  return to_json(material.report != nullptr ? to_value(*material.report)
-                                            : to_value(*material.comparison));
+  return json_text(material.report != nullptr ? to_document(*material.report)
+                                              : to_document(*material.comparison));
 }
 
 template <std::string (*render)(const Material&)>

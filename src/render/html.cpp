@@ -57,7 +57,7 @@ std::string finding(Severity severity, const std::string& id, const std::string&
 
 std::string properties(std::string_view title, const Fields& fields) {
   std::vector<Labelled> items;
-  for (const auto& [name, value] : fields.entries) items.push_back({name, value_in_words(value)});
+  for (const auto& [name, value] : fields) items.push_back({name, value_in_words(value)});
   return items.empty() ? "" : fold(std::string(title), definitions(items), "more");
 }
 
@@ -81,7 +81,7 @@ std::string device_section(const DeviceReport& device) {
     (oddity.severity == Severity::note ? notes : serious) +=
         finding(oddity.severity, oddity.id, remarks, oddity.summary, content);
   }
-  auto facts = facts_in_words(device.facts, device.facts.entries.size());
+  auto facts = facts_in_words(device.facts, device.facts.size());
   facts.push_back({"Blocked", other_blocks_of(device)});
   facts.push_back({"Probe time", time_of(device, device.results.size())});
   return element("h2", numbered_title(device)) + element("p", tally_of(device), "quiet") + "\n" +

@@ -16,26 +16,22 @@ std::string duration_in_words(std::uint64_t milliseconds) {
 
 // An object in a list is a name and a version, which need no labels.
 std::string item_in_words(const Value& item) {
-  const auto* fields = item.as<Fields>();
-  if (fields == nullptr) return to_text(item);
+  if (!item.is_object()) return to_text(item);
   text::Strings values;
-  for (const auto& entry : fields->entries) values.push_back(to_text(entry.value));
+  for (const auto& value : item) values.push_back(to_text(value));
   return text::join(values, " ");
 }
 
-double magnitude_of(const Value& value) {
-  if (const auto* whole = value.as<std::uint64_t>()) return static_cast<double>(*whole);
-  const auto* real = value.as<double>();
-  return real != nullptr ? *real : 0;
-}
+double magnitude_of(const Value& value) { return value.is_number() ? value.get<double>() : 0; }
 
 text::Strings largest_errors_first(const Fields& facts, std::string_view prefix) {
-  auto errors = facts.entries;
-  std::erase_if(errors, [&](const Field& fact) {
-    return !fact.name.starts_with(prefix) || fact.name.substr(prefix.size()).starts_with("native_");
+  std::vector<std::pair<std::string, Value>> errors(facts.begin(), facts.end());
+  std::erase_if(errors, [&](const auto& fact) {
+    return !fact.first.starts_with(prefix) ||
+           fact.first.substr(prefix.size()).starts_with("native_");
   });
-  std::stable_sort(errors.begin(), errors.end(), [](const Field& a, const Field& b) {
-    return magnitude_of(a.value) > magnitude_of(b.value);
+  std::stable_sort(errors.begin(), errors.end(), [](const auto& a, const auto& b) {
+    return magnitude_of(a.second) > magnitude_of(b.second);
   });
   text::Strings phrases;
   for (const auto& [name, value] : errors)
@@ -46,11 +42,11 @@ text::Strings largest_errors_first(const Fields& facts, std::string_view prefix)
 }  // namespace
 
 std::vector<NumberRun> runs_in(const Value* list) {
-  const auto* items = list == nullptr ? nullptr : list->as<Value::List>();
+  const auto* items = held<Values>(list);
   if (items == nullptr) return {};
   std::vector<NumberRun> runs;
   for (const auto& item : *items) {
-    const auto* number = item.as<std::uint64_t>();
+    const auto* number = held<std::uint64_t>(&item);
     if (number == nullptr) return {};
     if (runs.empty() || *number == 0 || runs.back().last != *number - 1) runs.push_back({*number});
     runs.back().last = *number;
@@ -63,7 +59,7 @@ std::string value_in_words(const Value& value) {
   for (const auto& [first, last] : runs_in(&value)) {
     pieces.push_back(first == last ? std::to_string(first) : text::format("{}-{}", first, last));
   }
-  if (const auto* list = value.as<Value::List>(); list != nullptr && pieces.empty()) {
+  if (const auto* list = held<Values>(&value); list != nullptr && pieces.empty()) {
     for (const auto& item : *list) pieces.push_back(item_in_words(item));
   }
   const auto words = pieces.empty() ? to_text(value) : text::join(pieces, ", ");
@@ -74,9 +70,9 @@ std::vector<Labelled> facts_in_words(const Fields& facts, std::size_t most_error
   enum Line : std::uint8_t { has, lacks, measured, failing };
   constexpr std::array labels{"Has", "Lacks", "Measured", "Failing"};
   std::array<text::Strings, labels.size()> phrases;
-  for (const auto& [name, value] : facts.entries) {
+  for (const auto& [name, value] : facts) {
     const auto words = value_in_words(value);
-    if (const auto* works = value.as<bool>()) {
+    if (const auto* works = held<bool>(&value)) {
       phrases[*works ? has : lacks].push_back(name);
     } else if (name.ends_with("_sizes_failed")) {
       if (words != "none")
@@ -107,8 +103,7 @@ std::string time_of(const Result& result) {
 }
 
 std::string time_of(const Report& report) {
-  const auto* value = report.tool.find("milliseconds");
-  const auto* milliseconds = value == nullptr ? nullptr : value->as<std::uint64_t>();
+  const auto* milliseconds = held<std::uint64_t>(field(report.tool, "milliseconds"));
   if (milliseconds == nullptr) return "";
   return "The run took " + duration_in_words(*milliseconds) +
          ", with start-up and the repeats of failed probes.";

@@ -11,28 +11,27 @@
 namespace clprobe {
 namespace {
 
-struct SizeLane {
+struct SizeRow {
   std::string_view name;
   std::vector<NumberRun> ok;
   std::vector<NumberRun> failed;
 };
 
-std::vector<SizeLane> lanes_of(const DeviceReport& device) {
-  std::vector<SizeLane> lanes;
+std::vector<SizeRow> rows_of(const DeviceReport& device) {
+  std::vector<SizeRow> rows;
   for (const auto& [name, prefix] :
        {std::pair("no barrier", ""), std::pair("barrier", "barrier_")}) {
     const auto runs = [&, start = std::string(prefix)](const char* end) {
-      return runs_in(device.facts.find(start + "group_sizes_" + end));
+      return runs_in(field(device.facts, start + "group_sizes_" + end));
     };
-    SizeLane lane{name, runs("ok"), runs("failed")};
-    if (!lane.ok.empty() || !lane.failed.empty()) lanes.push_back(std::move(lane));
+    SizeRow row{name, runs("ok"), runs("failed")};
+    if (!row.ok.empty() || !row.failed.empty()) rows.push_back(std::move(row));
   }
-  return lanes;
+  return rows;
 }
 
 std::uint64_t claimed_limit(const DeviceReport& device) {
-  const auto* value = device.info.find("CL_DEVICE_MAX_WORK_GROUP_SIZE");
-  const auto* limit = value == nullptr ? nullptr : value->as<std::uint64_t>();
+  const auto* limit = held<std::uint64_t>(field(device.info, "CL_DEVICE_MAX_WORK_GROUP_SIZE"));
   return limit == nullptr ? 0 : *limit;
 }
 
@@ -50,16 +49,16 @@ class SizeDrawing {
             static_cast<int>(std::ceil(std::log2(static_cast<double>(largest) + 0.5) - 0.01)), 4,
             20)) {}
 
-  std::string svg(const std::vector<SizeLane>& lanes, std::uint64_t claimed) const {
-    const auto bottom = top + lane_pitch * static_cast<int>(lanes.size());
+  std::string svg(const std::vector<SizeRow>& rows, std::uint64_t claimed) const {
+    const auto bottom = top + row_pitch * static_cast<int>(rows.size());
     auto picture = text::format(R"(<svg viewBox="0 0 920 {}" role="img" aria-label="Group sizes">)",
                                 bottom + 16);
     for (int i = 0; i <= doublings_; ++i) {
       picture += text::format(R"(<text class="tick" x="{:.1f}" y="{}">{}</text>)", x(1U << i),
                               bottom + 11, 1U << i);
     }
-    for (std::size_t i = 0; i < lanes.size(); ++i)
-      picture += lane(lanes[i], top + lane_pitch * static_cast<int>(i));
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      picture += row(rows[i], top + row_pitch * static_cast<int>(i));
     if (claimed > 0) {
       picture += text::format(
           R"(<path class="claim" d="M{0:.1f} {1}V{2}"/><text class="tick" x="{0:.1f}" y="10">claims {3}</text>)",
@@ -70,7 +69,7 @@ class SizeDrawing {
 
  private:
   static constexpr int top = 16;
-  static constexpr int lane_pitch = 24;
+  static constexpr int row_pitch = 24;
   static constexpr double left = 90;
   static constexpr double length = 700;
   static constexpr double mark_width = 4;
@@ -86,7 +85,7 @@ class SizeDrawing {
         kind, x(run.first) - mark_width / 2, y, x(run.last) - x(run.first) + mark_width, tip);
   }
 
-  std::string lane(const SizeLane& sizes, int y) const {
+  std::string row(const SizeRow& sizes, int y) const {
     const auto largest = largest_in(sizes.ok);
     auto shapes = text::format(R"(<text x="0" y="{}">{}</text>)", y + 13, sizes.name) +
                   bar("track", {1, 1U << doublings_}, y, "not tried");
@@ -112,17 +111,17 @@ std::string size_picture(const std::vector<PicturedDevice>& devices) {
   std::uint64_t largest = 0;
   for (const auto& pictured : devices) {
     largest = std::max(largest, claimed_limit(pictured.device));
-    for (const auto& lane : lanes_of(pictured.device)) {
-      largest = std::max({largest, largest_in(lane.ok), largest_in(lane.failed)});
+    for (const auto& row : rows_of(pictured.device)) {
+      largest = std::max({largest, largest_in(row.ok), largest_in(row.failed)});
     }
   }
   const SizeDrawing drawing(largest);
   std::string figures;
   for (const auto& [title, device] : devices) {
-    const auto lanes = lanes_of(device);
-    if (lanes.empty()) continue;
+    const auto rows = rows_of(device);
+    if (rows.empty()) continue;
     figures += "<figure><figcaption>" + escape::markup(title) + "</figcaption>" +
-               drawing.svg(lanes, claimed_limit(device)) + "</figure>\n";
+               drawing.svg(rows, claimed_limit(device)) + "</figure>\n";
   }
   if (figures.empty()) return "";
   return "<h2>Group sizes</h2>\n<p class=\"quiet\">Each mark is a size that was launched: a green "

@@ -59,10 +59,10 @@ std::string numbered_title(const DeviceReport& device) {
 }
 
 std::string origin_of(const Report& report) {
-  const auto* version = report.tool.find("version");
+  const auto* version = field(report.tool, "version");
   text::Strings pieces{version == nullptr ? "clprobe" : "clprobe " + to_text(*version)};
   for (const auto* name : {"os", "kernel", "architecture", "cpu"}) {
-    if (const auto* value = report.host.find(name)) pieces.push_back(to_text(*value));
+    if (const auto* value = field(report.host, name)) pieces.push_back(to_text(*value));
   }
   std::erase(pieces, "");
   return text::join(pieces, " · ");

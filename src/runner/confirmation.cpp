@@ -51,7 +51,7 @@ class Confirmation {
     }
     if (!count(attempt)) {
       // A neighbour in its program may have ended the first attempt before it measured anything.
-      if (evidence_.facts.entries.empty()) evidence_.facts = attempt.facts;
+      if (evidence_.facts.empty()) evidence_.facts = attempt.facts;
       last_pass_ = std::move(attempt);
       return false;
     }

@@ -19,12 +19,12 @@ class Summing {
       auto outcome = Outcome::blocked;
       if (standings_[i].has_result()) {
         outcome = findings.results.emplace_back(result_of(i)).outcome;
-        for (const auto& [name, value] : attempt(i).facts.entries) findings.facts.set(name, value);
+        for (const auto& [name, value] : attempt(i).facts) findings.facts[name] = value;
       }
       if (!fact.empty()) witnesses[fact].emplace_back(outcome, standings_[i].unclaimed);
     }
     for (const auto& [fact, outcomes] : witnesses) {
-      if (const auto works = verdict(outcomes)) findings.facts.set(fact, *works);
+      if (const auto works = verdict(outcomes)) findings.facts[fact] = *works;
     }
     return findings;
   }

@@ -102,7 +102,7 @@ using Reply =
 std::string encode(const Request& request);
 std::string encode(const Reply& reply);
 // Each removes one message from the front of `bytes`, if a whole one is there. They throw
-// std::runtime_error on anything that encode() cannot have written.
+// on anything that encode() cannot have written.
 std::optional<Request> take_request(std::string& bytes);
 std::optional<Reply> take_reply(std::string& bytes);
 

@@ -51,11 +51,11 @@ struct Questioner {
       observer.moved_to({.case_label = label});
       try {
         const auto answer = calls.query_text(function, object, property.query);
-        answers.info.set(property.query.name, property.decode(answer.bytes()));
+        answers.info[property.query.name] = property.decode(answer.bytes());
       } catch (const CallFailed& failed) {
-        answers.refused.set(property.query.name, status_name(failed.status));
+        answers.refused[property.query.name] = status_name(failed.status);
       } catch (const std::length_error& error) {
-        answers.refused.set(property.query.name, error.what());
+        answers.refused[property.query.name] = error.what();
       }
     }
     observer.moved_to({});

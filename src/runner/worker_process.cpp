@@ -80,7 +80,7 @@ Reply WorkerProcess::receive() {
         if (std::holds_alternative<Progress>(*reply)) deadline_ = Clock::now() + timeout_;
         return std::move(*reply);
       }
-    } catch (const std::runtime_error&) {
+    } catch (const std::exception&) {
       throw death(os::ExitStatus{.crash = "it wrote to a file that is not its own"});
     }
     const auto size_before = received_.size();

@@ -56,30 +56,30 @@ constexpr std::array reported_variables{"OCL_ICD_VENDORS",
                                         "OCLGRIND_MAX_WGSIZE"};
 
 Fields describe_loader(const LoaderFacts& loader) {
-  return {{{"path", loader.path},
-           {"name", loader.name},
-           {"vendor", loader.vendor},
-           {"version", loader.version},
-           {"opencl_version", loader.opencl_version},
-           {"folder", loader.vendors_folder},
-           {"honours", loader.variables}}};
+  return {{"path", loader.path},
+          {"name", loader.name},
+          {"vendor", loader.vendor},
+          {"version", loader.version},
+          {"opencl_version", loader.opencl_version},
+          {"folder", loader.vendors_folder},
+          {"honours", loader.variables}};
 }
 
 }  // namespace
 
 Fields describe_host(const LoaderFacts& loader) {
   const auto system = os::system_facts();
-  Fields host{{{"os", system.name},
-               {"kernel", system.kernel},
-               {"architecture", system.architecture},
-               {"cpu", system.cpu},
-               {"cores", os::core_count()}}};
-  if (!loader.path.empty()) host.set("loader", describe_loader(loader));
+  Fields host{{"os", system.name},
+              {"kernel", system.kernel},
+              {"architecture", system.architecture},
+              {"cpu", system.cpu},
+              {"cores", os::core_count()}};
+  if (!loader.path.empty()) host["loader"] = describe_loader(loader);
   Fields environment;
   for (const auto* name : reported_variables) {
-    if (os::environment_variable(name)) environment.set(name, shown_variable(name));
+    if (os::environment_variable(name)) environment[name] = shown_variable(name);
   }
-  host.set("environment", std::move(environment));
+  host["environment"] = std::move(environment);
   return host;
 }
 

@@ -42,7 +42,7 @@ std::optional<Problem> diagnosis(const Target& target, const Result& failure) {
 Result check_kernel(Target target, const DeviceReport& device) {
   const Check check{"setup.kernel", "a trivial kernel builds and runs",
                     text::format("[{}] {} ({})", device.number, device.name, device.platform)};
-  if (const auto* compiler = device.info.find("CL_DEVICE_COMPILER_AVAILABLE");
+  if (const auto* compiler = field(device.info, "CL_DEVICE_COMPILER_AVAILABLE");
       compiler != nullptr && *compiler == Value(false)) {
     return check.failed({"it has no compiler, so it runs only programs that were built elsewhere",
                          "Build kernels with the vendor's own tools.", Severity::note});

@@ -9,7 +9,7 @@
 // Makes text from drivers and files safe to store and to show.
 namespace clprobe::text {
 
-// Replaces each byte that is not valid UTF-8 with U+FFFD.
+// Replaces what is not valid UTF-8 with U+FFFD.
 std::string valid_utf8(std::string_view text);
 
 // One line of valid UTF-8 that cannot steer a terminal: control and direction characters are

@@ -7,7 +7,7 @@
 namespace clprobe::probes::numeric {
 namespace {
 
-using IntegerFunction = IntegerResult (*)(const Lane&);
+using IntegerFunction = IntegerResult (*)(const Scalars&);
 
 // As a signed number, with -12345 for a result that is left open.
 std::int64_t result_in(const Type& type, IntegerFunction reference, std::int64_t x, std::int64_t y,

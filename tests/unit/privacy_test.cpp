@@ -36,7 +36,7 @@ TEST_CASE("a name that is a common word spoils neither sentences nor properties"
   mask_identity(report, {"/", "build", "pocl"});
   const auto& device = report.devices.front();
   CHECK(device.platform == "pocl");
-  CHECK(to_text(device.info.entries.front().value) == "the pocl project");
+  CHECK(to_text(device.info.begin()->second) == "the pocl project");
   CHECK(device.results.front().summary == "the build failed in /var/<user>/x");
 }
 

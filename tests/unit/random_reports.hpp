@@ -38,7 +38,7 @@ class RandomReports {
       case 3:
         return static_cast<double>(below(1000)) / 7 + 0.01;
       case 6:
-        return clprobe::Value::List{value(depth + 1), value(depth + 1)};
+        return clprobe::Values{value(depth + 1), value(depth + 1)};
       case 7:
         return fields(depth + 1);
       default:
@@ -50,7 +50,7 @@ class RandomReports {
     clprobe::Fields result;
     for (auto count = below(4); count > 0; --count) {
       const auto name = "x" + words();
-      result.set(name, value(depth));
+      result[name] = value(depth);
     }
     return result;
   }
@@ -78,8 +78,8 @@ class RandomReports {
 
   clprobe::Report report() {
     clprobe::Report made{below(4) > 0, words(), fields(), fields()};
-    made.tool.set("version", words());
-    made.host.set("os", words());
+    made.tool["version"] = words();
+    made.host["os"] = words();
     made.drivers.push_back(
         {words(), words(), {{words(), words(), fields(), {1}, fields()}}, fields()});
     made.setup = results();
@@ -98,7 +98,7 @@ class RandomReports {
                               fields()});
       auto& device = made.devices.back();
       device.oddities = clprobe::group_into_oddities(device.results);
-      device.facts.set("group_sizes_ok", clprobe::Value::List{below(3), value()});
+      device.facts["group_sizes_ok"] = clprobe::Values{below(3), value()};
     }
     return made;
   }

@@ -15,7 +15,7 @@ namespace {
 
 constexpr unsigned seeds = 60;
 
-std::string saved(const Report& report) { return to_json(to_value(report)); }
+std::string saved(const Report& report) { return json_text(to_document(report)); }
 
 // A report alone, with a baseline, and in both kinds of comparison.
 std::string all_renderings(const std::string& format_name, unsigned seed) {

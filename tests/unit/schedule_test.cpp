@@ -132,10 +132,10 @@ TEST_CASE("a fact is true if shown, false if refuted or disclaimed, and otherwis
   device.add({.id = "args.blocked", .after = {"args.fails"}, .fact = "unknown"});
   device.run();
   const auto& facts = device.findings.facts;
-  CHECK(*facts.find("shown") == Value(true));
-  CHECK(*facts.find("refuted") == Value(false));
-  CHECK(*facts.find("disclaimed") == Value(false));
-  CHECK(facts.find("unknown") == nullptr);
+  CHECK(*field(facts, "shown") == Value(true));
+  CHECK(*field(facts, "refuted") == Value(false));
+  CHECK(*field(facts, "disclaimed") == Value(false));
+  CHECK(field(facts, "unknown") == nullptr);
 }
 
 TEST_CASE("all is done, and no worker goes on to a task that its past could upset") {

@@ -5,13 +5,13 @@
 
 using namespace clprobe;
 
-TEST_CASE("invalid UTF-8 is replaced byte by byte, and valid text is kept") {
+TEST_CASE("invalid UTF-8 is replaced, and valid text is kept") {
   const std::string mark = "\xEF\xBF\xBD";
   CHECK(text::valid_utf8("é€\xF0\x9F\x99\x82") == "é€\xF0\x9F\x99\x82");
   CHECK(text::valid_utf8("a\xFFz") == "a" + mark + "z");
-  CHECK(text::valid_utf8("\xC0\xAF") == mark + mark);             // too long a form
-  CHECK(text::valid_utf8("\xED\xA0\x80") == mark + mark + mark);  // a surrogate
-  CHECK(text::valid_utf8("\xE2\x82") == mark + mark);             // cut short
+  CHECK(text::valid_utf8("\xC0\xAF") == mark);      // too long a form
+  CHECK(text::valid_utf8("\xED\xA0\x80") == mark);  // a surrogate
+  CHECK(text::valid_utf8("\xE2\x82") == mark);      // cut short
 }
 
 TEST_CASE("printable text cannot steer a terminal") {

@@ -5,7 +5,6 @@
 
 #include "battery.hpp"
 #include "build/support.hpp"
-#include "spirv/assembler.hpp"
 
 namespace clprobe::probes {
 namespace {
@@ -19,13 +18,23 @@ Need spirv_version(unsigned minor) {
   return {name, [=](const Claims& claims) { return claims.lists("CL_DEVICE_IL_VERSION", name); }};
 }
 
+struct Module {
+  std::string_view section;
+  unsigned address_bits;
+  unsigned minor;
+  std::vector<cl_uint> words;
+};
+
 Host<cl_uint> module_with(Rig& rig, const char* section, unsigned minor = 0) {
-  const bool is_wide = rig.claims().number("CL_DEVICE_ADDRESS_BITS") == 64;
-  const auto source = Source(kernels::spirv::apply)
-                          .replacing({{"ADDRESSING", is_wide ? "Physical64" : "Physical32"},
-                                      {"SIZE", is_wide ? "ulong" : "uint"}});
-  return rig.host<cl_uint>(
-      assemble_spirv(source.with_parts({section, is_wide ? "64-bit" : ""}), minor), "module");
+  static const std::vector<Module> modules{
+#include "spirv_modules.inc"
+  };
+  const auto bits = rig.claims().number("CL_DEVICE_ADDRESS_BITS") == 64 ? 64U : 32U;
+  for (const auto& one : modules) {
+    if (one.section != section || one.address_bits != bits || one.minor != minor) continue;
+    return rig.host(one.words, "module");
+  }
+  throw std::logic_error("the build has assembled no such module");
 }
 
 Program program_with(Rig& rig, const Host<cl_uint>& words) {

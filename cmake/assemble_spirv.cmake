@@ -1,0 +1,28 @@
+# Run as a script: assembles and validates the modules that SOURCE holds, and writes them to HEADER
+# as initialisers of a section's name, the width of an address, the minor version and the words.
+function(add_module section bits minor size_type)
+  file(READ "${SOURCE}" text)
+  string(REGEX REPLACE "//@ (${section}|${bits}-bit|end)\n" "~" text "${text}")
+  string(REGEX REPLACE "//@[^~]*|~" "" text "${text}")
+  string(REPLACE ADDRESSING Physical${bits} text "${text}")
+  string(REPLACE SIZE ${size_type} text "${text}")
+  file(WRITE "${HEADER}.spvasm" "${text}")
+  set(version --target-env spv1.${minor})
+  execute_process(COMMAND "${SPIRV_AS}" ${version} "${HEADER}.spvasm" -o "${HEADER}.spv"
+                  COMMAND_ERROR_IS_FATAL ANY)
+  execute_process(COMMAND "${SPIRV_VAL}" ${version} "${HEADER}.spv" COMMAND_ERROR_IS_FATAL ANY)
+  file(READ "${HEADER}.spv" words HEX)
+  string(REGEX REPLACE "(..)(..)(..)(..)" "0x\\4\\3\\2\\1," words "${words}")
+  set(modules "${modules}{\"${section}\", ${bits}, ${minor}, {${words}}},\n" PARENT_SCOPE)
+endfunction()
+
+foreach(width "32;uint" "64;ulong")
+  list(POP_FRONT width bits size_type)
+  foreach(section loop built-in barrier specialization)
+    add_module(${section} ${bits} 0 ${size_type})
+  endforeach()
+  foreach(minor RANGE 6)
+    add_module(arithmetic ${bits} ${minor} ${size_type})
+  endforeach()
+endforeach()
+file(WRITE "${HEADER}" "${modules}")
