@@ -67,14 +67,15 @@ clprobe_layer(render model)
 clprobe_layer(opencl model os)
 clprobe_layer(probe opencl)
 clprobe_layer(probe_file probe)
-clprobe_layer(runner probe)
+clprobe_layer(pool probe_file)
+clprobe_layer(runner pool)
 clprobe_layer(setup runner)
-clprobe_layer(cli analysis render setup probe_file probes)
+clprobe_layer(cli analysis render setup probes)
 target_link_libraries(clprobe_os PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 set_source_files_properties(src/cli/version.cpp PROPERTIES COMPILE_DEFINITIONS
                             CLPROBE_VERSION="${PROJECT_VERSION}")
 # Each of these alone includes a large library.
-set_source_files_properties(src/text/format.cpp src/runner/messages.cpp src/cli/parser.cpp
+set_source_files_properties(src/text/format.cpp src/pool/messages.cpp src/cli/parser.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 file(GLOB assets CONFIGURE_DEPENDS src/render/assets/*)
@@ -87,12 +88,17 @@ add_library(clprobe_probes STATIC ${probe_sources})
 # Each unit costs the compilers and clang-tidy seconds in headers, but a single one would idle cores.
 set_target_properties(clprobe_probes PROPERTIES UNITY_BUILD_BATCH_SIZE 45)
 target_include_directories(clprobe_probes PUBLIC probes)
-target_link_libraries(clprobe_probes PUBLIC clprobe_probe)
+target_link_libraries(clprobe_probes PUBLIC clprobe_probe_file)
 file(GLOB kernel_areas CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/kernels" kernels/*)
 foreach(area IN LISTS kernel_areas)
   file(GLOB kernels CONFIGURE_DEPENDS kernels/${area}/*)
-  clprobe_embed(clprobe_probes kernels/${area}.hpp clprobe::kernels::${area} ${kernels})
+  string(MAKE_C_IDENTIFIER ${area} name)
+  clprobe_embed(clprobe_probes kernels/${area}.hpp clprobe::kernels::${name} ${kernels})
+  string(APPEND area_headers "#include \"kernels/${area}.hpp\"\n")
+  string(APPEND test_files "${name}::test_files, ")
 endforeach()
+file(CONFIGURE OUTPUT generated/test_files.hpp CONTENT "#pragma once\n${area_headers}
+namespace clprobe::kernels {\ninline const auto test_files_by_area = {${test_files}};\n}\n")
 
 set(spirv_source "${PROJECT_SOURCE_DIR}/kernels/spirv/apply.spvasm")
 set(spirv_script "${PROJECT_SOURCE_DIR}/cmake/assemble_spirv.cmake")

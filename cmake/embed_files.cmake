@@ -1,14 +1,20 @@
 # Run as a script: writes HEADER, in which each of FILES is a constant in NAMESPACE, and all_files
-# lists them.
+# lists them. A file with a test's header gets no name, and is listed in test_files instead.
 set(text "#pragma once\n\n#include <initializer_list>\n\n#include \"text/embedded_file.hpp\"\n")
 string(APPEND text "\nnamespace ${NAMESPACE} {\nusing clprobe::text::EmbeddedFile;\n")
 foreach(path IN LISTS FILES)
   get_filename_component(stem "${path}" NAME_WE)
   file(RELATIVE_PATH name "${ROOT}" "${path}")
   file(READ "${path}" content)
-  string(APPEND text "\ninline constexpr EmbeddedFile ${stem}{"
-         "\"${name}\", R\"embedded(${content})embedded\"};\n")
-  string(APPEND stems "${stem}, ")
+  set(initializer "{\"${name}\", R\"embedded(${content})embedded\"}")
+  if(content MATCHES "/\\*!")
+    string(APPEND test_files "${initializer}, ")
+  else()
+    string(APPEND text "\ninline constexpr EmbeddedFile ${stem}${initializer};\n")
+    string(APPEND all_files "${stem}, ")
+  endif()
 endforeach()
-string(APPEND text "\ninline constexpr std::initializer_list<EmbeddedFile> all_files{${stems}};\n")
+foreach(list all_files test_files)
+  string(APPEND text "\ninline const std::initializer_list<EmbeddedFile> ${list}{${${list}}};\n")
+endforeach()
 file(WRITE "${HEADER}" "${text}\n}\n")

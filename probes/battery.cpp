@@ -1,5 +1,8 @@
 #include "battery.hpp"
 
+#include "probe_file/built_in.hpp"
+#include "test_files.hpp"
+
 namespace clprobe::probes {
 
 Catalog battery() {
@@ -26,6 +29,9 @@ Catalog battery() {
   add_subgroups(catalog);
   add_svm(catalog);
   add_spirv(catalog);
+  for (const auto files : kernels::test_files_by_area)
+    probe_file::add_built_in_files(catalog, files);
+  catalog.group_by_area();
 
   catalog.set_cost(Cost::long_build, {"integer.", "math."});
   catalog.set_cost(Cost::sleep, {"events.callback.failure"});

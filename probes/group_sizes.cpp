@@ -37,30 +37,30 @@ Need non_uniform_groups() {
           }};
 }
 
-Extent group_or_one(Rig& rig, const Kernel& kernel, const Extent& wanted) {
-  if (rig.fits(kernel, wanted)) return wanted;
+Extent group_or_one(Fixture& test, const Kernel& kernel, const Extent& wanted) {
+  if (test.fits(kernel, wanted)) return wanted;
   return std::vector<std::size_t>(wanted.sizes.size(), 1);
 }
 
-std::size_t accepted_size(Rig& rig, const Kernel& kernel, std::size_t wanted,
+std::size_t accepted_size(Fixture& test, const Kernel& kernel, std::size_t wanted,
                           const std::vector<Argument>& arguments) {
-  if (!rig.fits(kernel, wanted)) return 1;
+  if (!test.fits(kernel, wanted)) return 1;
   bool refused = false;
-  rig.in_case(text::format("groups of {}", wanted), [&] {
-    const auto status = rig.try_run(kernel, groups_of(wanted, 1), arguments);
+  test.in_case(text::format("groups of {}", wanted), [&] {
+    const auto status = test.try_run(kernel, groups_of(wanted, 1), arguments);
     refused = status.code() == CL_INVALID_WORK_GROUP_SIZE;
   });
   return refused ? 1 : wanted;
 }
 
-Extent largest_tile(Rig& rig, const Kernel& kernel, std::size_t dimensions, std::size_t most) {
+Extent largest_tile(Fixture& test, const Kernel& kernel, std::size_t dimensions, std::size_t most) {
   Extent tile(std::vector<std::size_t>(dimensions, 1));
   for (bool grown = true; grown;) {
     grown = false;
     for (std::size_t d = 0; d < dimensions; ++d) {
       auto larger = tile;
       larger.sizes[d] *= 2;
-      if (larger.items() > most || !rig.fits(kernel, larger)) continue;
+      if (larger.items() > most || !test.fits(kernel, larger)) continue;
       tile = larger;
       grown = true;
     }
@@ -78,36 +78,36 @@ Range groups_of(const Extent& group, std::size_t count) {
   return range;
 }
 
-Launcher counting_up(Rig& rig, const Kernel& kernel,
+Launcher counting_up(Fixture& test, const Kernel& kernel,
                      std::vector<Argument> (*arguments)(const Memory& out, const Extent& group)) {
-  return [&rig, kernel, arguments](const Extent& group) {
+  return [&test, kernel, arguments](const Extent& group) {
     const auto range = groups_of(group, 2);
-    const auto out = rig.output<cl_uint>(range.global.items());
-    return Launched{rig.try_run(kernel, range, arguments(out, group)), out,
+    const auto out = test.output<cl_uint>(range.global.items());
+    return Launched{test.try_run(kernel, range, arguments(out, group)), out,
                     ramp<cl_uint>(out.count)};
   };
 }
 
-bool works(Rig& rig, const Launcher& launch, const Extent& group) {
+bool works(Fixture& test, const Launcher& launch, const Extent& group) {
   bool right = false;
-  rig.in_case("groups of " + group.text(), [&] {
+  test.in_case("groups of " + group.text(), [&] {
     const auto launched = launch(group);
-    right = launched.status.ok() && rig.read(launched.out).values() == launched.expected;
+    right = launched.status.ok() && test.read(launched.out).values() == launched.expected;
   });
   return right;
 }
 
-void expect_works(Rig& rig, const Launcher& launch, const Extent& group,
+void expect_works(Fixture& test, const Launcher& launch, const Extent& group,
                   const std::string& explanation) {
-  rig.in_case("groups of " + group.text(), [&] {
+  test.in_case("groups of " + group.text(), [&] {
     const auto launched = launch(group);
     if (!explanation.empty()) {
-      rig.phrase_next(text::format("groups of {} are refused ({}): {}", group.text(),
-                                   status_name(launched.status.code()), explanation));
+      test.phrase_next(text::format("groups of {} are refused ({}): {}", group.text(),
+                                    status_name(launched.status.code()), explanation));
     }
-    rig.expect_success(launched.status, "a launch within the claimed limits");
-    rig.expect_equal(rig.read(launched.out), launched.expected,
-                     [](std::size_t i) { return text::format("work-item {}", i); });
+    test.expect_success(launched.status, "a launch within the claimed limits");
+    test.expect_equal(test.read(launched.out), launched.expected,
+                      [](std::size_t i) { return text::format("work-item {}", i); });
   });
 }
 
@@ -119,20 +119,20 @@ Extent largest_that_works(Extent group, const std::function<bool(const Extent&)>
   return group;
 }
 
-std::string sizes_side_by_side(Rig& rig, const Kernel& kernel, const Extent& launched) {
-  const auto own = rig.query<std::size_t>(cl::GetKernelWorkGroupInfo, kernel, rig.device(),
-                                          NAMED(CL_KERNEL_WORK_GROUP_SIZE));
+std::string sizes_side_by_side(Fixture& test, const Kernel& kernel, const Extent& launched) {
+  const auto own = test.query<std::size_t>(cl::GetKernelWorkGroupInfo, kernel, test.device(),
+                                           NAMED(CL_KERNEL_WORK_GROUP_SIZE));
   return text::format("advertised {}, per kernel {}, really launched {}",
-                      rig.claims().number("CL_DEVICE_MAX_WORK_GROUP_SIZE"), own[0],
+                      test.claims().number("CL_DEVICE_MAX_WORK_GROUP_SIZE"), own[0],
                       launched.sizes.empty() ? "none" : launched.text());
 }
 
-std::string explain_refusal(Rig& rig, const Kernel& kernel, const Extent& launched) {
-  auto words = sizes_side_by_side(rig, kernel, launched);
-  rig.in_case("reading the build log", [&] {
-    const auto program = rig.program_from(rig.source(), Caching::defeated);
-    if (!rig.try_build(program, "").ok()) return;
-    const auto remark = line_about_groups(rig.build_log(program).view());
+std::string explain_refusal(Fixture& test, const Kernel& kernel, const Extent& launched) {
+  auto words = sizes_side_by_side(test, kernel, launched);
+  test.in_case("reading the build log", [&] {
+    const auto program = test.program_from(test.source(), Caching::defeated);
+    if (!test.try_build(program, "").ok()) return;
+    const auto remark = line_about_groups(test.build_log(program).view());
     if (!remark.empty()) words += text::format(". The build log says \"{}\"", remark);
   });
   return words;
@@ -140,17 +140,18 @@ std::string explain_refusal(Rig& rig, const Kernel& kernel, const Extent& launch
 
 ProbeInfo as_size_control(ProbeInfo info) {
   info.spec = spec::api("CL_KERNEL_WORK_GROUP_SIZE");
-  info.controls = {"CL_INVALID_WORK_GROUP_SIZE"};
+  info.controls_status = CL_INVALID_WORK_GROUP_SIZE;
   info.family = "workgroup.size";
   return info;
 }
 
-void survey_sizes(Rig& rig, const Kernel& kernel, const Launcher& launch, const Survey& survey) {
+void survey_sizes(Fixture& test, const Kernel& kernel, const Launcher& launch,
+                  const Survey& survey) {
   std::map<std::size_t, bool> tried;
   std::size_t largest = 0;
   const auto try_size = [&](std::size_t size) {
     if (tried.contains(size)) return;
-    tried[size] = works(rig, launch, size);
+    tried[size] = works(test, launch, size);
     if (tried[size]) largest = std::max(largest, size);
   };
   const auto limit = survey.limit;
@@ -164,20 +165,20 @@ void survey_sizes(Rig& rig, const Kernel& kernel, const Launcher& launch, const 
   std::vector<std::size_t> ok;
   std::vector<std::size_t> failed;
   for (const auto& [size, is_ok] : tried) (is_ok ? ok : failed).push_back(size);
-  if (largest > 0) rig.fact(survey.largest_fact, largest);
-  rig.fact(survey.lists_prefix + "_ok", Values(ok.begin(), ok.end()));
-  rig.fact(survey.lists_prefix + "_failed", Values(failed.begin(), failed.end()));
+  if (largest > 0) test.fact(survey.largest_fact, largest);
+  test.fact(survey.lists_prefix + "_ok", Values(ok.begin(), ok.end()));
+  test.fact(survey.lists_prefix + "_failed", Values(failed.begin(), failed.end()));
 
   const auto launched = largest > 0 ? Extent(largest) : Extent();
   if (failed.empty()) {
-    rig.observe(sizes_side_by_side(rig, kernel, launched));
-    return expect_works(rig, launch, largest);
+    test.observe(sizes_side_by_side(test, kernel, launched));
+    return expect_works(test, launch, largest);
   }
-  const auto explanation = explain_refusal(rig, kernel, launched);
-  for (const auto size : failed) expect_works(rig, launch, size, explanation);
+  const auto explanation = explain_refusal(test, kernel, launched);
+  for (const auto size : failed) expect_works(test, launch, size, explanation);
   // They have all worked at the second attempt, but a race does not show every time.
-  rig.expect_that(false, {text::format("groups of {} work only now and then", failed.front()),
-                          "the right result every time", "a failure, then the right result"});
+  test.expect_that(false, {text::format("groups of {} work only now and then", failed.front()),
+                           "the right result every time", "a failure, then the right result"});
 }
 
 }  // namespace clprobe::probes

@@ -11,15 +11,15 @@ namespace clprobe::probes {
 Need non_uniform_groups();
 
 // `wanted`, or a group of one if the driver does not claim that much for the kernel.
-Extent group_or_one(Rig& rig, const Kernel& kernel, const Extent& wanted);
+Extent group_or_one(Fixture& test, const Kernel& kernel, const Extent& wanted);
 
 // For a control, which must not be blamed for a refused group size: `wanted` if a launch of one
 // such group is claimed and accepted, and otherwise 1.
-std::size_t accepted_size(Rig& rig, const Kernel& kernel, std::size_t wanted,
+std::size_t accepted_size(Fixture& test, const Kernel& kernel, std::size_t wanted,
                           const std::vector<Argument>& arguments);
 
 // The group with the most items, up to `most`, that is claimed and whose sides are about equal.
-Extent largest_tile(Rig& rig, const Kernel& kernel, std::size_t dimensions, std::size_t most);
+Extent largest_tile(Fixture& test, const Kernel& kernel, std::size_t dimensions, std::size_t most);
 
 // The side of a group in any of three dimensions, as a kernel argument.
 cl_uint side_of(const Extent& group, std::size_t dimension);
@@ -36,22 +36,22 @@ struct Launched {
 using Launcher = std::function<Launched(const Extent& group)>;
 
 // For a kernel in which every work-item of two groups in each dimension stores its own number.
-Launcher counting_up(Rig& rig, const Kernel& kernel,
+Launcher counting_up(Fixture& test, const Kernel& kernel,
                      std::vector<Argument> (*arguments)(const Memory& out, const Extent& group));
 
 // Whether the launch is accepted and its results are right. It is no expectation.
-bool works(Rig& rig, const Launcher& launch, const Extent& group);
+bool works(Fixture& test, const Launcher& launch, const Extent& group);
 // `explanation` follows the words for a refusal.
-void expect_works(Rig& rig, const Launcher& launch, const Extent& group,
+void expect_works(Fixture& test, const Launcher& launch, const Extent& group,
                   const std::string& explanation = "");
 
 // Halves the group until it works. None if not even a group of one does.
 Extent largest_that_works(Extent group, const std::function<bool(const Extent&)>& does_work);
 
 // The advertised, the per-kernel and the really launched size, side by side.
-std::string sizes_side_by_side(Rig& rig, const Kernel& kernel, const Extent& launched);
+std::string sizes_side_by_side(Fixture& test, const Kernel& kernel, const Extent& launched);
 // The same to explain a refusal, with what the build log of the probe's kernel says about it.
-std::string explain_refusal(Rig& rig, const Kernel& kernel, const Extent& launched);
+std::string explain_refusal(Fixture& test, const Kernel& kernel, const Extent& launched);
 
 // Makes it a probe that finds a real limit. However many of them are refused, that is one oddity,
 // and other probes that are refused for their group size are blocked.
@@ -66,6 +66,7 @@ struct Survey {
 
 // Tries one-dimensional sizes up to the limit, closes in on the largest that works, records the
 // facts, and expects every size to work.
-void survey_sizes(Rig& rig, const Kernel& kernel, const Launcher& launch, const Survey& survey);
+void survey_sizes(Fixture& test, const Kernel& kernel, const Launcher& launch,
+                  const Survey& survey);
 
 }  // namespace clprobe::probes

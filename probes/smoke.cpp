@@ -11,52 +11,53 @@ constexpr std::size_t items = 16;
 constexpr cl_uint factor = 3;
 
 // A device that admits to being unavailable may refuse everything.
-void allow_for_honest_absence(Rig& rig, const char* property) {
-  const auto* claim = rig.claims().find(property);
-  if (claim != nullptr && *claim == Value(false)) rig.judge_as(Severity::hazard);
+void allow_for_honest_absence(Fixture& test, const char* property) {
+  const auto* claim = test.claims().find(property);
+  if (claim != nullptr && *claim == Value(false)) test.judge_as(Severity::hazard);
 }
 
-void create_context(Rig& rig) {
-  allow_for_honest_absence(rig, "CL_DEVICE_AVAILABLE");
+void create_context(Fixture& test) {
+  allow_for_honest_absence(test, "CL_DEVICE_AVAILABLE");
   // The shared one, since a context can take seconds to make.
-  rig.expect_at_least(
-      rig.query<cl_uint>(cl::GetContextInfo, rig.context(), NAMED(CL_CONTEXT_REFERENCE_COUNT)), 1,
+  test.expect_at_least(
+      test.query<cl_uint>(cl::GetContextInfo, test.context(), NAMED(CL_CONTEXT_REFERENCE_COUNT)), 1,
       "the new context's reference count");
 }
 
-void create_queue(Rig& rig) {
-  allow_for_honest_absence(rig, "CL_DEVICE_AVAILABLE");
-  const auto created = rig.try_create(cl::CreateCommandQueue, rig.context(), rig.device(), 0);
-  rig.expect_success(created.status, "creating a queue");
+void create_queue(Fixture& test) {
+  allow_for_honest_absence(test, "CL_DEVICE_AVAILABLE");
+  const auto created = test.try_create(cl::CreateCommandQueue, test.context(), test.device(), 0);
+  test.expect_success(created.status, "creating a queue");
 }
 
-void copy_both_ways(Rig& rig) {
+void copy_both_ways(Fixture& test) {
   const auto values = scattered<cl_uint>(items);
-  const auto source = rig.host(values);
-  const auto buffer = rig.output<cl_uint>(items);
-  rig.call(cl::EnqueueWriteBuffer, rig.queue(), buffer, NAMED(CL_TRUE), 0, source.size_in_bytes(),
-           source, 0, nullptr, nullptr);
-  rig.expect_equal(rig.read(buffer), values, "what was written");
+  const auto source = test.host(values);
+  const auto buffer = test.output<cl_uint>(items);
+  test.call(cl::EnqueueWriteBuffer, test.queue(), buffer, NAMED(CL_TRUE), 0, source.size_in_bytes(),
+            source, 0, nullptr, nullptr);
+  test.expect_equal(test.read(buffer), values, "what was written");
 }
 
-void build(Rig& rig) {
-  allow_for_honest_absence(rig, "CL_DEVICE_COMPILER_AVAILABLE");
-  const auto kernel = rig.kernel();
-  rig.expect_all(rig.query<cl_uint>(cl::GetKernelInfo, kernel, NAMED(CL_KERNEL_NUM_ARGS)), 3,
-                 "the number of the kernel's arguments");
+void build(Fixture& test) {
+  allow_for_honest_absence(test, "CL_DEVICE_COMPILER_AVAILABLE");
+  const auto kernel = test.kernel();
+  test.expect_all(test.query<cl_uint>(cl::GetKernelInfo, kernel, NAMED(CL_KERNEL_NUM_ARGS)), 3,
+                  "the number of the kernel's arguments");
 }
 
-void launch(Rig& rig) {
+void launch(Fixture& test) {
   const auto status =
-      rig.try_run(rig.kernel(), {.global = items},
-                  {rig.buffer(ramp<cl_uint>(items)), rig.output<cl_uint>(items), factor});
-  rig.expect_success(status, "the launch");
+      test.try_run(test.kernel(), {.global = items},
+                   {test.buffer(ramp<cl_uint>(items)), test.output<cl_uint>(items), factor});
+  test.expect_success(status, "the launch");
 }
 
-void compute(Rig& rig) {
-  const auto out = rig.output<cl_uint>(items);
-  rig.run(rig.kernel(), {.global = items}, {rig.buffer(ramp<cl_uint>(items, 100)), out, factor});
-  rig.expect_equal(rig.read(out), ramp<cl_uint>(items, 100 * factor + 1, factor), "in[i] * 3 + 1");
+void compute(Fixture& test) {
+  const auto out = test.output<cl_uint>(items);
+  test.run(test.kernel(), {.global = items}, {test.buffer(ramp<cl_uint>(items, 100)), out, factor});
+  test.expect_equal(test.read(out), ramp<cl_uint>(items, 100 * factor + 1, factor),
+                    "in[i] * 3 + 1");
 }
 
 }  // namespace

@@ -25,93 +25,96 @@ struct Module {
   std::vector<cl_uint> words;
 };
 
-Host<cl_uint> module_with(Rig& rig, const char* section, unsigned minor = 0) {
+Host<cl_uint> module_with(Fixture& test, const char* section, unsigned minor = 0) {
   static const std::vector<Module> modules{
 #include "spirv_modules.inc"
   };
-  const auto bits = rig.claims().number("CL_DEVICE_ADDRESS_BITS") == 64 ? 64U : 32U;
+  const auto bits = test.claims().number("CL_DEVICE_ADDRESS_BITS") == 64 ? 64U : 32U;
   for (const auto& one : modules) {
     if (one.section != section || one.address_bits != bits || one.minor != minor) continue;
-    return rig.host(one.words, "module");
+    return test.host(one.words, "module");
   }
   throw std::logic_error("the build has assembled no such module");
 }
 
-Program program_with(Rig& rig, const Host<cl_uint>& words) {
-  return rig.create(cl::CreateProgramWithIL, rig.context(), words, words.size_in_bytes());
+Program program_with(Fixture& test, const Host<cl_uint>& words) {
+  return test.create(cl::CreateProgramWithIL, test.context(), words, words.size_in_bytes());
 }
 
-Program built_with(Rig& rig, const char* section, unsigned minor = 0) {
-  auto program = program_with(rig, module_with(rig, section, minor));
-  rig.build(program);
+Program built_with(Fixture& test, const char* section, unsigned minor = 0) {
+  auto program = program_with(test, module_with(test, section, minor));
+  test.build(program);
   return program;
 }
 
-void expect_applied(Rig& rig, const Program& program, cl_uint (*function)(cl_uint),
+void expect_applied(Fixture& test, const Program& program, cl_uint (*function)(cl_uint),
                     const std::string& what) {
-  const auto out = rig.output<cl_uint>(spirv_items);
-  rig.run(rig.kernel(program, "apply"), {.global = spirv_items, .local = 2},
-          {rig.buffer(ramp<cl_uint>(spirv_items, first_x)), out});
-  rig.expect_equal(
-      rig.read(out),
+  const auto out = test.output<cl_uint>(spirv_items);
+  test.run(test.kernel(program, "apply"), {.global = spirv_items, .local = 2},
+           {test.buffer(ramp<cl_uint>(spirv_items, first_x)), out});
+  test.expect_equal(
+      test.read(out),
       tabulate<cl_uint>(spirv_items,
                         [&](std::size_t i) { return function(first_x + static_cast<cl_uint>(i)); }),
       [&](std::size_t i) { return text::format("from SPIR-V, {} at x = {}", what, first_x + i); });
 }
 
-void expect_tripled(Rig& rig, const Program& program) {
+void expect_tripled(Fixture& test, const Program& program) {
   expect_applied(
-      rig, program, [](cl_uint x) { return x * 3; }, "x * 3");
+      test, program, [](cl_uint x) { return x * 3; }, "x * 3");
 }
 
-void later_versions(Rig& rig) {
+void later_versions(Fixture& test) {
   for (unsigned minor = 1; minor <= 6; ++minor) {
     const auto listed_version = spirv_version(minor);
-    rig.in_case(listed_version.what, [&] {
-      if (!listed_version.is_met(rig.claims())) Rig::skip("the device lists no version after 1.0");
-      expect_tripled(rig, built_with(rig, "arithmetic", minor));
+    test.in_case(listed_version.what, [&] {
+      if (!listed_version.is_met(test.claims()))
+        Fixture::skip("the device lists no version after 1.0");
+      expect_tripled(test, built_with(test, "arithmetic", minor));
     });
   }
 }
 
-void specialization(Rig& rig) {
-  rig.in_case("with its default", [&] { expect_tripled(rig, built_with(rig, "specialization")); });
-  rig.in_case("set to 5 and then to 11", [&] {
-    const auto program = program_with(rig, module_with(rig, "specialization"));
+void specialization(Fixture& test) {
+  test.in_case("with its default",
+               [&] { expect_tripled(test, built_with(test, "specialization")); });
+  test.in_case("set to 5 and then to 11", [&] {
+    const auto program = program_with(test, module_with(test, "specialization"));
     for (const cl_uint factor : {5U, 11U}) {
-      rig.call(cl::SetProgramSpecializationConstant, program, 7, sizeof factor,
-               rig.host<cl_uint>({factor}, "factor"));
+      test.call(cl::SetProgramSpecializationConstant, program, 7, sizeof factor,
+                test.host<cl_uint>({factor}, "factor"));
     }
-    rig.build(program);
+    test.build(program);
     expect_applied(
-        rig, program, [](cl_uint x) { return x * 11; }, "x times the constant");
+        test, program, [](cl_uint x) { return x * 11; }, "x times the constant");
   });
 }
 
-void module_is_returned(Rig& rig) {
-  const auto words = module_with(rig, "arithmetic");
-  const auto program = program_with(rig, words);
-  const auto size = rig.size_variable();
-  rig.call(cl::GetProgramInfo, program, NAMED(CL_PROGRAM_IL), 0, nullptr, size);
-  rig.expect_all(size, words.size_in_bytes(), "the size of CL_PROGRAM_IL");
-  const auto copy = rig.poisoned<cl_uint>(words.size());
-  rig.call(cl::GetProgramInfo, program, NAMED(CL_PROGRAM_IL), copy.size_in_bytes(), copy, nullptr);
-  rig.expect_equal(copy, words.values(), "CL_PROGRAM_IL");
-  expect_build_status(rig, program, NAMED(CL_BUILD_NONE), "before any build");
+void module_is_returned(Fixture& test) {
+  const auto words = module_with(test, "arithmetic");
+  const auto program = program_with(test, words);
+  const auto size = test.size_variable();
+  test.call(cl::GetProgramInfo, program, NAMED(CL_PROGRAM_IL), 0, nullptr, size);
+  test.expect_all(size, words.size_in_bytes(), "the size of CL_PROGRAM_IL");
+  const auto copy = test.poisoned<cl_uint>(words.size());
+  test.call(cl::GetProgramInfo, program, NAMED(CL_PROGRAM_IL), copy.size_in_bytes(), copy, nullptr);
+  test.expect_equal(copy, words.values(), "CL_PROGRAM_IL");
+  expect_build_status(test, program, NAMED(CL_BUILD_NONE), "before any build");
 }
 
-void compiled_and_linked(Rig& rig) {
-  const auto object = program_with(rig, module_with(rig, "arithmetic"));
-  rig.call(cl::CompileProgram, object, 1, rig.device(), "", 0, nullptr, nullptr, nullptr, nullptr);
-  expect_tripled(rig, rig.create(cl::LinkProgram, rig.context(), 1, rig.device(), "", 1, object,
-                                 nullptr, nullptr));
+void compiled_and_linked(Fixture& test) {
+  const auto object = program_with(test, module_with(test, "arithmetic"));
+  test.call(cl::CompileProgram, object, 1, test.device(), "", 0, nullptr, nullptr, nullptr,
+            nullptr);
+  expect_tripled(test, test.create(cl::LinkProgram, test.context(), 1, test.device(), "", 1, object,
+                                   nullptr, nullptr));
 }
 
-void noise_is_refused(Rig& rig) {
-  const auto noise = rig.host(scattered<cl_uint>(256), "noise");
+void noise_is_refused(Fixture& test) {
+  const auto noise = test.host(scattered<cl_uint>(256), "noise");
   const auto created =
-      rig.try_create(cl::CreateProgramWithIL, rig.context(), noise, noise.size_in_bytes());
-  expect_program_refused(rig, created, "noise in place of SPIR-V");
+      test.try_create(cl::CreateProgramWithIL, test.context(), noise, noise.size_in_bytes());
+  expect_program_refused(test, created, "noise in place of SPIR-V");
 }
 
 void add_module(Catalog& catalog, ProbeInfo info, const char* section, decltype(Probe::body) body) {
@@ -129,16 +132,17 @@ void add_computing_module(Catalog& catalog, const char* section, const char* sum
              {.id = std::string("spirv.") + section,
               .summary = summary,
               .spec = spec::spirv("required-capabilities-1.0")},
-             section,
-             [=](Rig& rig) { expect_applied(rig, built_with(rig, section), function, what); });
+             section, [=](Fixture& test) {
+               expect_applied(test, built_with(test, section), function, what);
+             });
 }
 
 }  // namespace
 
 void add_spirv(Catalog& catalog) {
-  add_module(catalog,
-             {.id = spirv_control, .summary = "a small SPIR-V 1.0 module builds and computes"},
-             "arithmetic", [](Rig& rig) { expect_tripled(rig, built_with(rig, "arithmetic")); });
+  add_module(
+      catalog, {.id = spirv_control, .summary = "a small SPIR-V 1.0 module builds and computes"},
+      "arithmetic", [](Fixture& test) { expect_tripled(test, built_with(test, "arithmetic")); });
   add_computing_module(
       catalog, "loop", "a SPIR-V loop carries values through OpPhi",
       [](cl_uint x) { return x * (x + 1) / 2; }, "the sum from 1 to x");
@@ -173,8 +177,8 @@ void add_spirv(Catalog& catalog) {
               .summary = "the binary of a program from SPIR-V reloads",
               .advice = "Build from the SPIR-V every time.",
               .after = {"binary.round-trip"}},
-             "arithmetic", [](Rig& rig) {
-               expect_tripled(rig, rig.load(rig.binary(built_with(rig, "arithmetic"))));
+             "arithmetic", [](Fixture& test) {
+               expect_tripled(test, test.load(test.binary(built_with(test, "arithmetic"))));
              });
   add_module(catalog,
              {.id = "spirv.link",

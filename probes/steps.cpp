@@ -32,62 +32,62 @@ void CL_CALLBACK record_digit(Object /*object*/, void* record) {
 
 }  // namespace
 
-Context new_context(Rig& rig) {
+Context new_context(Fixture& test) {
   const auto properties =
-      rig.list<cl_context_properties>({NAMED(CL_CONTEXT_PLATFORM), rig.platform(), 0});
-  return rig.create(cl::CreateContext, properties, 1, rig.device(), nullptr, nullptr);
+      test.list<cl_context_properties>({NAMED(CL_CONTEXT_PLATFORM), test.platform(), 0});
+  return test.create(cl::CreateContext, properties, 1, test.device(), nullptr, nullptr);
 }
 
-Queue new_queue(Rig& rig, Named properties) {
-  return rig.create(cl::CreateCommandQueue, rig.context(), rig.device(), properties);
+Queue new_queue(Fixture& test, Named properties) {
+  return test.create(cl::CreateCommandQueue, test.context(), test.device(), properties);
 }
 
-Memory new_buffer(Rig& rig, Named flags, std::size_t bytes) {
-  return rig.create(cl::CreateBuffer, rig.context(), flags, bytes, nullptr);
+Memory new_buffer(Fixture& test, Named flags, std::size_t bytes) {
+  return test.create(cl::CreateBuffer, test.context(), flags, bytes, nullptr);
 }
 
-std::size_t least_origin(const Rig& rig) {
-  return std::max<std::size_t>(rig.claims().number("CL_DEVICE_MEM_BASE_ADDR_ALIGN") / 8,
+std::size_t least_origin(const Fixture& test) {
+  return std::max<std::size_t>(test.claims().number("CL_DEVICE_MEM_BASE_ADDR_ALIGN") / 8,
                                sizeof(cl_uint));
 }
 
-Host<cl_buffer_region> region_of(Rig& rig, std::size_t origin, std::size_t bytes) {
-  return rig.record<cl_buffer_region>(
+Host<cl_buffer_region> region_of(Fixture& test, std::size_t origin, std::size_t bytes) {
+  return test.record<cl_buffer_region>(
       {MEMBER(cl_buffer_region, origin, origin), MEMBER(cl_buffer_region, size, bytes)});
 }
 
-Memory sub_buffer(Rig& rig, const Memory& parent, std::size_t origin, std::size_t bytes) {
-  return rig.create(cl::CreateSubBuffer, parent, 0, NAMED(CL_BUFFER_CREATE_TYPE_REGION),
-                    region_of(rig, origin, bytes));
+Memory sub_buffer(Fixture& test, const Memory& parent, std::size_t origin, std::size_t bytes) {
+  return test.create(cl::CreateSubBuffer, parent, 0, NAMED(CL_BUFFER_CREATE_TYPE_REGION),
+                     region_of(test, origin, bytes));
 }
 
-Host<cl_image_format> image_format(Rig& rig, Named order, Named type) {
-  return rig.record<cl_image_format>({MEMBER(cl_image_format, image_channel_order, order),
-                                      MEMBER(cl_image_format, image_channel_data_type, type)});
+Host<cl_image_format> image_format(Fixture& test, Named order, Named type) {
+  return test.record<cl_image_format>({MEMBER(cl_image_format, image_channel_order, order),
+                                       MEMBER(cl_image_format, image_channel_data_type, type)});
 }
 
-Host<cl_uint> read_words(Rig& rig, const Queue& queue, const Memory& from, std::size_t count) {
-  const auto to = rig.poisoned<cl_uint>(count);
-  rig.call(cl::EnqueueReadBuffer, queue, from, blocking, 0, to.size_in_bytes(), to, 0, nullptr,
-           nullptr);
+Host<cl_uint> read_words(Fixture& test, const Queue& queue, const Memory& from, std::size_t count) {
+  const auto to = test.poisoned<cl_uint>(count);
+  test.call(cl::EnqueueReadBuffer, queue, from, blocking, 0, to.size_in_bytes(), to, 0, nullptr,
+            nullptr);
   return to;
 }
 
 KernelSpec scale_spec() { return {kernels::smoke::basics, "scale"}; }
 
-Kernel scale_kernel(Rig& rig, const Memory& in, const Memory& out) {
-  const auto kernel = rig.kernel();
-  rig.set_arguments(kernel, {in, out, factor});
+Kernel scale_kernel(Fixture& test, const Memory& in, const Memory& out) {
+  const auto kernel = test.kernel();
+  test.set_arguments(kernel, {in, out, factor});
   return kernel;
 }
 
-Event enqueue_scale(Rig& rig, const Queue& queue, const Kernel& kernel,
+Event enqueue_scale(Fixture& test, const Queue& queue, const Kernel& kernel,
                     const std::vector<Operand>& wait_list) {
   using List = Parameter<const cl_event*>;
-  const auto list = wait_list.empty() ? List(nullptr) : List(rig.list<cl_event>(wait_list));
-  const auto event = rig.handle<cl_event>();
-  rig.call(cl::EnqueueNDRangeKernel, queue, kernel, 1, nullptr, rig.sizes({words}), nullptr,
-           wait_list.size(), list, event);
+  const auto list = wait_list.empty() ? List(nullptr) : List(test.list<cl_event>(wait_list));
+  const auto event = test.handle<cl_event>();
+  test.call(cl::EnqueueNDRangeKernel, queue, kernel, 1, nullptr, test.sizes({words}), nullptr,
+            wait_list.size(), list, event);
   return event;
 }
 
@@ -99,7 +99,7 @@ std::vector<cl_uint> scaled(std::size_t times) {
   return values;
 }
 
-Host<cl_int> call_record(Rig& rig) { return rig.host<cl_int>({0, 0}, "record"); }
+Host<cl_int> call_record(Fixture& test) { return test.host<cl_int>({0, 0}, "record"); }
 
 Callback<void(CL_CALLBACK*)(cl_event, cl_int, void*)> event_recorder() {
   return {record_status, "record_status"};
@@ -123,18 +123,19 @@ bool comes_true(const std::function<bool()>& done) {
   return done();
 }
 
-void expect_calls(Rig& rig, const Host<cl_int>& record, cl_int calls, const std::string& what) {
+void expect_calls(Fixture& test, const Host<cl_int>& record, cl_int calls,
+                  const std::string& what) {
   comes_true([&] {
     const std::lock_guard lock(records_mutex);
     return record[0] >= calls;
   });
-  rig.note_helper("await_record", {record, calls});
+  test.note_helper("await_record", {record, calls});
   const std::lock_guard lock(records_mutex);
-  rig.expect_all(record.slice(0, 1), calls, "calls of " + what);
+  test.expect_all(record.slice(0, 1), calls, "calls of " + what);
 }
 
-Host<std::size_t> triple(Rig& rig, const Triple& values) {
-  return rig.sizes({values.begin(), values.end()});
+Host<std::size_t> triple(Fixture& test, const Triple& values) {
+  return test.sizes({values.begin(), values.end()});
 }
 
 }  // namespace clprobe::probes::steps

@@ -11,36 +11,36 @@ namespace clprobe::probes::steps {
 inline constexpr Named blocking = NAMED(CL_TRUE);
 inline constexpr Named non_blocking = NAMED(CL_FALSE);
 
-Context new_context(Rig& rig);
-Queue new_queue(Rig& rig, Named properties = NAMED(0));
-Memory new_buffer(Rig& rig, Named flags, std::size_t bytes);
+Context new_context(Fixture& test);
+Queue new_queue(Fixture& test, Named properties = NAMED(0));
+Memory new_buffer(Fixture& test, Named flags, std::size_t bytes);
 // The least origin above 0 that a sub-buffer can have, in bytes.
-std::size_t least_origin(const Rig& rig);
-Host<cl_buffer_region> region_of(Rig& rig, std::size_t origin, std::size_t bytes);
-Memory sub_buffer(Rig& rig, const Memory& parent, std::size_t origin, std::size_t bytes);
-Host<cl_image_format> image_format(Rig& rig, Named order, Named type);
-Host<cl_uint> read_words(Rig& rig, const Queue& queue, const Memory& from, std::size_t count);
+std::size_t least_origin(const Fixture& test);
+Host<cl_buffer_region> region_of(Fixture& test, std::size_t origin, std::size_t bytes);
+Memory sub_buffer(Fixture& test, const Memory& parent, std::size_t origin, std::size_t bytes);
+Host<cl_image_format> image_format(Fixture& test, Named order, Named type);
+Host<cl_uint> read_words(Fixture& test, const Queue& queue, const Memory& from, std::size_t count);
 
 // The smoke test's kernel, which is compiled already: out[i] = in[i] * 3 + 1 for this many words.
 inline constexpr std::size_t words = 16;
 inline constexpr std::size_t word_bytes = words * sizeof(cl_uint);
 KernelSpec scale_spec();
-Kernel scale_kernel(Rig& rig, const Memory& in, const Memory& out);
+Kernel scale_kernel(Fixture& test, const Memory& in, const Memory& out);
 // Launches that kernel without waiting for it.
-Event enqueue_scale(Rig& rig, const Queue& queue, const Kernel& kernel,
+Event enqueue_scale(Fixture& test, const Queue& queue, const Kernel& kernel,
                     const std::vector<Operand>& wait_list = {});
 // What that many runs make of ramp(words).
 std::vector<cl_uint> scaled(std::size_t times = 1);
 
 // Callbacks keep a record of two numbers: how often they were called, and what they were told.
-Host<cl_int> call_record(Rig& rig);
+Host<cl_int> call_record(Fixture& test);
 // Stores the status.
 Callback<void(CL_CALLBACK*)(cl_event, cl_int, void*)> event_recorder();
 // These append their digit, 1 or 2.
 Callback<void(CL_CALLBACK*)(cl_mem, void*)> buffer_recorder(int digit);
 Callback<void(CL_CALLBACK*)(cl_context, void*)> context_recorder();
 // Gives the callbacks three seconds to come.
-void expect_calls(Rig& rig, const Host<cl_int>& record, cl_int calls, const std::string& what);
+void expect_calls(Fixture& test, const Host<cl_int>& record, cl_int calls, const std::string& what);
 // Whether `done` came true within three seconds.
 bool comes_true(const std::function<bool()>& done);
 
@@ -55,7 +55,7 @@ struct Placement {
     return origin[0] + (origin[1] + y) * row_pitch + (origin[2] + z) * slice_pitch;
   }
 };
-Host<std::size_t> triple(Rig& rig, const Triple& values);
+Host<std::size_t> triple(Fixture& test, const Triple& values);
 
 template <class T>
 void copy_box(const T* from, const Placement& source, T* to, const Placement& target,

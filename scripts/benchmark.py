@@ -101,6 +101,7 @@ def print_overhead(clprobe: Path, environment: Environment) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--clprobe", type=Path, default=ROOT / "build" / "clprobe")
+    parser.add_argument("--against", type=Path, help="another clprobe, to time in the same rounds")
     parser.add_argument("--icd", type=Path, default=Path("/etc/OpenCL/vendors/pocl.icd"))
     parser.add_argument("--piglit", type=Path, default=Path("/usr/lib/x86_64-linux-gnu/piglit"))
     parser.add_argument("--rounds", type=int, default=3, help="of the long runs")
@@ -113,12 +114,18 @@ def main() -> None:
 
     programs = arguments.piglit / "tests/cl/program"
     files = [file for pattern in YARDSTICK_FILES for file in sorted(programs.glob(pattern))]
-    compare_with_yardstick(icd, lambda environment: run_piglit(tester, files, environment), {
-        "six areas": [clprobe, "--only", SIX_AREAS],
-        "six areas, unconfirmed": [clprobe, "--only", SIX_AREAS, "--no-confirm"],
-        "default battery": [clprobe],
-        f"the same {len(files)} files": [clprobe, "run", *files],
-    }, arguments.rounds)
+    long_runs: dict[str, Command] = {
+        "six areas": ["--only", SIX_AREAS],
+        "six areas, unconfirmed": ["--only", SIX_AREAS, "--no-confirm"],
+        "default battery": [],
+        f"the same {len(files)} files": ["run", *files],
+    }
+    builds = {"": clprobe, **({" (the other)": arguments.against} if arguments.against else {})}
+    compare_with_yardstick(
+        icd, lambda environment: run_piglit(tester, files, environment),
+        {name + whose: [build, *options]
+         for name, options in long_runs.items() for whose, build in builds.items()},
+        arguments.rounds)
     for name, peer in [("list", ["clinfo", "-l"]), ("doctor", ["clinfo"])]:
         ours, theirs = (median_seconds(icd, command, REPEATS_OF_A_SHORT_COMMAND)
                         for command in ([clprobe, name], peer))

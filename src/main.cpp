@@ -1,12 +1,12 @@
 #include <exception>
 
-#include "cli/catalogs.hpp"
+#include "battery.hpp"
 #include "cli/console.hpp"
 #include "cli/parser.hpp"
 #include "os/process.hpp"
 #include "os/system.hpp"
-#include "runner/worker.hpp"
-#include "runner/worker_process.hpp"
+#include "pool/serving.hpp"
+#include "pool/worker_process.hpp"
 
 namespace clprobe {
 namespace {
@@ -23,7 +23,7 @@ ExitCode run_command_line(const text::Strings& words) {
 int run_program(const text::Strings& words) {
   try {
     if (words == text::Strings{worker_argument}) {
-      return run_worker([](const CatalogRecipe& recipe) { return load_catalog(recipe).catalog; });
+      return serve_supervisor(probes::battery);
     }
     return static_cast<int>(run_command_line(words));
   } catch (const Interrupted&) {

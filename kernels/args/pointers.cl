@@ -3,12 +3,6 @@ kernel void optional(global uint* out, global const uint* in_global, constant ui
   out[1] = in_constant ? *in_constant : 2;
 }
 
-kernel void look_up(global uint* out, constant uchar* bytes, constant uint* words,
-                    constant uint4* vectors) {
-  size_t i = get_global_id(0);
-  out[i] = bytes[i] + words[i] + vectors[i].w;
-}
-
 kernel void overwrite(global uint* out, global uint* one, global uint* other) {
   *one = 1;
   *other = 2;

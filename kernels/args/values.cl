@@ -4,15 +4,6 @@
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 //@ end
 
-kernel void widen(global int* out, char c, uchar uc, short s, ushort us, int i, uchar last) {
-  out[0] = c;
-  out[1] = uc;
-  out[2] = s;
-  out[3] = us;
-  out[4] = i;
-  out[5] = last;
-}
-
 kernel void add(global uint* out, uint slot, uint first, uint second) {
   out[slot] = first + second;
 }

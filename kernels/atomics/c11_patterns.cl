@@ -41,15 +41,15 @@ kernel void contend_for_flag(global atomic_flag* in_global, global uint* was_set
   for (size_t turn = 0; turn < 2; turn++) {
     global uint* answer = was_set + turn * get_local_size(0) + me;
     //@ global
-    if (choice == 0 && me == 0) atomic_flag_clear_explicit(in_global, RELAXED);
+    if (CHOSEN && me == 0) atomic_flag_clear_explicit(in_global, RELAXED);
     //@ local
-    if (choice == 1 && me == 0) atomic_flag_clear_explicit(&in_local, RELAXED);
+    if (CHOSEN && me == 0) atomic_flag_clear_explicit(&in_local, RELAXED);
     //@ end
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     //@ global
-    if (choice == 0) *answer = atomic_flag_test_and_set_explicit(in_global, RELAXED);
+    if (CHOSEN) *answer = atomic_flag_test_and_set_explicit(in_global, RELAXED);
     //@ local
-    if (choice == 1) *answer = atomic_flag_test_and_set_explicit(&in_local, RELAXED);
+    if (CHOSEN) *answer = atomic_flag_test_and_set_explicit(&in_local, RELAXED);
     //@ end
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   }
@@ -64,16 +64,17 @@ kernel void try_to_swap(global atomic_uint* cells, global uint* expected, global
 #define SWAP(expectation) \
   atomic_compare_exchange_strong_explicit(cells + i, expectation, 0u, memory_order_relaxed, RELAXED)
   //@ expected-private
-  if (choice == 0) {
+  if (CHOSEN) {
     swapped[i] = SWAP(&in_private);
     expected[i] = in_private;
   }
-  //@ expected-elsewhere
-  if (choice == 1) {
+  //@ expected-local
+  if (CHOSEN) {
     swapped[i] = SWAP(in_local + i);
     expected[i] = in_local[i];
   }
-  if (choice == 2) swapped[i] = SWAP(expected + i);
+  //@ expected-global
+  if (CHOSEN) swapped[i] = SWAP(expected + i);
   //@ end
 }
 
@@ -84,25 +85,25 @@ kernel void last_sums_up(global atomic_uint* arrivals, global const uint* terms,
   uint earlier = 0;
   published[me] = terms[me];
   //@ work-group
-  if (choice == 0) {
+  if (CHOSEN) {
     atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_release, memory_scope_work_group);
     earlier = atomic_fetch_add_explicit(arrivals, 1u, RELAXED);
     atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_acquire, memory_scope_work_group);
   }
   //@ device
-  if (choice == 1) {
+  if (CHOSEN) {
     atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_acq_rel, memory_scope_device);
     earlier = atomic_fetch_add_explicit(arrivals, 1u, memory_order_relaxed, memory_scope_device);
     atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_acq_rel, memory_scope_device);
   }
   //@ seq-cst
-  if (choice == 2) {
+  if (CHOSEN) {
     atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_seq_cst, memory_scope_work_group);
     earlier = atomic_fetch_add_explicit(arrivals, 1u, RELAXED);
     atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_seq_cst, memory_scope_work_group);
   }
   //@ by-order
-  if (choice == 3) {
+  if (CHOSEN) {
     earlier = atomic_fetch_add_explicit(arrivals, 1u, memory_order_acq_rel, memory_scope_device);
   }
   //@ end

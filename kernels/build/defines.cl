@@ -1,29 +1,29 @@
 kernel void defined_value(global int* out, int choice) {
   //@ value
-  if (choice == 0) *out = COUNT;
+  if (CHOSEN) *out = COUNT;
   //@ flag
-  if (choice == 1) *out = FLAG;
+  if (CHOSEN) *out = FLAG;
   //@ empty
-  if (choice == 2) *out = 3 NOTHING;
+  if (CHOSEN) *out = 3 NOTHING;
   //@ expression
-  if (choice == 3) *out = AREA;
+  if (CHOSEN) *out = AREA;
   //@ type
-  if (choice == 4) *out = sizeof(VECTOR);
+  if (CHOSEN) *out = sizeof(VECTOR);
   //@ equals-sign
-  if (choice == 5) *out = IS_SIXTEEN ? 7 : 9;
+  if (CHOSEN) *out = IS_SIXTEEN ? 7 : 9;
   //@ like-an-option
-  if (choice == 6) *out = (ROWS) * 100 + (COLUMNS);
+  if (CHOSEN) *out = (ROWS) * 100 + (COLUMNS);
   //@ many
-  if (choice == 7) *out = FIRST_OF_MANY * 100 + LAST_OF_MANY;
+  if (CHOSEN) *out = FIRST_OF_MANY * 100 + LAST_OF_MANY;
   //@ attached
-  if (choice == 8) *out = TILE * 100 + BANKS;
+  if (CHOSEN) *out = TILE * 100 + BANKS;
   //@ twice
-  if (choice == 9) *out = HEIGHT * 100 + DEPTH;
+  if (CHOSEN) *out = HEIGHT * 100 + DEPTH;
   //@ parameters
-  if (choice == 10) *out = PRODUCT;
+  if (CHOSEN) *out = PRODUCT;
   //@ one-letter
-  if (choice == 11) *out = 8 * A;
+  if (CHOSEN) *out = 8 * A;
   //@ quoted
-  if (choice == 12) *out = SUM;
+  if (CHOSEN) *out = SUM;
   //@ end
 }

@@ -29,10 +29,10 @@ kernel void sample_newer(read_only image1d_t line, read_only image1d_array_t lin
                          read_only image2d_array_t planes, SAMPLING, int choice) {
   size_t me = get_global_id(0);
   //@ 1d
-  if (choice == 0) colors[me] = read_imagef(line, sampler, at[me].x);
+  if (CHOSEN) colors[me] = read_imagef(line, sampler, at[me].x);
   //@ 1d-array
-  if (choice == 1) colors[me] = read_imagef(lines, sampler, at[me].xy);
+  if (CHOSEN) colors[me] = read_imagef(lines, sampler, at[me].xy);
   //@ 2d-array
-  if (choice == 2) colors[me] = read_imagef(planes, sampler, at[me]);
+  if (CHOSEN) colors[me] = read_imagef(planes, sampler, at[me]);
   //@ end
 }

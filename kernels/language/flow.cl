@@ -17,7 +17,7 @@ kernel void flow(global const uint* in, global uint* out, int choice) {
   uint x = in[get_global_id(0)];
   uint result = 0;
   //@ branches
-  if (choice == 0) {
+  if (CHOSEN) {
     if (x & 1) {
       result = x & 2 ? x * 3 : x + 100;
     } else if (x > 20) {
@@ -25,7 +25,7 @@ kernel void flow(global const uint* in, global uint* out, int choice) {
     }
   }
   //@ switch.fall-through
-  if (choice == 1) {
+  if (CHOSEN) {
     switch (x % 8) {
       case 0: result += 1;
       case 1: result += 10; break;
@@ -35,7 +35,7 @@ kernel void flow(global const uint* in, global uint* out, int choice) {
     }
   }
   //@ switch.table
-  if (choice == 2) {
+  if (CHOSEN) {
     switch (x) {
       case 0: result = 2; break;
       case 1: result = 3; break;
@@ -48,7 +48,7 @@ kernel void flow(global const uint* in, global uint* out, int choice) {
     }
   }
   //@ switch.in-loop
-  if (choice == 3) {
+  if (CHOSEN) {
     for (uint i = 0; i < x; ++i) {
       switch (i % 3) {
         case 0: continue;
@@ -58,18 +58,18 @@ kernel void flow(global const uint* in, global uint* out, int choice) {
     }
   }
   //@ loop.uneven
-  if (choice == 4) {
+  if (CHOSEN) {
     for (uint i = 1; i <= x; ++i) result += in[i] * in[i];
   }
   //@ loop.do-while
-  if (choice == 5) {
+  if (CHOSEN) {
     do {
       ++result;
       x >>= 1;
     } while (x != 0);
   }
   //@ loop.break-continue
-  if (choice == 6) {
+  if (CHOSEN) {
     for (uint row = 0; row < 4; ++row) {
       for (uint i = 0; i < 32; ++i) {
         if (in[i] == x) break;
@@ -79,7 +79,7 @@ kernel void flow(global const uint* in, global uint* out, int choice) {
     }
   }
   //@ loop.two-back-edges
-  if (choice == 7) {
+  if (CHOSEN) {
     ++x;
   again:
     if (x % 2 == 0) {
@@ -93,7 +93,7 @@ kernel void flow(global const uint* in, global uint* out, int choice) {
     }
   }
   //@ loop.swapped-variables
-  if (choice == 8) {
+  if (CHOSEN) {
     uint next = 1;
     for (uint i = 0; i < x; ++i) {
       uint sum = result + next;
@@ -102,11 +102,11 @@ kernel void flow(global const uint* in, global uint* out, int choice) {
     }
   }
   //@ loop.narrow-counter
-  if (choice == 9) {
+  if (CHOSEN) {
     for (uchar i = 250; i != (uchar)x; ++i) result += i;
   }
   //@ goto
-  if (choice == 10) {
+  if (CHOSEN) {
     for (uint row = 0; row < 6; ++row) {
       for (uint column = 0; column < 5; ++column) {
         result = row * 10 + column;
@@ -117,7 +117,7 @@ kernel void flow(global const uint* in, global uint* out, int choice) {
   found:;
   }
   //@ early-return
-  if (choice == 11) {
+  if (CHOSEN) {
     if (x < 2) {
       out[get_global_id(0)] = 1;
       return;
@@ -125,7 +125,7 @@ kernel void flow(global const uint* in, global uint* out, int choice) {
     result = first_divisor(x);
   }
   //@ short-circuit
-  if (choice == 12) {
+  if (CHOSEN) {
     if ((noting(&result, 1, x & 1) && noting(&result, 2, x & 2)) || noting(&result, 3, x & 4)) {
       noting(&result, 4, true);
     }

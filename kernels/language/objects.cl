@@ -59,7 +59,7 @@ kernel void objects(PARAMETERS) {
   //@ end
   global int* own = spare + 16 * id;
   //@ private.indexed
-  if (choice == 0) {
+  if (CHOSEN) {
     int squares[40];
     for (int i = 0; i < N(40); ++i) squares[i] = i * i;
     squares[N(7)] += squares[N(39)];
@@ -68,7 +68,7 @@ kernel void objects(PARAMETERS) {
     CHECK(squares[squares[N(5)]], 625);
   }
   //@ private.narrow
-  if (choice == 1) {
+  if (CHOSEN) {
     char bytes[7] = {N(1), 2, 3, 4, 5, 6, 7};
     ushort shorts[5] = {N(1), 2, 3, 4, 5};
     bytes[N(2)] = -1;
@@ -77,7 +77,7 @@ kernel void objects(PARAMETERS) {
     CHECK(shorts[N(2)] + shorts[N(3)] + shorts[N(4)], 65543);
   }
   //@ private.two-dimensions
-  if (choice == 2) {
+  if (CHOSEN) {
     int table[3][5];
     for (int y = 0; y < N(3); ++y) {
       for (int x = 0; x < N(5); ++x) table[y][x] = 5 * y + x;
@@ -88,7 +88,7 @@ kernel void objects(PARAMETERS) {
     CHECK(row[1][N(0)], 10);
   }
   //@ private.initializer
-  if (choice == 3) {
+  if (CHOSEN) {
     int partial[12] = {N(5), 6};
     int designated[6] = {[4] = N(9), [1] = 2};
     int total = 0;
@@ -103,14 +103,14 @@ kernel void objects(PARAMETERS) {
     CHECK(total, 3);
   }
   //@ private.large
-  if (choice == 4) {
+  if (CHOSEN) {
     int many[256];
     for (int i = 0, end = 2 * N(128); i < end; ++i) many[i * 7 % 256] = i + (int)id;
     CHECK(many[N(7)] - (int)id, 1);
     CHECK(many[N(200) + 55] - (int)id, 73);
   }
   //@ constant.array
-  if (choice == 5) {
+  if (CHOSEN) {
     CHECK(primes[N(7)], 19);
     CHECK(primes[primes[N(2)]], 13);
     CHECK(grid[N(2)][N(2)], 200);
@@ -119,19 +119,19 @@ kernel void objects(PARAMETERS) {
     CHECK(DIGITS3(short3_table[N(1)]), 456);
   }
   //@ constant.structs
-  if (choice == 6) {
+  if (CHOSEN) {
     CHECK(items[N(1)].tag, -1);
     CHECK(items[N(1)].values[N(1)], 10);
     CHECK(items[N(1)].values[N(4)], 0);
     CHECK(items[N(0)].values[4] * 10 + items[N(0)].pair.y, 68);
   }
   //@ constant.pointers
-  if (choice == 7) {
+  if (CHOSEN) {
     CHECK(rows[N(0)][N(2)], 4);
     CHECK(rows[N(1)][N(1)], 5);
   }
   //@ struct.copy
-  if (choice == 8) {
+  if (CHOSEN) {
     item pair[2], first = {N(1), {N(2), 3, 4, 5, 6}, (short2)(7, 8)};
     pair[N(0)] = first;
     pair[N(1)] = pair[N(0)];
@@ -141,7 +141,7 @@ kernel void objects(PARAMETERS) {
     CHECK(pair[1].tag * 100 + DIGITS2(pair[1].pair), 178);
   }
   //@ struct.global
-  if (choice == 9) {
+  if (CHOSEN) {
     global item* stored = (global item*)own;
     item first = {N(1), {2, 3, N(4), 5, 6}, (short2)(7, 8)};
     stored[0] = first;
@@ -152,14 +152,14 @@ kernel void objects(PARAMETERS) {
     CHECK(own[N(12)], 6);
   }
   //@ call.struct-argument
-  if (choice == 10) {
+  if (CHOSEN) {
     item original = {1, {0, N(20), 30, 0, 0}, (short2)(0, 4)};
     CHECK(change_own_copy(original, N(2)), 155);
     CHECK(change_own_copy(original, N(1)), 155);
     CHECK(original.values[N(2)], 30);
   }
   //@ call.struct-result
-  if (choice == 11) {
+  if (CHOSEN) {
     item first = counting_from(N(10));
     first = counting_from(first.values[N(4)]);
     CHECK(first.tag, 15);
@@ -167,7 +167,7 @@ kernel void objects(PARAMETERS) {
     CHECK(counting_from(N(1)).pair.y, 7);
   }
   //@ call.pointers
-  if (choice == 12) {
+  if (CHOSEN) {
     int single = N(9), three[3] = {N(1), 2, 3};
     swap(&single, three + N(1));
     swap(three + N(2), three + 2);
@@ -175,19 +175,19 @@ kernel void objects(PARAMETERS) {
     CHECK(three[0] * 100 + three[1] * 10 + three[2], 193);
   }
   //@ call.many-arguments
-  if (choice == 13) {
+  if (CHOSEN) {
     int total = weigh(-N(1), N(2), -N(4), (int4)(N(8)), N(200), (float3)(N(32)), N(64), 60000,
                       (int8)(N(128)), (char2)(0, -16));
     CHECK(total, 60413);
   }
   //@ call.kernel
-  if (choice == 14) {
+  if (CHOSEN) {
     store_square(own, N(7));
     store_square(own + 1, own[N(0)]);
     CHECK(own[N(1)], 2401);
   }
   //@ pointer.arithmetic
-  if (choice == 15) {
+  if (CHOSEN) {
     global const int* middle = numbers + N(100);
     global const char* bytes = (global const char*)middle;
     CHECK(middle[-N(30)], 70);
@@ -198,7 +198,7 @@ kernel void objects(PARAMETERS) {
     CHECK(((global const int4*)middle)[-N(2)].y, 93);
   }
   //@ pointer.integer
-  if (choice == 16) {
+  if (CHOSEN) {
     uintptr_t address = (uintptr_t)numbers + N(40);
     global const int* missing = N(1) ? 0 : numbers;
     CHECK(*(global const int*)address, 10);
@@ -206,7 +206,7 @@ kernel void objects(PARAMETERS) {
     CHECK((global const int*)address != 0, 1);
   }
   //@ pointer.chosen
-  if (choice == 17) {
+  if (CHOSEN) {
     int a = 1, b = 2;
     int* either = N(1) ? &b : &a;
     global const int* sources[2] = {numbers, own};
@@ -217,7 +217,7 @@ kernel void objects(PARAMETERS) {
     CHECK(sources[N(1)][3], 77);
   }
   //@ pointer.local
-  if (choice == 18) {
+  if (CHOSEN) {
     size_t me = get_local_id(0);
     local int* from = left + me;
     local int* to = right + me;
@@ -232,7 +232,7 @@ kernel void objects(PARAMETERS) {
     CHECK(right[me], 32);
   }
   //@ pointer.aliasing
-  if (choice == 19) {
+  if (CHOSEN) {
     CHECK(store_both(own + N(2), own + 2), 2);
     CHECK(store_both(own + N(3), own + 2), 1);
     own[0] = 0;
@@ -240,14 +240,14 @@ kernel void objects(PARAMETERS) {
     CHECK(own[0] != 0, 1);
   }
   //@ pointer.restrict
-  if (choice == 20) {
+  if (CHOSEN) {
     own[1] = 5;
     add_twice(own + N(1), numbers + N(20));
     add_twice(own + 1, numbers + 1);
     CHECK(own[1], 47);
   }
   //@ volatile
-  if (choice == 21) {
+  if (CHOSEN) {
     volatile int counter = 0;
     volatile int4 lanes = (int4)(N(1));
     volatile global int* shared = own;
@@ -258,7 +258,7 @@ kernel void objects(PARAMETERS) {
     CHECK(DIGITS4(lanes), 1151);
   }
   //@ private.constant-initializer
-  if (choice == 22) {
+  if (CHOSEN) {
     char bytes[7] = {1, 2, 3, 4, 5, 6, 7};
     int words[5] = {10, 20, 30, 40, 50};
     bytes[N(2)] += 10;

@@ -17,7 +17,7 @@ kernel void types(PARAMETERS) {
   local int16 local_wide[16];
   local short3 local_short[16];
   //@ size.scalar
-  if (choice == 0) {
+  if (CHOSEN) {
     CHECK(sizeof(char), 1);
     CHECK(sizeof(ushort), 2);
     CHECK(sizeof(int), 4);
@@ -27,7 +27,7 @@ kernel void types(PARAMETERS) {
     CHECK(sizeof(short[3][5]), 30);
   }
   //@ size.long
-  if (choice == 1) {
+  if (CHOSEN) {
     CHECK(sizeof(long), 8);
     CHECK(sizeof(1UL), 8);
     CHECK(sizeof(4294967296), 8);
@@ -35,7 +35,7 @@ kernel void types(PARAMETERS) {
     CHECK(sizeof(long16), 128);
   }
   //@ size.double
-  if (choice == 2) {
+  if (CHOSEN) {
     CHECK(sizeof(double), 8);
     CHECK(sizeof(1.0), 8);
     CHECK(sizeof(1.0f + 1.0), 8);
@@ -43,14 +43,14 @@ kernel void types(PARAMETERS) {
     CHECK(sizeof(double16), 128);
   }
   //@ size.address
-  if (choice == 3) {
+  if (CHOSEN) {
     CHECK(8 * sizeof(size_t), CL_DEVICE_ADDRESS_BITS);
     CHECK(8 * sizeof(ptrdiff_t), CL_DEVICE_ADDRESS_BITS);
     CHECK(8 * sizeof(intptr_t), CL_DEVICE_ADDRESS_BITS);
     CHECK(8 * sizeof(uintptr_t), CL_DEVICE_ADDRESS_BITS);
   }
   //@ size.vector
-  if (choice == 4) {
+  if (CHOSEN) {
     CHECK(sizeof(char2), 2);
     CHECK(sizeof(uchar3), 4);
     CHECK(sizeof(short3), 8);
@@ -63,7 +63,7 @@ kernel void types(PARAMETERS) {
     CHECK(vec_step(char16), 16);
   }
   //@ signed-char
-  if (choice == 5) {
+  if (CHOSEN) {
     char c = as_char((uchar)N(200));
     CHECK(c, -56);
     CHECK(c < 0, 1);
@@ -71,7 +71,7 @@ kernel void types(PARAMETERS) {
     CHECK((uchar)c, 200);
   }
   //@ promotion
-  if (choice == 6) {
+  if (CHOSEN) {
     uchar a = N(200), b = N(100);
     ushort wide = N(200) * 300;
     CHECK(a + b, 300);
@@ -84,7 +84,7 @@ kernel void types(PARAMETERS) {
     CHECK(N(7) / 2 * 2.0f, 6);
   }
   //@ bool
-  if (choice == 7) {
+  if (CHOSEN) {
     bool flags[3] = {N(128) * 2, N(0), N(1) * 0.25f};
     CHECK(flags[N(0)], 1);
     CHECK(flags[N(1)], 0);
@@ -94,7 +94,7 @@ kernel void types(PARAMETERS) {
     CHECK((float)(N(3) > N(2)) * 5.0f, 5);
   }
   //@ enum
-  if (choice == 8) {
+  if (CHOSEN) {
     enum level { below = -2, next, high = 100000, higher } levels[2];
     levels[N(0)] = next;
     levels[N(1)] = higher;
@@ -103,7 +103,7 @@ kernel void types(PARAMETERS) {
     CHECK(levels[N(1)], 100001);
   }
   //@ string-literal
-  if (choice == 9) {
+  if (CHOSEN) {
     CHECK(sizeof(greeting), 6);
     CHECK(greeting[N(1)], 9);
     CHECK(greeting[N(3)] + greeting[N(4)], 130);
@@ -111,7 +111,7 @@ kernel void types(PARAMETERS) {
     CHECK("0123456789abcdef"[N(11)], 98);
   }
   //@ struct.layout
-  if (choice == 10) {
+  if (CHOSEN) {
     struct { char a; short b; char c; float3 d; uchar e; int2 f; char g; } mixed;
     CHECK(OFFSET(mixed, b), 2);
     CHECK(OFFSET(mixed, d), 16);
@@ -120,7 +120,7 @@ kernel void types(PARAMETERS) {
     CHECK(sizeof(mixed), 64);
   }
   //@ struct.aligned
-  if (choice == 11) {
+  if (CHOSEN) {
     struct { char a; int b __attribute__((aligned(16))); } member;
     struct __attribute__((aligned(32))) { short a[3]; } whole;
     CHECK(OFFSET(member, b), 16);
@@ -128,7 +128,7 @@ kernel void types(PARAMETERS) {
     CHECK(sizeof(whole), 32);
   }
   //@ struct.packed
-  if (choice == 12) {
+  if (CHOSEN) {
     typedef struct __attribute__((packed)) { uchar a; uint b; ushort c; } record;
     record own;
     global record* records = (global record*)(spare + 16 * id);
@@ -144,7 +144,7 @@ kernel void types(PARAMETERS) {
     CHECK(records[N(2)].c, 60002);
   }
   //@ alignment.private
-  if (choice == 13) {
+  if (CHOSEN) {
     char bytes[3] = {N(1), 2, 3};
     int16 wide[2] = {(int16)(N(4)), (int16)(5)};
     short3 narrow[2] = {(short3)((short)N(6)), (short3)(7)};
@@ -153,7 +153,7 @@ kernel void types(PARAMETERS) {
     CHECK((uint)(size_t)narrow % N(8), 0);
   }
   //@ alignment.local
-  if (choice == 14) {
+  if (CHOSEN) {
     size_t me = get_local_id(0);
     local_bytes[me] = 3;
     local_wide[me] = (int16)(5);
@@ -163,18 +163,18 @@ kernel void types(PARAMETERS) {
     CHECK((uint)(size_t)local_short % N(8), 0);
   }
   //@ alignment.constant
-  if (choice == 15) {
+  if (CHOSEN) {
     CHECK(odd_bytes[N(2)] + wide_constants[N(1)].s9 + short_constants[N(0)].z, 14);
     CHECK((uint)(size_t)wide_constants % N(64), 0);
     CHECK((uint)(size_t)short_constants % N(8), 0);
   }
   //@ alignment.global
-  if (choice == 16) {
+  if (CHOSEN) {
     CHECK((uint)(size_t)numbers % N(64), 0);
     CHECK((uint)(size_t)spare % N(64), 0);
   }
   //@ reinterpret.as-type
-  if (choice == 17) {
+  if (CHOSEN) {
     float4 floats = (float4)(N(1), N(2), N(3), N(4));
     uchar2 bytes = (uchar2)((uchar)N(200), (uchar)N(1));
     CHECK(as_int((float)N(1)), 0x3f800000);
@@ -185,7 +185,7 @@ kernel void types(PARAMETERS) {
     CHECK(as_ushort((short)-N(2)), 65534);
   }
   //@ reinterpret.reshape
-  if (choice == 18) {
+  if (CHOSEN) {
     uint word = 0x04030200 + N(1);
     uchar4 bytes = as_uchar4(word);
     uint2 pair = as_uint2((ushort4)((ushort)N(1), (ushort)N(2), (ushort)N(3), (ushort)N(4)));
@@ -195,7 +195,7 @@ kernel void types(PARAMETERS) {
     CHECK(pair.y, 0x00040003);
   }
   //@ reinterpret.union
-  if (choice == 19) {
+  if (CHOSEN) {
     union { float f; uint u; } word;
     union { int4 vector; int lanes[4]; } quad;
     word.f = N(2);

@@ -3,7 +3,7 @@
 void check_vectors(PARAMETERS, size_t id) {
   int4 v = (int4)(N(1), N(2), N(3), N(4));
   //@ vector-literal
-  if (choice == 0) {
+  if (CHOSEN) {
     int4 same = (int4)(N(7));
     int4 mixed = (int4)(N(9), v.xy, N(8));
     int8 joined = (int8)(v.xyz, N(9), v);
@@ -15,7 +15,7 @@ void check_vectors(PARAMETERS, size_t id) {
     CHECK(DIGITS4(widened), 5555);
   }
   //@ swizzle.read
-  if (choice == 1) {
+  if (CHOSEN) {
     int16 wide = (int16)(v, v + 4, v.wzyx, v.wzyx + 5);
     CHECK(DIGITS4(v.wzyx), 4321);
     CHECK(DIGITS3(v.yyw), 224);
@@ -23,7 +23,7 @@ void check_vectors(PARAMETERS, size_t id) {
     CHECK(DIGITS4(wide.sFa7C), 6289);
   }
   //@ swizzle.write
-  if (choice == 2) {
+  if (CHOSEN) {
     global int4* stored = (global int4*)spare + 4 * id;
     *stored = v;
     v.wx = (int2)(N(7), N(8));
@@ -36,7 +36,7 @@ void check_vectors(PARAMETERS, size_t id) {
     CHECK(DIGITS4(stored[N(0)]), 6234);
   }
   //@ swizzle.halves
-  if (choice == 3) {
+  if (CHOSEN) {
     int8 wide = (int8)(v, v + 4);
     CHECK(DIGITS4(wide.hi), 5678);
     CHECK(DIGITS4(wide.even), 1357);
@@ -47,7 +47,7 @@ void check_vectors(PARAMETERS, size_t id) {
     CHECK(DIGITS8(wide), 11329394);
   }
   //@ vector-3
-  if (choice == 4) {
+  if (CHOSEN) {
     int3 sums[3] = {v.xyz, v.yzw, v.xyz + v.yzw};
     uchar3 bytes[2] = {convert_uchar3(v.wzy), convert_uchar3(v.xyz)};
     global float3* stored = (global float3*)spare + 4 * id;
@@ -59,7 +59,7 @@ void check_vectors(PARAMETERS, size_t id) {
     CHECK(((global float*)stored)[N(4)], 2);
   }
   //@ vector-wide
-  if (choice == 5) {
+  if (CHOSEN) {
     int16 wide = (int16)(v, v + 4, v + 8, v + 12);
     float16 floats = convert_float16(wide) * 2.0f + convert_float16(wide.sfedcba9876543210);
     short8 folded = convert_short8(wide.hi - wide.even);
@@ -69,7 +69,7 @@ void check_vectors(PARAMETERS, size_t id) {
     CHECK(DIGITS8(folded), 87654321);
   }
   //@ vector-narrow
-  if (choice == 6) {
+  if (CHOSEN) {
     uchar4 bytes = convert_uchar4(v * 60);
     ushort4 shorts = convert_ushort4(v * 10000);
     CHECK((bytes + bytes).w, 224);
@@ -79,7 +79,7 @@ void check_vectors(PARAMETERS, size_t id) {
     CHECK((~bytes).x, 195);
   }
   //@ vector-scalar
-  if (choice == 7) {
+  if (CHOSEN) {
     int4 before = v++;
     CHECK(DIGITS4(before), 1234);
     CHECK(DIGITS4(v), 2345);
@@ -88,7 +88,7 @@ void check_vectors(PARAMETERS, size_t id) {
     CHECK(DIGITS4(convert_float4(before) * N(2)), 2468);
   }
   //@ vector-compare.integer
-  if (choice == 8) {
+  if (CHOSEN) {
     uchar4 bytes = convert_uchar4(v * 60);
     short4 shorts = convert_short4(v - 3);
     CHECK((v < N(2)).x, -1);
@@ -99,7 +99,7 @@ void check_vectors(PARAMETERS, size_t id) {
     CHECK(sizeof(bytes == bytes), 4);
   }
   //@ vector-compare.float
-  if (choice == 9) {
+  if (CHOSEN) {
     float4 floats = convert_float4(v);
     CHECK((floats > 1.5f).y, -1);
     CHECK(DIGITS4(-(floats < floats.wzyx)), 1100);
@@ -107,14 +107,14 @@ void check_vectors(PARAMETERS, size_t id) {
     CHECK(DIGITS3(-(floats.wzy >= 3.0f)), 110);
   }
   //@ vector-compare.long
-  if (choice == 10) {
+  if (CHOSEN) {
     long4 longs = convert_long4(v) << 32;
     CHECK((longs < longs.wzyx).x >> 32, -1);
     CHECK(DIGITS4(-(longs != longs.xzzw)), 100);
     CHECK(sizeof(longs < longs), 32);
   }
   //@ vector-compare.logic
-  if (choice == 11) {
+  if (CHOSEN) {
     int4 a = v & 1, b = v & 2;
     CHECK((a && a).x, -1);
     CHECK(DIGITS4(-(a && b)), 10);
@@ -122,7 +122,7 @@ void check_vectors(PARAMETERS, size_t id) {
     CHECK(DIGITS4(-!b), 1001);
   }
   //@ vector-ternary
-  if (choice == 12) {
+  if (CHOSEN) {
     int4 by_comparison = v > N(2) ? v : v + 5;
     int4 by_top_bit = (v - 3) ? v : v + 5;
     int4 by_scalar = N(2) ? v : v + 5;
@@ -131,7 +131,7 @@ void check_vectors(PARAMETERS, size_t id) {
     CHECK(DIGITS4(by_scalar), 1234);
   }
   //@ shuffle.one
-  if (choice == 13) {
+  if (CHOSEN) {
     uint4 mask = as_uint4(v.zxwy - 1);
     int4 same = shuffle(v, mask);
     float8 wider = shuffle(convert_float4(v), (uint8)(mask, mask.wzyx));
@@ -143,7 +143,7 @@ void check_vectors(PARAMETERS, size_t id) {
     CHECK(DIGITS4(bytes), 8697);
   }
   //@ shuffle.two
-  if (choice == 14) {
+  if (CHOSEN) {
     uint4 mask = as_uint4(v.wxzy * 2 - 1);
     int4 same = shuffle2(v, v + 4, mask);
     float4 wider = shuffle2(convert_float2(v.xy), convert_float2(v.zw), mask / 2);
@@ -153,7 +153,7 @@ void check_vectors(PARAMETERS, size_t id) {
     CHECK(DIGITS2(narrower), 82);
   }
   //@ shuffle.high-bits
-  if (choice == 15) {
+  if (CHOSEN) {
     uint4 mask = as_uint4(v.wzyx + 19);
     int4 from_one = shuffle(v, mask);
     int4 from_two = shuffle2(v, v + 4, mask);
@@ -161,7 +161,7 @@ void check_vectors(PARAMETERS, size_t id) {
     CHECK(DIGITS4(from_two), 8765);
   }
   //@ swizzle.half-of-three
-  if (choice == 16) {
+  if (CHOSEN) {
     CHECK(v.xyz.hi.x, 3);
     CHECK(v.xyz.odd.x, 2);
   }

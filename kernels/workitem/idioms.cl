@@ -8,15 +8,6 @@ kernel void guarded(global uint* out, int count) {
   out[i] = i;
 }
 
-kernel void grid_stride(global uint* out, uint count) {
-  for (size_t i = get_global_id(0); i < count; i += get_global_size(0)) out[i] = i;
-}
-
-kernel void signed_distance(global int* out, int centre) {
-  int distance = (int)get_global_id(0) - centre;
-  out[get_global_id(0)] = distance < 0 ? distance / 2 : distance;
-}
-
 kernel void high_ids(global uint* out) {
   size_t i = get_global_id(0) - get_global_offset(0);
   if (i < get_global_size(0)) out[i] = (ulong)get_global_id(0) >> 4;

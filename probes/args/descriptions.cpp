@@ -23,43 +23,43 @@ constexpr Description descriptions[] = {
     {"position", "Index", NAMED(CL_KERNEL_ARG_ADDRESS_PRIVATE), NAMED(CL_KERNEL_ARG_TYPE_NONE)},
 };
 
-void expect_words(Rig& rig, const Kernel& kernel, cl_uint index, Named property,
+void expect_words(Fixture& test, const Kernel& kernel, cl_uint index, Named property,
                   const std::string& expected) {
-  const auto answer = rig.query_text(cl::GetKernelArgInfo, kernel, index, property);
-  rig.expect_text(answer, {expected}, property.name);
-  rig.phrase_next(
+  const auto answer = test.query_text(cl::GetKernelArgInfo, kernel, index, property);
+  test.expect_text(answer, {expected}, property.name);
+  test.phrase_next(
       text::format("{} is \"{}\" instead of \"{}\"", property.name, answer.view(), expected));
-  rig.expect_all(answer.slice(expected.size(), 1), '\0', "the character after " + expected);
+  test.expect_all(answer.slice(expected.size(), 1), '\0', "the character after " + expected);
 }
 
 template <class T>
-void expect_constant(Rig& rig, const Kernel& kernel, cl_uint index, Named property,
+void expect_constant(Fixture& test, const Kernel& kernel, cl_uint index, Named property,
                      Named expected) {
-  rig.expect_all(rig.query<T>(cl::GetKernelArgInfo, kernel, index, property),
-                 static_cast<T>(expected.value), property.name);
+  test.expect_all(test.query<T>(cl::GetKernelArgInfo, kernel, index, property),
+                  static_cast<T>(expected.value), property.name);
 }
 
-using Question = void (*)(Rig&, const Kernel&, cl_uint, const Description&);
+using Question = void (*)(Fixture&, const Kernel&, cl_uint, const Description&);
 
-void ask_of_each(Rig& rig, Question question) {
-  const auto kernel = rig.kernel();
+void ask_of_each(Fixture& test, Question question) {
+  const auto kernel = test.kernel();
   for (cl_uint index = 0; const auto& description : descriptions) {
-    rig.in_case(text::format("the argument '{}'", description.name),
-                [&] { question(rig, kernel, index, description); });
+    test.in_case(text::format("the argument '{}'", description.name),
+                 [&] { question(test, kernel, index, description); });
     ++index;
   }
 }
 
-void describe_images(Rig& rig) {
-  const auto kernel = rig.kernel();
+void describe_images(Fixture& test) {
+  const auto kernel = test.kernel();
   const auto access = NAMED(CL_KERNEL_ARG_ACCESS_QUALIFIER);
   for (cl_uint index = 0;
        const auto expected :
        {NAMED(CL_KERNEL_ARG_ACCESS_READ_ONLY), NAMED(CL_KERNEL_ARG_ACCESS_READ_ONLY),
         NAMED(CL_KERNEL_ARG_ACCESS_WRITE_ONLY), NAMED(CL_KERNEL_ARG_ACCESS_NONE)}) {
-    rig.in_case(text::format("argument {}", index), [&] {
-      expect_constant<cl_kernel_arg_access_qualifier>(rig, kernel, index, access, expected);
-      expect_words(rig, kernel, index, NAMED(CL_KERNEL_ARG_TYPE_NAME),
+    test.in_case(text::format("argument {}", index), [&] {
+      expect_constant<cl_kernel_arg_access_qualifier>(test, kernel, index, access, expected);
+      expect_words(test, kernel, index, NAMED(CL_KERNEL_ARG_TYPE_NAME),
                    index < 3 ? "image2d_t" : "sampler_t");
     });
     ++index;
@@ -81,29 +81,29 @@ ProbeInfo description_probe(const char* name, const char* summary, const char* k
 void add_descriptions(Catalog& catalog) {
   const auto add = [&](const char* name, const char* summary, Question question) {
     catalog.add(description_probe(name, summary, "described"),
-                [question](Rig& rig) { ask_of_each(rig, question); });
+                [question](Fixture& test) { ask_of_each(test, question); });
   };
   add("name", "each argument's name",
-      [](Rig& rig, const Kernel& kernel, cl_uint index, const Description& declared) {
-        expect_words(rig, kernel, index, NAMED(CL_KERNEL_ARG_NAME), declared.name);
+      [](Fixture& test, const Kernel& kernel, cl_uint index, const Description& declared) {
+        expect_words(test, kernel, index, NAMED(CL_KERNEL_ARG_NAME), declared.name);
       });
   add("type", "each type as it was declared, without spaces or qualifiers",
-      [](Rig& rig, const Kernel& kernel, cl_uint index, const Description& declared) {
-        expect_words(rig, kernel, index, NAMED(CL_KERNEL_ARG_TYPE_NAME), declared.type);
+      [](Fixture& test, const Kernel& kernel, cl_uint index, const Description& declared) {
+        expect_words(test, kernel, index, NAMED(CL_KERNEL_ARG_TYPE_NAME), declared.type);
       });
   add("address-space", "each argument's address space",
-      [](Rig& rig, const Kernel& kernel, cl_uint index, const Description& declared) {
+      [](Fixture& test, const Kernel& kernel, cl_uint index, const Description& declared) {
         expect_constant<cl_kernel_arg_address_qualifier>(
-            rig, kernel, index, NAMED(CL_KERNEL_ARG_ADDRESS_QUALIFIER), declared.space);
+            test, kernel, index, NAMED(CL_KERNEL_ARG_ADDRESS_QUALIFIER), declared.space);
       });
   add("qualifiers", "const, volatile and restrict for pointers, and nothing for values",
-      [](Rig& rig, const Kernel& kernel, cl_uint index, const Description& declared) {
+      [](Fixture& test, const Kernel& kernel, cl_uint index, const Description& declared) {
         expect_constant<cl_kernel_arg_type_qualifier>(
-            rig, kernel, index, NAMED(CL_KERNEL_ARG_TYPE_QUALIFIER), declared.qualifiers);
+            test, kernel, index, NAMED(CL_KERNEL_ARG_TYPE_QUALIFIER), declared.qualifiers);
       });
   add("access", "no access qualifier for what is not an image",
-      [](Rig& rig, const Kernel& kernel, cl_uint index, const Description& /*declared*/) {
-        expect_constant<cl_kernel_arg_access_qualifier>(rig, kernel, index,
+      [](Fixture& test, const Kernel& kernel, cl_uint index, const Description& /*declared*/) {
+        expect_constant<cl_kernel_arg_access_qualifier>(test, kernel, index,
                                                         NAMED(CL_KERNEL_ARG_ACCESS_QUALIFIER),
                                                         NAMED(CL_KERNEL_ARG_ACCESS_NONE));
       });

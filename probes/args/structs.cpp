@@ -30,41 +30,42 @@ std::vector<cl_uchar> telling_bytes(std::size_t count) {
   return tabulate<cl_uchar>(count, [](std::size_t i) { return 0x84 + i % 113; });
 }
 
-void pass(Rig& rig, const Layout& layout) {
+void pass(Fixture& test, const Layout& layout) {
   const auto& [what, sizes, fields] = layout;
   const auto bytes = telling_bytes(std::accumulate(sizes.begin(), sizes.end(), std::size_t{0}));
-  const auto given = rig.host(bytes);
-  const auto out = rig.output<cl_uint>(fields.size());
+  const auto given = test.host(bytes);
+  const auto out = test.output<cl_uint>(fields.size());
   std::vector<Argument> arguments{out};
   for (std::size_t at = 0; const auto size : sizes) {
     arguments.emplace_back(given.slice(at, size));
     at += size;
   }
-  rig.run(rig.kernel(), solo(), arguments);
+  test.run(test.kernel(), solo(), arguments);
 
   std::vector<cl_uint> expected;
   for (const auto& field : fields) {
     std::memcpy(&expected.emplace_back(), &bytes.at(field.offset), field.size);
   }
-  rig.expect_equal(rig.read(out), expected,
-                   [&](std::size_t i) { return std::string(layout.fields[i].name); });
+  test.expect_equal(test.read(out), expected,
+                    [&](std::size_t i) { return std::string(layout.fields[i].name); });
 }
 
-void index_at_run_time(Rig& rig) {
-  const auto out = rig.output<cl_uint>(array_items);
-  rig.run(rig.kernel(), {.global = array_items},
-          {out, rig.host(ramp<cl_uint>(1 + array_items, 99))});
-  rig.expect_equal(rig.read(out), ramp<cl_uint>(array_items, 100), "s.items");
+void index_at_run_time(Fixture& test) {
+  const auto out = test.output<cl_uint>(array_items);
+  test.run(test.kernel(), {.global = array_items},
+           {out, test.host(ramp<cl_uint>(1 + array_items, 99))});
+  test.expect_equal(test.read(out), ramp<cl_uint>(array_items, 100), "s.items");
 }
 
-void modify_copies(Rig& rig) {
+void modify_copies(Fixture& test) {
   constexpr std::size_t items = 8;
-  const auto kernel = rig.kernel();
-  const auto out = rig.output<cl_uint>(items);
-  rig.set_arguments(kernel, {out, rig.host(ramp<cl_uint>(padded_size / sizeof(cl_uint), 0, 100))});
+  const auto kernel = test.kernel();
+  const auto out = test.output<cl_uint>(items);
+  test.set_arguments(kernel,
+                     {out, test.host(ramp<cl_uint>(padded_size / sizeof(cl_uint), 0, 100))});
   for (const auto* launch : {"s.b after a work-item has added to it", "s.b in a second launch"}) {
-    rig.run(kernel, {.global = items, .local = rig.group_limit(kernel) >= 4 ? 4 : 1});
-    rig.expect_equal(rig.read(out), ramp<cl_uint>(items, 101), launch);
+    test.run(kernel, {.global = items, .local = test.group_limit(kernel) >= 4 ? 4 : 1});
+    test.expect_equal(test.read(out), ramp<cl_uint>(items, 101), launch);
   }
 }
 
@@ -73,8 +74,8 @@ void add_layout(Catalog& catalog, ProbeInfo info, Layout layout) {
   if (info.advice.empty()) info.advice = struct_advice;
   info.family = info.id;
   if (info.id != "args.struct") info.after.emplace_back("args.struct");
-  catalog.add(std::move(info), [layout = std::move(layout)](Rig& rig) {
-    rig.in_case(layout.what, [&] { pass(rig, layout); });
+  catalog.add(std::move(info), [layout = std::move(layout)](Fixture& test) {
+    test.in_case(layout.what, [&] { pass(test, layout); });
   });
 }
 
@@ -212,9 +213,9 @@ void add_structs(Catalog& catalog) {
                .after = {"args.struct.array"},
                .kernel = shared_kernel("indexed"),
                .family = "args.struct.array-indexed"},
-              [](Rig& rig) {
-                rig.in_case("an array in a struct argument, indexed at run time",
-                            [&] { index_at_run_time(rig); });
+              [](Fixture& test) {
+                test.in_case("an array in a struct argument, indexed at run time",
+                             [&] { index_at_run_time(test); });
               });
 }
 

@@ -4,32 +4,21 @@
 namespace clprobe::probes::args {
 namespace {
 
-void widen(Rig& rig) {
-  const auto out = rig.output<cl_int>(6);
-  rig.run(rig.kernel(), solo(),
-          {out, cl_char{-5}, cl_uchar{250}, cl_short{-300}, cl_ushort{65000}, cl_int{-70000},
-           cl_uchar{129}});
-  rig.expect_equal(rig.read(out), {-5, 250, -300, 65000, -70000, 129}, [](std::size_t i) {
-    constexpr const char* types[] = {"char", "uchar", "short", "ushort", "int", "uchar"};
-    return text::format("a {} argument", types[i]);
-  });
-}
-
 // As the kernel stores them. `four` is the sum of the four chars, in the kernel's type.
 template <class T>
-void take_vectors(Rig& rig, std::vector<T> values, T four) {
+void take_vectors(Fixture& test, std::vector<T> values, T four) {
   constexpr std::size_t generous_elements = 64;
-  if (rig.claims().number("CL_DEVICE_MAX_PARAMETER_SIZE") < generous_elements * sizeof(T)) {
-    Rig::skip("the arguments are larger than CL_DEVICE_MAX_PARAMETER_SIZE");
+  if (test.claims().number("CL_DEVICE_MAX_PARAMETER_SIZE") < generous_elements * sizeof(T)) {
+    Fixture::skip("the arguments are larger than CL_DEVICE_MAX_PARAMETER_SIZE");
   }
-  const auto given = rig.host(values);
-  const auto out = rig.output<T>(values.size() + 1);
+  const auto given = test.host(values);
+  const auto out = test.output<T>(values.size() + 1);
   const cl_char pad = 1;
-  rig.run(rig.kernel(), solo(),
-          {out, pad, given.slice(0, 16), given.slice(16, 8), pad, given.slice(24, 4),
-           given.slice(28, 2), pad, given.slice(30, 4), pad, given.slice(33, 1)});
+  test.run(test.kernel(), solo(),
+           {out, pad, given.slice(0, 16), given.slice(16, 8), pad, given.slice(24, 4),
+            given.slice(28, 2), pad, given.slice(30, 4), pad, given.slice(33, 1)});
   values.push_back(four);
-  rig.expect_equal(rig.read(out), values, [](std::size_t i) -> std::string {
+  test.expect_equal(test.read(out), values, [](std::size_t i) -> std::string {
     for (const std::size_t width : {16U, 8U, 4U, 2U, 3U}) {
       if (i < width) return text::format("component {} of the argument of width {}", i, width);
       i -= width;
@@ -41,34 +30,34 @@ void take_vectors(Rig& rig, std::vector<T> values, T four) {
 constexpr std::size_t vector_components = 16 + 8 + 4 + 2 + 3 + 1;
 
 template <class T>
-void take_integers(Rig& rig) {
-  take_vectors<T>(rig, scattered<T>(vector_components), 4);
+void take_integers(Fixture& test) {
+  take_vectors<T>(test, scattered<T>(vector_components), 4);
 }
 
 template <class T>
-void take_floats(Rig& rig) {
-  take_vectors<T>(rig, ramp<T>(vector_components, -8.25, 1), 4);
+void take_floats(Fixture& test) {
+  take_vectors<T>(test, ramp<T>(vector_components, -8.25, 1), 4);
 }
 
-void take_halves(Rig& rig) {
+void take_halves(Fixture& test) {
   const auto near_one = [](std::size_t i) { return 0x3C01 + i; };
-  take_vectors(rig, tabulate<Half>(vector_components, near_one), Half{0x4400});
+  take_vectors(test, tabulate<Half>(vector_components, near_one), Half{0x4400});
 }
 
-void skip_some(Rig& rig) {
-  const auto out = rig.output<cl_uint>(2);
-  const auto unused = rig.buffer<cl_uint>({0});
-  rig.run(rig.kernel(), solo(),
-          {rig.buffer<cl_uint>({0}), cl_uint{11}, rig.host(ramp<cl_float>(4)), out, Local{16},
-           cl_uint{22}, unused});
-  rig.expect_equal(rig.read(out), {11, 22}, "an argument behind unused ones");
+void skip_some(Fixture& test) {
+  const auto out = test.output<cl_uint>(2);
+  const auto unused = test.buffer<cl_uint>({0});
+  test.run(test.kernel(), solo(),
+           {test.buffer<cl_uint>({0}), cl_uint{11}, test.host(ramp<cl_float>(4)), out, Local{16},
+            cl_uint{22}, unused});
+  test.expect_equal(test.read(out), {11, 22}, "an argument behind unused ones");
 }
 
-void take_nothing(Rig& rig) {
-  const auto kernel = rig.kernel();
-  rig.expect_all(rig.query<cl_uint>(cl::GetKernelInfo, kernel, NAMED(CL_KERNEL_NUM_ARGS)), 0,
-                 "CL_KERNEL_NUM_ARGS");
-  rig.expect_success(rig.try_run(kernel, solo()), "launching a kernel without arguments");
+void take_nothing(Fixture& test) {
+  const auto kernel = test.kernel();
+  test.expect_all(test.query<cl_uint>(cl::GetKernelInfo, kernel, NAMED(CL_KERNEL_NUM_ARGS)), 0,
+                  "CL_KERNEL_NUM_ARGS");
+  test.expect_success(test.try_run(kernel, solo()), "launching a kernel without arguments");
 }
 
 // The kernel "add", set to store 100 + 20 in the first of its slots.
@@ -76,44 +65,44 @@ class Adder {
  public:
   enum Argument : std::uint8_t { slot = 1, first, second };
 
-  Adder(Rig& rig, std::size_t slots)
-      : kernel(rig.kernel()), rig_(rig), out_(rig.output<cl_uint>(slots)) {
-    rig.set_arguments(kernel, {out_, cl_uint{0}, cl_uint{100}, cl_uint{20}});
+  Adder(Fixture& test, std::size_t slots)
+      : kernel(test.kernel()), test_(test), out_(test.output<cl_uint>(slots)) {
+    test.set_arguments(kernel, {out_, cl_uint{0}, cl_uint{100}, cl_uint{20}});
   }
 
   void set(const Kernel& target, Argument index, cl_uint value) const {
-    rig_.call(cl::SetKernelArg, target, static_cast<cl_uint>(index), sizeof value,
-              rig_.host<cl_uint>({value}, "value"));
+    test_.call(cl::SetKernelArg, target, static_cast<cl_uint>(index), sizeof value,
+               test_.host<cl_uint>({value}, "value"));
   }
   void start(const Kernel& target) const {
-    const auto one = rig_.sizes({1});
-    rig_.call(cl::EnqueueNDRangeKernel, rig_.queue(), target, 1, nullptr, one, one, 0, nullptr,
-              nullptr);
+    const auto one = test_.sizes({1});
+    test_.call(cl::EnqueueNDRangeKernel, test_.queue(), target, 1, nullptr, one, one, 0, nullptr,
+               nullptr);
   }
   void expect(const std::vector<cl_uint>& sums, const char* what) const {
-    rig_.expect_equal(rig_.read(out_), sums, what);
+    test_.expect_equal(test_.read(out_), sums, what);
   }
   const Memory& out() const { return out_; }
 
   Kernel kernel;
 
  private:
-  Rig& rig_;
+  Fixture& test_;
   Buffer<cl_uint> out_;
 };
 
-void copy_when_set(Rig& rig) {
-  const Adder adder(rig, 1);
-  const auto value = rig.host<cl_uint>({300}, "value");
-  rig.call(cl::SetKernelArg, adder.kernel, 2, sizeof(cl_uint), value);
-  rig.store<cl_uint>(value, {900});
+void copy_when_set(Fixture& test) {
+  const Adder adder(test, 1);
+  const auto value = test.host<cl_uint>({300}, "value");
+  test.call(cl::SetKernelArg, adder.kernel, 2, sizeof(cl_uint), value);
+  test.store<cl_uint>(value, {900});
   adder.start(adder.kernel);
   adder.expect({320}, "a sum whose term the host changed after clSetKernelArg");
 }
 
-void capture_when_enqueued(Rig& rig) {
+void capture_when_enqueued(Fixture& test) {
   constexpr cl_uint launches = 6;
-  const Adder adder(rig, launches);
+  const Adder adder(test, launches);
   for (cl_uint i = 0; i < launches; ++i) {
     adder.set(adder.kernel, Adder::slot, i);
     adder.start(adder.kernel);
@@ -121,27 +110,27 @@ void capture_when_enqueued(Rig& rig) {
   adder.expect(std::vector<cl_uint>(launches, 120), "the slot of a launch that was not waited for");
 }
 
-void keep_between_launches(Rig& rig) {
-  const Adder adder(rig, 2);
-  rig.run(adder.kernel, solo());
+void keep_between_launches(Fixture& test) {
+  const Adder adder(test, 2);
+  test.run(adder.kernel, solo());
   adder.set(adder.kernel, Adder::second, 50);
   adder.set(adder.kernel, Adder::slot, 1);
   adder.start(adder.kernel);
   adder.expect({120, 150}, "the sum of a launch, with one term set only once");
 }
 
-void keep_apart(Rig& rig) {
-  const Adder adder(rig, 2);
-  const auto other = rig.kernel();
-  rig.set_arguments(other, {adder.out(), cl_uint{1}, cl_uint{700}, cl_uint{7}});
+void keep_apart(Fixture& test) {
+  const Adder adder(test, 2);
+  const auto other = test.kernel();
+  test.set_arguments(other, {adder.out(), cl_uint{1}, cl_uint{700}, cl_uint{7}});
   adder.start(adder.kernel);
   adder.start(other);
   adder.expect({120, 707}, "the sum of one of two kernel objects");
 }
 
-void clone_kernel(Rig& rig) {
-  const Adder adder(rig, 2);
-  const auto copy = rig.create(cl::CloneKernel, adder.kernel);
+void clone_kernel(Fixture& test) {
+  const Adder adder(test, 2);
+  const auto copy = test.create(cl::CloneKernel, adder.kernel);
   adder.set(copy, Adder::slot, 1);
   adder.set(adder.kernel, Adder::first, 500);
   adder.start(adder.kernel);
@@ -150,13 +139,7 @@ void clone_kernel(Rig& rig) {
 }
 
 void add_types(Catalog& catalog) {
-  catalog.add({.id = "args.narrow",
-               .summary = "chars and shorts arrive with their value and sign",
-               .spec = spec::api("clSetKernelArg"),
-               .advice = "Pass them as int.",
-               .kernel = shared_kernel("widen")},
-              widen);
-  const auto add = [&](const std::string& type, void (*body)(Rig&),
+  const auto add = [&](const std::string& type, void (*body)(Fixture&),
                        std::vector<Need> claimed = {}) {
     claimed.push_back(needs::opencl_c(1, 1));
     catalog.add({.id = "args.vector." + type,
@@ -190,7 +173,7 @@ void add_types(Catalog& catalog) {
 }
 
 void add_lifetimes(Catalog& catalog) {
-  const auto add = [&](ProbeInfo info, void (*body)(Rig&)) {
+  const auto add = [&](ProbeInfo info, void (*body)(Fixture&)) {
     if (info.spec.empty()) info.spec = spec::api("clSetKernelArg");
     info.kernel = shared_kernel("add");
     catalog.add(std::move(info), body);

@@ -142,7 +142,7 @@ KernelSpec CallProgram::kernel(std::string name, text::Strings parts) const {
 }
 
 void CallProgram::add(ProbeInfo info, std::vector<Call> calls, const text::Strings& extensions,
-                      const std::function<void(Rig&)>& conclude) {
+                      const std::function<void(Fixture&)>& conclude) {
   info.kernel = kernel(calls.front().kernel_name(), extensions);
   info.kernel.parts.push_back(info.id);
   for (const auto& extension : extensions) {
@@ -157,9 +157,9 @@ void CallProgram::add(ProbeInfo info, std::vector<Call> calls, const text::Strin
     add_once(info.kernel.parts, call.function);
   }
   const auto items = info.deep ? deep_items : usual_items;
-  catalog_.add(std::move(info), [calls = std::move(calls), items, conclude](Rig& rig) {
-    for (const auto& call : calls) check(rig, call, items);
-    if (conclude) conclude(rig);
+  catalog_.add(std::move(info), [calls = std::move(calls), items, conclude](Fixture& test) {
+    for (const auto& call : calls) check(test, call, items);
+    if (conclude) conclude(test);
   });
 }
 

@@ -44,7 +44,7 @@ Call c11_call(const std::string& function, Effect effect, const CellType& type,
               const std::string& space, const Ordering& ordering = {});
 
 // Checks what the call returns and leaves, alone and under contention among about `items`.
-void check(Rig& rig, const Call& call, std::size_t items);
+void check(Fixture& test, const Call& call, std::size_t items);
 
 void add_once(text::Strings& list, const std::string& item);
 
@@ -66,7 +66,7 @@ class CallProgram {
 
   // The probe needs the extensions, and its kernel enables them. `conclude` runs if all is well.
   void add(ProbeInfo info, std::vector<Call> calls, const text::Strings& extensions = {},
-           const std::function<void(Rig&)>& conclude = nullptr);
+           const std::function<void(Fixture&)>& conclude = nullptr);
 
  private:
   struct Contents;

@@ -47,12 +47,12 @@ Values varied_operands(const Call& call, std::size_t count) {
 
 class CallTester {
  public:
-  CallTester(Rig& rig, const Call& call)
-      : rig_(rig),
+  CallTester(Fixture& test, const Call& call)
+      : test_(test),
         call_(call),
         type_(call.type),
-        kernel_(rig.kernel(call.kernel_name())),
-        group_(std::min(rig.group_limit(kernel_), largest_group)) {}
+        kernel_(test.kernel(call.kernel_name())),
+        group_(std::min(test.group_limit(kernel_), largest_group)) {}
 
   // Every pair of edge values, each in a cell of its own.
   void alone() {
@@ -103,7 +103,7 @@ class CallTester {
     const auto predicted = simulate(in);
     expect(out.cells, predicted.cells, "the value left by " + what);
     if (call_.returns_old) {
-      rig_.sort(out.returned);
+      test_.sort(out.returned);
       expect(out.returned, sorted(predicted.returned), "the sorted results of " + what);
     }
 
@@ -113,18 +113,18 @@ class CallTester {
   }
 
   Memory buffer(const Values& values) {
-    return rig_.guarded_buffer(type_.element, values.size(), type_.bytes(values));
+    return test_.guarded_buffer(type_.element, values.size(), type_.bytes(values));
   }
 
   Outputs launch(const Inputs& in) {
     const auto items = in.operands.size();
     const auto cells = buffer(in.cells);
-    const auto returned = rig_.guarded_buffer(type_.element, items, {});
-    rig_.run(kernel_, {.global = items, .local = group_},
-             {cells, buffer(in.operands), buffer(in.comparands), returned,
-              static_cast<cl_uint>(in.sharers()), cl_int{call_.choice}});
-    return {rig_.read_guarded(cells, type_.element, in.cells.size()),
-            rig_.read_guarded(returned, type_.element, items)};
+    const auto returned = test_.guarded_buffer(type_.element, items, {});
+    test_.run(kernel_, {.global = items, .local = group_},
+              {cells, buffer(in.operands), buffer(in.comparands), returned,
+               static_cast<cl_uint>(in.sharers()), cl_int{call_.choice}});
+    return {test_.read_guarded(cells, type_.element, in.cells.size()),
+            test_.read_guarded(returned, type_.element, items)};
   }
 
   Prediction simulate(const Inputs& in) const {
@@ -147,7 +147,7 @@ class CallTester {
 
   void expect(const Span& actual, const Values& expected, const Subject& subject) {
     const auto bytes = type_.bytes(expected);
-    rig_.expect_bounds(actual, {{bytes, bytes}}, subject);
+    test_.expect_bounds(actual, {{bytes, bytes}}, subject);
   }
 
   // "a call with 1 on a cell of 5".
@@ -163,7 +163,7 @@ class CallTester {
                         text::join(shown, " and "), describe_element(in.cells[i], type_.element));
   }
 
-  Rig& rig_;
+  Fixture& test_;
   const Call& call_;
   const CellType& type_;
   Kernel kernel_;
@@ -172,15 +172,15 @@ class CallTester {
 
 }  // namespace
 
-void check(Rig& rig, const Call& call, std::size_t items) {
-  rig.in_case(text::format("{} on a {} {}", call.function, call.space, call.type.name), [&] {
-    CallTester tester(rig, call);
-    rig.in_case("uncontended", [&] { tester.alone(); });
+void check(Fixture& test, const Call& call, std::size_t items) {
+  test.in_case(text::format("{} on a {} {}", call.function, call.space, call.type.name), [&] {
+    CallTester tester(test, call);
+    test.in_case("uncontended", [&] { tester.alone(); });
     if (call.effect == Effect::load_then_store) return;
-    rig.in_case("within a group", [&] { tester.within_groups(items); });
+    test.in_case("within a group", [&] { tester.within_groups(items); });
     if (call.space == "local" || call.across_groups == AcrossGroups::undefined) return;
-    rig.in_case("across groups", [&] {
-      if (call.across_groups == AcrossGroups::customary) rig.judge_as(Severity::hazard);
+    test.in_case("across groups", [&] {
+      if (call.across_groups == AcrossGroups::customary) test.judge_as(Severity::hazard);
       tester.across_groups(items);
     });
   });

@@ -36,9 +36,9 @@ std::string id_of(const char* name, const CellType& type, const std::string& spa
 }
 
 // The ways are added from worst to best, and the last probe to state a fact has the last word.
-std::function<void(Rig&)> states_way_to_add(const char* way, const Call& call) {
+std::function<void(Fixture&)> states_way_to_add(const char* way, const Call& call) {
   if (call.type.name != "float" || call.space != "global") return nullptr;
-  return [way](Rig& rig) { rig.fact("float_atomic_add", way); };
+  return [way](Fixture& test) { test.fact("float_atomic_add", way); };
 }
 
 Call recipe_call(const char* means, const CellType& type, const std::string& space) {
@@ -191,10 +191,10 @@ void add_native_extremes(Catalog& catalog, const std::vector<Precision>& precisi
   program.add(std::move(info), calls);
 }
 
-void refuse_float_increment(Rig& rig) {
-  rig.build(rig.source(), "-D CELL=uint");
-  const auto status = rig.try_build(rig.program_from(rig.source()), "-D CELL=float");
-  rig.expect_refused(status, "atom_inc on a float*");
+void refuse_float_increment(Fixture& test) {
+  test.build(test.source(), "-D CELL=uint");
+  const auto status = test.try_build(test.program_from(test.source()), "-D CELL=float");
+  test.expect_refused(status, "atom_inc on a float*");
 }
 
 }  // namespace

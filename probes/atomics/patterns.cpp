@@ -13,129 +13,130 @@ constexpr const char* second_kernel_advice =
 
 // The probe's kernel, and the size of its groups.
 struct Launcher {
-  explicit Launcher(Rig& on)
-      : rig(on), kernel(on.kernel()), size(std::min(on.group_limit(kernel), largest_group)) {}
+  explicit Launcher(Fixture& on)
+      : test(on), kernel(on.kernel()), size(std::min(on.group_limit(kernel), largest_group)) {}
 
   void run(const std::vector<Argument>& arguments, std::size_t groups = 1) const {
-    rig.run(kernel, {.global = groups * size, .local = size}, arguments);
+    test.run(kernel, {.global = groups * size, .local = size}, arguments);
   }
 
-  Rig& rig;
+  Fixture& test;
   Kernel kernel;
   std::size_t size;
 };
 
-void expect_tickets(Rig& rig, const Host<cl_uint>& tickets, std::size_t first, const char* what) {
-  rig.sort(tickets);
-  rig.expect_equal(tickets, ramp<cl_uint>(tickets.size(), static_cast<cl_uint>(first)), what);
+void expect_tickets(Fixture& test, const Host<cl_uint>& tickets, std::size_t first,
+                    const char* what) {
+  test.sort(tickets);
+  test.expect_equal(tickets, ramp<cl_uint>(tickets.size(), static_cast<cl_uint>(first)), what);
 }
 
-void take_tickets(Rig& rig, std::size_t launches) {
-  const Launcher launcher(rig);
-  const auto counter = rig.buffer<cl_uint>({first_ticket});
+void take_tickets(Fixture& test, std::size_t launches) {
+  const Launcher launcher(test);
+  const auto counter = test.buffer<cl_uint>({first_ticket});
   for (std::size_t i = 0; i < launches; ++i) {
-    const auto tickets = rig.output<cl_uint>(launcher.size);
+    const auto tickets = test.output<cl_uint>(launcher.size);
     launcher.run({counter, tickets});
-    expect_tickets(rig, rig.read(tickets), first_ticket + i * launcher.size,
+    expect_tickets(test, test.read(tickets), first_ticket + i * launcher.size,
                    "the sorted results of incrementing a counter");
   }
-  rig.expect_all(rig.read(counter), static_cast<cl_uint>(first_ticket + launches * launcher.size),
-                 "the counter");
+  test.expect_all(test.read(counter), static_cast<cl_uint>(first_ticket + launches * launcher.size),
+                  "the counter");
 }
 
-void count_up(Rig& rig, std::size_t groups, cl_uint rounds, int launches) {
-  const Launcher launcher(rig);
+void count_up(Fixture& test, std::size_t groups, cl_uint rounds, int launches) {
+  const Launcher launcher(test);
   const auto increments = static_cast<cl_uint>(groups * launcher.size * rounds);
   for (int i = 0; i < launches; ++i) {
-    const auto counter = rig.buffer<cl_uint>({0});
+    const auto counter = test.buffer<cl_uint>({0});
     launcher.run({counter, rounds}, groups);
-    rig.expect_all(rig.read(counter), increments,
-                   text::format("a counter that {} groups increment", groups));
+    test.expect_all(test.read(counter), increments,
+                    text::format("a counter that {} groups increment", groups));
   }
 }
 
-void swap_with_last(Rig& rig) {
-  const Launcher launcher(rig);
-  const auto values = rig.buffer(ramp<cl_uint>(launcher.size + 1, first_ticket));
+void swap_with_last(Fixture& test) {
+  const Launcher launcher(test);
+  const auto values = test.buffer(ramp<cl_uint>(launcher.size + 1, first_ticket));
   launcher.run({values});
-  const auto swapped = rig.read(values);
-  rig.expect_between(swapped.slice(launcher.size, 1), first_ticket,
-                     static_cast<cl_uint>(first_ticket + launcher.size - 1), "the shared cell");
-  expect_tickets(rig, swapped, first_ticket, "the sorted values after the exchanges");
+  const auto swapped = test.read(values);
+  test.expect_between(swapped.slice(launcher.size, 1), first_ticket,
+                      static_cast<cl_uint>(first_ticket + launcher.size - 1), "the shared cell");
+  expect_tickets(test, swapped, first_ticket, "the sorted values after the exchanges");
 }
 
-void reserve(Rig& rig) {
-  const Launcher launcher(rig);
+void reserve(Fixture& test) {
+  const Launcher launcher(test);
   const auto wanted =
       tabulate<cl_uint>(launcher.size, [](std::size_t i) { return (i * 3 + 2) % 5; });
   std::vector<cl_uint> expected;
   for (cl_uint i = 0; i < wanted.size(); ++i) expected.insert(expected.end(), wanted[i], i);
   const auto capacity = static_cast<cl_uint>(expected.size());
-  const auto used = rig.buffer<cl_uint>({0});
-  const auto owners = rig.output<cl_uint>(capacity);
-  launcher.run({used, rig.buffer(wanted), owners, capacity});
-  rig.expect_all(rig.read(used), capacity, "the number of slots reserved");
-  const auto found = rig.read(owners);
-  rig.sort(found);
-  rig.expect_equal(found, expected, "the sorted owners of the slots");
+  const auto used = test.buffer<cl_uint>({0});
+  const auto owners = test.output<cl_uint>(capacity);
+  launcher.run({used, test.buffer(wanted), owners, capacity});
+  test.expect_all(test.read(used), capacity, "the number of slots reserved");
+  const auto found = test.read(owners);
+  test.sort(found);
+  test.expect_equal(found, expected, "the sorted owners of the slots");
 }
 
-void histogram(Rig& rig) {
+void histogram(Fixture& test) {
   const auto samples = scattered<cl_uint>(1000);
   std::vector<cl_uint> expected(16);
   for (const auto sample : samples) ++expected[sample >> 28U];
-  const auto totals = rig.output<cl_uint>(expected.size());
-  Launcher(rig).run({rig.buffer(samples), totals, static_cast<cl_uint>(samples.size())});
-  rig.expect_equal(rig.read(totals), expected, "the histogram's bin");
+  const auto totals = test.output<cl_uint>(expected.size());
+  Launcher(test).run({test.buffer(samples), totals, static_cast<cl_uint>(samples.size())});
+  test.expect_equal(test.read(totals), expected, "the histogram's bin");
 }
 
-void last_sums_up(Rig& rig, cl_int choice, std::size_t groups) {
-  const Launcher launcher(rig);
+void last_sums_up(Fixture& test, std::size_t groups) {
+  const Launcher launcher(test);
   const auto terms = scattered<cl_uint>(groups * launcher.size);
-  const auto sum = rig.output<cl_uint>(1);
-  launcher.run(
-      {rig.buffer<cl_uint>({0}), rig.buffer(terms), rig.output<cl_uint>(terms.size()), sum, choice},
-      groups);
-  rig.expect_all(rig.read(sum), std::accumulate(terms.begin(), terms.end(), cl_uint{0}),
-                 "the sum of what the last work-item to arrive sees");
+  const auto sum = test.output<cl_uint>(1);
+  launcher.run({test.buffer<cl_uint>({0}), test.buffer(terms), test.output<cl_uint>(terms.size()),
+                sum, test.choice()},
+               groups);
+  test.expect_all(test.read(sum), std::accumulate(terms.begin(), terms.end(), cl_uint{0}),
+                  "the sum of what the last work-item to arrive sees");
 }
 
-void count_from(Rig& rig, const std::vector<const char*>& counters) {
-  const Launcher launcher(rig);
-  const auto tickets = rig.output<cl_uint>(counters.size() * launcher.size);
+void count_from(Fixture& test, const std::vector<const char*>& counters) {
+  const Launcher launcher(test);
+  const auto tickets = test.output<cl_uint>(counters.size() * launcher.size);
   launcher.run({tickets, first_ticket});
-  const auto all = rig.read(tickets);
+  const auto all = test.read(tickets);
   for (std::size_t i = 0; i < counters.size(); ++i) {
-    expect_tickets(rig, all.slice(i * launcher.size, launcher.size), first_ticket, counters[i]);
+    expect_tickets(test, all.slice(i * launcher.size, launcher.size), first_ticket, counters[i]);
   }
 }
 
-void contend_for_flag(Rig& rig, cl_int choice) {
-  const Launcher launcher(rig);
-  const auto was_set = rig.output<cl_uint>(2 * launcher.size);
-  launcher.run({rig.buffer<cl_uint>({1}), was_set, choice});
-  const auto answers = rig.read(was_set);
+void contend_for_flag(Fixture& test) {
+  const Launcher launcher(test);
+  const auto was_set = test.output<cl_uint>(2 * launcher.size);
+  launcher.run({test.buffer<cl_uint>({1}), was_set, test.choice()});
+  const auto answers = test.read(was_set);
   const auto one_winner = tabulate<cl_uint>(launcher.size, [](std::size_t i) { return i > 0; });
   for (const std::size_t first : {std::size_t{0}, launcher.size}) {
     const auto turn = answers.slice(first, launcher.size);
-    rig.sort(turn);
-    rig.expect_equal(turn, one_winner, "the sorted results of atomic_flag_test_and_set");
+    test.sort(turn);
+    test.expect_equal(turn, one_winner, "the sorted results of atomic_flag_test_and_set");
   }
 }
 
-void try_to_swap(Rig& rig, cl_int choice) {
-  const Launcher launcher(rig);
+void try_to_swap(Fixture& test, cl_int choice) {
+  const Launcher launcher(test);
   const auto held = ramp<cl_uint>(launcher.size, first_ticket);
   for (const bool matches : {true, false}) {
-    rig.in_case(matches ? "with the right expectation" : "with a wrong expectation", [&] {
-      const auto cells = rig.buffer(held);
-      const auto expected = rig.buffer(matches ? held : ramp<cl_uint>(launcher.size));
-      const auto swapped = rig.output<cl_uint>(launcher.size);
+    test.in_case(matches ? "with the right expectation" : "with a wrong expectation", [&] {
+      const auto cells = test.buffer(held);
+      const auto expected = test.buffer(matches ? held : ramp<cl_uint>(launcher.size));
+      const auto swapped = test.output<cl_uint>(launcher.size);
       launcher.run({cells, expected, swapped, choice});
-      rig.expect_all(rig.read(swapped), matches ? 1 : 0, "the result of the compare-exchange");
-      rig.expect_equal(rig.read(expected), held, "the expectation afterwards");
-      rig.expect_equal(rig.read(cells), matches ? ramp<cl_uint>(launcher.size, 0, 0) : held,
-                       "the cell");
+      test.expect_all(test.read(swapped), matches ? 1 : 0, "the result of the compare-exchange");
+      test.expect_equal(test.read(expected), held, "the expectation afterwards");
+      test.expect_equal(test.read(cells), matches ? ramp<cl_uint>(launcher.size, 0, 0) : held,
+                        "the cell");
     });
   }
 }
@@ -147,10 +148,10 @@ void add_counters(Catalog& catalog, const Programs& programs) {
                .advice = "Read the counter after each launch, and write it back before the next.",
                .after = {"atomics.counter"},
                .kernel = programs.legacy.kernel("take_ticket")},
-              [](Rig& rig) { take_tickets(rig, 10); });
+              [](Fixture& test) { take_tickets(test, 10); });
   for (const bool deep : {false, true}) {
-    const auto body = [deep](Rig& rig) {
-      deep ? count_up(rig, 64, 64, 8) : count_up(rig, 16, 16, 2);
+    const auto body = [deep](Fixture& test) {
+      deep ? count_up(test, 64, 64, 8) : count_up(test, 16, 16, 2);
     };
     const std::string how_long = deep ? ", over millions of increments" : "";
     catalog.add({.id = deep ? "atomics.across-groups.long" : "atomics.across-groups",
@@ -204,8 +205,8 @@ void add_legacy_patterns(Catalog& catalog, const Programs& programs) {
 }
 
 void add_fences(Catalog& catalog, const Programs& programs) {
-  const auto add = [&](const char* section, cl_int choice, std::size_t groups, const char* means,
-                       bool is_c11, std::vector<Need> claimed) {
+  const auto add = [&](const char* section, std::size_t groups, const char* means, bool is_c11,
+                       std::vector<Need> claimed) {
     catalog.add(
         {.id = std::string("atomics.fence.") + section,
          .summary = text::format("stores are published by {}", means),
@@ -214,7 +215,7 @@ void add_fences(Catalog& catalog, const Programs& programs) {
          .needs = std::move(claimed),
          .after = {is_c11 ? "atomics.add.c11" : "atomics.exchange"},
          .kernel = (is_c11 ? programs.c11 : programs.legacy).kernel("last_sums_up", {section})},
-        [=](Rig& rig) { last_sums_up(rig, choice, groups); });
+        [=](Fixture& test) { last_sums_up(test, groups); });
   };
   // OpenCL 2.x has every kind of fence, and no query for them.
   const auto fences = [](const char* flag) -> Need {
@@ -224,16 +225,15 @@ void add_fences(Catalog& catalog, const Programs& programs) {
             }};
   };
   const auto device_scope = needs::feature("__opencl_c_atomic_scope_device");
-  add("full", 0, 1, "mem_fence", false, {});
-  add("read-write", 1, 1, "write_mem_fence and read_mem_fence", false, {});
-  add("work-group", 0, 1, "release and acquire fences within a group", true,
-      {needs::opencl_c(2, 0)});
-  add("device", 1, 16, "fences at device scope, across groups", true,
+  add("full", 1, "mem_fence", false, {});
+  add("read-write", 1, "write_mem_fence and read_mem_fence", false, {});
+  add("work-group", 1, "release and acquire fences within a group", true, {needs::opencl_c(2, 0)});
+  add("device", 16, "fences at device scope, across groups", true,
       {device_scope, fences("CL_DEVICE_ATOMIC_SCOPE_DEVICE")});
-  add("seq-cst", 2, 1, "sequentially consistent fences", true,
+  add("seq-cst", 1, "sequentially consistent fences", true,
       {needs::feature("__opencl_c_atomic_order_seq_cst"),
        fences("CL_DEVICE_ATOMIC_ORDER_SEQ_CST")});
-  add("by-order", 3, 16, "an acquire-release operation alone, across groups", true,
+  add("by-order", 16, "an acquire-release operation alone, across groups", true,
       {device_scope, needs::feature("__opencl_c_atomic_order_acq_rel")});
 }
 
@@ -246,7 +246,7 @@ void add_c11_objects(Catalog& catalog, const Programs& programs) {
                .needs = {has_c11},
                .after = {"atomics.add.c11"},
                .kernel = programs.c11.kernel("count_from")},
-              [](Rig& rig) { count_from(rig, {"the sorted values of the counter"}); });
+              [](Fixture& test) { count_from(test, {"the sorted values of the counter"}); });
   catalog.add({.id = "atomics.pointer-sized",
                .summary = "an atomic_size_t and an atomic_uintptr_t can be added to",
                .spec = spec::c("atomic-integer-and-floating-point-types"),
@@ -255,9 +255,9 @@ void add_c11_objects(Catalog& catalog, const Programs& programs) {
                          needs::extension("cl_khr_int64_extended_atomics")},
                .after = {"atomics.init", "atomics.add.c11-64"},
                .kernel = programs.c11.kernel("count_in_pointer_sizes")},
-              [](Rig& rig) {
-                count_from(rig, {"the sorted values of the atomic_size_t",
-                                 "the sorted values of the atomic_uintptr_t"});
+              [](Fixture& test) {
+                count_from(test, {"the sorted values of the atomic_size_t",
+                                  "the sorted values of the atomic_uintptr_t"});
               });
   catalog.add(
       {.id = "atomics.expected-value",
@@ -267,11 +267,10 @@ void add_c11_objects(Catalog& catalog, const Programs& programs) {
        .needs = {has_c11},
        .after = {"atomics.compare-exchange.c11"},
        .kernel = programs.c11.kernel("try_to_swap", {"expected-private"})},
-      [](Rig& rig) { try_to_swap(rig, 0); });
+      [](Fixture& test) { try_to_swap(test, test.choice()); });
   // In a program of its own, as it fails to build on common drivers.
-  const Source elsewhere(
-      "atomics/expected-elsewhere",
-      [part = programs.c11.kernel("try_to_swap", {"expected-elsewhere"})] { return part.text(); });
+  auto elsewhere = programs.c11.kernel("try_to_swap", {"expected-local", "expected-global"});
+  elsewhere.source = Source::joined("atomics/expected-elsewhere", {elsewhere.source});
   catalog.add(
       {.id = "atomics.expected-value.not-private",
        .summary = "a compare-exchange's expected value may lie in local or global memory",
@@ -279,12 +278,13 @@ void add_c11_objects(Catalog& catalog, const Programs& programs) {
        .advice = "Keep the expected value of atomic_compare_exchange in a private variable.",
        .needs = {has_c11},
        .after = {"atomics.expected-value"},
-       .kernel = {.source = elsewhere, .name = "try_to_swap", .newest_standard = true}},
-      [](Rig& rig) {
-        rig.in_case("in local memory", [&] { try_to_swap(rig, 1); });
-        rig.in_case("in global memory", [&] { try_to_swap(rig, 2); });
+       .kernel = elsewhere},
+      [](Fixture& test) {
+        test.in_case("in local memory", [&] { try_to_swap(test, test.choice("expected-local")); });
+        test.in_case("in global memory",
+                     [&] { try_to_swap(test, test.choice("expected-global")); });
       });
-  for (cl_int choice = 0; const auto& space : text::Strings{"global", "local"}) {
+  for (const auto& space : text::Strings{"global", "local"}) {
     catalog.add({.id = "atomics.flag." + space,
                  .summary = "one work-item wins an atomic_flag in " + space +
                             " memory each time that it is cleared",
@@ -293,8 +293,7 @@ void add_c11_objects(Catalog& catalog, const Programs& programs) {
                  .needs = {has_c11},
                  .after = {"atomics.exchange.c11"},
                  .kernel = programs.c11.kernel("contend_for_flag", {space})},
-                [choice](Rig& rig) { contend_for_flag(rig, choice); });
-    ++choice;
+                contend_for_flag);
   }
 }
 
@@ -313,7 +312,7 @@ text::Strings names(const text::Strings& prefixes, const char* stems,
 }  // namespace
 
 void add_controls(Catalog& catalog, const Programs& programs) {
-  const auto once = [](Rig& rig) { take_tickets(rig, 1); };
+  const auto once = [](Fixture& test) { take_tickets(test, 1); };
   catalog.add({.id = "atomics.counter",
                .summary = "atomic_inc hands each work-item of a group a number of its own",
                .spec = spec::c("atomic-legacy"),

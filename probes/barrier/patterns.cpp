@@ -10,10 +10,11 @@ namespace {
 
 // A little more than the device runs in lockstep, and no multiple of it. Larger groups take longer
 // to compile on drivers that unroll them.
-std::size_t usual_size(Rig& rig, const Kernel& kernel) {
-  if (rig.claims().api_version() < version(1, 1)) return 64;
-  const auto lockstep = rig.query<std::size_t>(cl::GetKernelWorkGroupInfo, kernel, rig.device(),
-                                               NAMED(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE));
+std::size_t usual_size(Fixture& test, const Kernel& kernel) {
+  if (test.claims().api_version() < version(1, 1)) return 64;
+  const auto lockstep =
+      test.query<std::size_t>(cl::GetKernelWorkGroupInfo, kernel, test.device(),
+                              NAMED(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE));
   return std::clamp<std::size_t>(lockstep[0], 8, 64) / 4 * 5;
 }
 
@@ -29,25 +30,25 @@ std::vector<cl_uint> modelled(const Pattern& pattern, const std::vector<cl_uint>
   return all;
 }
 
-void check_pattern(Rig& rig, const Kernel& kernel, const Pattern& pattern,
+void check_pattern(Fixture& test, const Kernel& kernel, const Pattern& pattern,
                    const std::vector<std::size_t>& sizes, std::size_t groups) {
   constexpr std::size_t widest_load = 16;
-  const auto limit = rig.group_limit(kernel);
+  const auto limit = test.group_limit(kernel);
   for (const auto wanted : sizes) {
     const auto size = std::min(wanted, limit);
     if (size == 1 && pattern.company == Company::several) {
-      if (limit == 1) Rig::skip("the driver claims only groups of one for this kernel");
+      if (limit == 1) Fixture::skip("the driver claims only groups of one for this kernel");
       continue;
     }
     const auto in = pattern_inputs(groups * size + (pattern.ragged ? size / 3 : 0));
     for (const cl_uint n : {0, 1, 2, 3, 5}) {
-      rig.in_case(text::format("groups of {}, n = {}", size, n), [&] {
-        const auto out = rig.output<cl_uint>(in.size());
-        const auto padded = rig.buffer(pattern_inputs(std::max(in.size(), widest_load)));
-        rig.run(kernel, {.global = in.size(), .local = size},
-                {out, padded, Local{size * sizeof(cl_uint)}, n});
-        rig.expect_equal(rig.read(out), modelled(pattern, in, size, n),
-                         [](std::size_t i) { return text::format("work-item {}", i); });
+      test.in_case(text::format("groups of {}, n = {}", size, n), [&] {
+        const auto out = test.output<cl_uint>(in.size());
+        const auto padded = test.buffer(pattern_inputs(std::max(in.size(), widest_load)));
+        test.run(kernel, {.global = in.size(), .local = size},
+                 {out, padded, Local{size * sizeof(cl_uint)}, n});
+        test.expect_equal(test.read(out), modelled(pattern, in, size, n),
+                          [](std::size_t i) { return text::format("work-item {}", i); });
       });
     }
   }
@@ -93,10 +94,10 @@ void add_patterns(Catalog& catalog, const Source& source, const std::string& adv
                    .needs = pattern.needs,
                    .after = pattern.after,
                    .kernel = {whole, pattern.kernel, pattern.parts, "", pattern.newest_standard}};
-    catalog.add(info, [=](Rig& rig) {
-      const auto kernel = rig.kernel();
-      check_pattern(rig, kernel, pattern,
-                    {pattern.company == Company::alone ? 1 : usual_size(rig, kernel)}, 3);
+    catalog.add(info, [=](Fixture& test) {
+      const auto kernel = test.kernel();
+      check_pattern(test, kernel, pattern,
+                    {pattern.company == Company::alone ? 1 : usual_size(test, kernel)}, 3);
     });
     if (pattern.company == Company::alone) continue;
 
@@ -104,8 +105,8 @@ void add_patterns(Catalog& catalog, const Source& source, const std::string& adv
     info.id += ".sizes";
     info.summary += ", in many groups of several sizes";
     info.deep = true;
-    catalog.add(info, [=](Rig& rig) {
-      check_pattern(rig, rig.kernel(), pattern, {1, 2, 7, 33, 64}, 32);
+    catalog.add(info, [=](Fixture& test) {
+      check_pattern(test, test.kernel(), pattern, {1, 2, 7, 33, 64}, 32);
     });
   }
 }

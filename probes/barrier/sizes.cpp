@@ -12,12 +12,12 @@ namespace {
 KernelSpec sizes_kernel(const char* name) { return {kernels::barrier::sizes, name}; }
 
 // The kernels need a word of local memory for each work-item.
-std::size_t words_of_local_memory(const Rig& rig) {
-  return rig.claims().number("CL_DEVICE_LOCAL_MEM_SIZE") / sizeof(cl_uint);
+std::size_t words_of_local_memory(const Fixture& test) {
+  return test.claims().number("CL_DEVICE_LOCAL_MEM_SIZE") / sizeof(cl_uint);
 }
 
-std::size_t claimed_line(Rig& rig, const Kernel& kernel) {
-  return std::clamp<std::size_t>(words_of_local_memory(rig), 1, rig.group_limit(kernel));
+std::size_t claimed_line(Fixture& test, const Kernel& kernel) {
+  return std::clamp<std::size_t>(words_of_local_memory(test), 1, test.group_limit(kernel));
 }
 
 std::vector<Argument> mirror_arguments(const Memory& out, const Extent& group) {
@@ -27,88 +27,90 @@ std::vector<Argument> mirror_arguments(const Memory& out, const Extent& group) {
   return arguments;
 }
 
-Launcher mirroring(Rig& rig, const Kernel& kernel) {
-  return counting_up(rig, kernel, mirror_arguments);
+Launcher mirroring(Fixture& test, const Kernel& kernel) {
+  return counting_up(test, kernel, mirror_arguments);
 }
 
-void mirror_plainly(Rig& rig) {
+void mirror_plainly(Fixture& test) {
   constexpr std::size_t few = 3;
-  const auto kernel = rig.kernel();
+  const auto kernel = test.kernel();
   const auto size =
-      accepted_size(rig, kernel, few, mirror_arguments(rig.output<cl_uint>(few), few));
-  expect_works(rig, mirroring(rig, kernel), size);
+      accepted_size(test, kernel, few, mirror_arguments(test.output<cl_uint>(few), few));
+  expect_works(test, mirroring(test, kernel), size);
 }
 
-void survey_with_barrier(Rig& rig, bool every_size) {
-  const auto kernel = rig.kernel();
-  survey_sizes(rig, kernel, mirroring(rig, kernel),
-               {claimed_line(rig, kernel), every_size, "max_group_size_with_barrier",
+void survey_with_barrier(Fixture& test, bool every_size) {
+  const auto kernel = test.kernel();
+  survey_sizes(test, kernel, mirroring(test, kernel),
+               {claimed_line(test, kernel), every_size, "max_group_size_with_barrier",
                 "barrier_group_sizes"});
 }
 
 // `launched` is the largest group that was seen to work.
-void expect_claim_met(Rig& rig, const Kernel& kernel, const Extent& claimed,
+void expect_claim_met(Fixture& test, const Kernel& kernel, const Extent& claimed,
                       const Extent& launched) {
-  rig.observe(sizes_side_by_side(rig, kernel, launched));
-  expect_works(rig, mirroring(rig, kernel), claimed,
-               launched.sizes == claimed.sizes ? "" : explain_refusal(rig, kernel, launched));
+  test.observe(sizes_side_by_side(test, kernel, launched));
+  expect_works(test, mirroring(test, kernel), claimed,
+               launched.sizes == claimed.sizes ? "" : explain_refusal(test, kernel, launched));
 }
 
-void find_largest_tile(Rig& rig, std::size_t dimensions) {
-  const auto kernel = rig.kernel();
-  const auto claimed = largest_tile(rig, kernel, dimensions, words_of_local_memory(rig));
-  expect_claim_met(rig, kernel, claimed, largest_that_works(claimed, [&](const Extent& tile) {
-                     return works(rig, mirroring(rig, kernel), tile);
+void find_largest_tile(Fixture& test, std::size_t dimensions) {
+  const auto kernel = test.kernel();
+  const auto claimed = largest_tile(test, kernel, dimensions, words_of_local_memory(test));
+  expect_claim_met(test, kernel, claimed, largest_that_works(claimed, [&](const Extent& tile) {
+                     return works(test, mirroring(test, kernel), tile);
                    }));
 }
 
-void find_largest_required(Rig& rig) {
+void find_largest_required(Fixture& test) {
   const auto requiring = [&](const Extent& group) {
     const auto source = Source(kernels::barrier::sizes).replacing({{"REQUIRED", group.text()}});
-    return rig.kernel(rig.build(source.with_parts({"mirror_required"})), "mirror_required");
+    return test.kernel(test.build(source.with_parts({"mirror_required"})), "mirror_required");
   };
-  Extent claimed = claimed_line(rig, rig.kernel());
+  Extent claimed = claimed_line(test, test.kernel());
   auto kernel = requiring(claimed);
-  while (!rig.fits(kernel, claimed)) {
-    claimed = rig.group_limit(kernel);
+  while (!test.fits(kernel, claimed)) {
+    claimed = test.group_limit(kernel);
     kernel = requiring(claimed);
   }
-  expect_claim_met(rig, kernel, claimed, largest_that_works(claimed, [&](const Extent& group) {
+  expect_claim_met(test, kernel, claimed, largest_that_works(claimed, [&](const Extent& group) {
                      const bool is_built = group.sizes == claimed.sizes;
-                     return works(rig, mirroring(rig, is_built ? kernel : requiring(group)), group);
+                     return works(test, mirroring(test, is_built ? kernel : requiring(group)),
+                                  group);
                    }));
 }
 
-void mirror_in_shape(Rig& rig, const Extent& group) {
-  const auto kernel = rig.kernel();
-  if (!rig.fits(kernel, group)) Rig::skip("the driver does not claim groups of " + group.text());
-  expect_works(rig, mirroring(rig, kernel), group);
+void mirror_in_shape(Fixture& test, const Extent& group) {
+  const auto kernel = test.kernel();
+  if (!test.fits(kernel, group))
+    Fixture::skip("the driver does not claim groups of " + group.text());
+  expect_works(test, mirroring(test, kernel), group);
 }
 
 // Enough groups to keep every compute unit busy with several.
-void mirror_in_many_groups(Rig& rig) {
-  const auto kernel = rig.kernel();
-  const auto group = group_or_one(rig, kernel, 32);
+void mirror_in_many_groups(Fixture& test) {
+  const auto kernel = test.kernel();
+  const auto group = group_or_one(test, kernel, 32);
   const auto range = groups_of(group, 500);
-  const auto out = rig.output<cl_uint>(range.global.items());
-  rig.run(kernel, range, mirror_arguments(out, group));
-  rig.expect_equal(rig.read(out), ramp<cl_uint>(out.count), "work-item");
+  const auto out = test.output<cl_uint>(range.global.items());
+  test.run(kernel, range, mirror_arguments(out, group));
+  test.expect_equal(test.read(out), ramp<cl_uint>(out.count), "work-item");
 }
 
 using MatrixModel = cl_uint (*)(const std::vector<cl_uint>& in, std::size_t row,
                                 std::size_t column);
 constexpr std::size_t matrix_side = 12;
 
-void tile_matrix(Rig& rig, MatrixModel model) {
-  const auto kernel = rig.kernel();
+void tile_matrix(Fixture& test, MatrixModel model) {
+  const auto kernel = test.kernel();
   const auto tile =
-      group_or_one(rig, kernel, rig.fits(kernel, {6, 6}) ? Extent(6, 6) : Extent(2, 2));
+      group_or_one(test, kernel, test.fits(kernel, {6, 6}) ? Extent(6, 6) : Extent(2, 2));
   const auto in = scattered<cl_uint>(matrix_side * matrix_side);
-  const auto out = rig.output<cl_uint>(in.size());
-  rig.run(kernel, {.global = {matrix_side, matrix_side}, .local = tile},
-          {out, rig.buffer(in), Local{2 * tile.items() * sizeof(cl_uint)}, cl_uint{matrix_side}});
-  rig.expect_equal(
-      rig.read(out),
+  const auto out = test.output<cl_uint>(in.size());
+  test.run(kernel, {.global = {matrix_side, matrix_side}, .local = tile},
+           {out, test.buffer(in), Local{2 * tile.items() * sizeof(cl_uint)}, cl_uint{matrix_side}});
+  test.expect_equal(
+      test.read(out),
       tabulate<cl_uint>(in.size(),
                         [&](auto i) { return model(in, i / matrix_side, i % matrix_side); }),
       [](std::size_t i) {
@@ -118,7 +120,7 @@ void tile_matrix(Rig& rig, MatrixModel model) {
 
 void add_real_limits(Catalog& catalog) {
   const auto add = [&](const std::string& name, const std::string& groups, const char* kernel,
-                       const std::function<void(Rig&)>& body, bool deep = false) {
+                       const std::function<void(Fixture&)>& body, bool deep = false) {
     catalog.add(as_size_control({.id = "barrier.size." + name,
                                  .summary = "a barrier works in " + groups,
                                  .advice = "In kernels with a barrier, keep groups within the size "
@@ -128,19 +130,21 @@ void add_real_limits(Catalog& catalog) {
                 body);
   };
   add("1d", "groups from one work-item to the kernel's limit", "mirror",
-      [](Rig& rig) { survey_with_barrier(rig, false); });
-  add("2d", "the largest 2D tile", "mirror_tile", [](Rig& rig) { find_largest_tile(rig, 2); });
-  add("3d", "the largest 3D tile", "mirror_tile", [](Rig& rig) { find_largest_tile(rig, 3); });
+      [](Fixture& test) { survey_with_barrier(test, false); });
+  add("2d", "the largest 2D tile", "mirror_tile",
+      [](Fixture& test) { find_largest_tile(test, 2); });
+  add("3d", "the largest 3D tile", "mirror_tile",
+      [](Fixture& test) { find_largest_tile(test, 3); });
   add("required", "the largest group, when reqd_work_group_size demands it", "mirror",
       find_largest_required);
   add(
       "every", "groups of every size up to the kernel's limit", "mirror",
-      [](Rig& rig) { survey_with_barrier(rig, true); }, true);
+      [](Fixture& test) { survey_with_barrier(test, true); }, true);
 }
 
 void add_tiles(Catalog& catalog) {
   const auto add = [&](const std::string& name, const std::string& summary, const char* kernel,
-                       const std::function<void(Rig&)>& body) {
+                       const std::function<void(Fixture&)>& body) {
     catalog.add({.id = "barrier.tile." + name,
                  .summary = summary,
                  .spec = spec::c("synchronization-functions"),
@@ -148,27 +152,29 @@ void add_tiles(Catalog& catalog) {
                  .kernel = sizes_kernel(kernel)},
                 body);
   };
-  add("odd", "a barrier works in a 3D tile with odd sides", "mirror_tile", [](Rig& rig) {
-    mirror_in_shape(rig, {3, 3, 3});
+  add("odd", "a barrier works in a 3D tile with odd sides", "mirror_tile", [](Fixture& test) {
+    mirror_in_shape(test, {3, 3, 3});
   });
   add("column", "a barrier works in a group that is one work-item wide", "mirror_tile",
-      [](Rig& rig) {
-        mirror_in_shape(rig, {1, 7});
+      [](Fixture& test) {
+        mirror_in_shape(test, {1, 7});
       });
-  add("transpose", "a matrix can be transposed through local tiles", "transpose", [](Rig& rig) {
-    tile_matrix(rig, [](const std::vector<cl_uint>& in, std::size_t row, std::size_t column) {
-      return in[column * matrix_side + row];
-    });
-  });
-  add("matrix-product", "matrices can be multiplied through local tiles", "square", [](Rig& rig) {
-    tile_matrix(rig, [](const std::vector<cl_uint>& in, std::size_t row, std::size_t column) {
-      cl_uint sum = 0;
-      for (std::size_t k = 0; k < matrix_side; ++k) {
-        sum += in[row * matrix_side + k] * in[k * matrix_side + column];
-      }
-      return sum;
-    });
-  });
+  add("transpose", "a matrix can be transposed through local tiles", "transpose",
+      [](Fixture& test) {
+        tile_matrix(test, [](const std::vector<cl_uint>& in, std::size_t row, std::size_t column) {
+          return in[column * matrix_side + row];
+        });
+      });
+  add("matrix-product", "matrices can be multiplied through local tiles", "square",
+      [](Fixture& test) {
+        tile_matrix(test, [](const std::vector<cl_uint>& in, std::size_t row, std::size_t column) {
+          cl_uint sum = 0;
+          for (std::size_t k = 0; k < matrix_side; ++k) {
+            sum += in[row * matrix_side + k] * in[k * matrix_side + column];
+          }
+          return sum;
+        });
+      });
 }
 
 }  // namespace

@@ -4,17 +4,18 @@
 
 namespace clprobe::probes::binaries {
 
-void expect_binary_type(Rig& rig, const Program& program, Named expected, const std::string& what) {
-  const auto type = rig.query<cl_program_binary_type>(cl::GetProgramBuildInfo, program,
-                                                      rig.device(), NAMED(CL_PROGRAM_BINARY_TYPE));
-  rig.expect_all(type, static_cast<cl_program_binary_type>(expected.value),
-                 text::format("the type of {}, which should be {}", what, expected.name));
+void expect_binary_type(Fixture& test, const Program& program, Named expected,
+                        const std::string& what) {
+  const auto type = test.query<cl_program_binary_type>(
+      cl::GetProgramBuildInfo, program, test.device(), NAMED(CL_PROGRAM_BINARY_TYPE));
+  test.expect_all(type, static_cast<cl_program_binary_type>(expected.value),
+                  text::format("the type of {}, which should be {}", what, expected.name));
 }
 
-Host<std::size_t> binary_size(Rig& rig, const Program& program) {
-  auto size = rig.size_variable();
-  rig.call(cl::GetProgramInfo, program, NAMED(CL_PROGRAM_BINARY_SIZES), sizeof(std::size_t), size,
-           nullptr);
+Host<std::size_t> binary_size(Fixture& test, const Program& program) {
+  auto size = test.size_variable();
+  test.call(cl::GetProgramInfo, program, NAMED(CL_PROGRAM_BINARY_SIZES), sizeof(std::size_t), size,
+            nullptr);
   return size;
 }
 

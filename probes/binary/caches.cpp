@@ -5,34 +5,34 @@
 namespace clprobe::probes::binaries {
 namespace {
 
-void expect_binary_refused(Rig& rig, const Host<unsigned char>& bytes, std::size_t size,
+void expect_binary_refused(Fixture& test, const Host<unsigned char>& bytes, std::size_t size,
                            const std::string& what) {
-  const auto& context = rig.context();
+  const auto& context = test.context();
   const auto created =
-      rig.try_create(cl::CreateProgramWithBinary, context, 1, rig.device(), rig.sizes({size}),
-                     rig.list<const unsigned char*>({bytes}), nullptr);
-  expect_program_refused(rig, created, what);
+      test.try_create(cl::CreateProgramWithBinary, context, 1, test.device(), test.sizes({size}),
+                      test.list<const unsigned char*>({bytes}), nullptr);
+  expect_program_refused(test, created, what);
 }
 
-void foreign_bytes(Rig& rig) {
+void foreign_bytes(Fixture& test) {
   constexpr std::size_t size = 4096;
-  expect_binary_refused(rig, rig.host(scattered<unsigned char>(size), "noise"), size,
+  expect_binary_refused(test, test.host(scattered<unsigned char>(size), "noise"), size,
                         "noise in place of a binary");
 }
 
 // The rest is still there, so that a driver that reads past the length does the same on every run.
 // The source is new, so that no entry that others use can be spoiled in the driver's cache.
-void first_half(Rig& rig) {
-  const auto binary = rig.binary(rig.build(rig.source(), "", Caching::defeated));
-  expect_binary_refused(rig, binary, binary.size() / 2, "the first half of a binary");
+void first_half(Fixture& test) {
+  const auto binary = test.binary(test.build(test.source(), "", Caching::defeated));
+  expect_binary_refused(test, binary, binary.size() / 2, "the first half of a binary");
 }
 
-void header_changes(Rig& rig) {
+void header_changes(Fixture& test) {
   for (const cl_int first : {1, 2}) {
-    rig.scratch_file("changing/first.h", text::format("#define FIRST {}\n", first));
-    rig.scratch_file("changing/folder/second.h", "#define SECOND 0\n");
-    rig.expect_all(reported_by(rig, expect_builds(rig, "-I $SCRATCH/changing")), first * 10,
-                   first == 1 ? "the result" : "the result after a header has changed");
+    test.scratch_file("changing/first.h", text::format("#define FIRST {}\n", first));
+    test.scratch_file("changing/folder/second.h", "#define SECOND 0\n");
+    test.expect_all(reported_by(test, expect_builds(test, "-I $SCRATCH/changing")), first * 10,
+                    first == 1 ? "the result" : "the result after a header has changed");
   }
 }
 

@@ -5,26 +5,26 @@
 namespace clprobe::probes::binaries {
 namespace {
 
-void expect_headers_give(Rig& rig, const std::string& options, const Headers& headers,
+void expect_headers_give(Fixture& test, const std::string& options, const Headers& headers,
                          const char* what) {
   const auto program = linked(
-      rig, {compiled(rig, rig.source(), options, headers, "compiling with embedded headers")},
+      test, {compiled(test, test.source(), options, headers, "compiling with embedded headers")},
       "one object");
-  rig.expect_all(reported_by(rig, program), 12, what);
+  test.expect_all(reported_by(test, program), 12, what);
 }
 
 constexpr std::pair first_header{"first.h", "#define FIRST 1\n"};
 constexpr std::pair second_header{"folder/second.h", "#define SECOND 2\n"};
 
-void embedded_before_folders(Rig& rig) {
-  rig.scratch_file("shadowed/first.h", "#define FIRST 9\n");
-  rig.scratch_file("shadowed/folder/second.h", second_header.second);
-  expect_headers_give(rig, "-I $SCRATCH/shadowed", {first_header},
+void embedded_before_folders(Fixture& test) {
+  test.scratch_file("shadowed/first.h", "#define FIRST 9\n");
+  test.scratch_file("shadowed/folder/second.h", second_header.second);
+  expect_headers_give(test, "-I $SCRATCH/shadowed", {first_header},
                       "the result (92 if the header on disk won over the embedded one)");
 }
 
-void first_of_two_headers(Rig& rig) {
-  expect_headers_give(rig, "", {first_header, second_header, {"first.h", "#define FIRST 9\n"}},
+void first_of_two_headers(Fixture& test) {
+  expect_headers_give(test, "", {first_header, second_header, {"first.h", "#define FIRST 9\n"}},
                       "the result (92 if the later of two headers with one name won)");
 }
 
@@ -40,8 +40,8 @@ void add_headers(Catalog& catalog) {
             .spec = link,
             .advice = "Paste the headers into the source.",
             .kernel = {kernels::binary::includer}},
-           [](Rig& rig) {
-             expect_headers_give(rig, "", {first_header, second_header},
+           [](Fixture& test) {
+             expect_headers_give(test, "", {first_header, second_header},
                                  "the result with embedded headers");
            });
   add_step(
@@ -52,10 +52,10 @@ void add_headers(Catalog& catalog) {
        .advice = "Include embedded headers with double quotes.",
        .after = {control},
        .kernel = {Source(kernels::binary::includer).replacing({{"\"first.h\"", "<first.h>"}})}},
-      [](Rig& rig) {
-        const auto object = compiled(rig, rig.source(), "", {first_header, second_header},
+      [](Fixture& test) {
+        const auto object = compiled(test, test.source(), "", {first_header, second_header},
                                      "#include <first.h> of an embedded header");
-        expect_build_status(rig, object, NAMED(CL_BUILD_SUCCESS), "after compiling");
+        expect_build_status(test, object, NAMED(CL_BUILD_SUCCESS), "after compiling");
       });
   add_step(catalog,
            {.id = "binary.header.before-folders",

@@ -12,119 +12,121 @@ constexpr const char* two_objects = "binary.link.two-objects";
 constexpr const char* library_control = "binary.library.link";
 
 // A crash is a violation. The specification does not say what a linker must notice.
-void expect_link_refused(Rig& rig, const std::vector<Operand>& inputs, const std::string& what) {
-  const auto status = try_link(rig, inputs).status;
-  rig.judge_as(Severity::hazard);
-  rig.expect_refused(status, what);
+void expect_link_refused(Fixture& test, const std::vector<Operand>& inputs,
+                         const std::string& what) {
+  const auto status = try_link(test, inputs).status;
+  test.judge_as(Severity::hazard);
+  test.expect_refused(status, what);
 }
 
-Program plain_object(Rig& rig) { return compiled(rig, kernels::build::plain.content); }
-Program caller_object(Rig& rig) { return compiled(rig, files::caller.content); }
-Program callee_object(Rig& rig) { return compiled(rig, files::callee.content); }
+Program plain_object(Fixture& test) { return compiled(test, kernels::build::plain.content); }
+Program caller_object(Fixture& test) { return compiled(test, files::caller.content); }
+Program callee_object(Fixture& test) { return compiled(test, files::callee.content); }
 
-Program library(Rig& rig) {
-  return linked(rig, {callee_object(rig)}, "a library", "-create-library");
+Program library(Fixture& test) {
+  return linked(test, {callee_object(test)}, "a library", "-create-library");
 }
 
-void expect_42(Rig& rig, const std::vector<Operand>& inputs, const std::string& what,
+void expect_42(Fixture& test, const std::vector<Operand>& inputs, const std::string& what,
                const char* options = "") {
-  rig.expect_all(reported_by(rig, linked(rig, inputs, what, options)), 42,
-                 "the result after linking " + what);
+  test.expect_all(reported_by(test, linked(test, inputs, what, options)), 42,
+                  "the result after linking " + what);
 }
 
-Program reloaded(Rig& rig, const Program& program) {
-  const auto binary = rig.binary(program);
-  return rig.create(cl::CreateProgramWithBinary, rig.context(), 1, rig.device(),
-                    binary_size(rig, program), rig.list<const unsigned char*>({binary}), nullptr);
+Program reloaded(Fixture& test, const Program& program) {
+  const auto binary = test.binary(program);
+  return test.create(cl::CreateProgramWithBinary, test.context(), 1, test.device(),
+                     binary_size(test, program), test.list<const unsigned char*>({binary}),
+                     nullptr);
 }
 
-void binary_types(Rig& rig) {
-  const auto object = plain_object(rig);
-  expect_binary_type(rig, object, NAMED(CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT), "an object");
-  expect_binary_type(rig, linked(rig, {object}, "one object"),
+void binary_types(Fixture& test) {
+  const auto object = plain_object(test);
+  expect_binary_type(test, object, NAMED(CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT), "an object");
+  expect_binary_type(test, linked(test, {object}, "one object"),
                      NAMED(CL_PROGRAM_BINARY_TYPE_EXECUTABLE), "a linked program");
-  expect_binary_type(rig, linked(rig, {object}, "a library", "-create-library"),
+  expect_binary_type(test, linked(test, {object}, "a library", "-create-library"),
                      NAMED(CL_PROGRAM_BINARY_TYPE_LIBRARY), "a library");
 }
 
-void link_options(Rig& rig) {
-  const auto object = plain_object(rig);
+void link_options(Fixture& test) {
+  const auto object = plain_object(test);
   for (const auto* option : {"-cl-fast-relaxed-math", "-cl-denorms-are-zero", "-cl-no-signed-zeros",
                              "-cl-unsafe-math-optimizations", "-cl-finite-math-only",
                              "-create-library -enable-link-options"}) {
-    rig.in_case(option, [&] {
-      expect_build_status(rig, linked(rig, {object}, "with the option", option),
+    test.in_case(option, [&] {
+      expect_build_status(test, linked(test, {object}, "with the option", option),
                           NAMED(CL_BUILD_SUCCESS), "after the link");
     });
   }
 }
 
-void compiler_calls_back(Rig& rig) {
-  const auto program = rig.program_from(rig.source());
-  const auto calls = rig.host<cl_int>({0}, "calls");
-  rig.call(cl::CompileProgram, program, 1, rig.device(), "", 0, nullptr, nullptr,
-           counting_callback(), calls);
-  expect_one_callback(rig, program, calls);
-  expect_build_status(rig, program, NAMED(CL_BUILD_SUCCESS), "after the callback");
+void compiler_calls_back(Fixture& test) {
+  const auto program = test.program_from(test.source());
+  const auto calls = test.host<cl_int>({0}, "calls");
+  test.call(cl::CompileProgram, program, 1, test.device(), "", 0, nullptr, nullptr,
+            counting_callback(), calls);
+  expect_one_callback(test, program, calls);
+  expect_build_status(test, program, NAMED(CL_BUILD_SUCCESS), "after the callback");
 }
 
-void linker_calls_back(Rig& rig) {
-  const auto inputs = rig.list<cl_program>({plain_object(rig)});
-  const auto calls = rig.host<cl_int>({0}, "calls");
-  const auto program = rig.create(cl::LinkProgram, rig.context(), 1, rig.device(), "", 1, inputs,
-                                  counting_callback(), calls);
-  expect_one_callback(rig, program, calls);
-  expect_build_status(rig, program, NAMED(CL_BUILD_SUCCESS), "after the callback");
+void linker_calls_back(Fixture& test) {
+  const auto inputs = test.list<cl_program>({plain_object(test)});
+  const auto calls = test.host<cl_int>({0}, "calls");
+  const auto program = test.create(cl::LinkProgram, test.context(), 1, test.device(), "", 1, inputs,
+                                   counting_callback(), calls);
+  expect_one_callback(test, program, calls);
+  expect_build_status(test, program, NAMED(CL_BUILD_SUCCESS), "after the callback");
 }
 
-void private_names(Rig& rig) {
-  const auto program = linked(rig,
-                              {compiled(rig, rig.source(), "-D NAME=first -D VALUE=10"),
-                               compiled(rig, rig.source(), "-D NAME=second -D VALUE=20")},
+void private_names(Fixture& test) {
+  const auto program = linked(test,
+                              {compiled(test, test.source(), "-D NAME=first -D VALUE=10"),
+                               compiled(test, test.source(), "-D NAME=second -D VALUE=20")},
                               "two objects whose static names are the same");
-  rig.expect_all(reported_by(rig, rig.kernel(program, "first")), 10,
-                 "the first object's static table");
-  rig.expect_all(reported_by(rig, rig.kernel(program, "second")), 20,
-                 "the second object's static table");
+  test.expect_all(reported_by(test, test.kernel(program, "first")), 10,
+                  "the first object's static table");
+  test.expect_all(reported_by(test, test.kernel(program, "second")), 20,
+                  "the second object's static table");
 }
 
-void format_strings(Rig& rig) {
+void format_strings(Fixture& test) {
   const auto printer = [&](const char* name, const char* format) {
     return compiled(
-        rig,
+        test,
         Source(files::printer).replacing({{"NAME", name}, {"FORMAT", format}}).with_parts({name}));
   };
   const auto program =
-      linked(rig, {printer("first", "%d apples from %s"), printer("second", "%x pears from %s")},
+      linked(test, {printer("first", "%d apples from %s"), printer("second", "%x pears from %s")},
              "two objects that print");
   for (const auto& expected : {std::pair{"second", "1a pears from second\n"},
                                std::pair{"first", "26 apples from first\n"}}) {
-    const auto kernel = rig.kernel(program, expected.first);
+    const auto kernel = test.kernel(program, expected.first);
     const auto printed =
-        rig.printed_by([&] { rig.run(kernel, {.global = 1, .local = 1}, {cl_int{26}}); });
-    rig.expect_text(printed, {expected.second}, "printf after linking");
+        test.printed_by([&] { test.run(kernel, {.global = 1, .local = 1}, {cl_int{26}}); });
+    test.expect_text(printed, {expected.second}, "printf after linking");
   }
 }
 
-void borrows(Rig& rig, const char* kernel, const std::vector<cl_int>& expected,
+void borrows(Fixture& test, const char* kernel, const std::vector<cl_int>& expected,
              const std::string& what) {
   const auto program = linked(
-      rig, {compiled(rig, rig.source()), compiled(rig, files::lender.content)}, "to " + what);
-  const auto out = rig.output<cl_int>(expected.size());
-  rig.run(rig.kernel(program, kernel), {.global = expected.size(), .local = expected.size()},
-          {out});
-  rig.expect_equal(rig.read(out), expected, "the result from " + what);
+      test, {compiled(test, test.source()), compiled(test, files::lender.content)}, "to " + what);
+  const auto out = test.output<cl_int>(expected.size());
+  test.run(test.kernel(program, kernel), {.global = expected.size(), .local = expected.size()},
+           {out});
+  test.expect_equal(test.read(out), expected, "the result from " + what);
 }
 
 void add_links(Catalog& catalog) {
   add_step(catalog, {.id = one_object, .summary = "a source can be compiled, and then linked"},
-           [](Rig& rig) { expect_42(rig, {plain_object(rig)}, "one object"); });
+           [](Fixture& test) { expect_42(test, {plain_object(test)}, "one object"); });
   add_step(catalog,
            {.id = two_objects,
             .summary = "a kernel can call a function in another object",
             .kernel = {files::caller}},
-           [](Rig& rig) {
-             expect_42(rig, {caller_object(rig), callee_object(rig)}, "two compiled objects");
+           [](Fixture& test) {
+             expect_42(test, {caller_object(test), callee_object(test)}, "two compiled objects");
            });
   struct Loan {
     const char* kernel;
@@ -140,7 +142,7 @@ void add_links(Catalog& catalog) {
               .summary = text::format("a kernel can use {}", loan.what),
               .after = {two_objects},
               .kernel = {files::borrower, loan.kernel}},
-             [loan](Rig& rig) { borrows(rig, loan.kernel, loan.expected, loan.what); });
+             [loan](Fixture& test) { borrows(test, loan.kernel, loan.expected, loan.what); });
   }
   add_step(catalog,
            {.id = "binary.link.static-names",
@@ -162,8 +164,8 @@ void add_links(Catalog& catalog) {
             .advice = "Check that each declared function has a body: the link will not tell.",
             .after = {two_objects, "build.refusal.undefined-function"},
             .kernel = {files::caller}},
-           [](Rig& rig) {
-             expect_link_refused(rig, {caller_object(rig)},
+           [](Fixture& test) {
+             expect_link_refused(test, {caller_object(test)},
                                  "a call of a function that no object defines");
            });
   add_step(catalog,
@@ -172,8 +174,9 @@ void add_links(Catalog& catalog) {
             .advice = "Check that no two objects define one name before linking them.",
             .after = {two_objects},
             .kernel = {files::caller}},
-           [](Rig& rig) {
-             expect_link_refused(rig, {caller_object(rig), callee_object(rig), callee_object(rig)},
+           [](Fixture& test) {
+             expect_link_refused(test,
+                                 {caller_object(test), callee_object(test), callee_object(test)},
                                  "a function that two objects define");
            });
   add_step(catalog,
@@ -190,8 +193,8 @@ void add_objects(Catalog& catalog) {
             .summary = "a library can be made, and linked with",
             .after = {two_objects},
             .kernel = {files::caller}},
-           [](Rig& rig) {
-             expect_42(rig, {caller_object(rig), library(rig)}, "an object with a library");
+           [](Fixture& test) {
+             expect_42(test, {caller_object(test), library(test)}, "an object with a library");
            });
   add_step(catalog,
            {.id = "binary.library.reloaded",
@@ -200,26 +203,27 @@ void add_objects(Catalog& catalog) {
             .after = {library_control, round_trip_control},
             .kernel = {files::caller},
             .family = "binary.object"},
-           [](Rig& rig) {
-             expect_42(rig, {caller_object(rig), reloaded(rig, library(rig))},
+           [](Fixture& test) {
+             expect_42(test, {caller_object(test), reloaded(test, library(test))},
                        "with a reloaded library");
            });
-  add_step(
-      catalog,
-      {.id = "binary.object.reloaded",
-       .summary = "an object's binary reloads, and can be linked",
-       .advice = "Cache only executables.",
-       .after = {round_trip_control}},
-      [](Rig& rig) { expect_42(rig, {reloaded(rig, plain_object(rig))}, "a reloaded object"); });
+  add_step(catalog,
+           {.id = "binary.object.reloaded",
+            .summary = "an object's binary reloads, and can be linked",
+            .advice = "Cache only executables.",
+            .after = {round_trip_control}},
+           [](Fixture& test) {
+             expect_42(test, {reloaded(test, plain_object(test))}, "a reloaded object");
+           });
   add_step(catalog,
            {.id = "binary.linked-round-trip",
             .summary = "the binary of a linked program reloads",
             .advice = "Cache only programs from clBuildProgram.",
             .after = {round_trip_control}},
-           [](Rig& rig) {
-             const auto binary = rig.binary(linked(rig, {plain_object(rig)}, "one object"));
-             rig.expect_all(reported_by(rig, rig.load(binary)), 42,
-                            "the result from the binary of a linked program");
+           [](Fixture& test) {
+             const auto binary = test.binary(linked(test, {plain_object(test)}, "one object"));
+             test.expect_all(reported_by(test, test.load(binary)), 42,
+                             "the result from the binary of a linked program");
            });
   add_step(catalog,
            {.id = "binary.types",

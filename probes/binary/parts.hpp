@@ -7,18 +7,20 @@ namespace clprobe::probes::binaries {
 inline constexpr const char* round_trip_control = "binary.round-trip";
 inline constexpr const char* one_object = "binary.link.one-object";
 
-Host<std::size_t> binary_size(Rig& rig, const Program& program);
+Host<std::size_t> binary_size(Fixture& test, const Program& program);
 // `expected` is a constant such as NAMED(CL_PROGRAM_BINARY_TYPE_LIBRARY).
-void expect_binary_type(Rig& rig, const Program& program, Named expected, const std::string& what);
+void expect_binary_type(Fixture& test, const Program& program, Named expected,
+                        const std::string& what);
 
 // Names and contents.
 using Headers = std::vector<std::pair<const char*, const char*>>;
 
-Program compiled(Rig& rig, std::string_view source, const std::string& options = "",
+Program compiled(Fixture& test, std::string_view source, const std::string& options = "",
                  const Headers& headers = {}, const char* what = "compiling an object");
-Tried<Program> try_link(Rig& rig, const std::vector<Operand>& inputs, const char* options = "");
+Tried<Program> try_link(Fixture& test, const std::vector<Operand>& inputs,
+                        const char* options = "");
 // `what` completes "linking ...".
-Program linked(Rig& rig, const std::vector<Operand>& inputs, const std::string& what,
+Program linked(Fixture& test, const std::vector<Operand>& inputs, const std::string& what,
                const char* options = "");
 // Adds a probe that needs a working linker, and fills in what it leaves open.
 void add_step(Catalog& catalog, ProbeInfo info, decltype(Probe::body) body);

@@ -5,9 +5,9 @@
 namespace clprobe::probes::binaries {
 namespace {
 
-void keep_log(Rig& rig, const Program& program) {
+void keep_log(Fixture& test, const Program& program) {
   try {
-    if (program.get() != nullptr) rig.attach_log(rig.build_log(program).view());
+    if (program.get() != nullptr) test.attach_log(test.build_log(program).view());
   } catch (const CallFailed&) {
     // The status alone has to do.
   }
@@ -15,38 +15,38 @@ void keep_log(Rig& rig, const Program& program) {
 
 }  // namespace
 
-Program compiled(Rig& rig, std::string_view source, const std::string& options,
+Program compiled(Fixture& test, std::string_view source, const std::string& options,
                  const Headers& headers, const char* what) {
-  auto program = rig.program_from(source);
+  auto program = test.program_from(source);
   std::vector<Operand> names;
   std::vector<Operand> contents;
   for (const auto& [name, content] : headers) {
     names.emplace_back(name);
-    contents.emplace_back(rig.program_from(content));
+    contents.emplace_back(test.program_from(content));
   }
-  const auto filled_in = rig.options(options);
+  const auto filled_in = test.options(options);
   const auto status = headers.empty()
-                          ? rig.try_call(cl::CompileProgram, program, 1, rig.device(), filled_in, 0,
-                                         nullptr, nullptr, nullptr, nullptr)
-                          : rig.try_call(cl::CompileProgram, program, 1, rig.device(), filled_in,
-                                         headers.size(), rig.list<cl_program>(contents),
-                                         rig.list<const char*>(names), nullptr, nullptr);
-  if (!status.ok()) keep_log(rig, program);
-  rig.expect_success(status, what);
+                          ? test.try_call(cl::CompileProgram, program, 1, test.device(), filled_in,
+                                          0, nullptr, nullptr, nullptr, nullptr)
+                          : test.try_call(cl::CompileProgram, program, 1, test.device(), filled_in,
+                                          headers.size(), test.list<cl_program>(contents),
+                                          test.list<const char*>(names), nullptr, nullptr);
+  if (!status.ok()) keep_log(test, program);
+  test.expect_success(status, what);
   return program;
 }
 
-Tried<Program> try_link(Rig& rig, const std::vector<Operand>& inputs, const char* options) {
-  const auto& context = rig.context();
-  return rig.try_create(cl::LinkProgram, context, 1, rig.device(), options, inputs.size(),
-                        rig.list<cl_program>(inputs), nullptr, nullptr);
+Tried<Program> try_link(Fixture& test, const std::vector<Operand>& inputs, const char* options) {
+  const auto& context = test.context();
+  return test.try_create(cl::LinkProgram, context, 1, test.device(), options, inputs.size(),
+                         test.list<cl_program>(inputs), nullptr, nullptr);
 }
 
-Program linked(Rig& rig, const std::vector<Operand>& inputs, const std::string& what,
+Program linked(Fixture& test, const std::vector<Operand>& inputs, const std::string& what,
                const char* options) {
-  const auto link = try_link(rig, inputs, options);
-  if (link.status.code() == CL_LINK_PROGRAM_FAILURE) keep_log(rig, link.result);
-  rig.expect_success(link.status, "linking " + what);
+  const auto link = try_link(test, inputs, options);
+  if (link.status.code() == CL_LINK_PROGRAM_FAILURE) keep_log(test, link.result);
+  test.expect_success(link.status, "linking " + what);
   return link.result;
 }
 

@@ -27,7 +27,6 @@ struct Definition {
   bool crashes_some = false;  // such forms share a program only with each other
 };
 
-// In the order of the kernel's choices.
 std::vector<Definition> definitions() {
   return {
       {"value", "-D name=value defines a macro", "-D COUNT=16", 16},
@@ -54,19 +53,20 @@ std::vector<Definition> definitions() {
   };
 }
 
-void expect_defined(Rig& rig, const Definition& definition, cl_int choice) {
-  check_build(rig, definition.options, [&](const Program& program) {
-    const auto out = rig.output<cl_int>(1);
-    rig.run(rig.kernel(program, "defined_value"), {.global = 1, .local = 1}, {out, choice});
-    rig.expect_all(rig.read(out), definition.expected,
-                   "with " + quoted_options(definition.options));
+void expect_defined(Fixture& test, const Definition& definition) {
+  check_build(test, definition.options, [&](const Program& program) {
+    const auto out = test.output<cl_int>(1);
+    test.run(test.kernel(program, "defined_value"), {.global = 1, .local = 1},
+             {out, test.choice()});
+    test.expect_all(test.read(out), definition.expected,
+                    "with " + quoted_options(definition.options));
   });
 }
 
 }  // namespace
 
 void add_defines(Catalog& catalog) {
-  for (cl_int choice = 0; const auto& definition : definitions()) {
+  for (const auto& definition : definitions()) {
     const auto id = std::string("build.define.") + definition.name;
     auto kernel = in_common_program("defined_value", {definition.name}, definition.options);
     if (definition.crashes_some) kernel.source = kernels::build::defines;
@@ -78,8 +78,7 @@ void add_defines(Catalog& catalog) {
                  .after = id == define_control ? text::Strings{} : text::Strings{define_control},
                  .kernel = kernel,
                  .family = definition.is_plain ? "build.define" : id},
-                [definition, choice](Rig& rig) { expect_defined(rig, definition, choice); });
-    ++choice;
+                [definition](Fixture& test) { expect_defined(test, definition); });
   }
 }
 

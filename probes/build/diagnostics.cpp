@@ -11,13 +11,13 @@ constexpr const char* warning_control = "build.log.warning";
 constexpr std::size_t faulty_line = 137;
 
 // A crash is a violation. A driver may have options of its own, so taking one is not.
-void expect_options_refused(Rig& rig, const text::Strings& mistakes) {
+void expect_options_refused(Fixture& test, const text::Strings& mistakes) {
   for (const auto& options : mistakes) {
-    rig.in_case("'" + options + "'", [&] {
-      const auto status = rig.try_build(rig.program_from(rig.source()), options);
-      rig.judge_as(Severity::note);
-      rig.phrase_next("the malformed options '" + options + "' are accepted");
-      rig.expect_refused(status, "the mistake");
+    test.in_case("'" + options + "'", [&] {
+      const auto status = test.try_build(test.program_from(test.source()), options);
+      test.judge_as(Severity::note);
+      test.phrase_next("the malformed options '" + options + "' are accepted");
+      test.expect_refused(status, "the mistake");
     });
   }
 }
@@ -54,30 +54,32 @@ void add_bad_options(Catalog& catalog) {
                          .advice = mistake.advice,
                          .after = {define_control},
                          .kernel = {kernels::build::plain, "", {}, mistake.options.front()}};
-    catalog.add(info.id.ends_with("stray-word") ? in_a_fresh_process(info) : info,
-                [options = mistake.options](Rig& rig) { expect_options_refused(rig, options); });
+    catalog.add(
+        info.id.ends_with("stray-word") ? in_a_fresh_process(info) : info,
+        [options = mistake.options](Fixture& test) { expect_options_refused(test, options); });
   }
 }
 
-void warning_is_logged(Rig& rig) {
-  const auto program = expect_builds(rig, "", Caching::defeated);
-  rig.expect_text(rig.build_log(program), {marker}, "the log of a build with a #warning");
+void warning_is_logged(Fixture& test) {
+  const auto program = expect_builds(test, "", Caching::defeated);
+  test.expect_text(test.build_log(program), {marker}, "the log of a build with a #warning");
 }
 
-void warning_is_silenced(Rig& rig) {
-  const auto program = expect_builds(rig, "-w", Caching::defeated);
-  expect_no_objection(rig, program, marker, "in spite of -w, #warning");
+void warning_is_silenced(Fixture& test) {
+  const auto program = expect_builds(test, "-w", Caching::defeated);
+  expect_no_objection(test, program, marker, "in spite of -w, #warning");
 }
 
-void warning_is_an_error(Rig& rig) {
-  const auto status = rig.try_build(rig.program_from(rig.source(), Caching::defeated), "-Werror");
-  rig.expect_refused(status, "with -Werror, a source with a warning");
+void warning_is_an_error(Fixture& test) {
+  const auto status =
+      test.try_build(test.program_from(test.source(), Caching::defeated), "-Werror");
+  test.expect_refused(status, "with -Werror, a source with a warning");
 }
 
-void warning_is_no_error_again(Rig& rig) {
-  warning_is_an_error(rig);
-  const auto status = rig.try_build(rig.program_from(rig.source(), Caching::defeated), "");
-  rig.expect_success(status, "after another program's build with -Werror, a warning without it");
+void warning_is_no_error_again(Fixture& test) {
+  warning_is_an_error(test);
+  const auto status = test.try_build(test.program_from(test.source(), Caching::defeated), "");
+  test.expect_success(status, "after another program's build with -Werror, a warning without it");
 }
 
 void add_warnings(Catalog& catalog) {
@@ -99,7 +101,7 @@ void add_warnings(Catalog& catalog) {
                .after = {define_control},
                .kernel = {kernels::build::plain, "", {}, "-Werror"},
                .isolation = Isolation::damaging},
-              [](Rig& rig) { expect_builds(rig, "-Werror", Caching::defeated); });
+              [](Fixture& test) { expect_builds(test, "-Werror", Caching::defeated); });
   catalog.add({.id = "build.warnings.as-errors",
                .summary = "-Werror makes a warning fail the build",
                .spec = spec::api("compiler-options"),
@@ -127,25 +129,25 @@ void add_warnings(Catalog& catalog) {
               warning_is_silenced);
 }
 
-Program expect_build_failure(Rig& rig, const std::string& what) {
-  auto program = rig.program_from(rig.source());
-  rig.expect_refused(rig.try_build(program, ""), what);
+Program expect_build_failure(Fixture& test, const std::string& what) {
+  auto program = test.program_from(test.source());
+  test.expect_refused(test.try_build(program, ""), what);
   return program;
 }
 
-void error_is_reported(Rig& rig) {
-  const auto program = expect_build_failure(rig, "a source with an undeclared name");
-  expect_build_status(rig, program, NAMED(CL_BUILD_ERROR), "after a failed build");
-  rig.judge_as(Severity::hazard);
-  rig.expect_text(rig.build_log(program), {"never_declared"}, "the log of the failed build");
+void error_is_reported(Fixture& test) {
+  const auto program = expect_build_failure(test, "a source with an undeclared name");
+  expect_build_status(test, program, NAMED(CL_BUILD_ERROR), "after a failed build");
+  test.judge_as(Severity::hazard);
+  test.expect_text(test.build_log(program), {"never_declared"}, "the log of the failed build");
 }
 
-void error_has_its_line(Rig& rig) {
-  const auto log = rig.build_log(expect_build_failure(rig, "a source with an undeclared name"));
-  rig.phrase_next(text::format("the log does not place an error on its line, {}", faulty_line));
+void error_has_its_line(Fixture& test) {
+  const auto log = test.build_log(expect_build_failure(test, "a source with an undeclared name"));
+  test.phrase_next(text::format("the log does not place an error on its line, {}", faulty_line));
   text::Strings forms;
   for (const auto* before : {":", " ", "("}) forms.push_back(before + std::to_string(faulty_line));
-  rig.expect_text(log, forms, "the line of the error in the log");
+  test.expect_text(log, forms, "the line of the error in the log");
 }
 
 void add_errors(Catalog& catalog) {
@@ -170,14 +172,15 @@ void add_errors(Catalog& catalog) {
                .spec = spec::c("preprocessor-directives-and-macros"),
                .advice = "Check the settings on the host.",
                .kernel = {kernels::build::settings}},
-              [](Rig& rig) { expect_build_failure(rig, "a source that reaches #error"); });
-  catalog.add({.id = "build.refusal.undefined-function",
-               .summary = "a call of a function that is defined nowhere fails the build",
-               .spec = spec::api("clBuildProgram"),
-               .advice = "Check that each declared function has a body: the build will not tell.",
-               .severity = Severity::hazard,
-               .kernel = {kernels::build::unresolved}},
-              [](Rig& rig) { expect_build_failure(rig, "a call of a function without a body"); });
+              [](Fixture& test) { expect_build_failure(test, "a source that reaches #error"); });
+  catalog.add(
+      {.id = "build.refusal.undefined-function",
+       .summary = "a call of a function that is defined nowhere fails the build",
+       .spec = spec::api("clBuildProgram"),
+       .advice = "Check that each declared function has a body: the build will not tell.",
+       .severity = Severity::hazard,
+       .kernel = {kernels::build::unresolved}},
+      [](Fixture& test) { expect_build_failure(test, "a call of a function without a body"); });
 }
 
 }  // namespace

@@ -81,41 +81,42 @@ Source including(const text::Strings& layout_names) {
   return Source::joined("including " + text::join(layout_names, ", "), std::move(pieces));
 }
 
-void write_headers(Rig& rig, const Layout& layout) {
-  for (const auto& [path, content] : layout.files) rig.scratch_file(path, content);
+void write_headers(Fixture& test, const Layout& layout) {
+  for (const auto& [path, content] : layout.files) test.scratch_file(path, content);
 }
 
-void header_is_found(Rig& rig, const Layout& layout) {
-  write_headers(rig, layout);
+void header_is_found(Fixture& test, const Layout& layout) {
+  write_headers(test, layout);
   // In a case, so that a reproducer leaves them out.
-  rig.in_case("the headers of a shared program", [&] {
-    for (const auto& other : layouts()) write_headers(rig, other);
+  test.in_case("the headers of a shared program", [&] {
+    for (const auto& other : layouts()) write_headers(test, other);
   });
-  check_build(rig, layout.options, [&](const Program& program) { rig.kernel(program, "report"); });
+  check_build(test, layout.options,
+              [&](const Program& program) { test.kernel(program, "report"); });
 }
 
 constexpr const char* in_double_quotes = "-I \"$SCRATCH/dir with space\"";
 
-std::string other_quoting_that_works(Rig& rig) {
+std::string other_quoting_that_works(Fixture& test) {
   std::string working = "none";
   for (const auto& way : {std::pair{"backslash", "-I $SCRATCH/dir\\ with\\ space"},
                           std::pair{"single-quotes", "-I '$SCRATCH/dir with space'"}}) {
     if (working != "none") break;
-    rig.in_case(text::format("'{}'", way.second), [&] {
-      if (rig.try_build(rig.program_from(rig.source()), way.second).ok()) working = way.first;
+    test.in_case(text::format("'{}'", way.second), [&] {
+      if (test.try_build(test.program_from(test.source()), way.second).ok()) working = way.first;
     });
   }
   return working;
 }
 
-void path_with_a_space(Rig& rig) {
-  rig.scratch_file("dir with space/space.h", right_header);
-  const auto program = rig.program_from(rig.source());
-  const auto status = rig.try_build(program, in_double_quotes);
-  rig.fact("include_path_quoting", status.ok() ? "double-quotes" : other_quoting_that_works(rig));
-  if (!status.ok()) rig.attach_log(rig.build_log(program).view());
-  rig.expect_success(status, text::format("a build with '{}'", in_double_quotes));
-  expect_build_status(rig, program, NAMED(CL_BUILD_SUCCESS), "after a build");
+void path_with_a_space(Fixture& test) {
+  test.scratch_file("dir with space/space.h", right_header);
+  const auto program = test.program_from(test.source());
+  const auto status = test.try_build(program, in_double_quotes);
+  test.fact("include_path_quoting", status.ok() ? "double-quotes" : other_quoting_that_works(test));
+  if (!status.ok()) test.attach_log(test.build_log(program).view());
+  test.expect_success(status, text::format("a build with '{}'", in_double_quotes));
+  expect_build_status(test, program, NAMED(CL_BUILD_SUCCESS), "after a build");
 }
 
 }  // namespace
@@ -139,7 +140,7 @@ void add_includes(Catalog& catalog) {
                             .parts = {layout.name},
                             .own_options = layout.options},
                  .family = id},
-                [layout](Rig& rig) { header_is_found(rig, layout); });
+                [layout](Fixture& test) { header_is_found(test, layout); });
   }
   catalog.add({.id = "build.include.space",
                .summary = "the folder after -I can have a space in its name, in double quotes",

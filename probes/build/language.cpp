@@ -8,41 +8,41 @@
 namespace clprobe::probes::building {
 namespace {
 
-void default_version(Rig& rig) {
+void default_version(Fixture& test) {
   Version expected = version(1, 0);
-  for (const auto known : rig.claims().c_versions()) {
+  for (const auto known : test.claims().c_versions()) {
     if (known < version(2, 0)) expected = known;
   }
-  const auto used = reported_by(rig, rig.kernel("report"));
+  const auto used = reported_by(test, test.kernel("report"));
   if (used[0] >= version(1, 0) && used[0] < version(10, 0)) {
-    rig.fact("default_c_version", version_text(used[0]));
+    test.fact("default_c_version", version_text(used[0]));
   }
   // Before 1.2 the macro promises nothing.
-  if (expected < version(1, 2)) rig.judge_as(Severity::note);
-  rig.expect_all(used, expected.macro(), "__OPENCL_C_VERSION__ without -cl-std");
+  if (expected < version(1, 2)) test.judge_as(Severity::note);
+  test.expect_all(used, expected.macro(), "__OPENCL_C_VERSION__ without -cl-std");
 }
 
-void selected_version(Rig& rig, Version number) {
+void selected_version(Fixture& test, Version number) {
   const auto option = standard_option(number);
-  const auto used = reported_by(rig, expect_builds(rig, option));
-  if (number < version(1, 2)) rig.judge_as(Severity::note);
-  rig.expect_all(used, number.macro(), "__OPENCL_C_VERSION__ with " + option);
+  const auto used = reported_by(test, expect_builds(test, option));
+  if (number < version(1, 2)) test.judge_as(Severity::note);
+  test.expect_all(used, number.macro(), "__OPENCL_C_VERSION__ with " + option);
 }
 
-void unlisted_versions(Rig& rig) {
+void unlisted_versions(Fixture& test) {
   const auto is_listed = [&](Version number) {
-    return c_version_listed(number).is_met(rig.claims());
+    return c_version_listed(number).is_met(test.claims());
   };
   if (std::all_of(std::begin(selectable_languages), std::end(selectable_languages), is_listed)) {
-    Rig::skip("the device lists every version of OpenCL C");
+    Fixture::skip("the device lists every version of OpenCL C");
   }
   for (const auto number : selectable_languages) {
     if (is_listed(number)) continue;
     const auto option = standard_option(number);
-    rig.in_case(option, [&] {
-      const auto status = rig.try_build(rig.program_from(rig.source()), option);
-      rig.phrase_next(option + " is accepted, though the device does not list that version");
-      rig.expect_refused(status, "the option");
+    test.in_case(option, [&] {
+      const auto status = test.try_build(test.program_from(test.source()), option);
+      test.phrase_next(option + " is accepted, though the device does not list that version");
+      test.expect_refused(status, "the option");
     });
   }
 }
@@ -87,26 +87,27 @@ constexpr Macro macros[] = {
      [](const Claims&) { return 711; }, 100, "Leave out #line directives."},
 };
 
-void expect_macro(Rig& rig, std::size_t position, Interval<cl_int> allowed,
+void expect_macro(Fixture& test, std::size_t position, Interval<cl_int> allowed,
                   const std::string& subject) {
-  rig.shared_or_alone([&] {
-    const auto values = reported_by(rig, rig.kernel(), 1 + std::size(macros));
-    rig.expect_between(values.slice(position, 1), allowed.low, allowed.high, subject);
+  test.shared_or_alone([&] {
+    const auto values = reported_by(test, test.kernel(), 1 + std::size(macros));
+    test.expect_between(values.slice(position, 1), allowed.low, allowed.high, subject);
   });
 }
 
-void device_version(Rig& rig) {
-  const auto claimed = rig.claims().api_version();
-  expect_macro(rig, 0,
+void device_version(Fixture& test) {
+  const auto claimed = test.claims().api_version();
+  expect_macro(test, 0,
                claimed > version(2, 0) ? Interval<cl_int>{200, CL_INT_MAX}
                                        : Interval<cl_int>{claimed.macro(), claimed.macro()},
                "__OPENCL_VERSION__ (-1 if undefined) on OpenCL " + version_text(claimed));
 }
 
-void declared_by_macro(Rig& rig) {
-  rig.shared_or_alone([&] {
-    rig.expect_all(rig.query<cl_uint>(cl::GetKernelInfo, rig.kernel(), NAMED(CL_KERNEL_NUM_ARGS)),
-                   1, "the number of the kernel's arguments");
+void declared_by_macro(Fixture& test) {
+  test.shared_or_alone([&] {
+    test.expect_all(
+        test.query<cl_uint>(cl::GetKernelInfo, test.kernel(), NAMED(CL_KERNEL_NUM_ARGS)), 1,
+        "the number of the kernel's arguments");
   });
 }
 
@@ -130,7 +131,7 @@ void add_standards(Catalog& catalog) {
                  .needs = {c_version_listed(number), needs::opencl(1, 1)},
                  .after = {define_control},
                  .kernel = {kernels::build::version, "", {}, option}},
-                [number](Rig& rig) { selected_version(rig, number); });
+                [number](Fixture& test) { selected_version(test, number); });
   }
   catalog.add({.id = "build.std.unlisted",
                .summary = "-cl-std is refused for a version that the device does not list",
@@ -160,9 +161,9 @@ void add_macros(Catalog& catalog) {
                  .needs = {needs::opencl_c(1, macro.since.minor)},
                  .kernel = in_common_program("report", {macro.name}),
                  .family = id},
-                [macro, position](Rig& rig) {
-                  const auto expected = macro.expected(rig.claims());
-                  expect_macro(rig, position, {expected, expected}, macro.subject);
+                [macro, position](Fixture& test) {
+                  const auto expected = macro.expected(test.claims());
+                  expect_macro(test, position, {expected, expected}, macro.subject);
                 });
     ++position;
   }

@@ -41,8 +41,8 @@ std::string id_of(const Option& option) { return std::string("build.option.") + 
 // Options from OpenCL 2.0 on may well mean nothing to the older language.
 bool needs_newest_language(const Option& option) { return option.since >= version(2, 0); }
 
-std::string with_its_language(Rig& rig, const Option& option) {
-  const auto standard = needs_newest_language(option) ? rig.claims().newest_standard() : "";
+std::string with_its_language(Fixture& test, const Option& option) {
+  const auto standard = needs_newest_language(option) ? test.claims().newest_standard() : "";
   return standard.empty() ? option.text : standard + " " + option.text;
 }
 
@@ -55,25 +55,25 @@ KernelSpec arithmetic_with(const std::string& options, bool shares = true) {
           .caching = Caching::defeated};
 }
 
-void expect_polynomial(Rig& rig, const Program& program, const std::string& options) {
+void expect_polynomial(Fixture& test, const Program& program, const std::string& options) {
   constexpr std::size_t count = 8;
-  const auto out = rig.output<cl_float>(count);
-  rig.run(rig.kernel(program, "polynomial"), {.global = count, .local = 1},
-          {rig.buffer(ramp<cl_float>(count, 1)), out, cl_int{2}});
+  const auto out = test.output<cl_float>(count);
+  test.run(test.kernel(program, "polynomial"), {.global = count, .local = 1},
+           {test.buffer(ramp<cl_float>(count, 1)), out, cl_int{2}});
   const auto expected =
       tabulate<cl_float>(count, [](std::size_t i) { return (i + 3) * (i + 1) + 2; });
-  rig.expect_equal(rig.read(out), expected, [&](std::size_t i) {
+  test.expect_equal(test.read(out), expected, [&](std::size_t i) {
     return text::format("with '{}', (x + 2) * x + 2 at x = {}", options, i + 1);
   });
 }
 
-void expect_silence(Rig& rig, const Program& program, const Option& option) {
-  rig.judge_as(Severity::hazard);
-  expect_no_objection(rig, program, option.text, option.text);
-  if (!rig.shared_program()) return;
+void expect_silence(Fixture& test, const Program& program, const Option& option) {
+  test.judge_as(Severity::hazard);
+  expect_no_objection(test, program, option.text, option.text);
+  if (!test.shared_program()) return;
   // A compiler may object only to the first of several options, so then each is tried alone.
   for (const auto& other : standard_options)
-    expect_no_objection(rig, program, other.text, other.text);
+    expect_no_objection(test, program, other.text, other.text);
 }
 
 void add_acceptance(Catalog& catalog, const Option& option) {
@@ -86,10 +86,10 @@ void add_acceptance(Catalog& catalog, const Option& option) {
                .needs = {api_of(option)},
                .after = {define_control},
                .kernel = kernel},
-              [option](Rig& rig) {
+              [option](Fixture& test) {
                 check_build(
-                    rig, with_its_language(rig, option),
-                    [&](const Program& program) { expect_silence(rig, program, option); },
+                    test, with_its_language(test, option),
+                    [&](const Program& program) { expect_silence(test, program, option); },
                     Caching::defeated);
               });
 }
@@ -98,54 +98,55 @@ void add_computation(Catalog& catalog, ProbeInfo info, const std::string& option
   info.spec = spec::api("optimization-options");
   info.kernel = arithmetic_with(options, shares);
   info.family = info.id;
-  catalog.add(std::move(info), [options](Rig& rig) {
-    check_build(rig, options,
-                [&](const Program& program) { expect_polynomial(rig, program, options); });
+  catalog.add(std::move(info), [options](Fixture& test) {
+    check_build(test, options,
+                [&](const Program& program) { expect_polynomial(test, program, options); });
   });
 }
 
-void each_option_computes(Rig& rig) {
+void each_option_computes(Fixture& test) {
   for (const auto& option : standard_options) {
-    if (!api_of(option).is_met(rig.claims())) continue;
-    rig.in_case(option.text, [&] {
+    if (!api_of(option).is_met(test.claims())) continue;
+    test.in_case(option.text, [&] {
       // A refusal is the finding of the option's own probe.
-      const auto program = rig.program_from(rig.source());
-      if (!rig.try_build(program, with_its_language(rig, option)).ok()) Rig::skip("it is refused");
-      expect_polynomial(rig, program, option.text);
+      const auto program = test.program_from(test.source());
+      if (!test.try_build(program, with_its_language(test, option)).ok())
+        Fixture::skip("it is refused");
+      expect_polynomial(test, program, option.text);
     });
   }
 }
 
-void expect_correct_rounding(Rig& rig, const Program& program) {
+void expect_correct_rounding(Fixture& test, const Program& program) {
   constexpr std::size_t count = 64;
   Random random(7);
   const auto draw = [&](std::size_t) { return random.between(0.5, 1000); };
   const auto x = tabulate<cl_float>(count, draw);
   const auto y = tabulate<cl_float>(count, draw);
-  const auto quotients = rig.output<cl_float>(count);
-  const auto roots = rig.output<cl_float>(count);
-  rig.run(rig.kernel(program, "divide_and_root"), {.global = count, .local = 1},
-          {rig.buffer(x), rig.buffer(y), quotients, roots});
-  rig.expect_equal(rig.read(quotients),
-                   tabulate<cl_float>(count, [&](std::size_t i) { return x[i] / y[i]; }),
-                   [&](std::size_t i) {
-                     return text::format("with {}, {} / {}", correct_rounding, x[i], y[i]);
-                   });
-  rig.expect_equal(
-      rig.read(roots), tabulate<cl_float>(count, [&](std::size_t i) { return std::sqrt(x[i]); }),
+  const auto quotients = test.output<cl_float>(count);
+  const auto roots = test.output<cl_float>(count);
+  test.run(test.kernel(program, "divide_and_root"), {.global = count, .local = 1},
+           {test.buffer(x), test.buffer(y), quotients, roots});
+  test.expect_equal(test.read(quotients),
+                    tabulate<cl_float>(count, [&](std::size_t i) { return x[i] / y[i]; }),
+                    [&](std::size_t i) {
+                      return text::format("with {}, {} / {}", correct_rounding, x[i], y[i]);
+                    });
+  test.expect_equal(
+      test.read(roots), tabulate<cl_float>(count, [&](std::size_t i) { return std::sqrt(x[i]); }),
       [&](std::size_t i) { return text::format("with {}, sqrt({})", correct_rounding, x[i]); });
 }
 
 // The build should fail. If it does not, what matters is whether the promise is kept.
-void unclaimed_rounding(Rig& rig) {
-  expect_builds(rig, "");
-  const auto program = rig.program_from(rig.source());
-  const auto status = rig.try_build(program, correct_rounding);
-  if (status.ok()) expect_correct_rounding(rig, program);
-  rig.judge_as(Severity::note);
-  rig.phrase_next(
+void unclaimed_rounding(Fixture& test) {
+  expect_builds(test, "");
+  const auto program = test.program_from(test.source());
+  const auto status = test.try_build(program, correct_rounding);
+  if (status.ok()) expect_correct_rounding(test, program);
+  test.judge_as(Severity::note);
+  test.phrase_next(
       text::format("{} is accepted, though the device does not claim it", correct_rounding));
-  rig.expect_refused(status, correct_rounding);
+  test.expect_refused(status, correct_rounding);
 }
 
 void add_rounding(Catalog& catalog) {
@@ -159,9 +160,10 @@ void add_rounding(Catalog& catalog) {
                          needs::property("CL_DEVICE_SINGLE_FP_CONFIG", "CL_FP_ROUND_TO_NEAREST")},
                .after = {define_control},
                .kernel = in_common_program("divide_and_root", {}, correct_rounding)},
-              [](Rig& rig) {
-                check_build(rig, correct_rounding,
-                            [&](const Program& program) { expect_correct_rounding(rig, program); });
+              [](Fixture& test) {
+                check_build(test, correct_rounding, [&](const Program& program) {
+                  expect_correct_rounding(test, program);
+                });
               });
   catalog.add(
       {.id = "build.rounding.unclaimed",
@@ -178,8 +180,9 @@ void add_effect(Catalog& catalog, ProbeInfo info, const std::string& what, cl_in
   info.after = {define_control};
   info.family = info.id;
   const auto subject = text::format("with {}, {}", info.kernel.own_options, what);
-  catalog.add(std::move(info), [=](Rig& rig) {
-    rig.shared_or_alone([&] { rig.expect_all(reported_by(rig, rig.kernel()), expected, subject); });
+  catalog.add(std::move(info), [=](Fixture& test) {
+    test.shared_or_alone(
+        [&] { test.expect_all(reported_by(test, test.kernel()), expected, subject); });
   });
 }
 

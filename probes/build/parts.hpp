@@ -11,7 +11,7 @@ inline constexpr const char* define_control = "build.define.value";
 inline constexpr const char* good_settings = "-D BLOCK_SIZE=16 -D BINS=8";
 
 // A kernel of the program for all that is harmless to others and builds on every known driver.
-// Check it with check_build() or Rig::shared_or_alone().
+// Check it with check_build() or Fixture::shared_or_alone().
 KernelSpec in_common_program(const std::string& kernel, const text::Strings& parts = {},
                              const std::string& own_options = "");
 

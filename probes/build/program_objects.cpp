@@ -10,73 +10,74 @@ constexpr const char* other_settings = "-D BLOCK_SIZE=32 -D BINS=4";
 // These get past the preprocessor, which takes the unknown name for 0.
 constexpr const char* bad_settings = "-D BLOCK_SIZE=16 -D BINS=(8+never_declared)";
 
-void before_the_build(Rig& rig) {
-  const auto program = rig.program_from(rig.source());
-  expect_build_status(rig, program, NAMED(CL_BUILD_NONE), "before any build");
+void before_the_build(Fixture& test) {
+  const auto program = test.program_from(test.source());
+  expect_build_status(test, program, NAMED(CL_BUILD_NONE), "before any build");
   for (const auto query : {NAMED(CL_PROGRAM_BUILD_OPTIONS), NAMED(CL_PROGRAM_BUILD_LOG)}) {
-    rig.in_case(query.name, [&] {
-      const auto answer = rig.query_text(cl::GetProgramBuildInfo, program, rig.device(), query);
+    test.in_case(query.name, [&] {
+      const auto answer = test.query_text(cl::GetProgramBuildInfo, program, test.device(), query);
       // An answer of no bytes serves as an empty string.
-      if (answer.size() > 0) rig.expect_all(answer.slice(0, 1), '\0', "its first character");
+      if (answer.size() > 0) test.expect_all(answer.slice(0, 1), '\0', "its first character");
     });
   }
 }
 
-void options_are_kept(Rig& rig) {
-  const auto options = rig.query_text(cl::GetProgramBuildInfo, rig.program(), rig.device(),
-                                      NAMED(CL_PROGRAM_BUILD_OPTIONS));
-  rig.expect_text(options, {good_settings}, "CL_PROGRAM_BUILD_OPTIONS");
+void options_are_kept(Fixture& test) {
+  const auto options = test.query_text(cl::GetProgramBuildInfo, test.program(), test.device(),
+                                       NAMED(CL_PROGRAM_BUILD_OPTIONS));
+  test.expect_text(options, {good_settings}, "CL_PROGRAM_BUILD_OPTIONS");
 }
 
-void kernel_names(Rig& rig) {
-  const auto program = rig.program();
-  rig.expect_all(rig.query<std::size_t>(cl::GetProgramInfo, program, NAMED(CL_PROGRAM_NUM_KERNELS)),
-                 2, "CL_PROGRAM_NUM_KERNELS");
-  const auto names = rig.query_text(cl::GetProgramInfo, program, NAMED(CL_PROGRAM_KERNEL_NAMES));
-  rig.expect_text(names, {"report;twice", "twice;report"}, "CL_PROGRAM_KERNEL_NAMES");
-  rig.expect_count(names, "helper", 0, "CL_PROGRAM_KERNEL_NAMES");
-  rig.expect_text(
-      rig.query_text(cl::GetKernelInfo, rig.kernel("twice"), NAMED(CL_KERNEL_FUNCTION_NAME)),
+void kernel_names(Fixture& test) {
+  const auto program = test.program();
+  test.expect_all(
+      test.query<std::size_t>(cl::GetProgramInfo, program, NAMED(CL_PROGRAM_NUM_KERNELS)), 2,
+      "CL_PROGRAM_NUM_KERNELS");
+  const auto names = test.query_text(cl::GetProgramInfo, program, NAMED(CL_PROGRAM_KERNEL_NAMES));
+  test.expect_text(names, {"report;twice", "twice;report"}, "CL_PROGRAM_KERNEL_NAMES");
+  test.expect_count(names, "helper", 0, "CL_PROGRAM_KERNEL_NAMES");
+  test.expect_text(
+      test.query_text(cl::GetKernelInfo, test.kernel("twice"), NAMED(CL_KERNEL_FUNCTION_NAME)),
       {"twice"}, "the name of a kernel that was made from that list");
 }
 
-void all_kernels(Rig& rig) {
-  const auto program = rig.program();
-  const auto count = rig.single<cl_uint>("count");
-  rig.call(cl::CreateKernelsInProgram, program, 0, nullptr, count);
-  rig.expect_all(count, 2, "the number of kernels from clCreateKernelsInProgram");
-  const auto kernels = rig.list<cl_kernel>({nullptr, nullptr});
-  rig.call(cl::CreateKernelsInProgram, program, 2, kernels, nullptr);
+void all_kernels(Fixture& test) {
+  const auto program = test.program();
+  const auto count = test.single<cl_uint>("count");
+  test.call(cl::CreateKernelsInProgram, program, 0, nullptr, count);
+  test.expect_all(count, 2, "the number of kernels from clCreateKernelsInProgram");
+  const auto kernels = test.list<cl_kernel>({nullptr, nullptr});
+  test.call(cl::CreateKernelsInProgram, program, 2, kernels, nullptr);
   const auto name_of_kernel = [&](std::size_t i) {
     const auto name =
-        rig.query_text(cl::GetKernelInfo, kernels.element(i), NAMED(CL_KERNEL_FUNCTION_NAME));
-    rig.call(cl::ReleaseKernel, kernels.element(i));
+        test.query_text(cl::GetKernelInfo, kernels.element(i), NAMED(CL_KERNEL_FUNCTION_NAME));
+    test.call(cl::ReleaseKernel, kernels.element(i));
     return name;
   };
   const auto one = name_of_kernel(0);
-  rig.expect_text(one, {"report", "twice"}, "one kernel's name");
-  rig.expect_text(name_of_kernel(1), {one.view() == "report" ? "twice" : "report"},
-                  "the other kernel's name");
+  test.expect_text(one, {"report", "twice"}, "one kernel's name");
+  test.expect_text(name_of_kernel(1), {one.view() == "report" ? "twice" : "report"},
+                   "the other kernel's name");
 }
 
-void owners(Rig& rig) {
-  const auto program = rig.program();
-  rig.expect_all(rig.query<cl_uint>(cl::GetProgramInfo, program, NAMED(CL_PROGRAM_NUM_DEVICES)), 1,
-                 "CL_PROGRAM_NUM_DEVICES");
+void owners(Fixture& test) {
+  const auto program = test.program();
+  test.expect_all(test.query<cl_uint>(cl::GetProgramInfo, program, NAMED(CL_PROGRAM_NUM_DEVICES)),
+                  1, "CL_PROGRAM_NUM_DEVICES");
   const auto device =
-      rig.query<cl_device_id>(cl::GetProgramInfo, program, NAMED(CL_PROGRAM_DEVICES));
-  rig.expect_same(device.element(), rig.device(), "CL_PROGRAM_DEVICES");
+      test.query<cl_device_id>(cl::GetProgramInfo, program, NAMED(CL_PROGRAM_DEVICES));
+  test.expect_same(device.element(), test.device(), "CL_PROGRAM_DEVICES");
   const auto context =
-      rig.query<cl_context>(cl::GetProgramInfo, program, NAMED(CL_PROGRAM_CONTEXT));
-  rig.expect_same(context.element(), rig.context(), "CL_PROGRAM_CONTEXT");
+      test.query<cl_context>(cl::GetProgramInfo, program, NAMED(CL_PROGRAM_CONTEXT));
+  test.expect_same(context.element(), test.context(), "CL_PROGRAM_CONTEXT");
   const auto owner =
-      rig.query<cl_program>(cl::GetKernelInfo, rig.kernel(), NAMED(CL_KERNEL_PROGRAM));
-  rig.expect_same(owner.element(), program, "CL_KERNEL_PROGRAM");
+      test.query<cl_program>(cl::GetKernelInfo, test.kernel(), NAMED(CL_KERNEL_PROGRAM));
+  test.expect_same(owner.element(), program, "CL_KERNEL_PROGRAM");
 }
 
 void add_queries(Catalog& catalog) {
   const auto add = [&](const std::string& id, const char* summary, const char* function,
-                       int minor_version, void (*body)(Rig&)) {
+                       int minor_version, void (*body)(Fixture&)) {
     catalog.add({.id = id,
                  .summary = summary,
                  .spec = spec::api(function),
@@ -99,46 +100,47 @@ void add_queries(Catalog& catalog) {
       "clGetProgramInfo", 0, owners);
 }
 
-void with_other_options(Rig& rig) {
-  const auto program = expect_builds(rig, good_settings);
-  rig.expect_all(reported_by(rig, program), 8, "BINS after the first build");
-  rig.expect_success(rig.try_build(program, other_settings), "a second build");
-  rig.expect_all(reported_by(rig, program), 4, "BINS after building again with -D BINS=4");
+void with_other_options(Fixture& test) {
+  const auto program = expect_builds(test, good_settings);
+  test.expect_all(reported_by(test, program), 8, "BINS after the first build");
+  test.expect_success(test.try_build(program, other_settings), "a second build");
+  test.expect_all(reported_by(test, program), 4, "BINS after building again with -D BINS=4");
 }
 
-void after_a_failure(Rig& rig) {
-  const auto program = rig.program_from(rig.source());
-  rig.expect_refused(rig.try_build(program, bad_settings), "a source with an undeclared name");
-  expect_builds(rig, program, good_settings, "a good build after a failed one");
-  rig.expect_all(reported_by(rig, program), 8, "BINS after the good build");
+void after_a_failure(Fixture& test) {
+  const auto program = test.program_from(test.source());
+  test.expect_refused(test.try_build(program, bad_settings), "a source with an undeclared name");
+  expect_builds(test, program, good_settings, "a good build after a failed one");
+  test.expect_all(reported_by(test, program), 8, "BINS after the good build");
 }
 
-void with_defaults(Rig& rig) {
-  const auto program = rig.program_from(rig.source());
-  rig.expect_success(rig.try_call(cl::BuildProgram, program, 0, nullptr, nullptr, nullptr, nullptr),
-                     "a build without devices or options");
-  const auto kernel = rig.kernel(program, "report");
-  rig.release(program);
-  rig.expect_all(reported_by(rig, kernel), 42, "the result after the program's release");
+void with_defaults(Fixture& test) {
+  const auto program = test.program_from(test.source());
+  test.expect_success(
+      test.try_call(cl::BuildProgram, program, 0, nullptr, nullptr, nullptr, nullptr),
+      "a build without devices or options");
+  const auto kernel = test.kernel(program, "report");
+  test.release(program);
+  test.expect_all(reported_by(test, kernel), 42, "the result after the program's release");
 }
 
-void notified(Rig& rig, const char* options, Named outcome) {
-  const auto program = rig.program_from(rig.source());
-  const auto calls = rig.host<cl_int>({0}, "calls");
-  const auto status =
-      rig.try_call(cl::BuildProgram, program, 1, rig.device(), options, counting_callback(), calls);
+void notified(Fixture& test, const char* options, Named outcome) {
+  const auto program = test.program_from(test.source());
+  const auto calls = test.host<cl_int>({0}, "calls");
+  const auto status = test.try_call(cl::BuildProgram, program, 1, test.device(), options,
+                                    counting_callback(), calls);
   // A build that is going to fail may or may not say so at once.
-  if (outcome.value == CL_BUILD_SUCCESS) rig.expect_success(status, "a build with a callback");
-  expect_one_callback(rig, program, calls);
-  expect_build_status(rig, program, outcome, "after the callback");
+  if (outcome.value == CL_BUILD_SUCCESS) test.expect_success(status, "a build with a callback");
+  expect_one_callback(test, program, calls);
+  expect_build_status(test, program, outcome, "after the callback");
 }
 
-void after_unloading(Rig& rig) {
-  const auto before = expect_builds(rig, good_settings);
-  rig.call(cl::UnloadPlatformCompiler, rig.platform());
-  rig.expect_all(reported_by(rig, before), 8, "BINS in a program from before the unloading");
-  rig.expect_all(reported_by(rig, expect_builds(rig, other_settings, Caching::defeated)), 4,
-                 "BINS in a program from after the unloading");
+void after_unloading(Fixture& test) {
+  const auto before = expect_builds(test, good_settings);
+  test.call(cl::UnloadPlatformCompiler, test.platform());
+  test.expect_all(reported_by(test, before), 8, "BINS in a program from before the unloading");
+  test.expect_all(reported_by(test, expect_builds(test, other_settings, Caching::defeated)), 4,
+                  "BINS in a program from after the unloading");
 }
 
 }  // namespace
@@ -176,16 +178,16 @@ void add_program_objects(Catalog& catalog) {
                .advice = no_callback,
                .after = {define_control},
                .kernel = bins},
-              [](Rig& rig) { notified(rig, good_settings, NAMED(CL_BUILD_SUCCESS)); });
+              [](Fixture& test) { notified(test, good_settings, NAMED(CL_BUILD_SUCCESS)); });
   catalog.add({.id = "build.callback.failure",
                .summary = "a build that fails calls its callback too",
                .spec = link,
                .advice = no_callback,
                .after = {"build.callback.success"},
                .kernel = bins},
-              [](Rig& rig) {
-                rig.in_case("a build that fails",
-                            [&] { notified(rig, bad_settings, NAMED(CL_BUILD_ERROR)); });
+              [](Fixture& test) {
+                test.in_case("a build that fails",
+                             [&] { notified(test, bad_settings, NAMED(CL_BUILD_ERROR)); });
               });
   catalog.add({.id = "build.unload-compiler",
                .summary = "programs run and build after clUnloadPlatformCompiler",

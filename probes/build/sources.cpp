@@ -10,60 +10,62 @@ constexpr cl_int answer = 42;
 
 std::string plain() { return std::string(kernels::build::plain.content); }
 
-Program program_of(Rig& rig, const text::Strings& pieces, const std::vector<std::size_t>& lengths) {
+Program program_of(Fixture& test, const text::Strings& pieces,
+                   const std::vector<std::size_t>& lengths) {
   std::vector<Operand> strings;
-  for (const auto& piece : pieces) strings.emplace_back(rig.string(piece, "source"));
-  const auto& context = rig.context();
-  const auto list = rig.list<const char*>(strings);
+  for (const auto& piece : pieces) strings.emplace_back(test.string(piece, "source"));
+  const auto& context = test.context();
+  const auto list = test.list<const char*>(strings);
   if (lengths.empty()) {
-    return rig.create(cl::CreateProgramWithSource, context, pieces.size(), list, nullptr);
+    return test.create(cl::CreateProgramWithSource, context, pieces.size(), list, nullptr);
   }
-  return rig.create(cl::CreateProgramWithSource, context, pieces.size(), list, rig.sizes(lengths));
+  return test.create(cl::CreateProgramWithSource, context, pieces.size(), list,
+                     test.sizes(lengths));
 }
 
-void expect_answer(Rig& rig, const Program& program, const std::string& what) {
-  rig.expect_success(rig.try_build(program, ""), what);
-  rig.expect_all(reported_by(rig, program), answer, "the result of " + what);
+void expect_answer(Fixture& test, const Program& program, const std::string& what) {
+  test.expect_success(test.try_build(program, ""), what);
+  test.expect_all(reported_by(test, program), answer, "the result of " + what);
 }
 
 // The cuts fall inside words, so that nothing may be put between the strings.
-void several_strings(Rig& rig) {
-  const auto source = rig.source();
+void several_strings(Fixture& test) {
+  const auto source = test.source();
   const auto cut = source.find("42") + 1;
-  const auto program =
-      program_of(rig, {source.substr(0, 3), "", source.substr(3, cut - 3), source.substr(cut)}, {});
-  expect_answer(rig, program, "a source in four strings");
-  rig.expect_text(rig.query_text(cl::GetProgramInfo, program, NAMED(CL_PROGRAM_SOURCE)), {source},
-                  "CL_PROGRAM_SOURCE");
+  const auto program = program_of(
+      test, {source.substr(0, 3), "", source.substr(3, cut - 3), source.substr(cut)}, {});
+  expect_answer(test, program, "a source in four strings");
+  test.expect_text(test.query_text(cl::GetProgramInfo, program, NAMED(CL_PROGRAM_SOURCE)), {source},
+                   "CL_PROGRAM_SOURCE");
 }
 
-void given_lengths(Rig& rig) {
-  const auto source = rig.source();
+void given_lengths(Fixture& test) {
+  const auto source = test.source();
   const std::string beyond = " @ past the given length @";
   const auto program = program_of(
-      rig, {source.substr(0, 7) + beyond, source.substr(7, 5), source.substr(12) + beyond},
+      test, {source.substr(0, 7) + beyond, source.substr(7, 5), source.substr(12) + beyond},
       {7, 0, source.size() - 12});
-  expect_answer(rig, program, "a source in strings with lengths");
+  expect_answer(test, program, "a source in strings with lengths");
 }
 
-void length_with_terminator(Rig& rig) {
-  const auto source = rig.source();
-  expect_builds(rig, program_of(rig, {source}, {source.size() + 1}), "",
+void length_with_terminator(Fixture& test) {
+  const auto source = test.source();
+  expect_builds(test, program_of(test, {source}, {source.size() + 1}), "",
                 "a source whose length counts its final zero");
 }
 
-void source_is_copied(Rig& rig) {
-  const auto source = rig.string(rig.source(), "source");
-  const auto& context = rig.context();
-  const auto program =
-      rig.create(cl::CreateProgramWithSource, context, 1, rig.list<const char*>({source}), nullptr);
-  rig.store(source, std::vector<char>(6, '@'));
-  expect_builds(rig, program, "", "a source whose memory was reused before the build");
+void source_is_copied(Fixture& test) {
+  const auto source = test.string(test.source(), "source");
+  const auto& context = test.context();
+  const auto program = test.create(cl::CreateProgramWithSource, context, 1,
+                                   test.list<const char*>({source}), nullptr);
+  test.store(source, std::vector<char>(6, '@'));
+  expect_builds(test, program, "", "a source whose memory was reused before the build");
 }
 
 void add_strings(Catalog& catalog) {
   const auto add = [&](const std::string& id, const char* summary, Severity severity,
-                       const char* advice, void (*body)(Rig&)) {
+                       const char* advice, void (*body)(Fixture&)) {
     catalog.add({.id = id,
                  .summary = summary,
                  .spec = spec::api("clCreateProgramWithSource"),
@@ -127,10 +129,10 @@ void add_sources(Catalog& catalog) {
                  .severity = Severity::hazard,
                  .kernel = {Source::verbatim(id, form.write())},
                  .family = id},
-                [form](Rig& rig) {
-                  const auto program = rig.program_from(rig.source());
-                  expect_builds(rig, program, "", form.what);
-                  rig.kernel(program, "report");
+                [form](Fixture& test) {
+                  const auto program = test.program_from(test.source());
+                  expect_builds(test, program, "", form.what);
+                  test.kernel(program, "report");
                 });
   }
   catalog.add({.id = "build.source.long-line",
@@ -140,9 +142,9 @@ void add_sources(Catalog& catalog) {
                .severity = Severity::hazard,
                .kernel = in_common_program("last_entry"),
                .family = "build.source.long-line"},
-              [](Rig& rig) {
-                check_build(rig, "",
-                            [&](const Program& program) { rig.kernel(program, "last_entry"); });
+              [](Fixture& test) {
+                check_build(test, "",
+                            [&](const Program& program) { test.kernel(program, "last_entry"); });
               });
 }
 

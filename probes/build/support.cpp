@@ -44,31 +44,31 @@ std::atomic<cl_int>& counter_at(void* address) {
 
 void CL_CALLBACK count_build(cl_program /*program*/, void* calls) { ++counter_at(calls); }
 
-bool await_build_callback(Rig& rig, const Host<cl_int>& calls) {
-  rig.note_helper("await_build_callback", {calls});
+bool await_build_callback(Fixture& test, const Host<cl_int>& calls) {
+  test.note_helper("await_build_callback", {calls});
   for (int i = 0; i < 2000 && counter_at(calls.address()) == 0; ++i) {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
   return counter_at(calls.address()) != 0;
 }
 
-Host<cl_build_status> build_status(Rig& rig, const Program& program) {
-  return rig.query<cl_build_status>(cl::GetProgramBuildInfo, program, rig.device(),
-                                    NAMED(CL_PROGRAM_BUILD_STATUS));
+Host<cl_build_status> build_status(Fixture& test, const Program& program) {
+  return test.query<cl_build_status>(cl::GetProgramBuildInfo, program, test.device(),
+                                     NAMED(CL_PROGRAM_BUILD_STATUS));
 }
 
 }  // namespace
 
-Host<cl_int> reported_by(Rig& rig, const Kernel& kernel, std::size_t count) {
-  const auto out = rig.output<cl_int>(count);
-  rig.run(kernel, {.global = 1, .local = 1}, {out});
-  return rig.read(out);
+Host<cl_int> reported_by(Fixture& test, const Kernel& kernel, std::size_t count) {
+  const auto out = test.output<cl_int>(count);
+  test.run(kernel, {.global = 1, .local = 1}, {out});
+  return test.read(out);
 }
 
-Host<cl_int> reported_by(Rig& rig, const Program& program, std::size_t count) {
-  const auto kernel = rig.kernel(program, "report");
-  auto values = reported_by(rig, kernel, count);
-  rig.release(kernel);
+Host<cl_int> reported_by(Fixture& test, const Program& program, std::size_t count) {
+  const auto kernel = test.kernel(program, "report");
+  auto values = reported_by(test, kernel, count);
+  test.release(kernel);
   return values;
 }
 
@@ -76,34 +76,36 @@ std::string quoted_options(const std::string& options) {
   return "'" + text::printable(text::shortened(options, longest_quote)) + "'";
 }
 
-Program expect_builds(Rig& rig, const std::string& options, Caching caching) {
-  auto program = rig.program_from(rig.source(), caching);
-  expect_builds(rig, program, options,
+Program expect_builds(Fixture& test, const std::string& options, Caching caching) {
+  auto program = test.program_from(test.source(), caching);
+  expect_builds(test, program, options,
                 options.empty() ? "the source" : "a build with " + quoted_options(options));
   return program;
 }
 
-void expect_builds(Rig& rig, const Program& program, const std::string& options,
+void expect_builds(Fixture& test, const Program& program, const std::string& options,
                    const std::string& what) {
-  rig.expect_success(rig.try_build(program, options), what);
-  expect_build_status(rig, program, NAMED(CL_BUILD_SUCCESS), "after a build");
+  test.expect_success(test.try_build(program, options), what);
+  expect_build_status(test, program, NAMED(CL_BUILD_SUCCESS), "after a build");
 }
 
-void expect_program_refused(Rig& rig, const Tried<Program>& created, const std::string& what) {
+void expect_program_refused(Fixture& test, const Tried<Program>& created, const std::string& what) {
   const bool exists = created.status.ok() && created.result.get() != nullptr;
-  rig.expect_refused(exists ? rig.try_build(created.result, "") : created.status, what);
+  test.expect_refused(exists ? test.try_build(created.result, "") : created.status, what);
 }
 
-void check_build(Rig& rig, const std::string& options,
+void check_build(Fixture& test, const std::string& options,
                  const std::function<void(const Program&)>& check, Caching caching) {
-  rig.shared_or_alone([&] {
-    const auto shared = rig.shared_program();
-    if (shared) expect_build_status(rig, *shared, NAMED(CL_BUILD_SUCCESS), "after a build");
-    check(shared ? *shared : expect_builds(rig, options, caching));
+  test.shared_or_alone([&] {
+    const auto shared = test.shared_program();
+    if (shared) expect_build_status(test, *shared, NAMED(CL_BUILD_SUCCESS), "after a build");
+    check(shared ? *shared : expect_builds(test, options, caching));
   });
 }
 
-void blame_the_preprocessor(Attempt& failure) { failure.wrong_result = false; }
+void blame_the_preprocessor(Failure& failure) {
+  if (failure.kind == Failure::Kind::wrong_result) failure.kind = Failure::Kind::unexpected;
+}
 
 std::string objection_to(std::string_view log, std::string_view name) {
   for (const auto line : text::lines(log.substr(0, log_searched))) {
@@ -114,20 +116,20 @@ std::string objection_to(std::string_view log, std::string_view name) {
   return {};
 }
 
-void expect_no_objection(Rig& rig, const Program& program, const std::string& name,
+void expect_no_objection(Fixture& test, const Program& program, const std::string& name,
                          const std::string& subject) {
-  const auto log = rig.build_log(program);
+  const auto log = test.build_log(program);
   const auto objection = objection_to(log.view(), name);
   if (objection.empty()) return;
-  rig.attach_log(log.view());
-  rig.phrase_next(text::format("{} draws a warning: {}", subject, objection));
-  rig.expect_count(log, name, 0, "the build log");
+  test.attach_log(log.view());
+  test.phrase_next(text::format("{} draws a warning: {}", subject, objection));
+  test.expect_count(log, name, 0, "the build log");
 }
 
-void expect_build_status(Rig& rig, const Program& program, Named expected,
+void expect_build_status(Fixture& test, const Program& program, Named expected,
                          const std::string& when) {
-  rig.expect_all(build_status(rig, program), static_cast<cl_build_status>(expected.value),
-                 text::format("the build status {}, which should be {}", when, expected.name));
+  test.expect_all(build_status(test, program), static_cast<cl_build_status>(expected.value),
+                  text::format("the build status {}, which should be {}", when, expected.name));
 }
 
 Need lacking(const Need& need) {
@@ -149,13 +151,13 @@ std::string standard_id(Version number) {
 
 Callback<BuildNotifier> counting_callback() { return {count_build, "count_build"}; }
 
-void expect_one_callback(Rig& rig, const Program& program, const Host<cl_int>& calls) {
+void expect_one_callback(Fixture& test, const Program& program, const Host<cl_int>& calls) {
   // The last wait starts after the build has ended, however slow the machine is.
   for (bool is_building = true; is_building;) {
-    is_building = build_status(rig, program)[0] == CL_BUILD_IN_PROGRESS;
-    if (await_build_callback(rig, calls)) break;
+    is_building = build_status(test, program)[0] == CL_BUILD_IN_PROGRESS;
+    if (await_build_callback(test, calls)) break;
   }
-  rig.expect_all(calls, 1, "the number of calls of the callback");
+  test.expect_all(calls, 1, "the number of calls of the callback");
 }
 
 }  // namespace clprobe::probes

@@ -6,36 +6,38 @@
 namespace clprobe::probes {
 
 // Runs one work-item of a kernel whose only argument is its output.
-Host<cl_int> reported_by(Rig& rig, const Kernel& kernel, std::size_t count = 1);
+Host<cl_int> reported_by(Fixture& test, const Kernel& kernel, std::size_t count = 1);
 // The same for the program's kernel "report", which is then released so that it can be rebuilt.
-Host<cl_int> reported_by(Rig& rig, const Program& program, std::size_t count = 1);
+Host<cl_int> reported_by(Fixture& test, const Program& program, std::size_t count = 1);
 
 // Options as a summary shows them.
 std::string quoted_options(const std::string& options);
 // Builds the probe's source with exactly these options, and expects that to succeed.
-Program expect_builds(Rig& rig, const std::string& options, Caching caching = Caching::allowed);
+Program expect_builds(Fixture& test, const std::string& options,
+                      Caching caching = Caching::allowed);
 // `what` completes "... is refused".
-void expect_builds(Rig& rig, const Program& program, const std::string& options,
+void expect_builds(Fixture& test, const Program& program, const std::string& options,
                    const std::string& what);
 // Either its creation or its build may be what refuses a program.
-void expect_program_refused(Rig& rig, const Tried<Program>& created, const std::string& what);
+void expect_program_refused(Fixture& test, const Tried<Program>& created, const std::string& what);
 // Gives `check` the program that the probe shares. If that does not build or fails the check, it
 // gets the probe's own source, built with exactly these options, and only that counts.
-void check_build(Rig& rig, const std::string& options,
+void check_build(Fixture& test, const std::string& options,
                  const std::function<void(const Program&)>& check,
                  Caching caching = Caching::allowed);
 // For ProbeInfo::diagnose. A wrong macro is not worth trying again without the optimiser.
-void blame_the_preprocessor(Attempt& failure);
+void blame_the_preprocessor(Failure& failure);
 
 // The line of a log that both names `name` and objects to something, or "". A log may well repeat
 // the options, or warn of other things.
 std::string objection_to(std::string_view log, std::string_view name);
 // `subject` completes "... draws a warning".
-void expect_no_objection(Rig& rig, const Program& program, const std::string& name,
+void expect_no_objection(Fixture& test, const Program& program, const std::string& name,
                          const std::string& subject);
 
 // `expected` is a constant such as NAMED(CL_BUILD_SUCCESS).
-void expect_build_status(Rig& rig, const Program& program, Named expected, const std::string& when);
+void expect_build_status(Fixture& test, const Program& program, Named expected,
+                         const std::string& when);
 
 inline constexpr Version selectable_languages[] = {110, 120, 200, 300, 310};
 
@@ -49,6 +51,6 @@ std::string standard_id(Version number);
 // The program's callback counts its calls in the number that it is given.
 using BuildNotifier = void(CL_CALLBACK*)(cl_program, void*);
 Callback<BuildNotifier> counting_callback();
-void expect_one_callback(Rig& rig, const Program& program, const Host<cl_int>& calls);
+void expect_one_callback(Fixture& test, const Program& program, const Host<cl_int>& calls);
 
 }  // namespace clprobe::probes

@@ -13,7 +13,7 @@ void add_whitespace(Catalog& catalog) {
     info.severity = Severity::hazard;
     info.after.emplace(info.after.begin(), define_control);
     info.kernel = {kernels::build::settings, "", {}, options};
-    catalog.add(std::move(info), [options](Rig& rig) { expect_builds(rig, options); });
+    catalog.add(std::move(info), [options](Fixture& test) { expect_builds(test, options); });
   };
   add({.id = "build.whitespace.outer",
        .summary = "spaces before and after the options are ignored",

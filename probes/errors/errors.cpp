@@ -5,16 +5,17 @@
 namespace clprobe::probes::errors {
 namespace {
 
-void commit(Rig& rig, const Mistake& mistake) {
-  const auto control = mistake.call(rig, false);
+void commit(Fixture& test, const Mistake& mistake) {
+  const auto control = mistake.call(test, false);
   if (!control.ok()) {
-    Rig::skip(text::format("{} returns {} even without the mistake", control.function,
-                           status_name(control.code())));
+    Fixture::skip(text::format("{} returns {} even without the mistake", control.function,
+                               status_name(control.code())));
   }
-  rig.in_case(mistake.what, [&] {
-    const auto status = mistake.call(rig, true);
-    if (status.ok()) rig.phrase_next(text::format("{} accepts {}", mistake.function, mistake.what));
-    rig.expect_error(status, mistake.codes, mistake.function);
+  test.in_case(mistake.what, [&] {
+    const auto status = mistake.call(test, true);
+    if (status.ok())
+      test.phrase_next(text::format("{} accepts {}", mistake.function, mistake.what));
+    test.expect_error(status, mistake.codes, mistake.function);
   });
 }
 
@@ -34,11 +35,13 @@ void add_mistakes(Catalog& catalog, const std::vector<Mistake>& mistakes,
                  // Lax checking is one finding, however many calls show it.
                  .family = "errors",
                  .isolation = Isolation::invalid_call},
-                [mistake](Rig& rig) { commit(rig, mistake); });
+                [mistake](Fixture& test) { commit(test, mistake); });
   }
 }
 
-Context foreign_if(Rig& rig, bool wrong) { return wrong ? rig.other_context() : rig.context(); }
+Context foreign_if(Fixture& test, bool wrong) {
+  return wrong ? test.other_context() : test.context();
+}
 
 }  // namespace clprobe::probes::errors
 

@@ -12,7 +12,7 @@ struct Mistake {
   const char* what;  // completes "the function refuses ..."
   std::vector<cl_int> codes;
   // Makes the call, with the mistake or, as the control, without it.
-  Status (*call)(Rig& rig, bool wrong);
+  Status (*call)(Fixture& test, bool wrong);
   std::vector<Need> needs;
   text::Strings after;
 };
@@ -25,8 +25,8 @@ Parameter<Pointer> null_if(bool wrong, const T& value) {
   return wrong ? Parameter<Pointer>(nullptr) : Parameter<Pointer>(value);
 }
 
-// The rig's own context, or a stranger to it.
-Context foreign_if(Rig& rig, bool wrong);
+// The test's own context, or a stranger to it.
+Context foreign_if(Fixture& test, bool wrong);
 
 void add_memory_mistakes(Catalog& catalog);
 void add_kernel_mistakes(Catalog& catalog);

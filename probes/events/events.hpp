@@ -8,7 +8,7 @@ namespace clprobe::probes::events {
 // launches have run, and launches that overlap lose a step.
 class Bench {
  public:
-  explicit Bench(Rig& rig, Named properties = NAMED(0));
+  explicit Bench(Fixture& test, Named properties = NAMED(0));
 
   const Queue& queue() const { return queue_; }
   const Memory& buffer() const { return buffer_; }
@@ -19,18 +19,18 @@ class Bench {
   void expect_launches(std::size_t count);
 
  private:
-  Rig& rig_;
+  Fixture& test_;
   Queue queue_;
   Memory buffer_;
   Kernel kernel_;
 };
 
-Host<cl_int> status_of(Rig& rig, const Event& event);
-void expect_complete(Rig& rig, const Event& event, const std::string& what);
-void nap(Rig& rig, int milliseconds);
+Host<cl_int> status_of(Fixture& test, const Event& event);
+void expect_complete(Fixture& test, const Event& event, const std::string& what);
+void nap(Fixture& test, int milliseconds);
 
 // Adds "events." to the id, and the scaling kernel unless there is another.
-void add(Catalog& catalog, ProbeInfo info, void (*body)(Rig&));
+void add(Catalog& catalog, ProbeInfo info, void (*body)(Fixture&));
 
 void add_ordering(Catalog& catalog);
 void add_signals(Catalog& catalog);

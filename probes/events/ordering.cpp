@@ -12,70 +12,70 @@ constexpr std::size_t chain = 6;
 
 Need any_order() { return needs::property("CL_DEVICE_QUEUE_PROPERTIES", out_of_order.name); }
 
-Named loosest_order(const Rig& rig) {
-  return any_order().is_met(rig.claims()) ? out_of_order : NAMED(0);
+Named loosest_order(const Fixture& test) {
+  return any_order().is_met(test.claims()) ? out_of_order : NAMED(0);
 }
 
-void wait_for_read(Rig& rig) {
-  Bench bench(rig);
+void wait_for_read(Fixture& test) {
+  Bench bench(test);
   const auto launched = bench.launch();
-  const auto to = rig.poisoned<cl_uint>(words);
-  const auto read = rig.handle<cl_event>();
-  rig.call(cl::EnqueueReadBuffer, bench.queue(), bench.buffer(), steps::non_blocking, 0, word_bytes,
-           to, 0, nullptr, read);
-  rig.call(cl::WaitForEvents, 2, rig.list<cl_event>({launched, read}));
-  rig.expect_equal(to, steps::scaled(), "what a read that was waited for has fetched");
-  expect_complete(rig, launched, "a kernel that was waited for");
-  expect_complete(rig, read, "a read that was waited for");
+  const auto to = test.poisoned<cl_uint>(words);
+  const auto read = test.handle<cl_event>();
+  test.call(cl::EnqueueReadBuffer, bench.queue(), bench.buffer(), steps::non_blocking, 0,
+            word_bytes, to, 0, nullptr, read);
+  test.call(cl::WaitForEvents, 2, test.list<cl_event>({launched, read}));
+  test.expect_equal(to, steps::scaled(), "what a read that was waited for has fetched");
+  expect_complete(test, launched, "a kernel that was waited for");
+  expect_complete(test, read, "a read that was waited for");
 }
 
-void finish_everything(Rig& rig) {
-  Bench bench(rig);
+void finish_everything(Fixture& test) {
+  Bench bench(test);
   const auto first = bench.launch();
   const auto second = bench.launch();
   bench.finish();
-  expect_complete(rig, second, "the last kernel after clFinish");
-  expect_complete(rig, first, "an earlier kernel after clFinish");
+  expect_complete(test, second, "the last kernel after clFinish");
+  expect_complete(test, first, "an earlier kernel after clFinish");
 }
 
 // The first launch may compile, which polling should not have to sit out.
-Bench warm_bench(Rig& rig) {
-  Bench bench(rig);
+Bench warm_bench(Fixture& test) {
+  Bench bench(test);
   bench.launch();
   bench.finish();
   return bench;
 }
 
-void expect_to_complete_unaided(Rig& rig, const Event& event, const std::string& what) {
-  steps::comes_true([&] { return status_of(rig, event)[0] <= CL_COMPLETE; });
-  rig.note_helper("poll_event", {event});
-  expect_complete(rig, event, what);
+void expect_to_complete_unaided(Fixture& test, const Event& event, const std::string& what) {
+  steps::comes_true([&] { return status_of(test, event)[0] <= CL_COMPLETE; });
+  test.note_helper("poll_event", {event});
+  expect_complete(test, event, what);
 }
 
-void poll_after_flush(Rig& rig) {
-  auto bench = warm_bench(rig);
+void poll_after_flush(Fixture& test) {
+  auto bench = warm_bench(test);
   const auto launched = bench.launch();
-  rig.call(cl::Flush, bench.queue());
-  expect_to_complete_unaided(rig, launched, "a kernel, 3 s after clFlush");
+  test.call(cl::Flush, bench.queue());
+  expect_to_complete_unaided(test, launched, "a kernel, 3 s after clFlush");
   bench.expect_launches(2);
 }
 
-void name_commands(Rig& rig) {
-  Bench bench(rig);
+void name_commands(Fixture& test) {
+  Bench bench(test);
   const auto& queue = bench.queue();
   const auto& buffer = bench.buffer();
-  const auto other = rig.output<cl_uint>(words);
-  const auto host = rig.host(ramp<cl_uint>(words));
+  const auto other = test.output<cl_uint>(words);
+  const auto host = test.host(ramp<cl_uint>(words));
   const auto expect_type = [&](const Event& event, Named type) {
     bench.finish();
-    rig.expect_all(
-        rig.query<cl_command_type>(cl::GetEventInfo, event, NAMED(CL_EVENT_COMMAND_TYPE)),
+    test.expect_all(
+        test.query<cl_command_type>(cl::GetEventInfo, event, NAMED(CL_EVENT_COMMAND_TYPE)),
         static_cast<cl_command_type>(type.value), text::format("the type of a {}", type.name));
   };
   const auto check = [&](Named type, auto function, const auto&... arguments) {
-    rig.in_case(function.name, [&] {
-      const auto event = rig.handle<cl_event>();
-      rig.call(function, queue, arguments..., 0, nullptr, event);
+    test.in_case(function.name, [&] {
+      const auto event = test.handle<cl_event>();
+      test.call(function, queue, arguments..., 0, nullptr, event);
       expect_type(event, type);
     });
   };
@@ -84,118 +84,121 @@ void name_commands(Rig& rig) {
   check(NAMED(CL_COMMAND_WRITE_BUFFER), cl::EnqueueWriteBuffer, buffer, steps::blocking, 0, 4,
         host);
   check(NAMED(CL_COMMAND_COPY_BUFFER), cl::EnqueueCopyBuffer, buffer, other, 0, 0, 4);
-  if (rig.claims().api_version() < version(1, 2)) return;
+  if (test.claims().api_version() < version(1, 2)) return;
   check(NAMED(CL_COMMAND_FILL_BUFFER), cl::EnqueueFillBuffer, buffer, host, 4, 0, 4);
   check(NAMED(CL_COMMAND_MARKER), cl::EnqueueMarkerWithWaitList);
   check(NAMED(CL_COMMAND_BARRIER), cl::EnqueueBarrierWithWaitList);
 }
 
-void name_owners(Rig& rig) {
-  Bench bench(rig);
+void name_owners(Fixture& test) {
+  Bench bench(test);
   const auto event = bench.launch();
   bench.finish();
-  rig.expect_same(
-      rig.query<cl_command_queue>(cl::GetEventInfo, event, NAMED(CL_EVENT_COMMAND_QUEUE)).element(),
+  test.expect_same(
+      test.query<cl_command_queue>(cl::GetEventInfo, event, NAMED(CL_EVENT_COMMAND_QUEUE))
+          .element(),
       bench.queue(), "CL_EVENT_COMMAND_QUEUE");
-  rig.expect_same(rig.query<cl_context>(cl::GetEventInfo, event, NAMED(CL_EVENT_CONTEXT)).element(),
-                  rig.context(), "CL_EVENT_CONTEXT");
+  test.expect_same(
+      test.query<cl_context>(cl::GetEventInfo, event, NAMED(CL_EVENT_CONTEXT)).element(),
+      test.context(), "CL_EVENT_CONTEXT");
 }
 
-void keep_order(Rig& rig) {
-  Bench bench(rig);
-  const auto other = rig.output<cl_uint>(words);
-  const auto back = steps::scale_kernel(rig, other, bench.buffer());
+void keep_order(Fixture& test) {
+  Bench bench(test);
+  const auto other = test.output<cl_uint>(words);
+  const auto back = steps::scale_kernel(test, other, bench.buffer());
   for (std::size_t i = 0; i < chain; ++i) {
     bench.launch();
-    rig.call(cl::EnqueueCopyBuffer, bench.queue(), bench.buffer(), other, 0, 0, word_bytes, 0,
-             nullptr, nullptr);
-    steps::enqueue_scale(rig, bench.queue(), back);
+    test.call(cl::EnqueueCopyBuffer, bench.queue(), bench.buffer(), other, 0, 0, word_bytes, 0,
+              nullptr, nullptr);
+    steps::enqueue_scale(test, bench.queue(), back);
   }
   bench.expect_launches(2 * chain);
 }
 
-void follow_wait_lists(Rig& rig) {
-  Bench bench(rig, out_of_order);
+void follow_wait_lists(Fixture& test) {
+  Bench bench(test, out_of_order);
   auto last = bench.launch();
   for (std::size_t i = 1; i < chain; ++i) last = bench.launch({last});
   bench.expect_launches(chain);
 }
 
-void alternate_queues(Rig& rig) {
-  Bench bench(rig);
-  const std::array queues{bench.queue(), steps::new_queue(rig)};
+void alternate_queues(Fixture& test) {
+  Bench bench(test);
+  const std::array queues{bench.queue(), steps::new_queue(test)};
   auto last = bench.launch();
   for (std::size_t i = 1; i < chain; ++i) {
-    rig.call(cl::Flush, queues.at((i - 1) % 2));
-    last = steps::enqueue_scale(rig, queues.at(i % 2), bench.kernel(), {last});
+    test.call(cl::Flush, queues.at((i - 1) % 2));
+    last = steps::enqueue_scale(test, queues.at(i % 2), bench.kernel(), {last});
   }
-  rig.call(cl::WaitForEvents, 1, last);
+  test.call(cl::WaitForEvents, 1, last);
   bench.expect_launches(chain);
 }
 
 // `separate` must keep the next launch behind the one that it is given.
-void separate_launches(Rig& rig, const std::function<void(const Queue&, const Event&)>& separate) {
-  Bench bench(rig, loosest_order(rig));
+void separate_launches(Fixture& test,
+                       const std::function<void(const Queue&, const Event&)>& separate) {
+  Bench bench(test, loosest_order(test));
   for (std::size_t i = 0; i < chain; ++i) separate(bench.queue(), bench.launch());
   bench.expect_launches(chain);
 }
 
-void use_barriers(Rig& rig) {
-  separate_launches(rig, [&](const Queue& queue, const Event& /*launched*/) {
-    rig.call(cl::EnqueueBarrierWithWaitList, queue, 0, nullptr, nullptr);
+void use_barriers(Fixture& test) {
+  separate_launches(test, [&](const Queue& queue, const Event& /*launched*/) {
+    test.call(cl::EnqueueBarrierWithWaitList, queue, 0, nullptr, nullptr);
   });
 }
 
-void use_old_barriers(Rig& rig) {
-  separate_launches(rig, [&](const Queue& queue, const Event& /*launched*/) {
-    rig.call(cl::EnqueueBarrier, queue);
+void use_old_barriers(Fixture& test) {
+  separate_launches(test, [&](const Queue& queue, const Event& /*launched*/) {
+    test.call(cl::EnqueueBarrier, queue);
   });
 }
 
-void use_old_waits(Rig& rig) {
-  separate_launches(rig, [&](const Queue& queue, const Event& launched) {
-    rig.call(cl::EnqueueWaitForEvents, queue, 1, launched);
+void use_old_waits(Fixture& test) {
+  separate_launches(test, [&](const Queue& queue, const Event& launched) {
+    test.call(cl::EnqueueWaitForEvents, queue, 1, launched);
   });
 }
 
-void wait_for_marker(Rig& rig, const std::function<void(const Queue&, const Event&)>& mark) {
-  Bench bench(rig, loosest_order(rig));
+void wait_for_marker(Fixture& test, const std::function<void(const Queue&, const Event&)>& mark) {
+  Bench bench(test, loosest_order(test));
   const auto launched = bench.launch();
-  const auto marker = rig.handle<cl_event>();
+  const auto marker = test.handle<cl_event>();
   mark(bench.queue(), marker);
-  rig.call(cl::WaitForEvents, 1, marker);
-  expect_complete(rig, launched, "a kernel before a complete marker");
+  test.call(cl::WaitForEvents, 1, marker);
+  expect_complete(test, launched, "a kernel before a complete marker");
   bench.expect_launches(1);
 }
 
-void use_marker(Rig& rig) {
-  wait_for_marker(rig, [&](const Queue& queue, const Event& marker) {
-    rig.call(cl::EnqueueMarkerWithWaitList, queue, 0, nullptr, marker);
+void use_marker(Fixture& test) {
+  wait_for_marker(test, [&](const Queue& queue, const Event& marker) {
+    test.call(cl::EnqueueMarkerWithWaitList, queue, 0, nullptr, marker);
   });
 }
 
-void use_old_marker(Rig& rig) {
-  wait_for_marker(rig, [&](const Queue& queue, const Event& marker) {
-    rig.call(cl::EnqueueMarker, queue, marker);
+void use_old_marker(Fixture& test) {
+  wait_for_marker(test, [&](const Queue& queue, const Event& marker) {
+    test.call(cl::EnqueueMarker, queue, marker);
   });
 }
 
-void release_awaited_event(Rig& rig) {
-  Bench bench(rig);
+void release_awaited_event(Fixture& test) {
+  Bench bench(test);
   const auto first = bench.launch();
   const auto second = bench.launch({first});
-  rig.release(first);
-  rig.release(second);
+  test.release(first);
+  test.release(second);
   bench.expect_launches(2);
 }
 
-void release_busy_queue(Rig& rig) {
-  auto bench = warm_bench(rig);
+void release_busy_queue(Fixture& test) {
+  auto bench = warm_bench(test);
   const auto launched = bench.launch();
-  rig.release(bench.queue());
-  expect_to_complete_unaided(rig, launched, "a kernel, 3 s after its queue was released");
-  rig.expect_equal(steps::read_words(rig, rig.queue(), bench.buffer(), words), steps::scaled(2),
-                   "the result");
+  test.release(bench.queue());
+  expect_to_complete_unaided(test, launched, "a kernel, 3 s after its queue was released");
+  test.expect_equal(steps::read_words(test, test.queue(), bench.buffer(), words), steps::scaled(2),
+                    "the result");
 }
 
 void CL_CALLBACK scaling_kernel(void* arguments) {
@@ -203,14 +206,14 @@ void CL_CALLBACK scaling_kernel(void* arguments) {
   for (std::size_t i = 0; i < words; ++i) values[i] = values[i] * 3 + 1;
 }
 
-void run_host_function(Rig& rig) {
-  Bench bench(rig);
-  const auto arguments = rig.list<cl_mem>({bench.buffer()});
+void run_host_function(Fixture& test) {
+  Bench bench(test);
+  const auto arguments = test.list<cl_mem>({bench.buffer()});
   bench.launch();
-  rig.call(cl::EnqueueNativeKernel, bench.queue(),
-           Callback<decltype(&scaling_kernel)>{scaling_kernel, "scaling_kernel"}, arguments,
-           sizeof(cl_mem), 1, bench.buffer(), rig.list<const void*>({arguments}), 0, nullptr,
-           nullptr);
+  test.call(cl::EnqueueNativeKernel, bench.queue(),
+            Callback<decltype(&scaling_kernel)>{scaling_kernel, "scaling_kernel"}, arguments,
+            sizeof(cl_mem), 1, bench.buffer(), test.list<const void*>({arguments}), 0, nullptr,
+            nullptr);
   bench.launch();
   bench.expect_launches(3);
 }
@@ -219,7 +222,7 @@ void run_host_function(Rig& rig) {
 
 void add_ordering(Catalog& catalog) {
   const auto row = [&](const char* id, const char* anchor, const char* summary, const char* advice,
-                       void (*body)(Rig&), const std::vector<Need>& needed = {},
+                       void (*body)(Fixture&), const std::vector<Need>& needed = {},
                        const text::Strings& after = {}) {
     add(catalog,
         {.id = id,

@@ -10,134 +10,135 @@ constexpr int time_to_misbehave = 20;  // milliseconds
 // A failed event may leave its whole context unusable.
 constexpr auto after_a_failed_event = Isolation::damaging;
 
-Event new_gate(Rig& rig) { return rig.create(cl::CreateUserEvent, rig.context()); }
+Event new_gate(Fixture& test) { return test.create(cl::CreateUserEvent, test.context()); }
 
-void open_gate(Rig& rig, const Event& gate) {
-  rig.call(cl::SetUserEventStatus, gate, NAMED(CL_COMPLETE));
+void open_gate(Fixture& test, const Event& gate) {
+  test.call(cl::SetUserEventStatus, gate, NAMED(CL_COMPLETE));
 }
 
-void set_status(Rig& rig) {
-  const auto gate = new_gate(rig);
-  rig.expect_all(status_of(rig, gate), CL_SUBMITTED, "the status of a new user event");
-  open_gate(rig, gate);
-  rig.call(cl::WaitForEvents, 1, gate);
-  expect_complete(rig, gate, "a user event that was set");
+void set_status(Fixture& test) {
+  const auto gate = new_gate(test);
+  test.expect_all(status_of(test, gate), CL_SUBMITTED, "the status of a new user event");
+  open_gate(test, gate);
+  test.call(cl::WaitForEvents, 1, gate);
+  expect_complete(test, gate, "a user event that was set");
 }
 
 // Opens the gate, which must have held the launch back until now.
-void expect_held_back(Rig& rig, const Event& launched, const Event& gate, const char* what) {
-  nap(rig, time_to_misbehave);
-  const auto status = status_of(rig, launched);
-  open_gate(rig, gate);
-  rig.expect_between(status, CL_SUBMITTED, CL_QUEUED, text::format("the status of {}", what));
+void expect_held_back(Fixture& test, const Event& launched, const Event& gate, const char* what) {
+  nap(test, time_to_misbehave);
+  const auto status = status_of(test, launched);
+  open_gate(test, gate);
+  test.expect_between(status, CL_SUBMITTED, CL_QUEUED, text::format("the status of {}", what));
 }
 
-void hold_back(Rig& rig, bool flush) {
-  Bench bench(rig);
-  const auto gate = new_gate(rig);
+void hold_back(Fixture& test, bool flush) {
+  Bench bench(test);
+  const auto gate = new_gate(test);
   const auto launched = bench.launch({gate});
-  if (flush) rig.call(cl::Flush, bench.queue());
-  expect_held_back(rig, launched, gate, "a kernel that waits for a user event");
+  if (flush) test.call(cl::Flush, bench.queue());
+  expect_held_back(test, launched, gate, "a kernel that waits for a user event");
   bench.expect_launches(1);
 }
 
-void hold_back_followers(Rig& rig) {
-  Bench bench(rig);
-  const auto gate = new_gate(rig);
+void hold_back_followers(Fixture& test) {
+  Bench bench(test);
+  const auto gate = new_gate(test);
   bench.launch({gate});
-  expect_held_back(rig, bench.launch(), gate, "a kernel behind one that waits");
+  expect_held_back(test, bench.launch(), gate, "a kernel behind one that waits");
   bench.expect_launches(2);
 }
 
-void wait_for_both(Rig& rig) {
-  Bench bench(rig);
-  const std::array gates{new_gate(rig), new_gate(rig)};
+void wait_for_both(Fixture& test) {
+  Bench bench(test);
+  const std::array gates{new_gate(test), new_gate(test)};
   const auto launched = bench.launch({gates[0], gates[1]});
-  open_gate(rig, gates[0]);
-  expect_held_back(rig, launched, gates[1], "a kernel with one of two user events still unset");
+  open_gate(test, gates[0]);
+  expect_held_back(test, launched, gates[1], "a kernel with one of two user events still unset");
   bench.expect_launches(1);
 }
 
-void keep_arguments(Rig& rig) {
-  Bench bench(rig);
-  const auto other = rig.output<cl_uint>(steps::words);
-  const auto gate = new_gate(rig);
+void keep_arguments(Fixture& test) {
+  Bench bench(test);
+  const auto other = test.output<cl_uint>(steps::words);
+  const auto gate = new_gate(test);
   bench.launch({gate});
-  rig.set_arguments(bench.kernel(), {other, other, cl_uint{0}});
-  open_gate(rig, gate);
+  test.set_arguments(bench.kernel(), {other, other, cl_uint{0}});
+  open_gate(test, gate);
   bench.expect_launches(1);
 }
 
-void cancel_command(Rig& rig) {
-  Bench bench(rig);
-  const auto gate = new_gate(rig);
+void cancel_command(Fixture& test) {
+  Bench bench(test);
+  const auto gate = new_gate(test);
   const auto launched = bench.launch({gate});
-  rig.call(cl::SetUserEventStatus, gate, failure);
-  const auto waited = rig.try_call(cl::WaitForEvents, 1, launched);
-  rig.expect_between(status_of(rig, launched), CL_INT_MIN, -1,
-                     "the status of a kernel whose user event has failed");
-  rig.expect_error(waited, {CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST},
-                   "waiting for a terminated kernel");
+  test.call(cl::SetUserEventStatus, gate, failure);
+  const auto waited = test.try_call(cl::WaitForEvents, 1, launched);
+  test.expect_between(status_of(test, launched), CL_INT_MIN, -1,
+                      "the status of a kernel whose user event has failed");
+  test.expect_error(waited, {CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST},
+                    "waiting for a terminated kernel");
 }
 
-Host<cl_int> listen_to(Rig& rig, const Event& event, Named status = NAMED(CL_COMPLETE)) {
-  const auto record = steps::call_record(rig);
-  rig.call(cl::SetEventCallback, event, status, steps::event_recorder(), record);
+Host<cl_int> listen_to(Fixture& test, const Event& event, Named status = NAMED(CL_COMPLETE)) {
+  const auto record = steps::call_record(test);
+  test.call(cl::SetEventCallback, event, status, steps::event_recorder(), record);
   return record;
 }
 
-void expect_told(Rig& rig, const Host<cl_int>& record, cl_int status, const std::string& what) {
-  steps::expect_calls(rig, record, 1, what);
-  rig.expect_all(record.slice(1, 1), status, "the status given to " + what);
+void expect_told(Fixture& test, const Host<cl_int>& record, cl_int status,
+                 const std::string& what) {
+  steps::expect_calls(test, record, 1, what);
+  test.expect_all(record.slice(1, 1), status, "the status given to " + what);
 }
 
 // Registers callbacks on a launch that cannot have started, and then lets it run.
-void listen_early(Rig& rig, const std::vector<Named>& statuses, bool release_event = false) {
-  Bench bench(rig);
-  const auto gate = new_gate(rig);
+void listen_early(Fixture& test, const std::vector<Named>& statuses, bool release_event = false) {
+  Bench bench(test);
+  const auto gate = new_gate(test);
   const auto launched = bench.launch({gate});
   std::vector<Host<cl_int>> records;
-  for (const auto status : statuses) records.push_back(listen_to(rig, launched, status));
-  if (release_event) rig.release(launched);
-  open_gate(rig, gate);
+  for (const auto status : statuses) records.push_back(listen_to(test, launched, status));
+  if (release_event) test.release(launched);
+  open_gate(test, gate);
   bench.expect_launches(1);
   for (std::size_t i = 0; i < records.size(); ++i) {
     const auto what = text::format("a callback for {}", statuses[i].name);
     const auto status = static_cast<cl_int>(statuses[i].value);
     // Before OpenCL 2.0 it may be given the status that the command has reached since.
-    const auto latest = rig.claims().api_version() < version(2, 0) ? CL_COMPLETE : status;
-    steps::expect_calls(rig, records[i], 1, what);
-    rig.expect_between(records[i].slice(1, 1), latest, status, "the status given to " + what);
+    const auto latest = test.claims().api_version() < version(2, 0) ? CL_COMPLETE : status;
+    steps::expect_calls(test, records[i], 1, what);
+    test.expect_between(records[i].slice(1, 1), latest, status, "the status given to " + what);
   }
 }
 
-void listen_late(Rig& rig) {
-  Bench bench(rig);
+void listen_late(Fixture& test) {
+  Bench bench(test);
   const auto launched = bench.launch();
   bench.expect_launches(1);
-  expect_told(rig, listen_to(rig, launched), CL_COMPLETE, "a callback set on a complete event");
+  expect_told(test, listen_to(test, launched), CL_COMPLETE, "a callback set on a complete event");
 }
 
-void listen_to_gate(Rig& rig, cl_int status) {
-  const auto gate = new_gate(rig);
-  const auto record = listen_to(rig, gate);
+void listen_to_gate(Fixture& test, cl_int status) {
+  const auto gate = new_gate(test);
+  const auto record = listen_to(test, gate);
   // The specification speaks of commands that are terminated, and a user event has none.
-  if (status != CL_COMPLETE) rig.judge_as(Severity::hazard);
-  steps::expect_calls(rig, record, 0, "the callback of a user event that is still unset");
-  rig.call(cl::SetUserEventStatus, gate, status);
-  rig.expect_all(status_of(rig, gate), status, "the status of the user event");
+  if (status != CL_COMPLETE) test.judge_as(Severity::hazard);
+  steps::expect_calls(test, record, 0, "the callback of a user event that is still unset");
+  test.call(cl::SetUserEventStatus, gate, status);
+  test.expect_all(status_of(test, gate), status, "the status of the user event");
   const std::string what = "the callback of a user event";
-  if (status == CL_COMPLETE) return expect_told(rig, record, status, what);
-  steps::expect_calls(rig, record, 1, what + " that failed");
-  rig.expect_between(record.slice(1, 1), CL_INT_MIN, -1,
-                     "the status given to " + what + " that failed");
+  if (status == CL_COMPLETE) return expect_told(test, record, status, what);
+  steps::expect_calls(test, record, 1, what + " that failed");
+  test.expect_between(record.slice(1, 1), CL_INT_MIN, -1,
+                      "the status given to " + what + " that failed");
 }
 
 }  // namespace
 
 void add_signals(Catalog& catalog) {
   const auto row = [&](const std::string& id, const char* summary, const char* advice,
-                       const char* after, void (*body)(Rig&), int minor_version = 1) {
+                       const char* after, void (*body)(Fixture&), int minor_version = 1) {
     const bool is_callback = id.starts_with("callback");
     add(catalog,
         {.id = id,
@@ -155,9 +156,10 @@ void add_signals(Catalog& catalog) {
   row("user.status", "a user event is submitted until it is set", enqueue_later, "status.wait",
       set_status);
   row("user.gate", "a user event holds a kernel back until it is set", enqueue_later, "user.status",
-      [](Rig& rig) { hold_back(rig, false); });
+      [](Fixture& test) { hold_back(test, false); });
   row("user.flush", "clFlush returns while a kernel waits for a user event",
-      "Set the user event before you flush.", "user.gate", [](Rig& rig) { hold_back(rig, true); });
+      "Set the user event before you flush.", "user.gate",
+      [](Fixture& test) { hold_back(test, true); });
   row("user.followers", "a waiting kernel holds back the rest of its queue", enqueue_later,
       "user.gate", hold_back_followers);
   row("user.several", "a kernel waits for every event in its list", enqueue_later, "user.gate",
@@ -168,25 +170,25 @@ void add_signals(Catalog& catalog) {
       "Cancel work with a flag that the kernel reads.", "user.gate", cancel_command);
 
   row("callback.complete", "a callback comes once its command is complete", own_thread, "user.gate",
-      [](Rig& rig) { listen_early(rig, {NAMED(CL_COMPLETE)}); });
+      [](Fixture& test) { listen_early(test, {NAMED(CL_COMPLETE)}); });
   row("callback.late", "a callback comes even if its event was complete already",
       "Check the event's status after setting a callback.", "callback.complete", listen_late);
   row("callback.several", "each of an event's callbacks comes", "Set one callback for each event.",
-      "callback.complete", [](Rig& rig) {
-        listen_early(rig, {NAMED(CL_COMPLETE), NAMED(CL_COMPLETE)});
+      "callback.complete", [](Fixture& test) {
+        listen_early(test, {NAMED(CL_COMPLETE), NAMED(CL_COMPLETE)});
       });
   row(
       "callback.stages", "callbacks for CL_SUBMITTED and CL_RUNNING come, with that status",
       "Set callbacks for CL_COMPLETE only.", "callback.complete",
-      [](Rig& rig) {
-        listen_early(rig, {NAMED(CL_SUBMITTED), NAMED(CL_RUNNING)});
+      [](Fixture& test) {
+        listen_early(test, {NAMED(CL_SUBMITTED), NAMED(CL_RUNNING)});
       },
       2);
   row("callback.released", "a callback comes even if its event was released",
       "Release the event after its callback.", "callback.complete",
-      [](Rig& rig) { listen_early(rig, {NAMED(CL_COMPLETE)}, true); });
+      [](Fixture& test) { listen_early(test, {NAMED(CL_COMPLETE)}, true); });
   row("callback.user", "setting a user event calls its callback", "Call the function yourself.",
-      "user.status", [](Rig& rig) { listen_to_gate(rig, CL_COMPLETE); });
+      "user.status", [](Fixture& test) { listen_to_gate(test, CL_COMPLETE); });
   catalog.add({.id = "events.callback.failure",
                .summary = "the callback of a failed user event comes, with an error code",
                .spec = spec::api("clSetEventCallback"),
@@ -194,7 +196,7 @@ void add_signals(Catalog& catalog) {
                .needs = {needs::opencl(1, 1)},
                .after = {"events.callback.user"},
                .isolation = after_a_failed_event},
-              [](Rig& rig) { listen_to_gate(rig, failure); });
+              [](Fixture& test) { listen_to_gate(test, failure); });
 }
 
 }  // namespace clprobe::probes::events

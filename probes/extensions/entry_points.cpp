@@ -34,18 +34,18 @@ constexpr EntryPoints entry_points[] = {
      "clEnqueueMemcpyINTEL clEnqueueMemAdviseINTEL"},
 };
 
-void functions_are_found(Rig& rig) {
+void functions_are_found(Fixture& test) {
   for (const auto& entry : entry_points) {
-    rig.in_case(entry.extension, [&] {
-      if (!rig.claims().has_extension(entry.extension))
-        Rig::skip("the device advertises no extension that adds functions");
+    test.in_case(entry.extension, [&] {
+      if (!test.claims().has_extension(entry.extension))
+        Fixture::skip("the device advertises no extension that adds functions");
       for (const auto& name : text::words(entry.functions)) {
-        const auto found = rig.try_obtain<void*>(1, cl::GetExtensionFunctionAddressForPlatform,
-                                                 rig.platform(), name);
-        rig.phrase_next(
+        const auto found = test.try_obtain<void*>(1, cl::GetExtensionFunctionAddressForPlatform,
+                                                  test.platform(), name);
+        test.phrase_next(
             text::format("{} is advertised, but the address of {} is NULL", entry.extension, name));
-        rig.expect_not_after(1, rig.list<std::size_t>({found.result}).element(),
-                             "the address of " + name);
+        test.expect_not_after(1, test.list<std::size_t>({found.result}).element(),
+                              "the address of " + name);
       }
     });
   }

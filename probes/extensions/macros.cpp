@@ -17,7 +17,7 @@ std::string macro_reporter(const text::Strings& names) {
 
 // `wanted` gives 1 or 0 for a macro that must be defined or undefined, and nothing for the others.
 // `complaint` has a place for the names of all that are wrong.
-void expect_macros(Rig& rig, const Host<cl_int>& defined, const text::Strings& names,
+void expect_macros(Fixture& test, const Host<cl_int>& defined, const text::Strings& names,
                    const std::function<std::optional<cl_int>(const std::string&)>& wanted,
                    const std::string& complaint) {
   std::vector<AnyOf<cl_int>> allowed;
@@ -27,8 +27,8 @@ void expect_macros(Rig& rig, const Host<cl_int>& defined, const text::Strings& n
     allowed.push_back({{value.value_or(0), value.value_or(1)}});
     if (value && defined[i] == 1 - *value) wrong.push_back(names[i]);
   }
-  if (!wrong.empty()) rig.phrase_next(text::replace_all(complaint, "{}", listed(wrong)));
-  rig.expect_within(defined, allowed, [&](std::size_t i) { return "defined(" + names[i] + ")"; });
+  if (!wrong.empty()) test.phrase_next(text::replace_all(complaint, "{}", listed(wrong)));
+  test.expect_within(defined, allowed, [&](std::size_t i) { return "defined(" + names[i] + ")"; });
 }
 
 std::optional<cl_int> only_if(bool applies, cl_int value) {
@@ -70,46 +70,46 @@ KernelSpec known_macro_reporter(bool newest_standard) {
           .newest_standard = newest_standard};
 }
 
-Host<cl_int> known_macros_defined(Rig& rig) {
-  return reported_by(rig, rig.kernel(), known_macros().size());
+Host<cl_int> known_macros_defined(Fixture& test) {
+  return reported_by(test, test.kernel(), known_macros().size());
 }
 
-Host<cl_int> extension_macros_defined(Rig& rig) {
-  return known_macros_defined(rig).slice(feature_names().size(), language_extensions().size());
+Host<cl_int> extension_macros_defined(Fixture& test) {
+  return known_macros_defined(test).slice(feature_names().size(), language_extensions().size());
 }
 
-void advertised_are_defined(Rig& rig, bool by_default) {
-  const auto claims = rig.claims();
+void advertised_are_defined(Fixture& test, bool by_default) {
+  const auto claims = test.claims();
   const auto wanted = [&](const std::string& name) {
     const auto& extension = language_extension(name);
     return only_if(claims.has_extension(name) && extension.since <= newest_language(claims) &&
                        extension.belongs_to_default_language() == by_default,
                    1);
   };
-  expect_macros(rig, extension_macros_defined(rig), extension_names(), wanted,
+  expect_macros(test, extension_macros_defined(test), extension_names(), wanted,
                 "no macro is defined for the advertised {}");
 }
 
-void others_are_undefined(Rig& rig) {
+void others_are_undefined(Fixture& test) {
   expect_macros(
-      rig, extension_macros_defined(rig), extension_names(),
-      [&](const std::string& name) { return only_if(!rig.claims().has_extension(name), 0); },
+      test, extension_macros_defined(test), extension_names(),
+      [&](const std::string& name) { return only_if(!test.claims().has_extension(name), 0); },
       "the compiler defines {}, which the device does not advertise");
 }
 
-void features_agree(Rig& rig, bool is_listed) {
+void features_agree(Fixture& test, bool is_listed) {
   const auto names = feature_names();
   const auto wanted = [&](const std::string& name) {
-    return only_if(rig.claims().has_feature(name) == is_listed, is_listed ? 1 : 0);
+    return only_if(test.claims().has_feature(name) == is_listed, is_listed ? 1 : 0);
   };
-  expect_macros(rig, known_macros_defined(rig).slice(0, names.size()), names, wanted,
+  expect_macros(test, known_macros_defined(test).slice(0, names.size()), names, wanted,
                 is_listed ? "no macro is defined for the listed {}"
                           : "the compiler defines {}, which the device does not list");
 }
 
-void further_features_are_defined(Rig& rig) {
+void further_features_are_defined(Fixture& test) {
   text::Strings names;
-  if (const auto* all = held<Values>(rig.claims().find("CL_DEVICE_OPENCL_C_FEATURES"))) {
+  if (const auto* all = held<Values>(test.claims().find("CL_DEVICE_OPENCL_C_FEATURES"))) {
     for (const auto& entry : *all) {
       const auto name = to_text(entry.at("name"));
       if (is_identifier(name) && !text::has(known_macros(), name) && !text::has(names, name)) {
@@ -117,10 +117,10 @@ void further_features_are_defined(Rig& rig) {
       }
     }
   }
-  if (names.empty()) Rig::skip("the device lists no further features");
-  const auto program = rig.build(macro_reporter(names), rig.claims().newest_standard());
+  if (names.empty()) Fixture::skip("the device lists no further features");
+  const auto program = test.build(macro_reporter(names), test.claims().newest_standard());
   expect_macros(
-      rig, reported_by(rig, program, names.size()), names, [](const std::string&) { return 1; },
+      test, reported_by(test, program, names.size()), names, [](const std::string&) { return 1; },
       "no macro is defined for the listed {}");
 }
 
@@ -133,13 +133,13 @@ void add_extension_macros(Catalog& catalog) {
                .spec = link,
                .advice = ask_the_device,
                .kernel = known_macro_reporter(false)},
-              [](Rig& rig) { advertised_are_defined(rig, true); });
+              [](Fixture& test) { advertised_are_defined(test, true); });
   catalog.add({.id = "extensions.macro.modern",
                .summary = "each later extension defines its macro in the newest language",
                .spec = link,
                .advice = ask_the_device,
                .kernel = known_macro_reporter(true)},
-              [](Rig& rig) { advertised_are_defined(rig, false); });
+              [](Fixture& test) { advertised_are_defined(test, false); });
   catalog.add({.id = "extensions.macro.unadvertised",
                .summary = "no macro is defined for an extension that the device does not advertise",
                .spec = link,
@@ -161,7 +161,7 @@ void add_features(Catalog& catalog) {
          .needs = {needs::opencl_c(3, 0)},
          .kernel = known_macro_reporter(true),
          .family = is_listed ? "extensions.feature" : "unlisted features"},
-        [is_listed](Rig& rig) { features_agree(rig, is_listed); });
+        [is_listed](Fixture& test) { features_agree(test, is_listed); });
   }
   catalog.add({.id = "extensions.feature.further",
                .summary = "each further feature that the device lists defines its macro",

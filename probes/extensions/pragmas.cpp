@@ -17,51 +17,51 @@ std::string enabling_all_advertised(const Claims& claims) {
   for (const auto& name : text::words(claims.text("CL_DEVICE_EXTENSIONS"))) {
     if (is_identifier(name)) lines += enabling(name);
   }
-  if (lines.empty()) Rig::skip("the device advertises no extension");
+  if (lines.empty()) Fixture::skip("the device advertises no extension");
   return lines;
 }
 
 // A compiler need not know the extensions that only the host uses, so it may warn of those.
-void pragmas_are_silent(Rig& rig) {
-  const auto claims = rig.claims();
+void pragmas_are_silent(Fixture& test) {
+  const auto claims = test.claims();
   const auto extensions = advertised_for(claims, newest_language(claims));
-  if (extensions.empty()) Rig::skip("the device advertises no extension of the language");
+  if (extensions.empty()) Fixture::skip("the device advertises no extension of the language");
   std::string lines;
   for (const auto& extension : extensions) lines += enabling(extension.name);
-  const auto program = rig.program_from(lines + rig.source(), Caching::defeated);
-  expect_builds(rig, program, claims.newest_standard(), "the pragma of an advertised extension");
+  const auto program = test.program_from(lines + test.source(), Caching::defeated);
+  expect_builds(test, program, claims.newest_standard(), "the pragma of an advertised extension");
 
-  rig.judge_as(Severity::hazard);
-  const auto log = rig.build_log(program);
+  test.judge_as(Severity::hazard);
+  const auto log = test.build_log(program);
   text::Strings warned;
   for (const auto& extension : extensions) {
     if (!objection_to(log.view(), extension.name).empty()) warned.push_back(extension.name);
   }
   if (warned.empty()) return;
-  expect_no_objection(rig, program, warned.front(),
+  expect_no_objection(test, program, warned.front(),
                       "the pragma of the advertised " + listed(warned));
 }
 
-void all_are_enabled(Rig& rig) {
-  expect_builds(rig, rig.program_from(enabling_all_advertised(rig.claims()) + rig.source()), "",
+void all_are_enabled(Fixture& test) {
+  expect_builds(test, test.program_from(enabling_all_advertised(test.claims()) + test.source()), "",
                 "a source that enables every advertised extension");
 }
 
-void all_are_disabled(Rig& rig) {
-  check_build(rig, "", [&](const Program& program) { rig.kernel(program, "report"); });
+void all_are_disabled(Fixture& test) {
+  check_build(test, "", [&](const Program& program) { test.kernel(program, "report"); });
 }
 
 // The specification asks for an error. A warning tells a reader as much.
-void unknown_is_pointed_out(Rig& rig) {
-  rig.shared_or_alone([&] {
-    auto program = rig.shared_program();
+void unknown_is_pointed_out(Fixture& test) {
+  test.shared_or_alone([&] {
+    auto program = test.shared_program();
     if (!program) {
-      program = rig.program_from(rig.source(), Caching::defeated);
-      const auto status = rig.try_build(*program, "");
-      if (!status.ok()) return rig.expect_refused(status, "the pragma");
+      program = test.program_from(test.source(), Caching::defeated);
+      const auto status = test.try_build(*program, "");
+      if (!status.ok()) return test.expect_refused(status, "the pragma");
     }
-    rig.phrase_next("enabling an extension that does not exist draws neither error nor warning");
-    rig.expect_text(rig.build_log(*program), {"cl_khr_no_such_extension"}, "the build log");
+    test.phrase_next("enabling an extension that does not exist draws neither error nor warning");
+    test.expect_text(test.build_log(*program), {"cl_khr_no_such_extension"}, "the build log");
   });
 }
 
@@ -102,42 +102,43 @@ std::string using_each(const std::vector<Offer>& offers) {
   return guards + all_uses().with_parts(parts) + std::string(kernels::build::plain.content);
 }
 
-bool builds_and_says_so(Rig& rig, const std::string& source, const std::string& option) {
-  const auto program = rig.program_from(source);
-  if (!rig.try_build(program, option).ok()) return false;
-  expect_build_status(rig, program, NAMED(CL_BUILD_SUCCESS), "after a build");
+bool builds_and_says_so(Fixture& test, const std::string& source, const std::string& option) {
+  const auto program = test.program_from(source);
+  if (!test.try_build(program, option).ok()) return false;
+  expect_build_status(test, program, NAMED(CL_BUILD_SUCCESS), "after a build");
   return true;
 }
 
-void blame_the_language(Rig& rig, const Offer& offer, const std::string& option) {
+void blame_the_language(Fixture& test, const Offer& offer, const std::string& option) {
   const auto source = using_each({offer});
-  if (builds_and_says_so(rig, source, option)) return;
+  if (builds_and_says_so(test, source, option)) return;
   // That is the finding of another probe.
-  if (!builds_and_says_so(rig, source, offer.home)) Rig::skip("no extension works in any language");
+  if (!builds_and_says_so(test, source, offer.home))
+    Fixture::skip("no extension works in any language");
   // The specification does not say how old a language a recent extension has to serve.
-  if (!offer.home.empty()) rig.judge_as(Severity::hazard);
-  rig.phrase_next(text::format("the advertised {} works {}, but not with {}", offer.name,
-                               offer.home.empty() ? "by default" : "with " + offer.home, option));
-  expect_builds(rig, rig.program_from(source), option, "the build");
+  if (!offer.home.empty()) test.judge_as(Severity::hazard);
+  test.phrase_next(text::format("the advertised {} works {}, but not with {}", offer.name,
+                                offer.home.empty() ? "by default" : "with " + offer.home, option));
+  expect_builds(test, test.program_from(source), option, "the build");
 }
 
-void extensions_survive(Rig& rig, Version language) {
+void extensions_survive(Fixture& test, Version language) {
   const auto option = standard_option(language);
-  const auto offers = offers_for(rig.claims(), language);
-  if (offers.empty()) Rig::skip("the device advertises no extension of this language");
+  const auto offers = offers_for(test.claims(), language);
+  if (offers.empty()) Fixture::skip("the device advertises no extension of this language");
   bool all_build = false;
-  rig.in_case("all extensions together",
-              [&] { all_build = builds_and_says_so(rig, using_each(offers), option); });
+  test.in_case("all extensions together",
+               [&] { all_build = builds_and_says_so(test, using_each(offers), option); });
   if (all_build) return;
   for (const auto& offer : offers) {
-    rig.in_case(offer.name, [&] { blame_the_language(rig, offer, option); });
+    test.in_case(offer.name, [&] { blame_the_language(test, offer, option); });
   }
 }
 
 }  // namespace
 
 void add_pragmas(Catalog& catalog) {
-  const auto add = [&](ProbeInfo info, void (*body)(Rig&)) {
+  const auto add = [&](ProbeInfo info, void (*body)(Fixture&)) {
     info.spec = spec::c(directives);
     if (!info.kernel.source) info.kernel = {kernels::build::plain};
     info.family = info.id;
@@ -174,7 +175,7 @@ void add_other_standards(Catalog& catalog) {
          .advice = "Choose a -cl-std under which it works.",
          .needs = {c_version_listed(language)},
          .after = {"build.std." + standard_id(language)}},
-        [language](Rig& rig) { extensions_survive(rig, language); });
+        [language](Fixture& test) { extensions_survive(test, language); });
   }
 }
 

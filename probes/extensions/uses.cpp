@@ -94,15 +94,16 @@ std::string expression_for(const std::string& source, std::size_t index) {
   return source.substr(start, source.find(';', start) - start);
 }
 
-void expect_use_works(Rig& rig, const Kernel& kernel, const Use& use) {
+void expect_use_works(Fixture& test, const Kernel& kernel, const Use& use) {
   if (use.expected.empty()) {
-    return rig.expect_all(rig.query<cl_uint>(cl::GetKernelInfo, kernel, NAMED(CL_KERNEL_NUM_ARGS)),
-                          2, "the number of the kernel's arguments");
+    return test.expect_all(
+        test.query<cl_uint>(cl::GetKernelInfo, kernel, NAMED(CL_KERNEL_NUM_ARGS)), 2,
+        "the number of the kernel's arguments");
   }
-  const auto out = rig.output<cl_int>(use.expected.size());
-  rig.run(kernel, {.global = 1, .local = 1}, {out, use_input});
-  rig.expect_equal(rig.read(out), use.expected, [&](std::size_t i) {
-    return text::format("{}, {} at x = {}", use.extension, expression_for(rig.source(), i),
+  const auto out = test.output<cl_int>(use.expected.size());
+  test.run(kernel, {.global = 1, .local = 1}, {out, use_input});
+  test.expect_equal(test.read(out), use.expected, [&](std::size_t i) {
+    return text::format("{}, {} at x = {}", use.extension, expression_for(test.source(), i),
                         use_input);
   });
 }
@@ -131,20 +132,20 @@ void add_advertised(Catalog& catalog, const Use& use) {
                .after = use.after,
                .kernel = kernel_of(use),
                .family = use.extension},
-              [&use](Rig& rig) { expect_use_works(rig, rig.kernel(), use); });
+              [&use](Fixture& test) { expect_use_works(test, test.kernel(), use); });
 }
 
-void unadvertised_is_refused(Rig& rig, const Use& use) {
-  const auto program = rig.program_from(rig.source());
-  const auto built = rig.try_build(program, "");
-  if (!built.ok()) return rig.expect_refused(built, "the source");
-  const auto created = rig.try_create(cl::CreateKernel, program, use.kernel);
+void unadvertised_is_refused(Fixture& test, const Use& use) {
+  const auto program = test.program_from(test.source());
+  const auto built = test.try_build(program, "");
+  if (!built.ok()) return test.expect_refused(built, "the source");
+  const auto created = test.try_create(cl::CreateKernel, program, use.kernel);
   if (created.status.ok()) {
-    expect_use_works(rig, created.result, use);
-    rig.phrase_next(
+    expect_use_works(test, created.result, use);
+    test.phrase_next(
         text::format("{} works, though the device does not advertise it", use.extension));
   }
-  rig.expect_refused(created.status, "the kernel");
+  test.expect_refused(created.status, "the kernel");
 }
 
 void add_unadvertised(Catalog& catalog, const Use& use) {
@@ -160,36 +161,36 @@ void add_unadvertised(Catalog& catalog, const Use& use) {
        .needs = {lacking(needs::extension(use.extension))},
        .kernel = {own_source},
        .family = id},
-      [&use](Rig& rig) { unadvertised_is_refused(rig, use); });
+      [&use](Fixture& test) { unadvertised_is_refused(test, use); });
 }
 
-void narrow_stores(Rig& rig) {
+void narrow_stores(Fixture& test) {
   constexpr std::size_t count = 64;
-  const auto bytes = rig.buffer(std::vector<cl_uchar>(count, 200));
-  const auto pairs = rig.buffer(std::vector<cl_ushort>(count, 200));
-  rig.run(rig.kernel(), {.global = count}, {bytes, pairs});
+  const auto bytes = test.buffer(std::vector<cl_uchar>(count, 200));
+  const auto pairs = test.buffer(std::vector<cl_ushort>(count, 200));
+  test.run(test.kernel(), {.global = count}, {bytes, pairs});
   const auto times = [](std::size_t factor) {
     return [factor](std::size_t i) { return i % 4 == 3 ? 200 : i * factor; };
   };
-  rig.expect_equal(rig.read(bytes), tabulate<cl_uchar>(count, times(1)),
-                   "a uchar of its own for each work-item");
-  rig.expect_equal(rig.read(pairs), tabulate<cl_ushort>(count, times(300)),
-                   "a ushort of its own for each work-item");
+  test.expect_equal(test.read(bytes), tabulate<cl_uchar>(count, times(1)),
+                    "a uchar of its own for each work-item");
+  test.expect_equal(test.read(pairs), tabulate<cl_ushort>(count, times(300)),
+                    "a ushort of its own for each work-item");
 }
 
-void child_kernel(Rig& rig) {
-  const auto kernel = rig.kernel();
+void child_kernel(Fixture& test) {
+  const auto kernel = test.kernel();
   const auto properties =
-      rig.list<cl_queue_properties>({NAMED(CL_QUEUE_PROPERTIES),
-                                     NAMED(CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT |
-                                           CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE),
-                                     0});
-  rig.create(cl::CreateCommandQueueWithProperties, rig.context(), rig.device(), properties);
-  const auto out = rig.output<cl_int>(5);
-  rig.run(kernel, {.global = 1, .local = 1}, {out, use_input});
-  const auto values = rig.read(out);
-  rig.expect_all(values.slice(0, 1), 0, "what enqueue_kernel() returns");
-  rig.expect_equal(values.slice(1, 4), ramp<cl_int>(4, use_input), "what the child kernel stores");
+      test.list<cl_queue_properties>({NAMED(CL_QUEUE_PROPERTIES),
+                                      NAMED(CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT |
+                                            CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE),
+                                      0});
+  test.create(cl::CreateCommandQueueWithProperties, test.context(), test.device(), properties);
+  const auto out = test.output<cl_int>(5);
+  test.run(kernel, {.global = 1, .local = 1}, {out, use_input});
+  const auto values = test.read(out);
+  test.expect_all(values.slice(0, 1), 0, "what enqueue_kernel() returns");
+  test.expect_equal(values.slice(1, 4), ramp<cl_int>(4, use_input), "what the child kernel stores");
 }
 
 }  // namespace

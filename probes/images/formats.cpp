@@ -100,17 +100,19 @@ Numbers colors_of(const Numbers& channels, const ChannelOrder& order, const Chan
   });
 }
 
-void run_on_pixels(Rig& rig, const std::string& name, const Memory& image, const Memory& colors) {
-  rig.run(rig.kernel(name), {.global = plane.pixels()}, {image, colors});
+void run_on_pixels(Fixture& test, const std::string& name, const Memory& image,
+                   const Memory& colors) {
+  test.run(test.kernel(name), {.global = plane.pixels()}, {image, colors});
 }
 
-void read_format(Rig& rig, const ChannelOrder& order, const ChannelType& type) {
+void read_format(Fixture& test, const ChannelOrder& order, const ChannelType& type) {
   auto channels = sample_channels(type, plane.pixels() * order.channels);
   if (type.is_normalized) channels.front() = type.least();
-  const Host<char> pixels(rig.declare_array("pixels", type.element(), channels.size(),
-                                            encoded(channels, type.element())));
-  const auto image = new_image(rig, plane, {NAMED(CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR), pixels},
-                               {order.name, type.name});
+  const Host<char> pixels(test.declare_array("pixels", type.element(), channels.size(),
+                                             encoded(channels, type.element())));
+  const auto image =
+      new_image(test, plane, {NAMED(CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR), pixels},
+                {order.name, type.name});
   auto low = colors_of(channels, order, type);
   auto high = low;
   const auto component = type.component();
@@ -120,25 +122,25 @@ void read_format(Rig& rig, const ChannelOrder& order, const ChannelType& type) {
     low[i] -= slack;
     high[i] += slack;
   }
-  const auto out = rig.guarded_buffer(component, low.size(), {});
-  run_on_pixels(rig, "load_" + type.suffix(), image, out);
-  rig.expect_bounds(rig.read_guarded(out, component, low.size()),
-                    {{encoded(low, component), encoded(high, component)}}, component_name);
+  const auto out = test.guarded_buffer(component, low.size(), {});
+  run_on_pixels(test, "load_" + type.suffix(), image, out);
+  test.expect_bounds(test.read_guarded(out, component, low.size()),
+                     {{encoded(low, component), encoded(high, component)}}, component_name);
 }
 
-void expect_written(Rig& rig, const ChannelOrder& order, const ChannelType& type,
+void expect_written(Fixture& test, const ChannelOrder& order, const ChannelType& type,
                     const Numbers& colors, const Numbers& channels, const Subject& subject) {
-  const auto image = new_image(rig, plane, {NAMED(CL_MEM_WRITE_ONLY)}, {order.name, type.name});
+  const auto image = new_image(test, plane, {NAMED(CL_MEM_WRITE_ONLY)}, {order.name, type.name});
   const auto component = type.component();
-  run_on_pixels(rig, "store_" + type.suffix(), image,
-                rig.guarded_buffer(component, colors.size(), encoded(colors, component)));
-  const Span stored(rig.declare_array("output", type.element(), channels.size(), {}));
-  read_image(rig, image, plane, stored);
+  run_on_pixels(test, "store_" + type.suffix(), image,
+                test.guarded_buffer(component, colors.size(), encoded(colors, component)));
+  const Span stored(test.declare_array("output", type.element(), channels.size(), {}));
+  read_image(test, image, plane, stored);
   const auto expected = encoded(channels, type.element());
-  rig.expect_bounds(stored, {{expected, expected}}, subject);
+  test.expect_bounds(stored, {{expected, expected}}, subject);
 }
 
-void write_format(Rig& rig, const ChannelOrder& order, const ChannelType& type) {
+void write_format(Fixture& test, const ChannelOrder& order, const ChannelType& type) {
   const auto channels = sample_channels(type, plane.pixels() * order.channels);
   // A quarter above a step gives that step in every rounding mode that is allowed.
   auto aimed = channels;
@@ -147,10 +149,10 @@ void write_format(Rig& rig, const ChannelOrder& order, const ChannelType& type) 
       channel += std::copysign(0.25, channel);
     }
   }
-  expect_written(rig, order, type, colors_of(aimed, order, type), channels, "channel");
+  expect_written(test, order, type, colors_of(aimed, order, type), channels, "channel");
 }
 
-void write_excess(Rig& rig, const ChannelOrder& order, const ChannelType& type) {
+void write_excess(Fixture& test, const ChannelOrder& order, const ChannelType& type) {
   const auto most = type.is_normalized ? 1 : type.most();
   // How far a signed, normalised channel goes down is not worth telling apart: -127 means -128.
   const bool goes_down = type.is_normalized == (type.kind == Kind::unsigned_integer);
@@ -160,7 +162,7 @@ void write_excess(Rig& rig, const ChannelOrder& order, const ChannelType& type) 
   });
   const auto channels = tabulate<double>(
       colors.size(), [&](std::size_t i) { return is_low(i) ? type.least() : type.most(); });
-  expect_written(rig, order, type, colors, channels,
+  expect_written(test, order, type, colors, channels,
                  [&](std::size_t i) { return text::format("what is stored for {}", colors[i]); });
 }
 
@@ -170,7 +172,7 @@ struct Direction {
   Named access;
   const char* kernel;
   const char* control;
-  void (*body)(Rig&, const ChannelOrder&, const ChannelType&);
+  void (*body)(Fixture&, const ChannelOrder&, const ChannelType&);
 };
 
 constexpr Direction reading{"read",  "read_image", NAMED(CL_MEM_READ_ONLY),
@@ -207,30 +209,30 @@ void add_conversion(Catalog& catalog, const Direction& direction, ProbeInfo info
     const auto name = direction.kernel + type.suffix();
     if (!text::has(info.kernel.all_parts(), name)) info.kernel.parts.push_back(name);
   }
-  catalog.add(std::move(info), [=](Rig& rig) {
-    rig.kernel();
+  catalog.add(std::move(info), [=](Fixture& test) {
+    test.kernel();
     for (const auto& order : orders) {
       for (const auto& type : types) {
-        rig.in_case(
+        test.in_case(
             text::format("{}{} on {}", direction.function, type.suffix(), label_of(order, type)),
             [&] {
-              if (!is_listed(rig, plane, {order.name, type.name}, direction.access)) {
-                Rig::skip("the device lists none of these formats");
+              if (!is_listed(test, plane, {order.name, type.name}, direction.access)) {
+                Fixture::skip("the device lists none of these formats");
               }
-              direction.body(rig, order, type);
+              direction.body(test, order, type);
             });
       }
     }
   });
 }
 
-void offer_required_formats(Rig& rig) {
+void offer_required_formats(Fixture& test) {
   const auto expect_offered = [&](const ChannelOrder& order, const ChannelType& type) {
-    rig.in_case(label_of(order, type), [&] {
+    test.in_case(label_of(order, type), [&] {
       for (const auto access : {NAMED(CL_MEM_READ_ONLY), NAMED(CL_MEM_WRITE_ONLY)}) {
-        const auto image = new_image(rig, plane, {access}, {order.name, type.name});
-        rig.expect_all(
-            rig.query<std::size_t>(cl::GetImageInfo, image, NAMED(CL_IMAGE_ELEMENT_SIZE)),
+        const auto image = new_image(test, plane, {access}, {order.name, type.name});
+        test.expect_all(
+            test.query<std::size_t>(cl::GetImageInfo, image, NAMED(CL_IMAGE_ELEMENT_SIZE)),
             order.channels * type.size, "CL_IMAGE_ELEMENT_SIZE");
       }
     });

@@ -15,8 +15,8 @@ constexpr std::size_t pixel_bytes = sizeof(cl_uint);
 
 // An image, the host's idea of its pixels, and a box in it that leaves some out along each axis.
 struct Picture {
-  Picture(Rig& rig, const Shape& shape, std::uint64_t seed = 1)
-      : pixels(scattered<cl_uint>(shape.pixels(), seed)), image(image_of(rig, shape, pixels)) {
+  Picture(Fixture& test, const Shape& shape, std::uint64_t seed = 1)
+      : pixels(scattered<cl_uint>(shape.pixels(), seed)), image(image_of(test, shape, pixels)) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
       origin.at(axis) = shape.extent.at(axis) > 1 ? 1 : 0;
       region.at(axis) = shape.extent.at(axis) - origin.at(axis);
@@ -44,128 +44,128 @@ std::size_t spaced_slice_bytes(const Shape& shape) {
   return shape.extent[2] > 1 ? spaced.slice_pitch * pixel_bytes : 0;
 }
 
-void read_whole(Rig& rig, const Shape& shape) {
-  const Picture picture(rig, shape);
-  expect_pixels(rig, picture.image, shape, picture.pixels);
+void read_whole(Fixture& test, const Shape& shape) {
+  const Picture picture(test, shape);
+  expect_pixels(test, picture.image, shape, picture.pixels);
 }
 
 template <class Function>
-void transfer_spaced(Rig& rig, Function function, const Shape& shape, const Picture& picture,
+void transfer_spaced(Fixture& test, Function function, const Shape& shape, const Picture& picture,
                      const Host<cl_uint>& host) {
-  rig.call(function, rig.queue(), picture.image, blocking, triple(rig, picture.origin),
-           triple(rig, picture.region), spaced_row_bytes, spaced_slice_bytes(shape), host, 0,
-           nullptr, nullptr);
+  test.call(function, test.queue(), picture.image, blocking, triple(test, picture.origin),
+            triple(test, picture.region), spaced_row_bytes, spaced_slice_bytes(shape), host, 0,
+            nullptr, nullptr);
 }
 
-void read_spaced(Rig& rig, const Shape& shape) {
-  const Picture picture(rig, shape);
+void read_spaced(Fixture& test, const Shape& shape) {
+  const Picture picture(test, shape);
   auto expected = ramp<cl_uint>(spaced_size);
-  const auto to = rig.host(expected, "output");
-  transfer_spaced(rig, cl::EnqueueReadImage, shape, picture, to);
+  const auto to = test.host(expected, "output");
+  transfer_spaced(test, cl::EnqueueReadImage, shape, picture, to);
   copy_box(picture.pixels.data(), picture.box, expected.data(), spaced, picture.region);
-  rig.expect_equal(to, expected, "the host's word");
+  test.expect_equal(to, expected, "the host's word");
 }
 
-void write_spaced(Rig& rig, const Shape& shape) {
-  Picture picture(rig, shape);
-  const auto from = rig.host(ramp<cl_uint>(spaced_size));
-  transfer_spaced(rig, cl::EnqueueWriteImage, shape, picture, from);
+void write_spaced(Fixture& test, const Shape& shape) {
+  Picture picture(test, shape);
+  const auto from = test.host(ramp<cl_uint>(spaced_size));
+  transfer_spaced(test, cl::EnqueueWriteImage, shape, picture, from);
   copy_box(from.begin(), spaced, picture.pixels.data(), picture.box, picture.region);
-  expect_pixels(rig, picture.image, shape, picture.pixels);
+  expect_pixels(test, picture.image, shape, picture.pixels);
 }
 
-void create_spaced(Rig& rig, const Shape& shape, Named flags) {
-  Picture picture(rig, shape);
-  const auto from = rig.host(ramp<cl_uint>(spaced_size));
+void create_spaced(Fixture& test, const Shape& shape, Named flags) {
+  Picture picture(test, shape);
+  const auto from = test.host(ramp<cl_uint>(spaced_size));
   const auto image =
-      new_image(rig, shape, {flags, from, spaced_row_bytes, spaced_slice_bytes(shape)});
+      new_image(test, shape, {flags, from, spaced_row_bytes, spaced_slice_bytes(shape)});
   copy_box(from.begin(), spaced, picture.pixels.data(), shape.packed(), shape.extent);
-  expect_pixels(rig, image, shape, picture.pixels);
+  expect_pixels(test, image, shape, picture.pixels);
 }
 
-void copy_between_images(Rig& rig, const Shape& shape) {
-  const Picture from(rig, shape, 2);
-  Picture to(rig, shape);
-  rig.call(cl::EnqueueCopyImage, rig.queue(), from.image, to.image, triple(rig, from.origin),
-           triple(rig, {}), triple(rig, from.region), 0, nullptr, nullptr);
+void copy_between_images(Fixture& test, const Shape& shape) {
+  const Picture from(test, shape, 2);
+  Picture to(test, shape);
+  test.call(cl::EnqueueCopyImage, test.queue(), from.image, to.image, triple(test, from.origin),
+            triple(test, {}), triple(test, from.region), 0, nullptr, nullptr);
   copy_box(from.pixels.data(), from.box, to.pixels.data(), shape.packed(), from.region);
-  expect_pixels(rig, to.image, shape, to.pixels);
+  expect_pixels(test, to.image, shape, to.pixels);
 }
 
-void copy_to_buffer(Rig& rig, const Shape& shape) {
-  const Picture picture(rig, shape);
+void copy_to_buffer(Fixture& test, const Shape& shape) {
+  const Picture picture(test, shape);
   auto expected = ramp<cl_uint>(shape.pixels() + 2);
-  const auto buffer = rig.buffer(expected);
-  rig.call(cl::EnqueueCopyImageToBuffer, rig.queue(), picture.image, buffer,
-           triple(rig, picture.origin), triple(rig, picture.region), 2 * pixel_bytes, 0, nullptr,
-           nullptr);
+  const auto buffer = test.buffer(expected);
+  test.call(cl::EnqueueCopyImageToBuffer, test.queue(), picture.image, buffer,
+            triple(test, picture.origin), triple(test, picture.region), 2 * pixel_bytes, 0, nullptr,
+            nullptr);
   copy_box(picture.pixels.data(), picture.box, &expected[2], picture.packed_box, picture.region);
-  rig.expect_equal(rig.read(buffer), expected, "the buffer's word");
+  test.expect_equal(test.read(buffer), expected, "the buffer's word");
 }
 
-void copy_from_buffer(Rig& rig, const Shape& shape) {
-  Picture picture(rig, shape);
+void copy_from_buffer(Fixture& test, const Shape& shape) {
+  Picture picture(test, shape);
   const auto words = ramp<cl_uint>(shape.pixels() + 2);
-  rig.call(cl::EnqueueCopyBufferToImage, rig.queue(), rig.buffer(words), picture.image,
-           2 * pixel_bytes, triple(rig, picture.origin), triple(rig, picture.region), 0, nullptr,
-           nullptr);
+  test.call(cl::EnqueueCopyBufferToImage, test.queue(), test.buffer(words), picture.image,
+            2 * pixel_bytes, triple(test, picture.origin), triple(test, picture.region), 0, nullptr,
+            nullptr);
   copy_box(&words[2], picture.packed_box, picture.pixels.data(), picture.box, picture.region);
-  expect_pixels(rig, picture.image, shape, picture.pixels);
+  expect_pixels(test, picture.image, shape, picture.pixels);
 }
 
-void fill_box(Rig& rig, const Shape& shape) {
-  Picture picture(rig, shape);
+void fill_box(Fixture& test, const Shape& shape) {
+  Picture picture(test, shape);
   // These become the bytes 0x10, 0x20, 0xFF and 0 whichever way they are rounded.
-  const auto color = rig.host<cl_float>({16.25F / 255, 32.25F / 255, 1, 0}, "color");
-  rig.call(cl::EnqueueFillImage, rig.queue(), picture.image, color, triple(rig, picture.origin),
-           triple(rig, picture.region), 0, nullptr, nullptr);
+  const auto color = test.host<cl_float>({16.25F / 255, 32.25F / 255, 1, 0}, "color");
+  test.call(cl::EnqueueFillImage, test.queue(), picture.image, color, triple(test, picture.origin),
+            triple(test, picture.region), 0, nullptr, nullptr);
   const std::vector<cl_uint> filled(shape.pixels(), 0x00FF2010);
   copy_box(filled.data(), picture.box, picture.pixels.data(), picture.box, picture.region);
-  expect_pixels(rig, picture.image, shape, picture.pixels);
+  expect_pixels(test, picture.image, shape, picture.pixels);
 }
 
-void map_box(Rig& rig, const Shape& shape) {
+void map_box(Fixture& test, const Shape& shape) {
   constexpr std::size_t most_words = std::size_t{1} << 24U;
-  Picture picture(rig, shape);
-  const auto row_pitch = rig.size_variable();
-  const auto slice_pitch = rig.size_variable();
-  const auto mapped =
-      rig.obtain<cl_uint>(most_words, cl::EnqueueMapImage, rig.queue(), picture.image, blocking,
-                          NAMED(CL_MAP_READ | CL_MAP_WRITE), triple(rig, picture.origin),
-                          triple(rig, picture.region), row_pitch, slice_pitch, 0, nullptr, nullptr);
+  Picture picture(test, shape);
+  const auto row_pitch = test.size_variable();
+  const auto slice_pitch = test.size_variable();
+  const auto mapped = test.obtain<cl_uint>(
+      most_words, cl::EnqueueMapImage, test.queue(), picture.image, blocking,
+      NAMED(CL_MAP_READ | CL_MAP_WRITE), triple(test, picture.origin), triple(test, picture.region),
+      row_pitch, slice_pitch, 0, nullptr, nullptr);
   const auto& region = picture.region;
   const auto& row_step = shape.is_array && shape.dimensions == 1 ? slice_pitch : row_pitch;
   if (region[1] > 1) {
-    rig.expect_between(row_step, region[0] * pixel_bytes, most_words, "the pitch between rows");
+    test.expect_between(row_step, region[0] * pixel_bytes, most_words, "the pitch between rows");
   }
   const Placement layout{{}, row_step[0] / pixel_bytes, slice_pitch[0] / pixel_bytes};
   for (std::size_t z = 0; z < region[2]; ++z) {
     for (std::size_t y = 0; y < region[1]; ++y) {
       const auto row = mapped.slice(layout.offset(y, z), region[0]);
       auto* model = &picture.pixels.at(picture.box.offset(y, z));
-      rig.expect_equal(row, {model, model + region[0]}, text::format("mapped row {}, pixel", y));
+      test.expect_equal(row, {model, model + region[0]}, text::format("mapped row {}, pixel", y));
       *model = static_cast<cl_uint>(10 * z + y);
-      rig.store(row, {*model});
+      test.store(row, {*model});
     }
   }
-  rig.call(cl::EnqueueUnmapMemObject, rig.queue(), picture.image, mapped, 0, nullptr, nullptr);
-  expect_pixels(rig, picture.image, shape, picture.pixels);
+  test.call(cl::EnqueueUnmapMemObject, test.queue(), picture.image, mapped, 0, nullptr, nullptr);
+  expect_pixels(test, picture.image, shape, picture.pixels);
 }
 
-void describe(Rig& rig, const Shape& shape) {
-  const Picture picture(rig, shape);
+void describe(Fixture& test, const Shape& shape) {
+  const Picture picture(test, shape);
   const auto expect_size = [&](Named name, std::size_t expected) {
-    rig.expect_all(rig.query<std::size_t>(cl::GetImageInfo, picture.image, name), expected,
-                   name.name);
+    test.expect_all(test.query<std::size_t>(cl::GetImageInfo, picture.image, name), expected,
+                    name.name);
   };
-  rig.expect_all(
-      rig.query<cl_mem_object_type>(cl::GetMemObjectInfo, picture.image, NAMED(CL_MEM_TYPE)),
+  test.expect_all(
+      test.query<cl_mem_object_type>(cl::GetMemObjectInfo, picture.image, NAMED(CL_MEM_TYPE)),
       static_cast<cl_mem_object_type>(shape.type.value), "CL_MEM_TYPE");
   expect_size(NAMED(CL_IMAGE_ELEMENT_SIZE), pixel_bytes);
   expect_size(NAMED(CL_IMAGE_WIDTH), shape.extent[0]);
   expect_size(NAMED(CL_IMAGE_HEIGHT), shape.dimensions > 1 ? shape.extent[1] : 0);
   expect_size(NAMED(CL_IMAGE_DEPTH), shape.dimensions > 2 ? shape.extent[2] : 0);
-  if (rig.claims().api_version() < version(1, 2)) return;
+  if (test.claims().api_version() < version(1, 2)) return;
   expect_size(NAMED(CL_IMAGE_ARRAY_SIZE), shape.is_array ? shape.extent.at(shape.dimensions) : 0);
 }
 
@@ -174,7 +174,7 @@ struct Access {
   const char* function;
   const char* summary;
   const char* advice;
-  void (*body)(Rig&, const Shape&);
+  void (*body)(Fixture&, const Shape&);
   int minor_version = 0;
   const char* after = host_control;
 };
@@ -190,13 +190,13 @@ constexpr std::array accesses{
     Access{"transfer.write-box", "clEnqueueWriteImage",
            "part of an image can be written from rows with gaps", tightly, write_spaced},
     Access{"create.copy", "image-descriptor", "an image can be copied from rows with gaps", tightly,
-           [](Rig& rig, const Shape& shape) {
-             create_spaced(rig, shape, NAMED(CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR));
+           [](Fixture& test, const Shape& shape) {
+             create_spaced(test, shape, NAMED(CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR));
            }},
     Access{"create.host-pointer", "image-descriptor", "an image can use host memory that has gaps",
            tightly,
-           [](Rig& rig, const Shape& shape) {
-             create_spaced(rig, shape, NAMED(CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR));
+           [](Fixture& test, const Shape& shape) {
+             create_spaced(test, shape, NAMED(CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR));
            }},
     Access{"copy.image", "clEnqueueCopyImage", "part of an image can be copied to another",
            by_kernel, copy_between_images},
@@ -214,10 +214,10 @@ constexpr std::array accesses{
            "Remember how you created the image.", describe},
 };
 
-void on_every_shape(Rig& rig, const Access& access) {
+void on_every_shape(Fixture& test, const Access& access) {
   for (const auto& shape : {plane, volume, line, lines, planes}) {
-    if (!unmet_need(needs_of(shape), rig.claims()).empty()) continue;
-    rig.in_case(text::format("a {} image", shape.name), [&] { access.body(rig, shape); });
+    if (!unmet_need(needs_of(shape), test.claims()).empty()) continue;
+    test.in_case(text::format("a {} image", shape.name), [&] { access.body(test, shape); });
   }
 }
 
@@ -232,7 +232,7 @@ void add_host_access(Catalog& catalog) {
                  .advice = access.advice,
                  .needs = {needs::images(), needs::opencl(1, access.minor_version)},
                  .after = id == host_control ? text::Strings{} : text::Strings{access.after}},
-                [&access](Rig& rig) { on_every_shape(rig, access); });
+                [&access](Fixture& test) { on_every_shape(test, access); });
   }
 }
 

@@ -32,7 +32,7 @@ inline constexpr Shape planes{"2d-array", NAMED(CL_MEM_OBJECT_IMAGE2D_ARRAY), {4
 
 // What a device must claim to have such images.
 std::vector<Need> needs_of(const Shape& shape);
-bool is_listed(Rig& rig, const Shape& shape, const Format& format, Named access);
+bool is_listed(Fixture& test, const Shape& shape, const Format& format, Named access);
 
 struct Contents {
   Named flags = NAMED(CL_MEM_READ_ONLY);
@@ -40,18 +40,19 @@ struct Contents {
   std::size_t row_pitch = 0;
   std::size_t slice_pitch = 0;
 };
-Memory new_image(Rig& rig, const Shape& shape, const Contents& contents, const Format& format = {});
+Memory new_image(Fixture& test, const Shape& shape, const Contents& contents,
+                 const Format& format = {});
 // A read-only image of the default format, whose pixels are words. The host may still write to it.
-Memory image_of(Rig& rig, const Shape& shape, const std::vector<cl_uint>& pixels);
-void read_image(Rig& rig, const Memory& image, const Shape& shape, const Span& to);
-void expect_pixels(Rig& rig, const Memory& image, const Shape& shape,
+Memory image_of(Fixture& test, const Shape& shape, const std::vector<cl_uint>& pixels);
+void read_image(Fixture& test, const Memory& image, const Shape& shape, const Span& to);
+void expect_pixels(Fixture& test, const Memory& image, const Shape& shape,
                    const std::vector<cl_uint>& pixels);
 
 // Pixels of the default format whose components all differ widely from those of their neighbours.
 std::vector<cl_uint> pixels_for(const Shape& shape);
 // From 0 to 1, as a kernel reads it.
 double component_of(cl_uint pixel, std::size_t component);
-void expect_colors(Rig& rig, const Buffer<cl_float>& colors, double slack,
+void expect_colors(Fixture& test, const Buffer<cl_float>& colors, double slack,
                    const std::function<double(std::size_t)>& expected, const Subject& subject);
 
 // A kernel of the program that the area shares.

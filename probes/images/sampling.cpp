@@ -76,36 +76,34 @@ double sampled(const Shape& shape, const Sampling& sampling, const Point& point,
   return sum;
 }
 
-Sampler new_sampler(Rig& rig, const Sampling& sampling) {
-  return rig.create(cl::CreateSampler, rig.context(),
-                    sampling.normalized ? NAMED(CL_TRUE) : NAMED(CL_FALSE), sampling.addressing,
-                    sampling.linear ? NAMED(CL_FILTER_LINEAR) : NAMED(CL_FILTER_NEAREST));
+Sampler new_sampler(Fixture& test, const Sampling& sampling) {
+  return test.create(cl::CreateSampler, test.context(),
+                     sampling.normalized ? NAMED(CL_TRUE) : NAMED(CL_FALSE), sampling.addressing,
+                     sampling.linear ? NAMED(CL_FILTER_LINEAR) : NAMED(CL_FILTER_NEAREST));
 }
 
 // Puts the images, and whatever else its kernel takes, around the sampler, the points and the
 // colours.
-using Completion = std::function<void(Rig&, const Shape&, std::vector<Argument>& arguments)>;
+using Completion = std::function<void(Fixture&, const Shape&, std::vector<Argument>& arguments)>;
 
-void with_one_image(Rig& rig, const Shape& shape, std::vector<Argument>& arguments) {
-  arguments.emplace(arguments.begin(), image_of(rig, shape, pixels_for(shape)));
+void with_one_image(Fixture& test, const Shape& shape, std::vector<Argument>& arguments) {
+  arguments.emplace(arguments.begin(), image_of(test, shape, pixels_for(shape)));
 }
 
-// In the order of sample_newer's images and choices.
+// In the order of sample_newer's images.
 constexpr std::array newer_shapes{line, lines, planes};
 
-Completion with_choice(cl_int choice) {
-  return [choice](Rig& rig, const Shape& /*sampled*/, std::vector<Argument>& arguments) {
-    for (auto shape = newer_shapes.rbegin(); shape != newer_shapes.rend(); ++shape) {
-      with_one_image(rig, *shape, arguments);
-    }
-    arguments.emplace_back(choice);
-  };
+void with_newer_images(Fixture& test, const Shape& /*sampled*/, std::vector<Argument>& arguments) {
+  for (auto shape = newer_shapes.rbegin(); shape != newer_shapes.rend(); ++shape) {
+    with_one_image(test, *shape, arguments);
+  }
+  arguments.emplace_back(test.choice());
 }
 
-void sample_once(Rig& rig, const Kernel& kernel, const Shape& shape, const Sampling& sampling,
+void sample_once(Fixture& test, const Kernel& kernel, const Shape& shape, const Sampling& sampling,
                  const Completion& complete) {
   // The specification fixes the precision only of unnormalised, unfiltered reads.
-  if (sampling.linear || sampling.normalized) rig.judge_as(Severity::hazard);
+  if (sampling.linear || sampling.normalized) test.judge_as(Severity::hazard);
   const auto at = tabulate<cl_float>(4 * points, [&](std::size_t i) {
     const auto axis = i % 4;
     if (axis == 3) return 0.0;
@@ -113,12 +111,12 @@ void sample_once(Rig& rig, const Kernel& kernel, const Shape& shape, const Sampl
     return point_in(shape, i / 4).at(axis) /
            static_cast<double>(is_scaled ? shape.extent[axis] : 1);
   });
-  const auto colors = rig.output<cl_float>(4 * points);
-  std::vector<Argument> arguments{new_sampler(rig, sampling), rig.buffer(at), colors};
-  complete(rig, shape, arguments);
-  rig.run(kernel, {.global = points}, arguments);
+  const auto colors = test.output<cl_float>(4 * points);
+  std::vector<Argument> arguments{new_sampler(test, sampling), test.buffer(at), colors};
+  complete(test, shape, arguments);
+  test.run(kernel, {.global = points}, arguments);
   expect_colors(
-      rig, colors, sampling.linear ? 0x1p-5 : 0x1p-10,
+      test, colors, sampling.linear ? 0x1p-5 : 0x1p-10,
       [&](std::size_t i) { return sampled(shape, sampling, point_in(shape, i / 4), i % 4); },
       [&](std::size_t i) {
         text::Strings coordinates;
@@ -129,56 +127,58 @@ void sample_once(Rig& rig, const Kernel& kernel, const Shape& shape, const Sampl
       });
 }
 
-std::function<void(Rig&)> sampling_of(const Shape& shape, const std::vector<Sampling>& samplings,
-                                      const Completion& complete = with_one_image) {
-  return [=](Rig& rig) {
-    const auto kernel = rig.kernel();
+std::function<void(Fixture&)> sampling_of(const Shape& shape,
+                                          const std::vector<Sampling>& samplings,
+                                          const Completion& complete = with_one_image) {
+  return [=](Fixture& test) {
+    const auto kernel = test.kernel();
     for (const auto& sampling : samplings) {
-      rig.in_case(text::format("a {} image, {}", shape.name, sampling.label()),
-                  [&] { sample_once(rig, kernel, shape, sampling, complete); });
+      test.in_case(text::format("a {} image, {}", shape.name, sampling.label()),
+                   [&] { sample_once(test, kernel, shape, sampling, complete); });
     }
   };
 }
 
-void sample_opaque_border(Rig& rig) {
+void sample_opaque_border(Fixture& test) {
   const Format red{NAMED(CL_R), NAMED(CL_UNORM_INT8)};
-  if (!is_listed(rig, plane, red, NAMED(CL_MEM_READ_ONLY))) Rig::skip("the device lists no CL_R");
-  const auto pixels = rig.host(ramp<cl_uchar>(plane.pixels(), 100), "pixels");
+  if (!is_listed(test, plane, red, NAMED(CL_MEM_READ_ONLY)))
+    Fixture::skip("the device lists no CL_R");
+  const auto pixels = test.host(ramp<cl_uchar>(plane.pixels(), 100), "pixels");
   const auto image =
-      new_image(rig, plane, {NAMED(CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR), pixels}, red);
+      new_image(test, plane, {NAMED(CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR), pixels}, red);
   for (const auto* name : {"sample_by_integers", "sample_2d"}) {
-    const auto kernel = rig.kernel(name);
-    const auto colors = rig.output<cl_float>(4 * points);
-    rig.run(kernel, {.global = points},
-            {image, new_sampler(rig, {to_border}),
-             rig.buffer(std::vector<cl_float>(4 * points, -1.5F)), colors});
+    const auto kernel = test.kernel(name);
+    const auto colors = test.output<cl_float>(4 * points);
+    test.run(kernel, {.global = points},
+             {image, new_sampler(test, {to_border}),
+              test.buffer(std::vector<cl_float>(4 * points, -1.5F)), colors});
     expect_colors(
-        rig, colors, 0x1p-10, [](std::size_t i) { return i % 4 == 3 ? 1 : 0; },
+        test, colors, 0x1p-10, [](std::size_t i) { return i % 4 == 3 ? 1 : 0; },
         [](std::size_t i) { return text::format("component {} of a CL_R image's border", i % 4); });
   }
 }
 
-void without_sampler(Rig& rig, const Shape& shape, std::vector<Argument>& arguments) {
+void without_sampler(Fixture& test, const Shape& shape, std::vector<Argument>& arguments) {
   arguments.erase(arguments.begin());
-  with_one_image(rig, shape, arguments);
+  with_one_image(test, shape, arguments);
 }
 
-void sample_both_ways(Rig& rig) {
-  const auto program = rig.program();
-  rig.in_case("the constant sampler", [&] {
-    sample_once(rig, rig.kernel(program, "by_constant"), plane, {to_edge}, without_sampler);
+void sample_both_ways(Fixture& test) {
+  const auto program = test.program();
+  test.in_case("the constant sampler", [&] {
+    sample_once(test, test.kernel(program, "by_constant"), plane, {to_edge}, without_sampler);
   });
-  rig.in_case("the sampler argument", [&] {
-    sample_once(rig, rig.kernel(program, "by_argument"), plane, {to_border}, with_one_image);
+  test.in_case("the sampler argument", [&] {
+    sample_once(test, test.kernel(program, "by_argument"), plane, {to_border}, with_one_image);
   });
 }
 
-void describe_sampler(Rig& rig) {
-  const auto sampler = new_sampler(rig, {repeat, true, true});
+void describe_sampler(Fixture& test) {
+  const auto sampler = new_sampler(test, {repeat, true, true});
   for (const auto& [name, value] : {std::pair{NAMED(CL_SAMPLER_NORMALIZED_COORDS), CL_TRUE},
                                     {NAMED(CL_SAMPLER_ADDRESSING_MODE), CL_ADDRESS_REPEAT},
                                     {NAMED(CL_SAMPLER_FILTER_MODE), CL_FILTER_LINEAR}}) {
-    rig.expect_all(rig.query<cl_uint>(cl::GetSamplerInfo, sampler, name), value, name.name);
+    test.expect_all(test.query<cl_uint>(cl::GetSamplerInfo, sampler, name), value, name.name);
   }
 }
 
@@ -187,7 +187,7 @@ constexpr auto plain_sampler = "images.sampler.clamp-to-edge";
 
 void add_samplers(Catalog& catalog) {
   const auto add = [&](const std::string& name, const char* summary,
-                       const std::function<void(Rig&)>& body,
+                       const std::function<void(Fixture&)>& body,
                        const KernelSpec& kernel = shared_kernel("sample_2d"),
                        const char* after = plain_sampler) {
     catalog.add({.id = "images.sampler." + name,
@@ -250,8 +250,8 @@ void add_sampling(Catalog& catalog) {
         sampling_of(shape, {{to_edge}, {to_border}, {to_edge, false, true}, {repeat, true, true}},
                     complete));
   };
-  for (cl_int choice = 0; const auto& shape : newer_shapes) {
-    add(shape, shared_kernel("sample_newer", {shape.name}), with_choice(choice++));
+  for (const auto& shape : newer_shapes) {
+    add(shape, shared_kernel("sample_newer", {shape.name}), with_newer_images);
   }
   add(volume, shared_kernel("sample_3d"), with_one_image);
 }

@@ -10,20 +10,20 @@ bool is_of_platform(Named property) {
   return std::string_view(property.name).starts_with("CL_PLATFORM_");
 }
 
-const Value& claim_of(Rig& rig, Named property) {
-  const auto* claim = rig.claims().find(property.name);
+const Value& claim_of(Fixture& test, Named property) {
+  const auto* claim = test.claims().find(property.name);
   if (claim == nullptr)
     throw ClaimMissing(text::format("the driver gave no answer to {}", property.name));
   return *claim;
 }
 
 // The reproducers' helper of this name works out the same number.
-Host<cl_uint> worked_out(Rig& rig, const char* helper, const std::vector<Operand>& arguments,
+Host<cl_uint> worked_out(Fixture& test, const char* helper, const std::vector<Operand>& arguments,
                          std::size_t number) {
-  auto result = rig.single<cl_uint>("found");
+  auto result = test.single<cl_uint>("found");
   const auto narrow = static_cast<cl_uint>(number);
   std::memcpy(result.address(), &narrow, sizeof narrow);
-  rig.note_helper(helper, arguments, result);
+  test.note_helper(helper, arguments, result);
   return result;
 }
 
@@ -53,45 +53,45 @@ Need full_profile() {
   return {"the full profile", [](const Claims& claims) { return !claims.is_embedded(); }};
 }
 
-Host<std::size_t> ask_into(Rig& rig, Named property, const Span& answer, std::size_t room) {
+Host<std::size_t> ask_into(Fixture& test, Named property, const Span& answer, std::size_t room) {
   const Host<unsigned char> into(answer, 0, answer.size());
-  auto size = rig.size_variable();
+  auto size = test.size_variable();
   if (is_of_platform(property)) {
-    rig.call(cl::GetPlatformInfo, rig.platform(), property, room, into, size);
+    test.call(cl::GetPlatformInfo, test.platform(), property, room, into, size);
     return size;
   }
-  claim_of(rig, property);
-  rig.expect_success(rig.try_call(cl::GetDeviceInfo, rig.device(), property, room, into, size),
-                     text::format("asking for {} with room for {} bytes", property.name, room));
+  claim_of(test, property);
+  test.expect_success(test.try_call(cl::GetDeviceInfo, test.device(), property, room, into, size),
+                      text::format("asking for {} with room for {} bytes", property.name, room));
   return size;
 }
 
-void expect_truth(Rig& rig, const Truth& truth, bool expected, const std::string& complaint) {
-  rig.phrase_next(complaint);
-  rig.expect_all(truth, expected ? 1 : 0, complaint);
+void expect_truth(Fixture& test, const Truth& truth, bool expected, const std::string& complaint) {
+  test.phrase_next(complaint);
+  test.expect_all(truth, expected ? 1 : 0, complaint);
 }
 
-Truth has_any_bit(Rig& rig, const Span& number, Named bits) {
+Truth has_any_bit(Fixture& test, const Span& number, Named bits) {
   const auto value = Operand::value_of(number);
   const bool has_one = (value.as<std::uint64_t>() & static_cast<std::uint64_t>(bits.value)) != 0;
-  return worked_out(rig, "has_any_bit", {value, bits}, has_one ? 1 : 0);
+  return worked_out(test, "has_any_bit", {value, bits}, has_one ? 1 : 0);
 }
 
-Listing::Listing(Rig& rig, Named property) : rig_(rig), property_(property) {
+Listing::Listing(Fixture& test, Named property) : test_(test), property_(property) {
   constexpr std::size_t spare = 4096;
   auto room = spare;
   if (!is_of_platform(property)) {
-    const auto* entries = held<Values>(&claim_of(rig, property));
+    const auto* entries = held<Values>(&claim_of(test, property));
     is_array_ = entries != nullptr;
     room += is_array_ ? entries->size() * sizeof(cl_name_version)
-                      : rig.claims().text(property.name).size();
+                      : test.claims().text(property.name).size();
   }
-  bytes_ = rig.host(std::vector<unsigned char>(room + 1), is_array_ ? "entries" : "words");
-  size_ = ask_into(rig, property, bytes_, room);
+  bytes_ = test.host(std::vector<unsigned char>(room + 1), is_array_ ? "entries" : "words");
+  size_ = ask_into(test, property, bytes_, room);
 }
 
 text::Strings Listing::names() const {
-  const auto& claim = claim_of(rig_, property_);
+  const auto& claim = claim_of(test_, property_);
   if (!is_array_) return text::words(text::replace_all(to_text(claim), ";", " "));
   text::Strings names;
   for (const auto& entry : *held<Values>(&claim))
@@ -102,22 +102,22 @@ text::Strings Listing::names() const {
 Truth Listing::has(const std::string& name) const {
   if (is_array_) return has(name, 0);
   const auto words = text::words(text::replace_all(up_to_zero(bytes_.bytes()), ";", " "));
-  return worked_out(rig_, "has_word", {bytes_, name}, text::has(words, name) ? 1 : 0);
+  return worked_out(test_, "has_word", {bytes_, name}, text::has(words, name) ? 1 : 0);
 }
 
 void Listing::expect(const std::string& name, const std::string& because) const {
-  expect_truth(rig_, has(name), true,
+  expect_truth(test_, has(name), true,
                text::format("{} lacks {}, {}", property_.name, name, because));
 }
 
 Host<cl_uint> Listing::count(const std::string& name) const {
-  return worked_out(rig_, "count_entries", {bytes_, size_.element(), name, 0},
+  return worked_out(test_, "count_entries", {bytes_, size_.element(), name, 0},
                     entries_named(bytes_.bytes().substr(0, size_[0]), name, 0));
 }
 
 Truth Listing::has(const std::string& name, Version wanted) const {
   return worked_out(
-      rig_, "has_entry", {bytes_, size_.element(), name, wanted.macro()},
+      test_, "has_entry", {bytes_, size_.element(), name, wanted.macro()},
       std::min<std::size_t>(entries_named(bytes_.bytes().substr(0, size_[0]), name, wanted), 1));
 }
 
@@ -125,7 +125,7 @@ Host<cl_uint> Listing::version_after(const std::string& prefix) const {
   const auto words = up_to_zero(bytes_.bytes());
   const auto rest = words.starts_with(prefix) ? words.substr(prefix.size()) : "";
   const bool ends_well = rest.size() <= 3 || rest[3] == ' ';
-  return worked_out(rig_, "version_after", {bytes_, prefix},
+  return worked_out(test_, "version_after", {bytes_, prefix},
                     ends_well ? parse_version(rest.substr(0, 3)).macro() : 0);
 }
 

@@ -20,26 +20,26 @@ Need full_profile();
 
 // Fills `answer`, and gives the size that the driver has used. A property that discovery could not
 // read blocks the probe, since that has a report of its own.
-Host<std::size_t> ask_into(Rig& rig, Named property, const Span& answer, std::size_t room);
+Host<std::size_t> ask_into(Fixture& test, Named property, const Span& answer, std::size_t room);
 
 // It starts as 0, so that an answer that is too narrow is left to info.answer-sizes.
 template <class T>
-Host<T> ask(Rig& rig, Named property) {
-  auto answer = rig.host(std::vector<T>{0}, "answer");
-  ask_into(rig, property, answer, sizeof(T));
+Host<T> ask(Fixture& test, Named property) {
+  auto answer = test.host(std::vector<T>{0}, "answer");
+  ask_into(test, property, answer, sizeof(T));
   return answer;
 }
 
 // 1 or 0.
 using Truth = Host<cl_uint>;
-void expect_truth(Rig& rig, const Truth& truth, bool expected, const std::string& complaint);
+void expect_truth(Fixture& test, const Truth& truth, bool expected, const std::string& complaint);
 
-Truth has_any_bit(Rig& rig, const Span& number, Named bits);
+Truth has_any_bit(Fixture& test, const Span& number, Named bits);
 
 // A string of words, or an array of cl_name_version.
 class Listing {
  public:
-  Listing(Rig& rig, Named property);
+  Listing(Fixture& test, Named property);
 
   // As discovery has read them.
   text::Strings names() const;
@@ -53,7 +53,7 @@ class Listing {
   Host<cl_uint> version_after(const std::string& prefix) const;
 
  private:
-  Rig& rig_;
+  Fixture& test_;
   Named property_;
   bool is_array_ = false;
   Host<unsigned char> bytes_;

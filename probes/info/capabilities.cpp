@@ -7,75 +7,75 @@ namespace {
 constexpr Named half_config{0x1033, "CL_DEVICE_HALF_FP_CONFIG"};
 constexpr Named either_rounding = NAMED(CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO);
 
-void expect_flags(Rig& rig, Named property, const std::vector<Named>& flags) {
-  const auto answer = ask<cl_bitfield>(rig, property);
+void expect_flags(Fixture& test, Named property, const std::vector<Named>& flags) {
+  const auto answer = ask<cl_bitfield>(test, property);
   for (const auto& flag : flags) {
-    expect_truth(rig, has_any_bit(rig, answer, flag), true,
+    expect_truth(test, has_any_bit(test, answer, flag), true,
                  text::format("{} lacks {}", property.name, flag.name));
   }
 }
 
-void check_float_flags(Rig& rig) {
-  expect_flags(rig, NAMED(CL_DEVICE_SINGLE_FP_CONFIG),
-               rig.claims().is_embedded()
+void check_float_flags(Fixture& test) {
+  expect_flags(test, NAMED(CL_DEVICE_SINGLE_FP_CONFIG),
+               test.claims().is_embedded()
                    ? std::vector{either_rounding}
                    : std::vector{NAMED(CL_FP_ROUND_TO_NEAREST), NAMED(CL_FP_INF_NAN)});
 }
 
-void check_double_flags(Rig& rig) {
+void check_double_flags(Fixture& test) {
   std::vector flags{NAMED(CL_FP_FMA), NAMED(CL_FP_ROUND_TO_NEAREST), NAMED(CL_FP_INF_NAN),
                     NAMED(CL_FP_DENORM)};
-  if (rig.claims().api_version() < version(2, 0)) {
+  if (test.claims().api_version() < version(2, 0)) {
     flags.insert(flags.end(), {NAMED(CL_FP_ROUND_TO_ZERO), NAMED(CL_FP_ROUND_TO_INF)});
   }
-  expect_flags(rig, NAMED(CL_DEVICE_DOUBLE_FP_CONFIG), flags);
+  expect_flags(test, NAMED(CL_DEVICE_DOUBLE_FP_CONFIG), flags);
 }
 
 // Each order and scope includes the one before it.
-void check_atomic_flags(Rig& rig, Named property, std::vector<Named> flags) {
-  const auto has = [&](const char* flag) { return rig.claims().lists(property.name, flag); };
+void check_atomic_flags(Fixture& test, Named property, std::vector<Named> flags) {
+  const auto has = [&](const char* flag) { return test.claims().lists(property.name, flag); };
   if (has("CL_DEVICE_ATOMIC_ORDER_SEQ_CST")) flags.push_back(NAMED(CL_DEVICE_ATOMIC_ORDER_ACQ_REL));
   if (has("CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES"))
     flags.push_back(NAMED(CL_DEVICE_ATOMIC_SCOPE_DEVICE));
   flags.insert(flags.end(),
                {NAMED(CL_DEVICE_ATOMIC_ORDER_RELAXED), NAMED(CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP)});
-  expect_flags(rig, property, flags);
+  expect_flags(test, property, flags);
 }
 
-void check_compiler(Rig& rig) {
-  const auto claims = rig.claims();
+void check_compiler(Fixture& test) {
+  const auto claims = test.claims();
   if (claims.is_embedded() && !claims.is_true("CL_DEVICE_COMPILER_AVAILABLE")) {
-    Rig::skip("the embedded profile needs no compiler");
+    Fixture::skip("the embedded profile needs no compiler");
   }
-  rig.expect_at_least(ask<cl_bool>(rig, NAMED(CL_DEVICE_COMPILER_AVAILABLE)), CL_TRUE,
-                      "CL_DEVICE_COMPILER_AVAILABLE");
+  test.expect_at_least(ask<cl_bool>(test, NAMED(CL_DEVICE_COMPILER_AVAILABLE)), CL_TRUE,
+                       "CL_DEVICE_COMPILER_AVAILABLE");
   if (claims.api_version() < version(1, 2)) return;
-  rig.expect_at_least(ask<cl_bool>(rig, NAMED(CL_DEVICE_LINKER_AVAILABLE)), CL_TRUE,
-                      "CL_DEVICE_LINKER_AVAILABLE");
+  test.expect_at_least(ask<cl_bool>(test, NAMED(CL_DEVICE_LINKER_AVAILABLE)), CL_TRUE,
+                       "CL_DEVICE_LINKER_AVAILABLE");
 }
 
-void check_type(Rig& rig) {
-  const auto type = ask<cl_device_type>(rig, NAMED(CL_DEVICE_TYPE));
+void check_type(Fixture& test) {
+  const auto type = ask<cl_device_type>(test, NAMED(CL_DEVICE_TYPE));
   AnyOf<cl_device_type> types;
   for (const cl_device_type each : {CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU,
                                     CL_DEVICE_TYPE_ACCELERATOR, CL_DEVICE_TYPE_CUSTOM}) {
     types.push_back({each, each});
   }
-  rig.phrase_next("CL_DEVICE_TYPE is not one type, but " + rig.claims().text("CL_DEVICE_TYPE"));
-  rig.expect_within(type, {types}, "CL_DEVICE_TYPE");
+  test.phrase_next("CL_DEVICE_TYPE is not one type, but " + test.claims().text("CL_DEVICE_TYPE"));
+  test.expect_within(type, {types}, "CL_DEVICE_TYPE");
 }
 
-void check_widths(Rig& rig) {
-  const auto claims = rig.claims();
+void check_widths(Fixture& test) {
+  const auto claims = test.claims();
   const auto expect_widths = [&](bool has_type, Named preferred, Named native) {
     for (const auto& property : {preferred, native}) {
-      const auto width = ask<cl_uint>(rig, property);
+      const auto width = ask<cl_uint>(test, property);
       // The specification demands the 0, and leaves the rest to common sense.
-      rig.judge_as(has_type ? Severity::hazard : Severity::violation);
+      test.judge_as(has_type ? Severity::hazard : Severity::violation);
       if (has_type) {
-        rig.expect_at_least(width, 1, property.name);
+        test.expect_at_least(width, 1, property.name);
       } else {
-        rig.expect_all(width, 0, text::format("{}, on a device without that type", property.name));
+        test.expect_all(width, 0, text::format("{}, on a device without that type", property.name));
       }
     }
   };
@@ -103,45 +103,47 @@ void add_flag_probes(Catalog& catalog) {
   const auto any = needs::opencl(1, 0);
   add("compiler", "the device has a compiler and a linker",
       "Build programs whole, or load binaries.", any, check_compiler);
-  add("execution", "the device claims to run kernels", test_it, any, [](Rig& rig) {
-    expect_flags(rig, NAMED(CL_DEVICE_EXECUTION_CAPABILITIES), {NAMED(CL_EXEC_KERNEL)});
+  add("execution", "the device claims to run kernels", test_it, any, [](Fixture& test) {
+    expect_flags(test, NAMED(CL_DEVICE_EXECUTION_CAPABILITIES), {NAMED(CL_EXEC_KERNEL)});
   });
   add("profiling", "the device claims that queues can be profiled", "Time kernels on the host.",
-      any, [](Rig& rig) {
-        expect_flags(rig, NAMED(CL_DEVICE_QUEUE_PROPERTIES), {NAMED(CL_QUEUE_PROFILING_ENABLE)});
+      any, [](Fixture& test) {
+        expect_flags(test, NAMED(CL_DEVICE_QUEUE_PROPERTIES), {NAMED(CL_QUEUE_PROFILING_ENABLE)});
       });
   add("float-flags", "float has the capabilities that are required of it", test_it, any,
       check_float_flags);
   add("double-flags", "double has the capabilities that are required of it", test_it, needs::fp64(),
       check_double_flags);
   add("half-flags", "half has a rounding mode", test_it, needs::fp16(),
-      [](Rig& rig) { expect_flags(rig, half_config, {either_rounding}); });
+      [](Fixture& test) { expect_flags(test, half_config, {either_rounding}); });
   add("atomic-flags.memory",
       "atomics have the required orders and scopes, and each one's weaker ones", test_it,
-      needs::opencl(3, 0),
-      [](Rig& rig) { check_atomic_flags(rig, NAMED(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES), {}); });
+      needs::opencl(3, 0), [](Fixture& test) {
+        check_atomic_flags(test, NAMED(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES), {});
+      });
   add("atomic-flags.fences",
       "fences have the required orders and scopes, and each one's weaker ones", test_it,
-      needs::opencl(3, 0), [](Rig& rig) {
-        check_atomic_flags(rig, NAMED(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES),
+      needs::opencl(3, 0), [](Fixture& test) {
+        check_atomic_flags(test, NAMED(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES),
                            {NAMED(CL_DEVICE_ATOMIC_ORDER_ACQ_REL)});
       });
   add("svm-flags", "an OpenCL 2 device claims shared virtual memory", "Use buffers.",
       {"OpenCL 2", [](const Claims& claims) { return claims.api_version().major == 2; }},
-      [](Rig& rig) {
-        expect_flags(rig, NAMED(CL_DEVICE_SVM_CAPABILITIES),
+      [](Fixture& test) {
+        expect_flags(test, NAMED(CL_DEVICE_SVM_CAPABILITIES),
                      {NAMED(CL_DEVICE_SVM_COARSE_GRAIN_BUFFER)});
       });
   add("address-bits", "addresses have 32 or 64 bits", "Ask a kernel for sizeof(void*).", any,
-      [](Rig& rig) {
-        rig.expect_within(ask<cl_uint>(rig, NAMED(CL_DEVICE_ADDRESS_BITS)), {{{32, 32}, {64, 64}}},
-                          "CL_DEVICE_ADDRESS_BITS");
+      [](Fixture& test) {
+        test.expect_within(ask<cl_uint>(test, NAMED(CL_DEVICE_ADDRESS_BITS)),
+                           {{{32, 32}, {64, 64}}}, "CL_DEVICE_ADDRESS_BITS");
       });
   add("sub-devices", "there are no more sub-devices than compute units",
-      "Partition by CL_DEVICE_MAX_COMPUTE_UNITS.", needs::opencl(1, 2), [](Rig& rig) {
-        const auto units = static_cast<cl_uint>(rig.claims().number("CL_DEVICE_MAX_COMPUTE_UNITS"));
-        rig.expect_between(ask<cl_uint>(rig, NAMED(CL_DEVICE_PARTITION_MAX_SUB_DEVICES)), 0, units,
-                           "CL_DEVICE_PARTITION_MAX_SUB_DEVICES");
+      "Partition by CL_DEVICE_MAX_COMPUTE_UNITS.", needs::opencl(1, 2), [](Fixture& test) {
+        const auto units =
+            static_cast<cl_uint>(test.claims().number("CL_DEVICE_MAX_COMPUTE_UNITS"));
+        test.expect_between(ask<cl_uint>(test, NAMED(CL_DEVICE_PARTITION_MAX_SUB_DEVICES)), 0,
+                            units, "CL_DEVICE_PARTITION_MAX_SUB_DEVICES");
       });
 }
 
@@ -160,21 +162,21 @@ void add_capabilities(Catalog& catalog) {
                .spec = device_table(),
                .advice = "Recognise the vendor by the platform's name.",
                .severity = Severity::note},
-              [](Rig& rig) {
+              [](Fixture& test) {
                 constexpr cl_uint last_of_khronos = 0x1FFFF;
-                const auto id = ask<cl_uint>(rig, NAMED(CL_DEVICE_VENDOR_ID));
-                rig.phrase_next(text::format(
+                const auto id = ask<cl_uint>(test, NAMED(CL_DEVICE_VENDOR_ID));
+                test.phrase_next(text::format(
                     "CL_DEVICE_VENDOR_ID is {:#x}, which is neither PCI's nor Khronos's", id[0]));
-                rig.expect_between(id, 1, last_of_khronos, "CL_DEVICE_VENDOR_ID");
+                test.expect_between(id, 1, last_of_khronos, "CL_DEVICE_VENDOR_ID");
               });
   catalog.add({.id = "info.timer-resolution",
                .summary = "the profiling timer has a resolution",
                .spec = device_table(),
                .advice = "Do not divide by the timer's resolution.",
                .severity = Severity::note},
-              [](Rig& rig) {
-                rig.expect_at_least(
-                    ask<std::size_t>(rig, NAMED(CL_DEVICE_PROFILING_TIMER_RESOLUTION)), 1,
+              [](Fixture& test) {
+                test.expect_at_least(
+                    ask<std::size_t>(test, NAMED(CL_DEVICE_PROFILING_TIMER_RESOLUTION)), 1,
                     "CL_DEVICE_PROFILING_TIMER_RESOLUTION");
               });
   catalog.add(

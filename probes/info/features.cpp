@@ -9,15 +9,15 @@ constexpr Named anything = NAMED(CL_ULONG_MAX);
 struct Feature {
   const char* name;
   Named property;
-  Truth (*is_set)(Rig&, const Feature&);
+  Truth (*is_set)(Fixture&, const Feature&);
   const char* macro;           // of OpenCL C 3.0, without "__opencl_c_"
   const char* extension = "";  // that must be listed exactly if the feature is there
   Named bits = anything;
 };
 
 template <class T>
-Truth set_in(Rig& rig, const Feature& feature) {
-  return has_any_bit(rig, ask<T>(rig, feature.property), feature.bits);
+Truth set_in(Fixture& test, const Feature& feature) {
+  return has_any_bit(test, ask<T>(test, feature.property), feature.bits);
 }
 
 std::vector<Feature> optional_features() {
@@ -57,18 +57,18 @@ bool was_claimed(const Claims& claims, const Feature& feature) {
   return claim != Value(false) && claim != Value(std::uint64_t{0}) && claim != Value(Values());
 }
 
-void check_agreement(Rig& rig, const Feature& feature) {
-  const auto is_set = feature.is_set(rig, feature);
-  const bool is_there = was_claimed(rig.claims(), feature);
+void check_agreement(Fixture& test, const Feature& feature) {
+  const auto is_set = feature.is_set(test, feature);
+  const bool is_there = was_claimed(test.claims(), feature);
   const auto state =
       feature.bits.value == anything.value
           ? text::format("{} {}", feature.property.name, is_there ? "claims the feature" : "is 0")
           : text::format("{} {} {}", feature.property.name, is_there ? "has" : "lacks",
                          feature.bits.name);
-  expect_truth(rig, is_set, is_there, "it is no longer true that " + state);
+  expect_truth(test, is_set, is_there, "it is no longer true that " + state);
   const auto expect_listed = [&](Named list, const std::string& name) {
     expect_truth(
-        rig, Listing(rig, list).has(name), is_there,
+        test, Listing(test, list).has(name), is_there,
         text::format("{}, but {} {} {}", state, list.name, is_there ? "lacks" : "has", name));
   };
   if (*feature.macro != '\0')
@@ -76,9 +76,9 @@ void check_agreement(Rig& rig, const Feature& feature) {
   if (*feature.extension != '\0') expect_listed(NAMED(CL_DEVICE_EXTENSIONS), feature.extension);
 }
 
-void check_prerequisites(Rig& rig) {
-  const auto claims = rig.claims();
-  const Listing macros(rig, NAMED(CL_DEVICE_OPENCL_C_FEATURES));
+void check_prerequisites(Fixture& test) {
+  const auto claims = test.claims();
+  const Listing macros(test, NAMED(CL_DEVICE_OPENCL_C_FEATURES));
   const std::string prefix = "__opencl_c_";
   macros.expect(prefix + "int64", "which the full profile requires");
   for (const auto& [macro, needed] : std::vector<std::pair<std::string, std::string>>{
@@ -92,18 +92,18 @@ void check_prerequisites(Rig& rig) {
   }
 }
 
-void check_3d_writes(Rig& rig) {
-  Listing(rig, NAMED(CL_DEVICE_OPENCL_C_FEATURES))
+void check_3d_writes(Fixture& test) {
+  Listing(test, NAMED(CL_DEVICE_OPENCL_C_FEATURES))
       .expect("__opencl_c_3d_image_writes", "though the extension is listed");
-  Listing(rig, NAMED(CL_DEVICE_EXTENSIONS))
+  Listing(test, NAMED(CL_DEVICE_EXTENSIONS))
       .expect("cl_khr_3d_image_writes", "though the feature macro is listed");
 }
 
-void check_subgroup_extension(Rig& rig) {
+void check_subgroup_extension(Fixture& test) {
   for (const auto& property : {NAMED(CL_DEVICE_MAX_NUM_SUB_GROUPS),
                                NAMED(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS)}) {
     const auto complaint = text::format("cl_khr_subgroups is listed, but {} is 0", property.name);
-    expect_truth(rig, has_any_bit(rig, ask<cl_uint>(rig, property), anything), true, complaint);
+    expect_truth(test, has_any_bit(test, ask<cl_uint>(test, property), anything), true, complaint);
   }
 }
 
@@ -125,7 +125,7 @@ void add_features(Catalog& catalog) {
     const auto other =
         *feature.macro != '\0' ? std::string("__opencl_c_") + feature.macro : feature.extension;
     add(feature.name, text::format("{} agrees with {}", feature.property.name, other), compiler,
-        [feature](Rig& rig) { check_agreement(rig, feature); });
+        [feature](Fixture& test) { check_agreement(test, feature); });
   }
   add("3d-image-writes", "cl_khr_3d_image_writes agrees with its feature macro",
       needs::either(needs::extension("cl_khr_3d_image_writes"),

@@ -11,7 +11,7 @@ constexpr std::uint64_t mib = kib * kib;
 
 struct Minimum {
   Named property;
-  void (*expect)(Rig&, const Minimum&, bool is_supported);
+  void (*expect)(Fixture&, const Minimum&, bool is_supported);
   std::uint64_t full;
   std::uint64_t embedded;
   Version since = 100;
@@ -21,22 +21,23 @@ struct Minimum {
 };
 
 template <class T>
-void limit_of(Rig& rig, const Minimum& minimum, bool is_supported) {
-  const auto claims = rig.claims();
+void limit_of(Fixture& test, const Minimum& minimum, bool is_supported) {
+  const auto claims = test.claims();
   const auto api = claims.api_version();
   const std::string name = minimum.property.name;
-  const auto answer = ask<T>(rig, minimum.property);
+  const auto answer = ask<T>(test, minimum.property);
   if (!is_supported) {
-    rig.judge_as(Severity::note);
-    return rig.expect_all(answer, 0, name + ", on a device without that feature");
+    test.judge_as(Severity::note);
+    return test.expect_all(answer, 0, name + ", on a device without that feature");
   }
   const auto full = api == version(1, 0) && minimum.in_1_0 != 0 ? minimum.in_1_0 : minimum.full;
-  rig.expect_at_least(answer, static_cast<T>(claims.is_embedded() ? minimum.embedded : full), name);
+  test.expect_at_least(answer, static_cast<T>(claims.is_embedded() ? minimum.embedded : full),
+                       name);
   if (minimum.in_2_0 == 0 || api < version(2, 0) || claims.is_embedded()) return;
   // OpenCL 3.0 is meant to admit every device of 1.2, though its table keeps the numbers of 2.0.
-  if (api >= version(3, 0)) rig.judge_as(Severity::note);
-  rig.expect_at_least(answer, static_cast<T>(minimum.in_2_0), name);
-  rig.judge_as(Severity::violation);
+  if (api >= version(3, 0)) test.judge_as(Severity::note);
+  test.expect_at_least(answer, static_cast<T>(minimum.in_2_0), name);
+  test.judge_as(Severity::violation);
 }
 
 constexpr auto a_uint = limit_of<cl_uint>;
@@ -144,42 +145,43 @@ void add_probe_of(Catalog& catalog, const Limits& limits) {
                .advice = "Ask whether the device has the feature and what its limit is, instead of "
                          "counting on the specification's number.",
                .needs = needed},
-              [limits](Rig& rig) {
+              [limits](Fixture& test) {
                 const bool is_supported =
-                    !limits.feature.is_met || limits.feature.is_met(rig.claims());
+                    !limits.feature.is_met || limits.feature.is_met(test.claims());
                 for (const auto& minimum : limits.minimums)
-                  minimum.expect(rig, minimum, is_supported);
+                  minimum.expect(test, minimum, is_supported);
               });
 }
 
-void check_largest_allocation(Rig& rig) {
+void check_largest_allocation(Fixture& test) {
   // Not from discovery: some drivers work both out from the memory that is free when they start.
-  const auto quarter = ask<cl_ulong>(rig, NAMED(CL_DEVICE_GLOBAL_MEM_SIZE))[0] / 4;
-  const auto least = rig.claims().is_embedded() ? mib : 32 * mib;
+  const auto quarter = ask<cl_ulong>(test, NAMED(CL_DEVICE_GLOBAL_MEM_SIZE))[0] / 4;
+  const auto least = test.claims().is_embedded() ? mib : 32 * mib;
   // A quarter that is rounded down to whole megabytes is as good.
-  rig.expect_at_least(ask<cl_ulong>(rig, NAMED(CL_DEVICE_MAX_MEM_ALLOC_SIZE)),
-                      std::clamp<std::uint64_t>(quarter - quarter % mib, least, kib * mib),
-                      "CL_DEVICE_MAX_MEM_ALLOC_SIZE");
+  test.expect_at_least(ask<cl_ulong>(test, NAMED(CL_DEVICE_MAX_MEM_ALLOC_SIZE)),
+                       std::clamp<std::uint64_t>(quarter - quarter % mib, least, kib * mib),
+                       "CL_DEVICE_MAX_MEM_ALLOC_SIZE");
 }
 
-void check_allocation_fits(Rig& rig) {
-  const auto whole = ask<cl_ulong>(rig, NAMED(CL_DEVICE_GLOBAL_MEM_SIZE));
-  const auto largest = ask<cl_ulong>(rig, NAMED(CL_DEVICE_MAX_MEM_ALLOC_SIZE));
-  rig.expect_at_least(whole, 1, "CL_DEVICE_GLOBAL_MEM_SIZE");
-  rig.phrase_next(text::format("one buffer may have {} bytes, but all of global memory has {}",
-                               largest[0], whole[0]));
-  rig.expect_not_after(largest.element(), whole.element(),
-                       "the largest buffer, and all of global memory");
+void check_allocation_fits(Fixture& test) {
+  const auto whole = ask<cl_ulong>(test, NAMED(CL_DEVICE_GLOBAL_MEM_SIZE));
+  const auto largest = ask<cl_ulong>(test, NAMED(CL_DEVICE_MAX_MEM_ALLOC_SIZE));
+  test.expect_at_least(whole, 1, "CL_DEVICE_GLOBAL_MEM_SIZE");
+  test.phrase_next(text::format("one buffer may have {} bytes, but all of global memory has {}",
+                                largest[0], whole[0]));
+  test.expect_not_after(largest.element(), whole.element(),
+                        "the largest buffer, and all of global memory");
 }
 
-void check_item_sizes(Rig& rig) {
+void check_item_sizes(Fixture& test) {
   constexpr std::uint64_t most_dimensions = 64;
   const auto dimensions = std::clamp<std::uint64_t>(
-      rig.claims().number("CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS"), 1, most_dimensions);
-  const auto sizes = rig.poisoned<std::size_t>(dimensions, "sizes");
-  rig.expect_all(ask_into(rig, NAMED(CL_DEVICE_MAX_WORK_ITEM_SIZES), sizes, sizes.size_in_bytes()),
-                 sizes.size_in_bytes(), "the size of CL_DEVICE_MAX_WORK_ITEM_SIZES in bytes");
-  rig.expect_at_least(sizes, 1, "CL_DEVICE_MAX_WORK_ITEM_SIZES");
+      test.claims().number("CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS"), 1, most_dimensions);
+  const auto sizes = test.poisoned<std::size_t>(dimensions, "sizes");
+  test.expect_all(
+      ask_into(test, NAMED(CL_DEVICE_MAX_WORK_ITEM_SIZES), sizes, sizes.size_in_bytes()),
+      sizes.size_in_bytes(), "the size of CL_DEVICE_MAX_WORK_ITEM_SIZES in bytes");
+  test.expect_at_least(sizes, 1, "CL_DEVICE_MAX_WORK_ITEM_SIZES");
 }
 
 }  // namespace

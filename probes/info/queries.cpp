@@ -11,20 +11,20 @@ bool is_deprecated(const Property& property) {
                    property.query.name);
 }
 
-void check_core_queries(Rig& rig) {
+void check_core_queries(Fixture& test) {
   constexpr std::size_t room = 65536;
-  const auto claims = rig.claims();
+  const auto claims = test.claims();
   for (const auto& property : device_properties()) {
     const bool is_due = claims.api_version() >= property.since && !is_deprecated(property);
     if (!is_due || claims.find(property.query.name) != nullptr) continue;
-    rig.expect_success(rig.try_call(cl::GetDeviceInfo, rig.device(), property.query, room,
-                                    rig.poisoned<unsigned char>(room, "answer"), nullptr),
-                       text::format("asking an OpenCL {} device for {}",
-                                    version_text(claims.api_version()), property.query.name));
+    test.expect_success(test.try_call(cl::GetDeviceInfo, test.device(), property.query, room,
+                                      test.poisoned<unsigned char>(room, "answer"), nullptr),
+                        text::format("asking an OpenCL {} device for {}",
+                                     version_text(claims.api_version()), property.query.name));
   }
   const auto platform =
-      rig.query<cl_platform_id>(cl::GetDeviceInfo, rig.device(), NAMED(CL_DEVICE_PLATFORM));
-  rig.expect_same(platform.element(), rig.platform(), "CL_DEVICE_PLATFORM");
+      test.query<cl_platform_id>(cl::GetDeviceInfo, test.device(), NAMED(CL_DEVICE_PLATFORM));
+  test.expect_same(platform.element(), test.platform(), "CL_DEVICE_PLATFORM");
 }
 
 // 0 for a string or an array.
@@ -47,20 +47,20 @@ std::size_t size_of_answer(std::string_view name, const Value& claim) {
   return claim.is_number_unsigned() || held<bool>(&claim) != nullptr ? sizeof(cl_uint) : 0;
 }
 
-void check_answer_sizes(Rig& rig) {
+void check_answer_sizes(Fixture& test) {
   constexpr std::size_t room = 16;
-  const auto claims = rig.claims();
+  const auto claims = test.claims();
   for (const auto& property : device_properties()) {
     const auto* claim = claims.find(property.query.name);
     if (claim == nullptr || claims.api_version() < property.since) continue;
     const auto size = size_of_answer(property.query.name, *claim);
     if (size == 0) continue;
-    rig.in_case(property.query.name, [&] {
-      const auto answer = rig.poisoned<unsigned char>(room, "answer");
-      rig.expect_all(ask_into(rig, property.query, answer, room), size,
-                     "the answer's size in bytes");
-      rig.judge_as(Severity::note);
-      rig.expect_untouched(answer.slice(size, room - size), "the room after the answer");
+    test.in_case(property.query.name, [&] {
+      const auto answer = test.poisoned<unsigned char>(room, "answer");
+      test.expect_all(ask_into(test, property.query, answer, room), size,
+                      "the answer's size in bytes");
+      test.judge_as(Severity::note);
+      test.expect_untouched(answer.slice(size, room - size), "the room after the answer");
     });
   }
 }

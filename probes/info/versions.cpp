@@ -6,59 +6,59 @@
 namespace clprobe::probes::info {
 namespace {
 
-Host<cl_uint> expect_version_string(Rig& rig, Named property, const std::string& prefix) {
-  auto found = Listing(rig, property).version_after(prefix);
+Host<cl_uint> expect_version_string(Fixture& test, Named property, const std::string& prefix) {
+  auto found = Listing(test, property).version_after(prefix);
   const auto complaint =
       text::format("{} does not start with \"{}<major>.<minor> \"", property.name, prefix);
-  rig.phrase_next(complaint);
-  rig.expect_at_least(found, 100, complaint);
+  test.phrase_next(complaint);
+  test.expect_at_least(found, 100, complaint);
   return found;
 }
 
-void check_numeric_version(Rig& rig) {
-  const auto api = rig.claims().api_version();
+void check_numeric_version(Fixture& test) {
+  const auto api = test.claims().api_version();
   const cl_uint first = CL_MAKE_VERSION(api.major, api.minor, 0);
-  const auto numeric = ask<cl_version>(rig, NAMED(CL_DEVICE_NUMERIC_VERSION));
-  rig.phrase_next(text::format("CL_DEVICE_NUMERIC_VERSION is {}.{}, but CL_DEVICE_VERSION says {}",
-                               CL_VERSION_MAJOR(numeric[0]), CL_VERSION_MINOR(numeric[0]),
-                               version_text(rig.claims().api_version())));
-  rig.expect_between(numeric, first, first + CL_VERSION_PATCH_MASK, "CL_DEVICE_NUMERIC_VERSION");
+  const auto numeric = ask<cl_version>(test, NAMED(CL_DEVICE_NUMERIC_VERSION));
+  test.phrase_next(text::format("CL_DEVICE_NUMERIC_VERSION is {}.{}, but CL_DEVICE_VERSION says {}",
+                                CL_VERSION_MAJOR(numeric[0]), CL_VERSION_MINOR(numeric[0]),
+                                version_text(test.claims().api_version())));
+  test.expect_between(numeric, first, first + CL_VERSION_PATCH_MASK, "CL_DEVICE_NUMERIC_VERSION");
 }
 
-void check_platform_version(Rig& rig) {
-  const auto platform = expect_version_string(rig, NAMED(CL_PLATFORM_VERSION), "OpenCL ");
-  const auto api = rig.claims().api_version();
-  rig.judge_as(Severity::hazard);
-  rig.phrase_next(
+void check_platform_version(Fixture& test) {
+  const auto platform = expect_version_string(test, NAMED(CL_PLATFORM_VERSION), "OpenCL ");
+  const auto api = test.claims().api_version();
+  test.judge_as(Severity::hazard);
+  test.phrase_next(
       text::format("the device claims OpenCL {}, but its platform has only the functions of {}",
                    version_text(api), version_text(static_cast<Version>(platform[0]))));
-  rig.expect_at_least(platform, api.macro(), "the platform's version");
+  test.expect_at_least(platform, api.macro(), "the platform's version");
 }
 
-void check_c_version(Rig& rig) {
-  const auto api = rig.claims().api_version();
+void check_c_version(Fixture& test) {
+  const auto api = test.claims().api_version();
   const auto required = api >= version(3, 0) ? version(1, 2) : std::min(api, version(2, 0));
-  const auto found = expect_version_string(rig, NAMED(CL_DEVICE_OPENCL_C_VERSION), "OpenCL C ");
-  rig.phrase_next(text::format("an OpenCL {} device must have OpenCL C {}, but this has {}",
-                               version_text(api), version_text(required),
-                               version_text(static_cast<Version>(found[0]))));
-  rig.expect_at_least(found, required.macro(), "the version of OpenCL C");
+  const auto found = expect_version_string(test, NAMED(CL_DEVICE_OPENCL_C_VERSION), "OpenCL C ");
+  test.phrase_next(text::format("an OpenCL {} device must have OpenCL C {}, but this has {}",
+                                version_text(api), version_text(required),
+                                version_text(static_cast<Version>(found[0]))));
+  test.expect_at_least(found, required.macro(), "the version of OpenCL C");
 }
 
-void check_all_c_versions(Rig& rig) {
-  const auto claims = rig.claims();
-  const Listing all(rig, NAMED(CL_DEVICE_OPENCL_C_ALL_VERSIONS));
+void check_all_c_versions(Fixture& test) {
+  const auto claims = test.claims();
+  const Listing all(test, NAMED(CL_DEVICE_OPENCL_C_ALL_VERSIONS));
   for (const Version wanted :
        std::vector<Version>{100, 110, 120, 300, claims.api_version(),
                             parse_version(claims.text("CL_DEVICE_OPENCL_C_VERSION"))}) {
-    expect_truth(rig, all.has("OpenCL C", wanted), true,
+    expect_truth(test, all.has("OpenCL C", wanted), true,
                  "CL_DEVICE_OPENCL_C_ALL_VERSIONS lacks OpenCL C " + version_text(wanted));
   }
 }
 
-void check_profile(Rig& rig) {
-  const auto* profile = rig.claims().is_embedded() ? "EMBEDDED_PROFILE" : "FULL_PROFILE";
-  expect_truth(rig, Listing(rig, NAMED(CL_DEVICE_PROFILE)).has(profile), true,
+void check_profile(Fixture& test) {
+  const auto* profile = test.claims().is_embedded() ? "EMBEDDED_PROFILE" : "FULL_PROFILE";
+  expect_truth(test, Listing(test, NAMED(CL_DEVICE_PROFILE)).has(profile), true,
                "CL_DEVICE_PROFILE is neither FULL_PROFILE nor EMBEDDED_PROFILE");
 }
 
@@ -66,14 +66,14 @@ void check_profile(Rig& rig) {
 // name.
 std::string first_suspect(const text::Strings& names,
                           const std::function<bool(const std::string&)>& is_suspect) {
-  if (names.empty()) Rig::skip("the list is empty");
+  if (names.empty()) Fixture::skip("the list is empty");
   const auto found = std::find_if(names.begin(), names.end(), is_suspect);
   return found != names.end() ? *found : names.front();
 }
 
-void expect_same_names(Rig& rig, Named of_string, Named of_array) {
-  const Listing string(rig, of_string);
-  const Listing array(rig, of_array);
+void expect_same_names(Fixture& test, Named of_string, Named of_array) {
+  const Listing string(test, of_string);
+  const Listing array(test, of_array);
   const auto in_string = string.names();
   const auto in_array = array.names();
   auto all = in_string;
@@ -83,22 +83,22 @@ void expect_same_names(Rig& rig, Named of_string, Named of_array) {
   });
   string.expect(name, text::format("which is in {}", of_array.name));
   array.expect(name, text::format("which is in {}", of_string.name));
-  rig.expect_all(array.count(name), 1,
-                 text::format("the number of entries for {} in {}", name, of_array.name));
+  test.expect_all(array.count(name), 1,
+                  text::format("the number of entries for {} in {}", name, of_array.name));
 }
 
-void check_languages(Rig& rig) {
-  const Listing string(rig, NAMED(CL_DEVICE_IL_VERSION));
-  const Listing array(rig, NAMED(CL_DEVICE_ILS_WITH_VERSION));
+void check_languages(Fixture& test) {
+  const Listing string(test, NAMED(CL_DEVICE_IL_VERSION));
+  const Listing array(test, NAMED(CL_DEVICE_ILS_WITH_VERSION));
   const auto names = string.names();
   if (names.empty() && array.names().empty())
-    Rig::skip("the device claims no intermediate language");
+    Fixture::skip("the device claims no intermediate language");
   for (const auto& name : names) {
     const auto split = std::min(name.rfind('_'), name.size());
-    expect_truth(rig, array.has(name.substr(0, split), parse_version(name.substr(split))), true,
+    expect_truth(test, array.has(name.substr(0, split), parse_version(name.substr(split))), true,
                  "CL_DEVICE_ILS_WITH_VERSION lacks " + name + ", which is in CL_DEVICE_IL_VERSION");
   }
-  for (const auto& entry : *held<Values>(rig.claims().find("CL_DEVICE_ILS_WITH_VERSION"))) {
+  for (const auto& entry : *held<Values>(test.claims().find("CL_DEVICE_ILS_WITH_VERSION"))) {
     const Claims language(*held<Fields>(&entry));
     string.expect(
         language.text("name") + "_" + version_text(parse_version(language.text("version"))),
@@ -106,8 +106,8 @@ void check_languages(Rig& rig) {
   }
 }
 
-void check_required_extensions(Rig& rig) {
-  const auto claims = rig.claims();
+void check_required_extensions(Fixture& test) {
+  const auto claims = test.claims();
   const auto api = claims.api_version();
   auto required = text::words(
       "byte_addressable_store global_int32_base_atomics global_int32_extended_atomics "
@@ -122,7 +122,7 @@ void check_required_extensions(Rig& rig) {
     add("device_uuid extended_bit_ops integer_dot_product spirv_queries subgroup_extended_types "
         "subgroup_rotate subgroup_shuffle subgroup_shuffle_relative suggested_local_work_size");
   }
-  const Listing extensions(rig, NAMED(CL_DEVICE_EXTENSIONS));
+  const Listing extensions(test, NAMED(CL_DEVICE_EXTENSIONS));
   for (const auto& name : required) {
     extensions.expect("cl_khr_" + name, "which OpenCL " + version_text(api) + " requires");
   }
@@ -145,7 +145,7 @@ void add_versions(Catalog& catalog) {
   const auto* use_strings = "Read the string: it is what most programs go by.";
   add("device-version", "the device's version can be parsed",
       "Look for the first number in the string.", {},
-      [](Rig& rig) { expect_version_string(rig, NAMED(CL_DEVICE_VERSION), "OpenCL "); });
+      [](Fixture& test) { expect_version_string(test, NAMED(CL_DEVICE_VERSION), "OpenCL "); });
   add("numeric-version", "the device's version is the same as a number and as a string",
       use_strings, {opencl_3}, check_numeric_version);
   add("platform-version", "the platform's version can be parsed, and is at least the device's",
@@ -159,13 +159,13 @@ void add_versions(Catalog& catalog) {
   add("profile", "the device has one of the two profiles", "Treat it as an embedded device.", {},
       check_profile);
   add("extension-lists", "the two lists of extensions agree", use_strings, {opencl_3},
-      [](Rig& rig) {
-        expect_same_names(rig, NAMED(CL_DEVICE_EXTENSIONS),
+      [](Fixture& test) {
+        expect_same_names(test, NAMED(CL_DEVICE_EXTENSIONS),
                           NAMED(CL_DEVICE_EXTENSIONS_WITH_VERSION));
       });
   add("kernel-lists", "the two lists of built-in kernels agree", use_strings, {opencl_3},
-      [](Rig& rig) {
-        expect_same_names(rig, NAMED(CL_DEVICE_BUILT_IN_KERNELS),
+      [](Fixture& test) {
+        expect_same_names(test, NAMED(CL_DEVICE_BUILT_IN_KERNELS),
                           NAMED(CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION));
       });
   add("language-lists", "the two lists of intermediate languages agree", use_strings, {opencl_3},

@@ -38,7 +38,7 @@ CheckList top_bit_checks(const std::string& function) {
             .operands = {shape},
             .result = {i32},
             .mixes_lanes = true},
-           [=](Rig&, const Form&) { return top_bit_patterns(shape, function == "all"); }});
+           [=](Fixture&, const Form&) { return top_bit_patterns(shape, function == "all"); }});
     }
   }
   return checks;
@@ -128,7 +128,7 @@ CheckList impossible_divisions() {
         const auto result = reference({in[0], in[1], 0, type, false});
         return result ? exactly(*result) : anything(type);
       };
-      checks.push_back({{expression, {{type}, {type}}, {type}}, [=](Rig&, const Form& form) {
+      checks.push_back({{expression, {{type}, {type}}, {type}}, [=](Fixture&, const Form& form) {
                           return lane_by_lane(form, integer_inputs(form.operands, 0), oracle);
                         }});
     }

@@ -7,7 +7,7 @@ namespace numeric {
 
 Check integer_check(Form form, IntegerReference reference, std::size_t random_count) {
   return {
-      std::move(form), [reference = std::move(reference), random_count](Rig&, const Form& own) {
+      std::move(form), [reference = std::move(reference), random_count](Fixture&, const Form& own) {
         return lane_by_lane(own, integer_inputs(own.operands, random_count), [&](const Tuple& in) {
           const auto result =
               reference({in[0], in[1], in[2], own.operands.front().type, own.result.width > 1});

@@ -79,24 +79,24 @@ constexpr std::array flows{
     Flow{"short-circuit", "&& and || skip their right side", "Write nested ifs.", trail_of_calls},
 };
 
-void diverge(Rig& rig, const Flow& row) {
-  const auto kernel = rig.kernel();
-  const auto out = rig.output<cl_uint>(flow_items);
-  rig.run(kernel, {.global = flow_items, .local = group_size(rig, kernel)},
-          {rig.buffer(ramp<cl_uint>(flow_items)), out, own_choice(rig)});
-  rig.expect_equal(rig.read(out), tabulate<cl_uint>(flow_items, row.reference),
-                   [](std::size_t x) { return text::format("the result for x = {}", x); });
+void diverge(Fixture& test, const Flow& row) {
+  const auto kernel = test.kernel();
+  const auto out = test.output<cl_uint>(flow_items);
+  test.run(kernel, {.global = flow_items, .local = group_size(test, kernel)},
+           {test.buffer(ramp<cl_uint>(flow_items)), out, test.choice()});
+  test.expect_equal(test.read(out), tabulate<cl_uint>(flow_items, row.reference),
+                    [](std::size_t x) { return text::format("the result for x = {}", x); });
 }
 
-void loop_for_long(Rig& rig, cl_uint outer, cl_uint inner) {
+void loop_for_long(Fixture& test, cl_uint outer, cl_uint inner) {
   const cl_uint steps = outer * inner;
   cl_uint goal = 1;
   for (cl_uint i = 0; i < steps; ++i) goal = goal * 1664525 + 1013904223;
-  const auto out = rig.output<cl_uint>(1);
-  rig.run(rig.kernel(), {.global = 1, .local = 1}, {out, goal, outer, inner});
-  rig.expect_all(rig.read(out), steps,
-                 outer == 1 ? "iterations of a long loop"
-                            : text::format("iterations of {} loops of {}", outer, inner));
+  const auto out = test.output<cl_uint>(1);
+  test.run(test.kernel(), {.global = 1, .local = 1}, {out, goal, outer, inner});
+  test.expect_all(test.read(out), steps,
+                  outer == 1 ? "iterations of a long loop"
+                             : text::format("iterations of {} loops of {}", outer, inner));
 }
 
 void add_long_loop(Catalog& catalog, const std::string& name, const char* summary, cl_uint outer,
@@ -109,7 +109,7 @@ void add_long_loop(Catalog& catalog, const std::string& name, const char* summar
                .after = {"language.loop.uneven"},
                .kernel = {basic_source(), "count_steps"},
                .deep = deep},
-              [=](Rig& rig) { loop_for_long(rig, outer, inner); });
+              [=](Fixture& test) { loop_for_long(test, outer, inner); });
 }
 
 }  // namespace
@@ -121,7 +121,7 @@ void add_control_flow(Catalog& catalog) {
                  .spec = spec::c(base_language),
                  .advice = row.advice,
                  .kernel = {basic_source(), "flow", {row.name}}},
-                [&row](Rig& rig) { diverge(rig, row); });
+                [&row](Fixture& test) { diverge(test, row); });
   }
   add_long_loop(catalog, "single", "a loop of 100,000 iterations runs them all", 1, 100000);
   add_long_loop(catalog, "nested", "short loops run to the end however many came before", 260, 260);

@@ -39,16 +39,16 @@ std::string with_plain_numbers(std::string expression) {
   return expression;
 }
 
-void run_checks(Rig& rig) {
-  const auto checks = checks_in(rig.source(), rig.claims());
+void run_checks(Fixture& test) {
+  const auto checks = checks_in(test.source(), test.claims());
   const auto count = checks.size() * items;
-  const auto kernel = rig.kernel();
-  const auto out = rig.output<cl_int>(count);
-  rig.run(kernel, {.global = items, .local = group_size(rig, kernel)},
-          {rig.buffer(ramp<cl_int>(known_numbers)), out, rig.output<cl_int>(items * spare_per_item),
-           own_choice(rig)});
-  rig.expect_equal(
-      rig.read(out),
+  const auto kernel = test.kernel();
+  const auto out = test.output<cl_int>(count);
+  test.run(kernel, {.global = items, .local = group_size(test, kernel)},
+           {test.buffer(ramp<cl_int>(known_numbers)), out,
+            test.output<cl_int>(items * spare_per_item), test.choice()});
+  test.expect_equal(
+      test.read(out),
       tabulate<cl_int>(count, [&](std::size_t i) { return checks[i / items].expected; }),
       [&](std::size_t i) { return with_plain_numbers(checks[i / items].expression); });
 }

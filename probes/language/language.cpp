@@ -8,15 +8,8 @@
 
 namespace clprobe::probes {
 
-std::size_t language::group_size(Rig& rig, const Kernel& kernel) {
-  return std::bit_floor(std::min<std::size_t>(rig.group_limit(kernel), 16));
-}
-
-cl_int language::own_choice(const Rig& rig) {
-  constexpr std::string_view test = "choice == ";
-  const auto source = rig.source();
-  if (text::count(source, test) != 1) throw std::logic_error("the probe has no choice of its own");
-  return std::stoi(source.substr(source.find(test) + test.size()));
+std::size_t language::group_size(Fixture& test, const Kernel& kernel) {
+  return std::bit_floor(std::min<std::size_t>(test.group_limit(kernel), 16));
 }
 
 Source language::basic_source() {

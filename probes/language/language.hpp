@@ -5,9 +5,7 @@
 namespace clprobe::probes::language {
 
 // The largest power of two, up to 16, that the kernel's groups can have.
-std::size_t group_size(Rig& rig, const Kernel& kernel);
-// The N of the one "choice == N" in the probe's own source.
-cl_int own_choice(const Rig& rig);
+std::size_t group_size(Fixture& test, const Kernel& kernel);
 
 // The types, the vectors and the control flow, whose probes share a program.
 Source basic_source();

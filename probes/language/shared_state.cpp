@@ -5,31 +5,31 @@
 namespace clprobe::probes::language {
 namespace {
 
-void keep_between_kernels(Rig& rig) {
-  const auto remember = rig.kernel();
-  const auto recall = rig.kernel("recall");
+void keep_between_kernels(Fixture& test) {
+  const auto remember = test.kernel();
+  const auto recall = test.kernel("recall");
   for (const auto value : scattered<cl_uint>(2)) {
-    const auto out = rig.output<cl_uint>(1);
-    rig.run(remember, {.global = 1, .local = 1}, {value});
-    rig.run(recall, {.global = 1, .local = 1}, {out});
-    rig.expect_all(rig.read(out), value, "a program-scope variable that another kernel has set");
+    const auto out = test.output<cl_uint>(1);
+    test.run(remember, {.global = 1, .local = 1}, {value});
+    test.run(recall, {.global = 1, .local = 1}, {out});
+    test.expect_all(test.read(out), value, "a program-scope variable that another kernel has set");
   }
 }
 
-void pass_through_pipe(Rig& rig) {
+void pass_through_pipe(Fixture& test) {
   constexpr std::size_t packets = 8;
-  const auto pipe = rig.create(cl::CreatePipe, rig.context(), 0, sizeof(cl_uint), 64, nullptr);
-  const auto statuses = rig.output<cl_int>(packets);
-  rig.run(rig.kernel(), {.global = packets, .local = 1},
-          {pipe, rig.buffer(ramp<cl_uint>(packets, 1)), statuses});
-  rig.expect_all(rig.read(statuses), 0, "the result of write_pipe");
+  const auto pipe = test.create(cl::CreatePipe, test.context(), 0, sizeof(cl_uint), 64, nullptr);
+  const auto statuses = test.output<cl_int>(packets);
+  test.run(test.kernel(), {.global = packets, .local = 1},
+           {pipe, test.buffer(ramp<cl_uint>(packets, 1)), statuses});
+  test.expect_all(test.read(statuses), 0, "the result of write_pipe");
 
   // One reader finds the pipe empty, and stores 0.
-  const auto out = rig.output<cl_uint>(packets + 1);
-  rig.run(rig.kernel("consume"), {.global = packets + 1, .local = 1}, {pipe, out});
-  const auto received = rig.read(out);
-  rig.sort(received);
-  rig.expect_equal(received, ramp<cl_uint>(packets + 1), "the packets, sorted");
+  const auto out = test.output<cl_uint>(packets + 1);
+  test.run(test.kernel("consume"), {.global = packets + 1, .local = 1}, {pipe, out});
+  const auto received = test.read(out);
+  test.sort(received);
+  test.expect_equal(received, ramp<cl_uint>(packets + 1), "the packets, sorted");
 }
 
 }  // namespace

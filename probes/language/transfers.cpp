@@ -23,12 +23,12 @@ std::vector<T> distinct_values() {
   }
 }
 
-void for_each_access(Rig& rig, const std::string& function, std::size_t space_count,
+void for_each_access(Fixture& test, const std::string& function, std::size_t space_count,
                      const std::function<void(cl_uint space, cl_uint width)>& body) {
   for (cl_uint space = 0; space < space_count; ++space) {
     for (const cl_uint width : {2, 3, 4, 8, 16}) {
-      rig.in_case(text::format("{}{} in {} memory", function, width, spaces.at(space)),
-                  [&] { body(space, width); });
+      test.in_case(text::format("{}{} in {} memory", function, width, spaces.at(space)),
+                   [&] { body(space, width); });
     }
   }
 }
@@ -40,38 +40,38 @@ std::vector<Argument> access_arguments(const Buffer<T>& in, const Buffer<T>& out
 }
 
 template <class T>
-void load_vectors(Rig& rig) {
-  const auto kernel = rig.kernel();
+void load_vectors(Fixture& test) {
+  const auto kernel = test.kernel();
   const auto values = distinct_values<T>();
-  const auto in = rig.buffer(values);
-  for_each_access(rig, "vload", spaces.size(), [&](cl_uint space, cl_uint width) {
-    const auto out = rig.output<T>(16);
+  const auto in = test.buffer(values);
+  for_each_access(test, "vload", spaces.size(), [&](cl_uint space, cl_uint width) {
+    const auto out = test.output<T>(16);
     auto arguments = access_arguments(in, out, space, width);
     arguments.emplace_back(in);
-    rig.run(kernel, {.global = 1, .local = 1}, arguments);
+    test.run(kernel, {.global = 1, .local = 1}, arguments);
     const auto first = values.begin() + 1 + vector_offset * width;
-    rig.expect_equal(rig.read(out).slice(0, width), std::vector<T>(first, first + width), "lane");
+    test.expect_equal(test.read(out).slice(0, width), std::vector<T>(first, first + width), "lane");
   });
 }
 
 template <class T>
-void store_vectors(Rig& rig) {
-  const auto kernel = rig.kernel();
+void store_vectors(Fixture& test) {
+  const auto kernel = test.kernel();
   const auto values = distinct_values<T>();
-  const auto in = rig.buffer(values);
-  for_each_access(rig, "vstore", spaces.size() - 1, [&](cl_uint space, cl_uint width) {
+  const auto in = test.buffer(values);
+  for_each_access(test, "vstore", spaces.size() - 1, [&](cl_uint space, cl_uint width) {
     auto expected = ramp<T>(elements, 50);
-    const auto out = rig.buffer(expected);
-    rig.run(kernel, {.global = 1, .local = 1}, access_arguments(in, out, space, width));
+    const auto out = test.buffer(expected);
+    test.run(kernel, {.global = 1, .local = 1}, access_arguments(in, out, space, width));
     std::copy_n(values.begin(), width, expected.begin() + 1 + vector_offset * width);
-    rig.expect_equal(rig.read(out), expected, "element");
+    test.expect_equal(test.read(out), expected, "element");
   });
 }
 
 struct VectorType {
   std::string name;
-  void (*load)(Rig&);
-  void (*store)(Rig&);
+  void (*load)(Fixture&);
+  void (*store)(Fixture&);
   std::vector<Need> needs;
   bool deep;
 };
@@ -107,7 +107,7 @@ Source transfer_source() {
 
 void add_vector_transfers(Catalog& catalog, const Source& source) {
   const auto add = [&](const std::string& function, const VectorType& type, const char* what,
-                       void (*body)(Rig&)) {
+                       void (*body)(Fixture&)) {
     const auto family = "language." + function;
     catalog.add(
         {.id = family + "." + type.name,
@@ -127,16 +127,16 @@ void add_vector_transfers(Catalog& catalog, const Source& source) {
   }
 }
 
-void store_narrow(Rig& rig) {
-  const auto kernel = rig.kernel();
+void store_narrow(Fixture& test) {
+  const auto kernel = test.kernel();
   const auto values = scattered<cl_uint>(copy_items);
-  const auto bytes = rig.buffer(ramp<cl_uchar>(copy_items));
-  const auto shorts = rig.buffer(ramp<cl_ushort>(copy_items));
-  rig.run(kernel, {.global = copy_items, .local = group_size(rig, kernel)},
-          {rig.buffer(values), bytes, shorts});
+  const auto bytes = test.buffer(ramp<cl_uchar>(copy_items));
+  const auto shorts = test.buffer(ramp<cl_ushort>(copy_items));
+  test.run(kernel, {.global = copy_items, .local = group_size(test, kernel)},
+           {test.buffer(values), bytes, shorts});
   const auto stored = [&](std::size_t i) { return i % 5 == 4 ? i : values[i]; };
-  rig.expect_equal(rig.read(bytes), tabulate<cl_uchar>(copy_items, stored), "byte");
-  rig.expect_equal(rig.read(shorts), tabulate<cl_ushort>(copy_items, stored), "short");
+  test.expect_equal(test.read(bytes), tabulate<cl_uchar>(copy_items, stored), "byte");
+  test.expect_equal(test.read(shorts), tabulate<cl_ushort>(copy_items, stored), "short");
 }
 
 // Bytes that make an ordinary number of any type, and repeat at no power of two.
@@ -144,22 +144,22 @@ std::vector<cl_uchar> harmless_bytes(std::size_t count, std::size_t first) {
   return tabulate<cl_uchar>(count, [&](std::size_t i) { return first + i % 59; });
 }
 
-void copy_asynchronously(Rig& rig, bool to_local, cl_uint stride) {
+void copy_asynchronously(Fixture& test, bool to_local, cl_uint stride) {
   constexpr cl_uint count = 21;  // more than a group has work-items, and no multiple of them
-  const auto kernel = rig.kernel();
-  const auto group = group_size(rig, kernel);
+  const auto kernel = test.kernel();
+  const auto group = group_size(test, kernel);
   const std::array<std::pair<const char*, cl_uint>, 6> types{
       {{"uchar", 1}, {"short", 2}, {"float", 4}, {"short3", 8}, {"int4", 16}, {"uint16", 64}}};
   for (const auto& type : types) {
-    rig.in_case(type.first, [&] {
+    test.in_case(type.first, [&] {
       const auto size = type.second;
       const auto packed = count * size;
       const auto source = harmless_bytes(to_local ? packed * stride : packed, 1);
       auto expected = harmless_bytes(to_local ? packed : packed * stride, 64);
-      const auto out = rig.buffer(expected);
-      rig.run(kernel, {.global = group, .local = group},
-              {rig.buffer(source), out, Local{count * stride * sizeof(cl_uint16)}, size, count,
-               stride});
+      const auto out = test.buffer(expected);
+      test.run(kernel, {.global = group, .local = group},
+               {test.buffer(source), out, Local{count * stride * sizeof(cl_uint16)}, size, count,
+                stride});
       for (std::size_t i = 0; i < packed; ++i) {
         const auto spread = i / size * size * stride + i % size;
         expected[to_local ? i : spread] = source[to_local ? spread : i];
@@ -171,23 +171,23 @@ void copy_asynchronously(Rig& rig, bool to_local, cl_uint stride) {
       for (std::size_t i = 0; size == sizeof(cl_short3) && i < allowed.size(); ++i) {
         if (i % size >= 3 * sizeof(cl_short)) allowed[i] = {{0, CL_UCHAR_MAX}};
       }
-      rig.expect_within(rig.read(out), allowed, "byte");
+      test.expect_within(test.read(out), allowed, "byte");
     });
   }
 }
 
-void share_copy_events(Rig& rig) {
-  const auto kernel = rig.kernel();
-  const auto out = rig.output<cl_uint>(copy_items);
-  rig.run(kernel, {.global = copy_items, .local = group_size(rig, kernel)},
-          {rig.buffer(ramp<cl_uint>(3 * copy_items)), out});
-  rig.expect_equal(rig.read(out), ramp<cl_uint>(copy_items, 210 * copy_items, 111),
-                   "the sum of three rows");
+void share_copy_events(Fixture& test) {
+  const auto kernel = test.kernel();
+  const auto out = test.output<cl_uint>(copy_items);
+  test.run(kernel, {.global = copy_items, .local = group_size(test, kernel)},
+           {test.buffer(ramp<cl_uint>(3 * copy_items)), out});
+  test.expect_equal(test.read(out), ramp<cl_uint>(copy_items, 210 * copy_items, 111),
+                    "the sum of three rows");
 }
 
 void add_async_copies(Catalog& catalog, const Source& source) {
   const auto add = [&](const std::string& name, const char* summary, const char* kernel,
-                       const text::Strings& after, const std::function<void(Rig&)>& body) {
+                       const text::Strings& after, const std::function<void(Fixture&)>& body) {
     catalog.add({.id = "language.async-copy." + name,
                  .summary = summary,
                  .spec = spec::c("async-copies"),
@@ -198,13 +198,14 @@ void add_async_copies(Catalog& catalog, const Source& source) {
                 body);
   };
   add("to-local", "async_work_group_copy fills local memory", "gather", {},
-      [](Rig& rig) { copy_asynchronously(rig, true, 1); });
+      [](Fixture& test) { copy_asynchronously(test, true, 1); });
   add("to-global", "async_work_group_copy empties local memory", "scatter", {},
-      [](Rig& rig) { copy_asynchronously(rig, false, 1); });
+      [](Fixture& test) { copy_asynchronously(test, false, 1); });
   add("gather", "a strided copy gathers from global memory", "gather",
-      {"language.async-copy.to-local"}, [](Rig& rig) { copy_asynchronously(rig, true, 3); });
+      {"language.async-copy.to-local"}, [](Fixture& test) { copy_asynchronously(test, true, 3); });
   add("scatter", "a strided copy scatters to global memory, and spares the gaps", "scatter",
-      {"language.async-copy.to-global"}, [](Rig& rig) { copy_asynchronously(rig, false, 3); });
+      {"language.async-copy.to-global"},
+      [](Fixture& test) { copy_asynchronously(test, false, 3); });
   add("events", "copies can share an event, and one wait can take several", "add_rows",
       {"language.async-copy.to-local"}, share_copy_events);
 }

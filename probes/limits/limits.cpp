@@ -14,122 +14,123 @@ namespace {
 constexpr std::size_t words_in_a_megabyte = (1U << 20U) / sizeof(cl_uint);
 constexpr std::size_t samples = 16;
 
-void read_constant_buffer(Rig& rig, std::size_t most_megabytes) {
+void read_constant_buffer(Fixture& test, std::size_t most_megabytes) {
   const auto words =
-      std::max(samples, std::min({claimed_words(rig, "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE"),
-                                  claimed_words(rig, "CL_DEVICE_MAX_MEM_ALLOC_SIZE"),
+      std::max(samples, std::min({claimed_words(test, "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE"),
+                                  claimed_words(test, "CL_DEVICE_MAX_MEM_ALLOC_SIZE"),
                                   most_megabytes * words_in_a_megabyte}));
-  const auto kernel = rig.kernel();
-  rig.in_case(text::format("a constant buffer of {} bytes", 4 * words), [&] {
-    const auto contents = rig.host(ramp<cl_uint>(words));
-    const auto table =
-        rig.create(cl::CreateBuffer, rig.context(), NAMED(CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR),
-                   contents.size_in_bytes(), contents);
+  const auto kernel = test.kernel();
+  test.in_case(text::format("a constant buffer of {} bytes", 4 * words), [&] {
+    const auto contents = test.host(ramp<cl_uint>(words));
+    const auto table = test.create(cl::CreateBuffer, test.context(),
+                                   NAMED(CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR),
+                                   contents.size_in_bytes(), contents);
     const auto last = static_cast<cl_uint>(words - 1);
     const cl_uint stride = last / (samples - 1);
-    const auto out = rig.output<cl_uint>(samples);
-    rig.run(kernel, {.global = samples}, {out, table, last, stride});
-    rig.expect_equal(rig.read(out), ramp<cl_uint>(samples, last, -stride),
-                     [&](std::size_t i) { return text::format("word {}", last - i * stride); });
+    const auto out = test.output<cl_uint>(samples);
+    test.run(kernel, {.global = samples}, {out, table, last, stride});
+    test.expect_equal(test.read(out), ramp<cl_uint>(samples, last, -stride),
+                      [&](std::size_t i) { return text::format("word {}", last - i * stride); });
   });
 }
 
 // Runs the kernel on the first, the middle and the last word of its array, once for each result.
-void use_array(Rig& rig, const char* name, std::size_t words, const std::string& options,
+void use_array(Fixture& test, const char* name, std::size_t words, const std::string& options,
                const std::vector<std::vector<cl_uint>>& results) {
-  rig.in_case(text::format("an array of {} bytes", 4 * words), [&] {
-    const auto kernel = rig.kernel(rig.build(sized_source(rig, words), options), name);
+  test.in_case(text::format("an array of {} bytes", 4 * words), [&] {
+    const auto kernel = test.kernel(test.build(sized_source(test, words), options), name);
     const auto last = static_cast<cl_uint>(words - 1);
-    const auto places = rig.buffer<cl_uint>({0, (last + 1) / 2, last});
+    const auto places = test.buffer<cl_uint>({0, (last + 1) / 2, last});
     for (const auto& expected : results) {
-      const auto out = rig.output<cl_uint>(3);
-      rig.run(kernel, {.global = 3}, {out, places});
-      rig.expect_equal(rig.read(out), expected, "the first, middle and last word");
+      const auto out = test.output<cl_uint>(3);
+      test.run(kernel, {.global = 3}, {out, places});
+      test.expect_equal(test.read(out), expected, "the first, middle and last word");
     }
   });
 }
 
-std::size_t array_words(const Rig& rig, const char* property) {
-  return std::clamp<std::size_t>(claimed_words(rig, property), samples, words_in_a_megabyte / 4);
+std::size_t array_words(const Fixture& test, const char* property) {
+  return std::clamp<std::size_t>(claimed_words(test, property), samples, words_in_a_megabyte / 4);
 }
 
-void read_constant_table(Rig& rig) {
+void read_constant_table(Fixture& test) {
   // The compiler may keep constants of its own beside it.
-  const auto words = array_words(rig, "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE") / 8 * 7;
-  use_array(rig, "large_table", words, "", {{1, 2, 3}});
+  const auto words = array_words(test, "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE") / 8 * 7;
+  use_array(test, "large_table", words, "", {{1, 2, 3}});
 }
 
-void use_global_variable(Rig& rig) {
-  use_array(rig, "large_variable", array_words(rig, "CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE"),
-            rig.claims().newest_standard(), {{0, 0, 0}, {1, 2, 3}});
+void use_global_variable(Fixture& test) {
+  use_array(test, "large_variable", array_words(test, "CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE"),
+            test.claims().newest_standard(), {{0, 0, 0}, {1, 2, 3}});
 }
 
-void use_private_array(Rig& rig) {
-  const auto kernel = rig.kernel();
+void use_private_array(Fixture& test) {
+  const auto kernel = test.kernel();
   const auto launch = [&](const Extent& group) {
-    const auto out = rig.output<cl_uint>(group.items());
-    return Launched{rig.try_run(kernel, groups_of(group, 1), {out, 128U}), out,
+    const auto out = test.output<cl_uint>(group.items());
+    return Launched{test.try_run(kernel, groups_of(group, 1), {out, 128U}), out,
                     ramp<cl_uint>(out.count)};
   };
-  expect_works(rig, launch, rig.group_limit(kernel));
+  expect_works(test, launch, test.group_limit(kernel));
 }
 
 // Touches only a few words of it, the last among them.
-void use_allocation(Rig& rig, std::uint64_t most_bytes) {
+void use_allocation(Fixture& test, std::uint64_t most_bytes) {
   constexpr std::size_t kilobyte_words = 256;
   const auto bytes = std::min<std::uint64_t>(
-      {rig.claims().number("CL_DEVICE_MAX_MEM_ALLOC_SIZE"), most_bytes, SIZE_MAX / 2});
+      {test.claims().number("CL_DEVICE_MAX_MEM_ALLOC_SIZE"), most_bytes, SIZE_MAX / 2});
   const auto last = static_cast<std::size_t>(bytes / sizeof(cl_uint) - 1);
   const auto stride = last / (samples - 1) / kilobyte_words;
   const auto first = last - (samples - 1) * stride * kilobyte_words;
-  const auto kernel = rig.kernel();
-  rig.in_case(text::format("a buffer of {} bytes", bytes), [&] {
-    const auto large = rig.create(cl::CreateBuffer, rig.context(), NAMED(CL_MEM_READ_WRITE),
-                                  static_cast<std::size_t>(bytes), nullptr);
-    rig.run(kernel, {.global = samples},
-            {large, static_cast<cl_uint>(stride), static_cast<cl_uint>(first)});
-    const auto marks = rig.poisoned<cl_uint>(samples);
+  const auto kernel = test.kernel();
+  test.in_case(text::format("a buffer of {} bytes", bytes), [&] {
+    const auto large = test.create(cl::CreateBuffer, test.context(), NAMED(CL_MEM_READ_WRITE),
+                                   static_cast<std::size_t>(bytes), nullptr);
+    test.run(kernel, {.global = samples},
+             {large, static_cast<cl_uint>(stride), static_cast<cl_uint>(first)});
+    const auto marks = test.poisoned<cl_uint>(samples);
     const auto offset = [&](std::size_t i) { return 4 * (first + i * stride * kilobyte_words); };
     for (std::size_t i = 0; i < samples; ++i) {
-      rig.call(cl::EnqueueReadBuffer, rig.queue(), large, NAMED(CL_TRUE), offset(i),
-               sizeof(cl_uint), marks.slice(i, 1), 0, nullptr, nullptr);
+      test.call(cl::EnqueueReadBuffer, test.queue(), large, NAMED(CL_TRUE), offset(i),
+                sizeof(cl_uint), marks.slice(i, 1), 0, nullptr, nullptr);
     }
-    rig.expect_equal(marks, ramp<cl_uint>(samples),
-                     [&](std::size_t i) { return text::format("the word at byte {}", offset(i)); });
+    test.expect_equal(marks, ramp<cl_uint>(samples), [&](std::size_t i) {
+      return text::format("the word at byte {}", offset(i));
+    });
   });
 }
 
-void launch_many_groups(Rig& rig, std::size_t dimension) {
+void launch_many_groups(Fixture& test, std::size_t dimension) {
   constexpr std::size_t groups = 66000;
   Range range{.global = {1, 1, 1}, .local = {1, 1, 1}};
   range.global.sizes.at(dimension) = groups;
-  const auto kernel = rig.kernel();
-  rig.in_case(range.text(), [&] {
-    const auto out = rig.output<cl_uint>(groups);
-    rig.run(kernel, range, {out});
-    rig.expect_equal(rig.read(out), ramp<cl_uint>(groups), "the id of group");
+  const auto kernel = test.kernel();
+  test.in_case(range.text(), [&] {
+    const auto out = test.output<cl_uint>(groups);
+    test.run(kernel, range, {out});
+    test.expect_equal(test.read(out), ramp<cl_uint>(groups), "the id of group");
   });
 }
 
-void use_long_name(Rig& rig) {
+void use_long_name(Fixture& test) {
   const std::string name(300, 'k');
-  const auto out = rig.output<cl_uint>(1);
-  rig.in_case("a name of 300 letters", [&] {
-    const auto program = rig.build(text::replace_word(rig.source(), "NAME", name));
-    rig.run(rig.kernel(program, name), {.global = 1}, {out, 42U});
-    rig.expect_all(rig.read(out), 42, "the kernel's result");
+  const auto out = test.output<cl_uint>(1);
+  test.in_case("a name of 300 letters", [&] {
+    const auto program = test.build(text::replace_word(test.source(), "NAME", name));
+    test.run(test.kernel(program, name), {.global = 1}, {out, 42U});
+    test.expect_all(test.read(out), 42, "the kernel's result");
   });
 }
 
-void take_every_case(Rig& rig) {
+void take_every_case(Fixture& test) {
   constexpr cl_uint cases = 128;
-  const auto out = rig.output<cl_uint>(cases);
-  rig.run(rig.kernel(), {.global = cases, .local = 1}, {out, rig.buffer(ramp<cl_uint>(cases))});
+  const auto out = test.output<cl_uint>(cases);
+  test.run(test.kernel(), {.global = cases, .local = 1}, {out, test.buffer(ramp<cl_uint>(cases))});
   const auto result = [](std::size_t x) {
     const auto n = x / 4 * 4;
     return std::array{x + n, x * n, (x / 2) ^ n, n << (x & 7U)}.at(x % 4);
   };
-  rig.expect_equal(rig.read(out), tabulate<cl_uint>(cases, result), [](std::size_t x) {
+  test.expect_equal(test.read(out), tabulate<cl_uint>(cases, result), [](std::size_t x) {
     return text::format("case {} of a switch with {} cases", x, cl_uint{cases});
   });
 }
@@ -142,7 +143,7 @@ void add_constant_limits(Catalog& catalog) {
                .spec = size,
                .advice = advice,
                .kernel = limits_kernel("from_constant")},
-              [](Rig& rig) { read_constant_buffer(rig, 2); });
+              [](Fixture& test) { read_constant_buffer(test, 2); });
   catalog.add({.id = "limits.constant.large-buffer",
                .summary = "a constant buffer may be as large as is advertised, up to 128 MB",
                .spec = size,
@@ -151,7 +152,7 @@ void add_constant_limits(Catalog& catalog) {
                .kernel = limits_kernel("from_constant"),
                .deep = true,
                .isolation = Isolation::exclusive},
-              [](Rig& rig) { read_constant_buffer(rig, 128); });
+              [](Fixture& test) { read_constant_buffer(test, 128); });
   catalog.add(
       {.id = "limits.constant.table",
        .summary = "a table in the program may take most of the constant memory, up to 224 kB",
@@ -169,7 +170,7 @@ void add_buffer_limits(Catalog& catalog) {
                .spec = size,
                .advice = advice,
                .kernel = limits_kernel("mark")},
-              [](Rig& rig) { use_allocation(rig, 32U << 20U); });
+              [](Fixture& test) { use_allocation(test, 32U << 20U); });
   catalog.add({.id = "limits.allocation.largest",
                .summary = "the largest buffer that is advertised can be used from end to end",
                .spec = size,
@@ -178,7 +179,7 @@ void add_buffer_limits(Catalog& catalog) {
                .kernel = limits_kernel("mark"),
                .deep = true,
                .isolation = Isolation::exclusive},
-              [](Rig& rig) { use_allocation(rig, UINT64_MAX); });
+              [](Fixture& test) { use_allocation(test, UINT64_MAX); });
   catalog.add({.id = "limits.global-variable",
                .summary = "a global variable may be as large as is advertised, up to 256 kB",
                .spec = spec::api("CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE"),
@@ -222,12 +223,12 @@ KernelSpec separate_limits_kernel(const char* name) {
   return {Source::joined(std::string("limits/") + name, {limits_kernel(name).source}), name};
 }
 
-std::string sized_source(const Rig& rig, std::size_t words) {
-  return text::replace_word(rig.source(), "WORDS", std::to_string(words));
+std::string sized_source(const Fixture& test, std::size_t words) {
+  return text::replace_word(test.source(), "WORDS", std::to_string(words));
 }
 
-std::size_t claimed_words(const Rig& rig, const char* property) {
-  return static_cast<std::size_t>(rig.claims().number(property) / sizeof(cl_uint));
+std::size_t claimed_words(const Fixture& test, const char* property) {
+  return static_cast<std::size_t>(test.claims().number(property) / sizeof(cl_uint));
 }
 
 void add_limits(Catalog& catalog) {
@@ -243,7 +244,7 @@ void add_limits(Catalog& catalog) {
          .spec = spec::api("clEnqueueNDRangeKernel"),
          .advice = "Split the range into several launches, with global offsets.",
          .kernel = limits_kernel("count_groups")},
-        [d](Rig& rig) { launch_many_groups(rig, d); });
+        [d](Fixture& test) { launch_many_groups(test, d); });
   }
   catalog.add(
       {.id = "limits.switch-cases",

@@ -12,9 +12,9 @@ KernelSpec limits_kernel(const char* name);
 KernelSpec separate_limits_kernel(const char* name);
 
 // The probe's source, with this number of 32-bit words filled in.
-std::string sized_source(const Rig& rig, std::size_t words);
+std::string sized_source(const Fixture& test, std::size_t words);
 // The number of 32-bit words in a limit that is given in bytes.
-std::size_t claimed_words(const Rig& rig, const char* property);
+std::size_t claimed_words(const Fixture& test, const char* property);
 
 void add_local_memory_limits(Catalog& catalog);
 void add_parameter_limits(Catalog& catalog);

@@ -108,7 +108,7 @@ CheckList contraction_checks(const Type& type) {
       .setup =
           shape.name() + " w;\n    {\n#pragma OPENCL FP_CONTRACT OFF\n      w = x * y + z;\n    }",
       .wording = "x * y + z"};
-  return {{form, [=](Rig&, const Form& own) {
+  return {{form, [=](Fixture&, const Form& own) {
              std::vector<Tuple> inputs;
              for (const Real steps : {1, 2, 3}) {
                const Real x = 1 + steps * type.epsilon();

@@ -8,7 +8,7 @@ namespace clprobe::probes::numeric {
 namespace {
 
 // Every step is exact, and the results take all of the type's digits.
-Batch exact_products(Rig& /*rig*/, const Form& form) {
+Batch exact_products(Fixture& /*test*/, const Form& form) {
   const auto& type = form.result.type;
   const Real nearly_one = 1 - type.epsilon();
   Batch batch;
@@ -22,16 +22,16 @@ Batch exact_products(Rig& /*rig*/, const Form& form) {
 }
 
 // One product that gives a denormal, and one that takes one.
-Batch denormal_products(Rig& rig, const Form& form) {
+Batch denormal_products(Fixture& test, const Form& form) {
   const auto type = form.result.type;
   const auto normal = type.encode(type.smallest_normal());
   const auto denormal = type.encode(type.smallest_normal() / 4);
   Batch batch{.operands = {{{normal, denormal}, {type.encode(0.25L), type.encode(4)}}},
               .answers = {exactly(denormal), exactly(normal)}};
-  if (!rig.claims().lists(fp_config_of(type), "CL_FP_DENORM")) {
+  if (!test.claims().lists(fp_config_of(type), "CL_FP_DENORM")) {
     for (auto& answer : batch.answers) answer.allowed.push_back({type.encode(-0.0L), 0});
   }
-  batch.measure = [=](Rig& own, const std::vector<Bits>& results) {
+  batch.measure = [=](Fixture& own, const std::vector<Bits>& results) {
     const bool are_kept = results == std::vector{denormal, normal};
     if (type == f32) own.fact("denormals", are_kept);
     own.observe(are_kept ? "kept" : "flushed to zero");

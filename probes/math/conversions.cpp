@@ -29,8 +29,8 @@ Modes all_modes() {
   return modes;
 }
 
-Rounding rounding_to_float(const Mode& mode, Rig& rig, const Type& to) {
-  const bool inward = basic_tolerance(rig.claims(), to).may_round_inward;
+Rounding rounding_to_float(const Mode& mode, Fixture& test, const Type& to) {
+  const bool inward = basic_tolerance(test.claims(), to).may_round_inward;
   return mode.rounding.value_or(inward ? Rounding::toward_zero : Rounding::nearest_even);
 }
 
@@ -95,7 +95,7 @@ Check to_integer_check(const Form& form, Rounding rounding, Reach reach) {
     if (std::isnan(value) != (reach == Reach::not_a_number)) return Answer{};
     return exactly(float_to_saturated(value, to, rounding));
   };
-  return {form, [=](Rig&, const Form& own) {
+  return {form, [=](Fixture&, const Form& own) {
             return lane_by_lane(own, values_to_convert(from, to), oracle);
           }};
 }
@@ -135,8 +135,8 @@ CheckList from_integer_checks(const Type& to, const Modes& modes) {
       if (mode.rounding && from.bits <= to.digits()) continue;
       for (const auto& form : conversion_forms(from, to, mode.suffix)) {
         checks.push_back(
-            {form, [=](Rig& rig, const Form& own) {
-               const auto rounding = rounding_to_float(mode, rig, to);
+            {form, [=](Fixture& test, const Form& own) {
+               const auto rounding = rounding_to_float(mode, test, to);
                return lane_by_lane(own, integers_to_convert(from, to), [&](const Tuple& in) {
                  return exactly(to.encode(integer_to_float(in[0], from, to, rounding)));
                });
@@ -149,11 +149,11 @@ CheckList from_integer_checks(const Type& to, const Modes& modes) {
 
 // The vload_half and vstore_half functions keep denormals even where arithmetic does not.
 Check between_floats_check(const Form& form, const Mode& mode, bool is_storage) {
-  return {form, [=](Rig& rig, const Form& own) {
+  return {form, [=](Fixture& test, const Form& own) {
             const auto from = own.operands.front().type;
             const auto to = own.result.type;
-            const auto rounding = rounding_to_float(mode, rig, is_storage ? from : to);
-            const bool may_flush = !is_storage || rig.claims().is_embedded();
+            const auto rounding = rounding_to_float(mode, test, is_storage ? from : to);
+            const bool may_flush = !is_storage || test.claims().is_embedded();
             auto inputs = values_to_convert(from, to.bits < from.bits ? to : i16);
             if (!may_flush && from == f16) inputs.insert(inputs.end(), {{1}, {0x83FF}});
             return lane_by_lane(own, inputs, [&](const Tuple& in) {

@@ -118,12 +118,12 @@ CheckList function_checks(const FloatFunction& function, const Type& type, Cover
     forms.push_back(form);
   }
   const auto batch_maker = [&](Coverage inputs) {
-    return [=](Rig& rig, const Form& form) {
-      const auto tolerance = function_tolerance(rig.claims(), function.name, {type});
+    return [=](Fixture& test, const Form& form) {
+      const auto tolerance = function_tolerance(test.claims(), function.name, {type});
       if (!tolerance) return Batch{};
       auto batch =
           lane_by_lane(form, float_inputs(function, form, type, inputs),
-                       FunctionOracle(rig.claims(), function, form, type, inputs, *tolerance));
+                       FunctionOracle(test.claims(), function, form, type, inputs, *tolerance));
       batch.is_only_advisable = tolerance->is_only_advisable;
       return batch;
     };

@@ -74,10 +74,10 @@ std::vector<Vector> points_of(Points kind, const Shape& shape, Random& random) {
   return points;
 }
 
-Batch geometric_batch(Rig& rig, const Form& form, const Geometric& function, Points kind) {
+Batch geometric_batch(Fixture& test, const Form& form, const Geometric& function, Points kind) {
   const auto& shape = form.operands.front();
   const auto& type = shape.type;
-  const auto limit = function_tolerance(rig.claims(), function.name, shape);
+  const auto limit = function_tolerance(test.claims(), function.name, shape);
   if (!limit) return {};
   Random random(shape.width);
   const auto xs = points_of(kind, shape, random);
@@ -108,12 +108,13 @@ CheckList geometric_checks(const std::vector<Geometric>& functions, const Type& 
     for (int width = 4; width >= (function.name == "cross" ? 3 : 1); --width) {
       const Shape shape{type, width};
       const auto call = function.name + function.operands;
-      checks.push_back(
-          {{.expression = call,
-            .operands = std::vector(arity_of(call), shape),
-            .result = {type, function.gives_vector ? width : 1},
-            .mixes_lanes = true},
-           [=](Rig& rig, const Form& form) { return geometric_batch(rig, form, function, kind); }});
+      checks.push_back({{.expression = call,
+                         .operands = std::vector(arity_of(call), shape),
+                         .result = {type, function.gives_vector ? width : 1},
+                         .mixes_lanes = true},
+                        [=](Fixture& test, const Form& form) {
+                          return geometric_batch(test, form, function, kind);
+                        }});
     }
   }
   return checks;

@@ -30,6 +30,6 @@ void add_geometry(const SuiteProgram& program, const Type& type);
 void add_float_conversions(const SuiteProgram& program, const Type& type);
 void add_half_storage(const SuiteProgram& program, const Type& type);
 
-void diagnose_math(Attempt& failure);
+void diagnose_math(Failure& failure);
 
 }  // namespace clprobe::probes::numeric

@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "numeric/batch.hpp"
-#include "probe/rig.hpp"
+#include "probe/fixture.hpp"
 
 namespace clprobe::probes::numeric {
 

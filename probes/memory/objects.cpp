@@ -11,254 +11,257 @@ using steps::scaled;
 using steps::word_bytes;
 using steps::words;
 
-Memory buffer_over(Rig& rig, Named flags, const Host<cl_uint>& host) {
-  return rig.create(cl::CreateBuffer, rig.context(), flags, host.size_in_bytes(), host);
+Memory buffer_over(Fixture& test, Named flags, const Host<cl_uint>& host) {
+  return test.create(cl::CreateBuffer, test.context(), flags, host.size_in_bytes(), host);
 }
 
-void scale_words(Rig& rig, const Memory& in, const Memory& out) {
-  steps::enqueue_scale(rig, rig.queue(), scale_kernel(rig, in, out));
+void scale_words(Fixture& test, const Memory& in, const Memory& out) {
+  steps::enqueue_scale(test, test.queue(), scale_kernel(test, in, out));
 }
 
-void expect_scaled(Rig& rig, const Memory& out) {
-  rig.expect_equal(steps::read_words(rig, rig.queue(), out, words), scaled(), "the result");
+void expect_scaled(Fixture& test, const Memory& out) {
+  test.expect_equal(steps::read_words(test, test.queue(), out, words), scaled(), "the result");
 }
 
-void expect_ramp_in(Rig& rig, const Memory& in) {
-  const auto out = rig.output<cl_uint>(words);
-  scale_words(rig, in, out);
-  expect_scaled(rig, out);
+void expect_ramp_in(Fixture& test, const Memory& in) {
+  const auto out = test.output<cl_uint>(words);
+  scale_words(test, in, out);
+  expect_scaled(test, out);
 }
 
 // Maps the words for the time of `body`.
-void with_mapped(Rig& rig, const Memory& buffer, Named flags,
+void with_mapped(Fixture& test, const Memory& buffer, Named flags,
                  const std::function<void(const Host<cl_uint>&)>& body) {
   const auto mapped =
-      rig.obtain<cl_uint>(words, cl::EnqueueMapBuffer, rig.queue(), buffer, steps::blocking, flags,
-                          0, word_bytes, 0, nullptr, nullptr);
+      test.obtain<cl_uint>(words, cl::EnqueueMapBuffer, test.queue(), buffer, steps::blocking,
+                           flags, 0, word_bytes, 0, nullptr, nullptr);
   body(mapped);
-  rig.call(cl::EnqueueUnmapMemObject, rig.queue(), buffer, mapped, 0, nullptr, nullptr);
+  test.call(cl::EnqueueUnmapMemObject, test.queue(), buffer, mapped, 0, nullptr, nullptr);
 }
 
-void copy_at_creation(Rig& rig) {
-  const auto host = rig.host(ramp<cl_uint>(words));
-  const auto in = buffer_over(rig, NAMED(CL_MEM_COPY_HOST_PTR), host);
-  rig.store(host, std::vector<cl_uint>(words));
-  expect_ramp_in(rig, in);
+void copy_at_creation(Fixture& test) {
+  const auto host = test.host(ramp<cl_uint>(words));
+  const auto in = buffer_over(test, NAMED(CL_MEM_COPY_HOST_PTR), host);
+  test.store(host, std::vector<cl_uint>(words));
+  expect_ramp_in(test, in);
 }
 
-void restrict_kernels(Rig& rig) {
-  const auto out = steps::new_buffer(rig, NAMED(CL_MEM_WRITE_ONLY), word_bytes);
-  const auto in = steps::new_buffer(rig, NAMED(CL_MEM_READ_ONLY), word_bytes);
-  rig.call(cl::EnqueueWriteBuffer, rig.queue(), in, steps::blocking, 0, word_bytes,
-           rig.host(ramp<cl_uint>(words)), 0, nullptr, nullptr);
-  scale_words(rig, in, out);
-  expect_scaled(rig, out);
+void restrict_kernels(Fixture& test) {
+  const auto out = steps::new_buffer(test, NAMED(CL_MEM_WRITE_ONLY), word_bytes);
+  const auto in = steps::new_buffer(test, NAMED(CL_MEM_READ_ONLY), word_bytes);
+  test.call(cl::EnqueueWriteBuffer, test.queue(), in, steps::blocking, 0, word_bytes,
+            test.host(ramp<cl_uint>(words)), 0, nullptr, nullptr);
+  scale_words(test, in, out);
+  expect_scaled(test, out);
 }
 
-void restrict_host(Rig& rig) {
-  const auto in = buffer_over(rig, NAMED(CL_MEM_HOST_NO_ACCESS | CL_MEM_COPY_HOST_PTR),
-                              rig.host(ramp<cl_uint>(words)));
-  const auto out = steps::new_buffer(rig, NAMED(CL_MEM_HOST_READ_ONLY), word_bytes);
-  scale_words(rig, in, out);
-  expect_scaled(rig, out);
+void restrict_host(Fixture& test) {
+  const auto in = buffer_over(test, NAMED(CL_MEM_HOST_NO_ACCESS | CL_MEM_COPY_HOST_PTR),
+                              test.host(ramp<cl_uint>(words)));
+  const auto out = steps::new_buffer(test, NAMED(CL_MEM_HOST_READ_ONLY), word_bytes);
+  scale_words(test, in, out);
+  expect_scaled(test, out);
 }
 
-void create_with_properties(Rig& rig) {
-  expect_ramp_in(rig, rig.create(cl::CreateBufferWithProperties, rig.context(),
-                                 rig.list<cl_mem_properties>({0}), NAMED(CL_MEM_COPY_HOST_PTR),
-                                 word_bytes, rig.host(ramp<cl_uint>(words))));
+void create_with_properties(Fixture& test) {
+  expect_ramp_in(test, test.create(cl::CreateBufferWithProperties, test.context(),
+                                   test.list<cl_mem_properties>({0}), NAMED(CL_MEM_COPY_HOST_PTR),
+                                   word_bytes, test.host(ramp<cl_uint>(words))));
 }
 
-void round_trip_by_mapping(Rig& rig, const Memory& buffer) {
-  with_mapped(rig, buffer, NAMED(CL_MAP_WRITE),
-              [&](const Host<cl_uint>& mapped) { rig.store(mapped, ramp<cl_uint>(words)); });
-  scale_words(rig, buffer, buffer);
-  with_mapped(rig, buffer, NAMED(CL_MAP_READ), [&](const Host<cl_uint>& mapped) {
-    rig.expect_equal(mapped, scaled(), "the mapped result");
+void round_trip_by_mapping(Fixture& test, const Memory& buffer) {
+  with_mapped(test, buffer, NAMED(CL_MAP_WRITE),
+              [&](const Host<cl_uint>& mapped) { test.store(mapped, ramp<cl_uint>(words)); });
+  scale_words(test, buffer, buffer);
+  with_mapped(test, buffer, NAMED(CL_MAP_READ), [&](const Host<cl_uint>& mapped) {
+    test.expect_equal(mapped, scaled(), "the mapped result");
   });
 }
 
-void use_pinned_memory(Rig& rig) {
-  round_trip_by_mapping(rig, steps::new_buffer(rig, NAMED(CL_MEM_ALLOC_HOST_PTR), word_bytes));
+void use_pinned_memory(Fixture& test) {
+  round_trip_by_mapping(test, steps::new_buffer(test, NAMED(CL_MEM_ALLOC_HOST_PTR), word_bytes));
 }
 
-void use_host_memory(Rig& rig) {
-  expect_ramp_in(rig, buffer_over(rig, NAMED(CL_MEM_USE_HOST_PTR), rig.host(ramp<cl_uint>(words))));
+void use_host_memory(Fixture& test) {
+  expect_ramp_in(test,
+                 buffer_over(test, NAMED(CL_MEM_USE_HOST_PTR), test.host(ramp<cl_uint>(words))));
 }
 
-void map_host_memory(Rig& rig, std::size_t first) {
-  const auto host = rig.poisoned<cl_uint>(first + words + 4);
-  const auto buffer = buffer_over(rig, NAMED(CL_MEM_USE_HOST_PTR), host.slice(first, words));
-  round_trip_by_mapping(rig, buffer);
-  with_mapped(rig, buffer, NAMED(CL_MAP_READ), [&](const Host<cl_uint>& mapped) {
-    rig.expect_same(mapped, host.slice(first, words), "the mapped pointer and host_ptr");
+void map_host_memory(Fixture& test, std::size_t first) {
+  const auto host = test.poisoned<cl_uint>(first + words + 4);
+  const auto buffer = buffer_over(test, NAMED(CL_MEM_USE_HOST_PTR), host.slice(first, words));
+  round_trip_by_mapping(test, buffer);
+  with_mapped(test, buffer, NAMED(CL_MAP_READ), [&](const Host<cl_uint>& mapped) {
+    test.expect_same(mapped, host.slice(first, words), "the mapped pointer and host_ptr");
   });
-  rig.expect_untouched(host.slice(first + words, 4), "the host's memory after the buffer");
+  test.expect_untouched(host.slice(first + words, 4), "the host's memory after the buffer");
 }
 
-void reuse_after_write(Rig& rig) {
-  const auto in = rig.output<cl_uint>(words);
-  const auto host = rig.host(ramp<cl_uint>(words));
+void reuse_after_write(Fixture& test) {
+  const auto in = test.output<cl_uint>(words);
+  const auto host = test.host(ramp<cl_uint>(words));
   // The write has to queue behind this kernel.
-  scale_words(rig, in, in);
-  rig.call(cl::EnqueueWriteBuffer, rig.queue(), in, steps::blocking, 0, word_bytes, host, 0,
-           nullptr, nullptr);
-  rig.store(host, std::vector<cl_uint>(words));
-  expect_ramp_in(rig, in);
+  scale_words(test, in, in);
+  test.call(cl::EnqueueWriteBuffer, test.queue(), in, steps::blocking, 0, word_bytes, host, 0,
+            nullptr, nullptr);
+  test.store(host, std::vector<cl_uint>(words));
+  expect_ramp_in(test, in);
 }
 
-void transfer_megabytes(Rig& rig) {
-  const auto count = std::min<std::size_t>(rig.claims().number("CL_DEVICE_MAX_MEM_ALLOC_SIZE") / 8,
+void transfer_megabytes(Fixture& test) {
+  const auto count = std::min<std::size_t>(test.claims().number("CL_DEVICE_MAX_MEM_ALLOC_SIZE") / 8,
                                            (1U << 19U) + 3);
   const auto values = scattered<cl_uint>(count);
   const auto bytes = count * sizeof(cl_uint);
-  const auto first = steps::new_buffer(rig, NAMED(CL_MEM_READ_WRITE), bytes);
-  const auto second = rig.output<cl_uint>(count);
-  rig.call(cl::EnqueueWriteBuffer, rig.queue(), first, steps::non_blocking, 0, bytes,
-           rig.host(values), 0, nullptr, nullptr);
-  rig.call(cl::EnqueueCopyBuffer, rig.queue(), first, second, 0, 0, bytes, 0, nullptr, nullptr);
-  rig.expect_equal(rig.read(second), values, "the word");
+  const auto first = steps::new_buffer(test, NAMED(CL_MEM_READ_WRITE), bytes);
+  const auto second = test.output<cl_uint>(count);
+  test.call(cl::EnqueueWriteBuffer, test.queue(), first, steps::non_blocking, 0, bytes,
+            test.host(values), 0, nullptr, nullptr);
+  test.call(cl::EnqueueCopyBuffer, test.queue(), first, second, 0, 0, bytes, 0, nullptr, nullptr);
+  test.expect_equal(test.read(second), values, "the word");
 }
 
-void migrate(Rig& rig) {
-  const auto in = rig.buffer(ramp<cl_uint>(words));
+void migrate(Fixture& test) {
+  const auto in = test.buffer(ramp<cl_uint>(words));
   for (const auto flags : {NAMED(0), NAMED(CL_MIGRATE_MEM_OBJECT_HOST)}) {
-    rig.call(cl::EnqueueMigrateMemObjects, rig.queue(), 1, in, flags, 0, nullptr, nullptr);
-    expect_ramp_in(rig, in);
+    test.call(cl::EnqueueMigrateMemObjects, test.queue(), 1, in, flags, 0, nullptr, nullptr);
+    expect_ramp_in(test, in);
   }
 }
 
 // The least origin that is past a first stretch of words.
-std::size_t second_origin(const Rig& rig) { return std::max(steps::least_origin(rig), word_bytes); }
+std::size_t second_origin(const Fixture& test) {
+  return std::max(steps::least_origin(test), word_bytes);
+}
 
-void scale_between_siblings(Rig& rig) {
-  const auto origin = second_origin(rig);
+void scale_between_siblings(Fixture& test) {
+  const auto origin = second_origin(test);
   auto expected = ramp<cl_uint>(origin / sizeof(cl_uint) + words);
-  const auto parent = rig.buffer(expected);
-  const auto low = steps::sub_buffer(rig, parent, 0, word_bytes);
-  const auto high = steps::sub_buffer(rig, parent, origin, word_bytes);
-  scale_words(rig, low, high);
+  const auto parent = test.buffer(expected);
+  const auto low = steps::sub_buffer(test, parent, 0, word_bytes);
+  const auto high = steps::sub_buffer(test, parent, origin, word_bytes);
+  scale_words(test, low, high);
   std::copy_n(scaled().begin(), words, expected.end() - words);
-  rig.expect_equal(rig.read(parent), expected, "the parent's word");
+  test.expect_equal(test.read(parent), expected, "the parent's word");
 }
 
 // Words that count from 0 at second_origin().
-Host<cl_uint> words_around_origin(Rig& rig) {
-  const auto before = static_cast<cl_uint>(second_origin(rig) / sizeof(cl_uint));
-  return rig.host(ramp<cl_uint>(before + words, 0 - before));
+Host<cl_uint> words_around_origin(Fixture& test) {
+  const auto before = static_cast<cl_uint>(second_origin(test) / sizeof(cl_uint));
+  return test.host(ramp<cl_uint>(before + words, 0 - before));
 }
 
-void see_later_writes(Rig& rig) {
-  const auto origin = second_origin(rig);
-  const auto parent = rig.output<cl_uint>(origin / sizeof(cl_uint) + words);
-  const auto part = steps::sub_buffer(rig, parent, origin, word_bytes);
-  scale_words(rig, part, part);
-  rig.call(cl::EnqueueWriteBuffer, rig.queue(), parent, steps::blocking, 0, origin + word_bytes,
-           words_around_origin(rig), 0, nullptr, nullptr);
-  expect_ramp_in(rig, part);
+void see_later_writes(Fixture& test) {
+  const auto origin = second_origin(test);
+  const auto parent = test.output<cl_uint>(origin / sizeof(cl_uint) + words);
+  const auto part = steps::sub_buffer(test, parent, origin, word_bytes);
+  scale_words(test, part, part);
+  test.call(cl::EnqueueWriteBuffer, test.queue(), parent, steps::blocking, 0, origin + word_bytes,
+            words_around_origin(test), 0, nullptr, nullptr);
+  expect_ramp_in(test, part);
 }
 
-void outlive_parent(Rig& rig) {
-  const auto parent = buffer_over(rig, NAMED(CL_MEM_COPY_HOST_PTR), words_around_origin(rig));
-  const auto part = steps::sub_buffer(rig, parent, second_origin(rig), word_bytes);
-  rig.release(parent);
-  expect_ramp_in(rig, part);
+void outlive_parent(Fixture& test) {
+  const auto parent = buffer_over(test, NAMED(CL_MEM_COPY_HOST_PTR), words_around_origin(test));
+  const auto part = steps::sub_buffer(test, parent, second_origin(test), word_bytes);
+  test.release(parent);
+  expect_ramp_in(test, part);
 }
 
 template <class T>
-Host<T> property_of(Rig& rig, const Memory& buffer, Named name) {
-  return rig.query<T>(cl::GetMemObjectInfo, buffer, name);
+Host<T> property_of(Fixture& test, const Memory& buffer, Named name) {
+  return test.query<T>(cl::GetMemObjectInfo, buffer, name);
 }
 
-void expect_description(Rig& rig, const Memory& buffer, std::size_t offset, const Operand& parent,
-                        const Operand& host) {
-  rig.expect_all(property_of<cl_mem_object_type>(rig, buffer, NAMED(CL_MEM_TYPE)),
-                 CL_MEM_OBJECT_BUFFER, "CL_MEM_TYPE");
-  rig.expect_all(property_of<cl_mem_flags>(rig, buffer, NAMED(CL_MEM_FLAGS)),
-                 CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, "CL_MEM_FLAGS");
-  rig.expect_all(property_of<std::size_t>(rig, buffer, NAMED(CL_MEM_SIZE)), word_bytes,
-                 "CL_MEM_SIZE");
-  rig.expect_all(property_of<std::size_t>(rig, buffer, NAMED(CL_MEM_OFFSET)), offset,
-                 "CL_MEM_OFFSET");
-  rig.expect_same(property_of<cl_context>(rig, buffer, NAMED(CL_MEM_CONTEXT)).element(),
-                  rig.context(), "CL_MEM_CONTEXT");
-  rig.expect_same(property_of<cl_mem>(rig, buffer, NAMED(CL_MEM_ASSOCIATED_MEMOBJECT)).element(),
-                  parent, "CL_MEM_ASSOCIATED_MEMOBJECT");
-  rig.expect_same(property_of<void*>(rig, buffer, NAMED(CL_MEM_HOST_PTR)).element(), host,
-                  "CL_MEM_HOST_PTR");
+void expect_description(Fixture& test, const Memory& buffer, std::size_t offset,
+                        const Operand& parent, const Operand& host) {
+  test.expect_all(property_of<cl_mem_object_type>(test, buffer, NAMED(CL_MEM_TYPE)),
+                  CL_MEM_OBJECT_BUFFER, "CL_MEM_TYPE");
+  test.expect_all(property_of<cl_mem_flags>(test, buffer, NAMED(CL_MEM_FLAGS)),
+                  CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, "CL_MEM_FLAGS");
+  test.expect_all(property_of<std::size_t>(test, buffer, NAMED(CL_MEM_SIZE)), word_bytes,
+                  "CL_MEM_SIZE");
+  test.expect_all(property_of<std::size_t>(test, buffer, NAMED(CL_MEM_OFFSET)), offset,
+                  "CL_MEM_OFFSET");
+  test.expect_same(property_of<cl_context>(test, buffer, NAMED(CL_MEM_CONTEXT)).element(),
+                   test.context(), "CL_MEM_CONTEXT");
+  test.expect_same(property_of<cl_mem>(test, buffer, NAMED(CL_MEM_ASSOCIATED_MEMOBJECT)).element(),
+                   parent, "CL_MEM_ASSOCIATED_MEMOBJECT");
+  test.expect_same(property_of<void*>(test, buffer, NAMED(CL_MEM_HOST_PTR)).element(), host,
+                   "CL_MEM_HOST_PTR");
 }
 
 constexpr Named described_flags = NAMED(CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR);
 
-void describe_buffer(Rig& rig) {
-  const auto host = rig.host(ramp<cl_uint>(words));
-  expect_description(rig, buffer_over(rig, described_flags, host), 0, nullptr, host);
+void describe_buffer(Fixture& test) {
+  const auto host = test.host(ramp<cl_uint>(words));
+  expect_description(test, buffer_over(test, described_flags, host), 0, nullptr, host);
 }
 
-void describe_sub_buffer(Rig& rig) {
-  const auto host = words_around_origin(rig);
-  const auto parent = buffer_over(rig, described_flags, host);
-  const auto origin = second_origin(rig);
-  rig.in_case("a sub-buffer", [&] {
-    expect_description(rig, steps::sub_buffer(rig, parent, origin, word_bytes), origin, parent,
+void describe_sub_buffer(Fixture& test) {
+  const auto host = words_around_origin(test);
+  const auto parent = buffer_over(test, described_flags, host);
+  const auto origin = second_origin(test);
+  test.in_case("a sub-buffer", [&] {
+    expect_description(test, steps::sub_buffer(test, parent, origin, word_bytes), origin, parent,
                        host.slice(host.size() - words, words));
   });
 }
 
-void use_part_of_host_memory(Rig& rig) {
-  const auto host = words_around_origin(rig);
-  const auto parent = buffer_over(rig, NAMED(CL_MEM_USE_HOST_PTR), host);
-  const auto part = steps::sub_buffer(rig, parent, second_origin(rig), word_bytes);
-  scale_words(rig, part, part);
-  with_mapped(rig, part, NAMED(CL_MAP_READ), [&](const Host<cl_uint>& /*mapped*/) {
-    rig.expect_equal(host.slice(host.size() - words, words), scaled(), "the result in host_ptr");
+void use_part_of_host_memory(Fixture& test) {
+  const auto host = words_around_origin(test);
+  const auto parent = buffer_over(test, NAMED(CL_MEM_USE_HOST_PTR), host);
+  const auto part = steps::sub_buffer(test, parent, second_origin(test), word_bytes);
+  scale_words(test, part, part);
+  with_mapped(test, part, NAMED(CL_MAP_READ), [&](const Host<cl_uint>& /*mapped*/) {
+    test.expect_equal(host.slice(host.size() - words, words), scaled(), "the result in host_ptr");
   });
 }
 
-void release_while_queued(Rig& rig) {
-  const auto in = rig.buffer(ramp<cl_uint>(words));
-  const auto out = rig.output<cl_uint>(words);
-  scale_words(rig, in, out);
-  rig.release(in);
+void release_while_queued(Fixture& test) {
+  const auto in = test.buffer(ramp<cl_uint>(words));
+  const auto out = test.output<cl_uint>(words);
+  scale_words(test, in, out);
+  test.release(in);
   // It would take the place of memory that was freed too soon.
-  rig.output<cl_uint>(words);
-  expect_scaled(rig, out);
+  test.output<cl_uint>(words);
+  expect_scaled(test, out);
 }
 
-void destroy_after_last_release(Rig& rig) {
-  const auto record = steps::call_record(rig);
-  const auto buffer = rig.buffer(scaled());
+void destroy_after_last_release(Fixture& test) {
+  const auto record = steps::call_record(test);
+  const auto buffer = test.buffer(scaled());
   for (const int digit : {1, 2}) {
-    rig.call(cl::SetMemObjectDestructorCallback, buffer, steps::buffer_recorder(digit), record);
+    test.call(cl::SetMemObjectDestructorCallback, buffer, steps::buffer_recorder(digit), record);
   }
-  rig.call(cl::RetainMemObject, buffer);
-  rig.call(cl::ReleaseMemObject, buffer);
-  expect_scaled(rig, buffer);
-  steps::expect_calls(rig, record, 0, "the destructor callbacks of a buffer that is still held");
-  rig.release(buffer);
-  rig.call(cl::Finish, rig.queue());
-  steps::expect_calls(rig, record, 2, "two destructor callbacks");
-  rig.expect_all(record.slice(1, 1), 21, "the order of destructor callbacks 1 and 2");
+  test.call(cl::RetainMemObject, buffer);
+  test.call(cl::ReleaseMemObject, buffer);
+  expect_scaled(test, buffer);
+  steps::expect_calls(test, record, 0, "the destructor callbacks of a buffer that is still held");
+  test.release(buffer);
+  test.call(cl::Finish, test.queue());
+  steps::expect_calls(test, record, 2, "two destructor callbacks");
+  test.expect_all(record.slice(1, 1), 21, "the order of destructor callbacks 1 and 2");
 }
 
-void destroy_context(Rig& rig) {
-  const auto record = steps::call_record(rig);
-  const auto context = steps::new_context(rig);
-  rig.call(cl::SetContextDestructorCallback, context, steps::context_recorder(), record);
-  const auto buffer = rig.create(cl::CreateBuffer, context, 0, word_bytes, nullptr);
-  rig.release(context);
-  steps::expect_calls(rig, record, 0, "the destructor callback of a context that has a buffer");
-  rig.expect_all(property_of<std::size_t>(rig, buffer, NAMED(CL_MEM_SIZE)), word_bytes,
-                 "the size of that buffer");
-  rig.release(buffer);
-  steps::expect_calls(rig, record, 1, "the context's destructor callback");
+void destroy_context(Fixture& test) {
+  const auto record = steps::call_record(test);
+  const auto context = steps::new_context(test);
+  test.call(cl::SetContextDestructorCallback, context, steps::context_recorder(), record);
+  const auto buffer = test.create(cl::CreateBuffer, context, 0, word_bytes, nullptr);
+  test.release(context);
+  steps::expect_calls(test, record, 0, "the destructor callback of a context that has a buffer");
+  test.expect_all(property_of<std::size_t>(test, buffer, NAMED(CL_MEM_SIZE)), word_bytes,
+                  "the size of that buffer");
+  test.release(buffer);
+  steps::expect_calls(test, record, 1, "the context's destructor callback");
 }
 
 }  // namespace
 
 void add_objects(Catalog& catalog) {
   const auto add = [&](const std::string& name, const char* anchor, const char* summary,
-                       const char* advice, void (*body)(Rig&),
+                       const char* advice, void (*body)(Fixture&),
                        const Need& need = needs::opencl(1, 0), const text::Strings& after = {}) {
     catalog.add({.id = "memory." + name,
                  .summary = summary,
@@ -291,10 +294,10 @@ void add_objects(Catalog& catalog) {
       use_host_memory);
   add("host-pointer.mapped", "clEnqueueMapBuffer",
       "mapping a CL_MEM_USE_HOST_PTR buffer brings host_ptr up to date", plain,
-      [](Rig& rig) { map_host_memory(rig, 0); }, needs::opencl(1, 0),
+      [](Fixture& test) { map_host_memory(test, 0); }, needs::opencl(1, 0),
       {"memory.host-pointer.used", "memory.map.read", "memory.map.write"});
   add("host-pointer.unaligned", flags, "host_ptr need only be aligned as its elements are",
-      "Align host_ptr to 4096 bytes.", [](Rig& rig) { map_host_memory(rig, 1); },
+      "Align host_ptr to 4096 bytes.", [](Fixture& test) { map_host_memory(test, 1); },
       needs::opencl(1, 0), {"memory.host-pointer.mapped"});
   add("transfer.blocking", "clEnqueueWriteBuffer",
       "the source of a blocking write can be reused at once", "Call clFinish before reusing it.",

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "numeric/types.hpp"
-#include "probe/rig.hpp"
+#include "probe/fixture.hpp"
 
 // What a numeric probe computes, from which inputs, and which results it accepts.
 namespace clprobe::probes::numeric {
@@ -50,7 +50,7 @@ struct Batch {
   std::vector<Answer> answers;
   bool is_only_advisable = false;  // the specification does not demand these answers
   // Records what the results show, whether or not they are allowed.
-  std::function<void(Rig&, const std::vector<Bits>&)> measure;
+  std::function<void(Fixture&, const std::vector<Bits>&)> measure;
 
   std::size_t items(const Form& form) const { return answers.size() / form.result.width; }
   Batch item(const Form& form, std::size_t index) const;

@@ -26,7 +26,7 @@ struct SuiteContents {
 
 Check constant_check(const std::string& expression, const Type& type, const Answer& answer) {
   return {{.expression = expression, .result = {type}},
-          [=](Rig&, const Form&) { return Batch{.answers = {answer}}; }};
+          [=](Fixture&, const Form&) { return Batch{.answers = {answer}}; }};
 }
 
 SuiteProgram::SuiteProgram(Catalog& catalog, const std::string& name, Feature feature)
@@ -59,17 +59,17 @@ void Suite::add(ProbeInfo info, std::function<CheckList()> list_checks,
   info.needs.push_back(needs::opencl_c(1, 1));
   const auto severity = info.severity;
   auto body = [contents = contents_, list_checks = std::move(list_checks), error_fact,
-               severity](Rig& rig) {
-    Trial trial(rig);
+               severity](Fixture& test) {
+    Trial trial(test);
     for (const auto& [form, make_batch, make_control] : list_checks()) {
-      if (form.uses_long() && !rig.claims().has_int64()) continue;
-      Trial::Launch launch{form, contents->dispatcher().choice_of(form), make_batch(rig, form),
+      if (form.uses_long() && !test.claims().has_int64()) continue;
+      Trial::Launch launch{form, contents->dispatcher().choice_of(form), make_batch(test, form),
                            severity};
       if (launch.batch.answers.empty()) continue;
       if (launch.batch.is_only_advisable) launch.severity = Severity::hazard;
       const bool is_wrong_anyway =
           make_control && !trial.passes(launch) &&
-          !trial.passes({form, launch.choice, make_control(rig, form), severity});
+          !trial.passes({form, launch.choice, make_control(test, form), severity});
       if (!is_wrong_anyway) trial.check(std::move(launch));
     }
     trial.finish(error_fact);

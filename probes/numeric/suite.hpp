@@ -13,9 +13,9 @@ namespace clprobe::probes::numeric {
 // A form, and how to make its batch for a device. An empty batch is passed over.
 struct Check {
   Form form;
-  std::function<Batch(Rig&, const Form&)> make_batch;
+  std::function<Batch(Fixture&, const Form&)> make_batch;
   // If the form gets this one wrong too, the fault is for another probe to report.
-  std::function<Batch(Rig&, const Form&)> make_control;
+  std::function<Batch(Fixture&, const Form&)> make_control;
 };
 using CheckList = std::vector<Check>;
 

@@ -50,8 +50,10 @@ double rounded_up(Real ulps) { return std::ceil(static_cast<double>(ulps) * 100)
 
 }  // namespace
 
-Trial::Trial(Rig& rig)
-    : rig_(rig), kernel_(rig.kernel()), group_(std::min(rig.group_limit(kernel_), usual_group)) {}
+Trial::Trial(Fixture& test)
+    : test_(test),
+      kernel_(test.kernel()),
+      group_(std::min(test.group_limit(kernel_), usual_group)) {}
 
 Span Trial::results_of(const Launch& launch) {
   const auto& form = launch.form;
@@ -61,24 +63,25 @@ Span Trial::results_of(const Launch& launch) {
   // Idle work-items have room too, so that a driver that lets them store does not corrupt its heap.
   const auto launched = (items + group_ - 1) / group_ * group_;
   const auto room = launched * form.result.width;
-  const auto out = rig_.guarded_buffer(type, room, {});
+  const auto out = test_.guarded_buffer(type, room, {});
   std::vector<Argument> arguments{launch.choice, static_cast<cl_uint>(items), out};
   for (std::size_t k = 0; k < form.operands.size(); ++k) {
     const auto& operand = form.operands[k].type;
     std::string bytes;
     for (const auto value : batch.operands[k]) append(bytes, value, operand);
-    arguments.emplace_back(rig_.guarded_buffer(operand.element(), batch.operands[k].size(), bytes));
+    arguments.emplace_back(
+        test_.guarded_buffer(operand.element(), batch.operands[k].size(), bytes));
   }
   // Any buffer will do for an operand that is never read.
   for (auto k = form.operands.size(); k < operand_names.size(); ++k) arguments.emplace_back(out);
-  rig_.run(kernel_, {.global = launched, .local = group_}, arguments);
-  return {rig_.read_guarded(out, type, room), 0, batch.answers.size()};
+  test_.run(kernel_, {.global = launched, .local = group_}, arguments);
+  return {test_.read_guarded(out, type, room), 0, batch.answers.size()};
 }
 
 void Trial::expect(const Launch& launch, const std::string& remark) {
-  rig_.in_case(launch.form.label(), [&] {
-    rig_.judge_as(launch.severity);
-    rig_.expect_bounds(
+  test_.in_case(launch.form.label(), [&] {
+    test_.judge_as(launch.severity);
+    test_.expect_bounds(
         results_of(launch), bounds_of(launch.batch.answers, launch.form.result.type),
         [&](std::size_t answer) { return launch.batch.describe(launch.form, answer) + remark; });
   });
@@ -91,7 +94,7 @@ void Trial::examine(const Launch& launch, const Span& results) {
   const auto values = tabulate<Bits>(results.size(), [&](std::size_t i) {
     return element_bits(results.bytes(), results.type(), i);
   });
-  if (batch.measure) batch.measure(rig_, values);
+  if (batch.measure) batch.measure(test_, values);
 
   std::size_t wrong = 0;
   std::size_t worst = 0;
@@ -126,7 +129,7 @@ bool Trial::passes(const Launch& launch) {
   if (launch.batch.answers.empty()) return false;
   const auto bounds = bounds_of(launch.batch.answers, launch.form.result.type);
   bool is_right = true;
-  rig_.in_case(launch.form.label(), [&] {
+  test_.in_case(launch.form.label(), [&] {
     const auto results = results_of(launch);
     for (std::size_t i = 0; i < results.size(); ++i) {
       is_right = is_right && is_allowed(results.bytes(), bounds, results.type(), i);
@@ -136,7 +139,7 @@ bool Trial::passes(const Launch& launch) {
 }
 
 void Trial::check(Launch launch) {
-  rig_.in_case(launch.form.label(), [&] { examine(launch, results_of(launch)); });
+  test_.in_case(launch.form.label(), [&] { examine(launch, results_of(launch)); });
   if (sample_) return;
   launch.batch = launch.batch.item(launch.form, 0);
   sample_ = std::move(launch);
@@ -148,22 +151,22 @@ void Trial::report(const Mistake& mistake) {
   const auto item = whole.batch.item(form, mistake.answer / form.result.width);
   expect({form, whole.choice, item, whole.severity}, mistake.remark);
   expect(whole, " among other inputs");
-  rig_.judge_as(whole.severity);
-  rig_.expect_that(false, {mistake.log_line + ", but not in the next launch",
-                           "the same result each time", "different results"});
+  test_.judge_as(whole.severity);
+  test_.expect_that(false, {mistake.log_line + ", but not in the next launch",
+                            "the same result each time", "different results"});
 }
 
 void Trial::finish(const std::string& error_fact) {
-  if (!sample_) Rig::skip("none of its inputs can be judged on this device and host");
+  if (!sample_) Fixture::skip("none of its inputs can be judged on this device and host");
   if (largest_error_ && std::isfinite(*largest_error_)) {
-    rig_.observe(text::format("within {} ulp", rounded_up(*largest_error_)));
-    if (!error_fact.empty()) rig_.fact(error_fact, rounded_up(*largest_error_));
+    test_.observe(text::format("within {} ulp", rounded_up(*largest_error_)));
+    if (!error_fact.empty()) test_.fact(error_fact, rounded_up(*largest_error_));
   }
   if (mistakes_.empty()) return expect(*sample_, "");
 
   text::Strings lines;
   for (const auto& mistake : mistakes_) lines.push_back(mistake.log_line);
-  rig_.attach_log(text::join(lines, "\n"));
+  test_.attach_log(text::join(lines, "\n"));
   const auto rank = [](const Mistake& mistake) {
     return std::tuple(mistake.launch.severity, mistake.weight,
                       mistake.launch.form.result.width == 1);

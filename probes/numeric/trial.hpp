@@ -4,7 +4,7 @@
 #include <string>
 
 #include "numeric/batch.hpp"
-#include "probe/rig.hpp"
+#include "probe/fixture.hpp"
 
 namespace clprobe::probes::numeric {
 
@@ -19,7 +19,7 @@ class Trial {
     Severity severity;
   };
 
-  explicit Trial(Rig& rig);
+  explicit Trial(Fixture& test);
 
   // Without a verdict. An empty batch does not pass.
   bool passes(const Launch& launch);
@@ -41,7 +41,7 @@ class Trial {
   void examine(const Launch& launch, const Span& results);
   void report(const Mistake& mistake);
 
-  Rig& rig_;
+  Fixture& test_;
   Kernel kernel_;
   std::size_t group_;
   std::optional<Real> largest_error_;

@@ -28,15 +28,15 @@ std::string label(const Printing& call) {
              : text::format(R"(printf("{}{}>\n", ...))", opening(call), call.format);
 }
 
-void expect_printing(Rig& rig, const Kernel& kernel, const Printing& call, cl_int choice) {
+void expect_printing(Fixture& test, const Kernel& kernel, const Printing& call, cl_int choice) {
   text::Strings allowed{opening(call) + call.expected + ">\n"};
   for (const auto& other : call.alternatives) {
     allowed.push_back(opening(call) + other + (other.ends_with('(') ? "" : ">\n"));
   }
-  const auto printed = rig.printed_by([&] {
-    rig.run(kernel, {.global = 1, .local = 1}, {choice, cl_int{1}});
+  const auto printed = test.printed_by([&] {
+    test.run(kernel, {.global = 1, .local = 1}, {choice, cl_int{1}});
   });
-  rig.expect_text(printed, allowed, "the output");
+  test.expect_text(printed, allowed, "the output");
 }
 
 }  // namespace
@@ -61,10 +61,10 @@ void FormatProgram::add(ProbeInfo info, std::vector<Printing> calls) {
   info.kernel.name = "print";
   info.kernel.parts.push_back(info.id);
   info.kernel.newest_standard = newest_standard_;
-  add_probe(catalog_, std::move(info), [calls = std::move(calls), first_choice](Rig& rig) {
-    const auto kernel = rig.kernel();
+  add_probe(catalog_, std::move(info), [calls = std::move(calls), first_choice](Fixture& test) {
+    const auto kernel = test.kernel();
     for (auto choice = first_choice; const auto& call : calls) {
-      rig.in_case(label(call), [&] { expect_printing(rig, kernel, call, choice); });
+      test.in_case(label(call), [&] { expect_printing(test, kernel, call, choice); });
       ++choice;
     }
   });

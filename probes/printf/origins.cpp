@@ -5,30 +5,31 @@
 namespace clprobe::probes::printing {
 namespace {
 
-void expect_hello(Rig& rig, const Program& program, const char* what) {
-  const auto kernel = rig.kernel(program, "hello");
+void expect_hello(Fixture& test, const Program& program, const char* what) {
+  const auto kernel = test.kernel(program, "hello");
   const auto printed =
-      rig.printed_by([&] { rig.run(kernel, {.global = 1, .local = 1}, {sample}); });
-  rig.expect_text(printed, {"<hello 42>\n"}, what);
+      test.printed_by([&] { test.run(kernel, {.global = 1, .local = 1}, {sample}); });
+  test.expect_text(printed, {"<hello 42>\n"}, what);
 }
 
-Host<unsigned char> hello_binary(Rig& rig) { return rig.binary(rig.build(rig.source())); }
+Host<unsigned char> hello_binary(Fixture& test) { return test.binary(test.build(test.source())); }
 
-void print_from_linked(Rig& rig) {
+void print_from_linked(Fixture& test) {
   const auto compiled = [&](const text::Strings& parts) {
-    auto object = rig.program_from(Source(kernels::printf::linked).with_parts(parts));
-    rig.call(cl::CompileProgram, object, 1, rig.device(), "", 0, nullptr, nullptr, nullptr,
-             nullptr);
+    auto object = test.program_from(Source(kernels::printf::linked).with_parts(parts));
+    test.call(cl::CompileProgram, object, 1, test.device(), "", 0, nullptr, nullptr, nullptr,
+              nullptr);
     return object;
   };
   const auto objects =
-      rig.list<cl_program>({compiled({"caller", "print_both"}), compiled({"callee"})});
-  const auto linked =
-      rig.create(cl::LinkProgram, rig.context(), 1, rig.device(), "", 2, objects, nullptr, nullptr);
-  const auto kernel = rig.kernel(linked, "print_both");
+      test.list<cl_program>({compiled({"caller", "print_both"}), compiled({"callee"})});
+  const auto linked = test.create(cl::LinkProgram, test.context(), 1, test.device(), "", 2, objects,
+                                  nullptr, nullptr);
+  const auto kernel = test.kernel(linked, "print_both");
   const auto printed =
-      rig.printed_by([&] { rig.run(kernel, {.global = 1, .local = 1}, {sample}); });
-  rig.expect_text(printed, {"<42 in the first>\n<second object 43>\n"}, "the output after linking");
+      test.printed_by([&] { test.run(kernel, {.global = 1, .local = 1}, {sample}); });
+  test.expect_text(printed, {"<42 in the first>\n<second object 43>\n"},
+                   "the output after linking");
 }
 
 }  // namespace
@@ -40,16 +41,16 @@ void add_other_origins(Catalog& catalog) {
                      .advice = "Do not cache the binaries of kernels that print.",
                      .after = {"printf.string-argument", "binary.round-trip"},
                      .kernel = {kernels::printf::hello}};
-  add_probe(catalog, reloaded, [](Rig& rig) {
-    expect_hello(rig, rig.load(hello_binary(rig)), "the output of the reloaded program");
+  add_probe(catalog, reloaded, [](Fixture& test) {
+    expect_hello(test, test.load(hello_binary(test)), "the output of the reloaded program");
   });
   reloaded.id += ".new-process";
   reloaded.summary += " in another process";
   add_probe(
-      catalog, reloaded, [](Rig& rig) { rig.hand_over(hello_binary(rig)); },
-      [](Rig& rig, const std::string& bytes) {
-        const auto binary = rig.host(std::vector<unsigned char>(bytes.begin(), bytes.end()));
-        expect_hello(rig, rig.load(binary), "the output of the program in a new process");
+      catalog, reloaded, [](Fixture& test) { test.hand_over(hello_binary(test)); },
+      [](Fixture& test, const std::string& bytes) {
+        const auto binary = test.host(std::vector<unsigned char>(bytes.begin(), bytes.end()));
+        expect_hello(test, test.load(binary), "the output of the program in a new process");
       });
   add_probe(catalog,
             {.id = "printf.linked",

@@ -86,26 +86,26 @@ std::vector<T> right_row(std::size_t row, const std::vector<Working<T>>& in,
 }
 
 template <class T>
-void check_arithmetic(Rig& rig, const Scope& scope, const text::Strings& forms,
+void check_arithmetic(Fixture& test, const Scope& scope, const text::Strings& forms,
                       const std::vector<Extent>& groups) {
-  const auto kernel = rig.kernel();
+  const auto kernel = test.kernel();
   for (const auto& wanted : groups) {
-    const auto group = claimed_part_of(rig, kernel, wanted);
-    rig.in_case("groups of " + group.text(), [&] {
+    const auto group = claimed_part_of(test, kernel, wanted);
+    test.in_case("groups of " + group.text(), [&] {
       const auto items = groups_launched * group.items();
       const auto in = team_inputs<T>(items);
-      const auto out = rig.output<T>((broadcast_row + 1) * items);
-      const auto teams =
-          run_teams(rig, kernel, group, out,
-                    rig.buffer(tabulate<T>(items, [&](std::size_t i) { return stored<T>(in[i]); })),
-                    broadcast_lane);
-      const auto results = rig.read(out);
+      const auto out = test.output<T>((broadcast_row + 1) * items);
+      const auto teams = run_teams(
+          test, kernel, group, out,
+          test.buffer(tabulate<T>(items, [&](std::size_t i) { return stored<T>(in[i]); })),
+          broadcast_lane);
+      const auto results = test.read(out);
       for (std::size_t row = 0; row <= broadcast_row; ++row) {
         const auto& form = collective_forms[row / 3];
         if (!text::has(forms, form)) continue;
         auto function = scope.prefix + "_" + form;
         if (row != broadcast_row) function += text::format("_{}", operation_names.at(row % 3));
-        rig.expect_equal(
+        test.expect_equal(
             results.slice(row * items, items), right_row<T>(row, in, teams),
             [&](std::size_t i) { return text::format("{} in work-item {}", function, i); });
       }
@@ -153,7 +153,7 @@ void add_team_arithmetic(Catalog& catalog, const Scope& scope) {
     info.needs.insert(info.needs.begin(), scope.need);
     info.kernel = {source, "of_" + type.name, forms, "", true};
     info.kernel.parts.push_back(type.name);
-    catalog.add(info, [=, &scope](Rig& rig) { type.check(rig, scope, forms, groups); });
+    catalog.add(info, [=, &scope](Fixture& test) { type.check(test, scope, forms, groups); });
     return info.id;
   };
 

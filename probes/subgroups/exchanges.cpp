@@ -39,22 +39,22 @@ std::vector<AnyOf<cl_uint>> allowed_for(const Answer& answer, const std::vector<
   return allowed;
 }
 
-void check_exchange(Rig& rig, const Scope& scope, const Exchange& exchange) {
-  const auto kernel = rig.kernel();
-  if (exchange.group.sizes.size() > 1 && !rig.fits(kernel, exchange.group)) {
-    Rig::skip("the driver does not claim groups of " + exchange.group.text());
+void check_exchange(Fixture& test, const Scope& scope, const Exchange& exchange) {
+  const auto kernel = test.kernel();
+  if (exchange.group.sizes.size() > 1 && !test.fits(kernel, exchange.group)) {
+    Fixture::skip("the driver does not claim groups of " + exchange.group.text());
   }
-  const auto group = claimed_part_of(rig, kernel, exchange.group);
+  const auto group = claimed_part_of(test, kernel, exchange.group);
   const auto in = scattered<cl_uint>(groups_launched * group.items());
   for (const cl_uint n : {1, 3, 38}) {
-    rig.in_case(text::format("groups of {}, n = {}", group.text(), n), [&] {
-      const auto out = rig.output<cl_uint>(exchange.answers.size() * in.size());
-      const auto teams = run_teams(rig, kernel, group, out, rig.buffer(in), n);
-      const auto results = rig.read(out);
+    test.in_case(text::format("groups of {}, n = {}", group.text(), n), [&] {
+      const auto out = test.output<cl_uint>(exchange.answers.size() * in.size());
+      const auto teams = run_teams(test, kernel, group, out, test.buffer(in), n);
+      const auto results = test.read(out);
       std::size_t first = 0;
       for (const auto& answer : exchange.answers) {
         const auto words = text::replace_all(answer.expression, "SCOPE", scope.prefix);
-        rig.expect_within(
+        test.expect_within(
             results.slice(first, in.size()), allowed_for(answer, in, teams, n),
             [&](std::size_t i) { return text::format("{} in work-item {}", words, i); });
         first += in.size();
@@ -88,7 +88,7 @@ void add_exchanges(Catalog& catalog, const Scope& scope, const std::vector<Excha
                    .kernel = {source, kernel_name_of(exchange), {}, "", true}};
     if (!exchange.extension.empty()) info.needs.push_back(needs::extension(exchange.extension));
     for (const auto& id : exchange.after) info.after.push_back("subgroups." + id);
-    catalog.add(info, [exchange, &scope](Rig& rig) { check_exchange(rig, scope, exchange); });
+    catalog.add(info, [exchange, &scope](Fixture& test) { check_exchange(test, scope, exchange); });
   }
 }
 

@@ -49,20 +49,20 @@ Source in_scope(const Scope& scope, const std::string& name, std::vector<Source>
   return Source::joined(name, std::move(kernels)).replacing(placeholders);
 }
 
-Extent claimed_part_of(Rig& rig, const Kernel& kernel, const Extent& wanted) {
-  if (wanted.sizes.size() > 1) return group_or_one(rig, kernel, wanted);
-  return std::min(wanted.items(), rig.group_limit(kernel));
+Extent claimed_part_of(Fixture& test, const Kernel& kernel, const Extent& wanted) {
+  if (wanted.sizes.size() > 1) return group_or_one(test, kernel, wanted);
+  return std::min(wanted.items(), test.group_limit(kernel));
 }
 
-std::vector<Members> run_teams(Rig& rig, const Kernel& kernel, const Extent& group,
+std::vector<Members> run_teams(Fixture& test, const Kernel& kernel, const Extent& group,
                                const Memory& out, const Memory& in, cl_uint n) {
   // Groups follow each other in the last dimension, so that each has a run of linear ids.
   Range range{.global = group, .local = group};
   range.global.sizes.back() *= groups_launched;
   const auto items = range.global.items();
-  const auto buffer = rig.output<cl_uint>(3 * items);
-  rig.run(kernel, range, {out, in, buffer, static_cast<cl_uint>(items), n});
-  const auto places = rig.read(buffer);
+  const auto buffer = test.output<cl_uint>(3 * items);
+  test.run(kernel, range, {out, in, buffer, static_cast<cl_uint>(items), n});
+  const auto places = test.read(buffer);
 
   std::map<std::pair<std::size_t, cl_uint>, Members> by_place;
   for (std::size_t id = 0; id < items; ++id) {

@@ -22,7 +22,7 @@ const Scope& sub_group_scope();
 Source in_scope(const Scope& scope, const std::string& name, std::vector<Source> kernels);
 
 // `wanted`, cut down to what the driver claims for the kernel.
-Extent claimed_part_of(Rig& rig, const Kernel& kernel, const Extent& wanted);
+Extent claimed_part_of(Fixture& test, const Kernel& kernel, const Extent& wanted);
 // More than one warp, and likely to end in a partial sub-group.
 inline constexpr std::size_t usual_team_group = 40;
 inline constexpr std::size_t groups_launched = 2;
@@ -33,7 +33,7 @@ struct Members {
 };
 
 // Launches a kernel that begins as kernels/subgroups/placing.cl says, and returns its teams.
-std::vector<Members> run_teams(Rig& rig, const Kernel& kernel, const Extent& group,
+std::vector<Members> run_teams(Fixture& test, const Kernel& kernel, const Extent& group,
                                const Memory& out, const Memory& in, cl_uint n);
 
 void add_sub_group_layout(Catalog& catalog);

@@ -4,63 +4,63 @@
 namespace clprobe::probes::svm {
 namespace {
 
-void pass_inner_pointer(Rig& rig) {
-  const auto memory = allocate(rig, words + 3);
-  write_mapped(rig, memory, ramp<cl_uint>(words + 3, 97));
-  expect_seen(rig, rig.kernel(), memory.slice(3, words), initial());
-  expect_held(rig, memory.slice(0, 4), {97, 98, 99, 301}, "the words around the pointer");
-  deallocate(rig, memory);
+void pass_inner_pointer(Fixture& test) {
+  const auto memory = allocate(test, words + 3);
+  write_mapped(test, memory, ramp<cl_uint>(words + 3, 97));
+  expect_seen(test, test.kernel(), memory.slice(3, words), initial());
+  expect_held(test, memory.slice(0, 4), {97, 98, 99, 301}, "the words around the pointer");
+  deallocate(test, memory);
 }
 
-void pass_as_constant(Rig& rig) {
-  const auto memory = initialised(rig);
-  expect_seen(rig, rig.kernel(), memory, initial());
-  deallocate(rig, memory);
+void pass_as_constant(Fixture& test) {
+  const auto memory = initialised(test);
+  expect_seen(test, test.kernel(), memory, initial());
+  deallocate(test, memory);
 }
 
 // Gives the address's low bits, and the whole of it.
-Host<std::size_t> locate(Rig& rig, const Host<cl_uchar>& memory, cl_uint mask) {
-  const auto kernel = rig.kernel();
-  const auto address = rig.output<std::size_t>(2);
-  rig.call(cl::SetKernelArgSVMPointer, kernel, 1, memory);
-  rig.call(cl::SetKernelArg, kernel, 2, sizeof mask, rig.host<cl_uint>({mask}, "mask"));
-  rig.run(kernel, {.global = 1, .local = 1}, {address});
-  return rig.read(address);
+Host<std::size_t> locate(Fixture& test, const Host<cl_uchar>& memory, cl_uint mask) {
+  const auto kernel = test.kernel();
+  const auto address = test.output<std::size_t>(2);
+  test.call(cl::SetKernelArgSVMPointer, kernel, 1, memory);
+  test.call(cl::SetKernelArg, kernel, 2, sizeof mask, test.host<cl_uint>({mask}, "mask"));
+  test.run(kernel, {.global = 1, .local = 1}, {address});
+  return test.read(address);
 }
 
-void compare_addresses(Rig& rig) {
-  const auto memory = allocate<cl_uchar>(rig);
-  rig.expect_same(locate(rig, memory, 0).element(1), memory, "the address that the kernel gets");
-  deallocate(rig, memory);
+void compare_addresses(Fixture& test) {
+  const auto memory = allocate<cl_uchar>(test);
+  test.expect_same(locate(test, memory, 0).element(1), memory, "the address that the kernel gets");
+  deallocate(test, memory);
 }
 
-void align(Rig& rig) {
+void align(Fixture& test) {
   for (const cl_uint asked : {0U, 64U}) {
     // Several at once, as one may be aligned by luck.
     std::vector<Host<cl_uchar>> blocks;
     for (int i = 0; i < 3; ++i) {
-      blocks.push_back(allocate<cl_uchar>(rig, 1, NAMED(CL_MEM_READ_WRITE), asked));
+      blocks.push_back(allocate<cl_uchar>(test, 1, NAMED(CL_MEM_READ_WRITE), asked));
     }
-    const auto due = asked == 0 ? largest_type(rig) : asked;
+    const auto due = asked == 0 ? largest_type(test) : asked;
     for (const auto& block : blocks) {
-      rig.expect_all(locate(rig, block, due - 1).slice(0, 1), 0,
-                     text::format("the address modulo {}, with an alignment of {}", due, asked));
+      test.expect_all(locate(test, block, due - 1).slice(0, 1), 0,
+                      text::format("the address modulo {}, with an alignment of {}", due, asked));
     }
-    for (const auto& block : blocks) deallocate(rig, block);
+    for (const auto& block : blocks) deallocate(test, block);
   }
 }
 
-void follow_pointers(Rig& rig) {
-  const auto memory = initialised(rig);
-  const auto links = allocate<void*>(rig, 3);
-  copy(rig, links, rig.list<void*>({memory.slice(2, 1), memory, memory.slice(1, 1)}));
-  const auto kernel = rig.kernel();
-  rig.call(cl::SetKernelExecInfo, kernel, NAMED(CL_KERNEL_EXEC_INFO_SVM_PTRS), sizeof(void*),
-           rig.list<void*>({memory}));
-  expect_seen(rig, kernel, links, {102, 100, 101});
-  expect_held(rig, memory.slice(0, 3), advanced(3), "what the kernel left through the pointers");
-  deallocate(rig, links);
-  deallocate(rig, memory);
+void follow_pointers(Fixture& test) {
+  const auto memory = initialised(test);
+  const auto links = allocate<void*>(test, 3);
+  copy(test, links, test.list<void*>({memory.slice(2, 1), memory, memory.slice(1, 1)}));
+  const auto kernel = test.kernel();
+  test.call(cl::SetKernelExecInfo, kernel, NAMED(CL_KERNEL_EXEC_INFO_SVM_PTRS), sizeof(void*),
+            test.list<void*>({memory}));
+  expect_seen(test, kernel, links, {102, 100, 101});
+  expect_held(test, memory.slice(0, 3), advanced(3), "what the kernel left through the pointers");
+  deallocate(test, links);
+  deallocate(test, memory);
 }
 
 }  // namespace

@@ -4,72 +4,73 @@
 namespace clprobe::probes::svm {
 namespace {
 
-void copy_around(Rig& rig) {
-  const auto first = allocate(rig);
-  const auto second = allocate(rig, words + 1);
-  copy(rig, first, rig.host(initial()));
-  expect_seen(rig, rig.kernel(), first, initial());
-  copy(rig, second.slice(1, words), first);
-  const auto back = rig.poisoned<cl_uint>(words);
-  copy(rig, back, second.slice(1, words));
-  rig.expect_equal(back, advanced(), "what was copied between allocations, and then to the host");
-  deallocate(rig, first);
-  deallocate(rig, second);
+void copy_around(Fixture& test) {
+  const auto first = allocate(test);
+  const auto second = allocate(test, words + 1);
+  copy(test, first, test.host(initial()));
+  expect_seen(test, test.kernel(), first, initial());
+  copy(test, second.slice(1, words), first);
+  const auto back = test.poisoned<cl_uint>(words);
+  copy(test, back, second.slice(1, words));
+  test.expect_equal(back, advanced(), "what was copied between allocations, and then to the host");
+  deallocate(test, first);
+  deallocate(test, second);
 }
 
-void fill(Rig& rig) {
-  for (std::size_t size = 1; size <= largest_type(rig); size *= 2) {
-    rig.in_case(text::format("a pattern of {}", text::counted(size, "byte")), [&] {
+void fill(Fixture& test) {
+  for (std::size_t size = 1; size <= largest_type(test); size *= 2) {
+    test.in_case(text::format("a pattern of {}", text::counted(size, "byte")), [&] {
       constexpr std::size_t span = 256;
-      const auto memory = allocate(rig, 2 * words);
+      const auto memory = allocate(test, 2 * words);
       auto expected = initial(2 * words);
-      write_mapped(rig, memory, expected);
+      write_mapped(test, memory, expected);
       const auto pattern = ramp<cl_uchar>(size, 1);
-      rig.call(cl::EnqueueSVMMemFill, rig.queue(), memory.slice(words / 2, words),
-               rig.host(pattern), size, span, 0, nullptr, nullptr);
+      test.call(cl::EnqueueSVMMemFill, test.queue(), memory.slice(words / 2, words),
+                test.host(pattern), size, span, 0, nullptr, nullptr);
       auto* filled = reinterpret_cast<cl_uchar*>(&expected[words / 2]);
       for (std::size_t i = 0; i < span; ++i) filled[i] = pattern[i % size];
-      expect_held(rig, memory, expected, "the filled range and its surroundings");
-      deallocate(rig, memory);
+      expect_held(test, memory, expected, "the filled range and its surroundings");
+      deallocate(test, memory);
     });
   }
 }
 
-void wrap_in_buffer(Rig& rig) {
-  const auto memory = initialised(rig);
-  rig.call(cl::Finish, rig.queue());
-  const auto buffer = rig.create(cl::CreateBuffer, rig.context(), NAMED(CL_MEM_USE_HOST_PTR),
-                                 memory.size_in_bytes(), memory);
-  rig.expect_all(rig.query<cl_bool>(cl::GetMemObjectInfo, buffer, NAMED(CL_MEM_USES_SVM_POINTER)),
-                 CL_TRUE, "CL_MEM_USES_SVM_POINTER");
-  const auto kernel = rig.kernel();
-  rig.run(kernel, {.global = words, .local = 1}, {rig.output<cl_uint>(words), buffer});
-  expect_seen(rig, kernel, memory, advanced());
-  rig.release(buffer);
-  deallocate(rig, memory);
+void wrap_in_buffer(Fixture& test) {
+  const auto memory = initialised(test);
+  test.call(cl::Finish, test.queue());
+  const auto buffer = test.create(cl::CreateBuffer, test.context(), NAMED(CL_MEM_USE_HOST_PTR),
+                                  memory.size_in_bytes(), memory);
+  test.expect_all(test.query<cl_bool>(cl::GetMemObjectInfo, buffer, NAMED(CL_MEM_USES_SVM_POINTER)),
+                  CL_TRUE, "CL_MEM_USES_SVM_POINTER");
+  const auto kernel = test.kernel();
+  test.run(kernel, {.global = words, .local = 1}, {test.output<cl_uint>(words), buffer});
+  expect_seen(test, kernel, memory, advanced());
+  test.release(buffer);
+  deallocate(test, memory);
 }
 
-void free_in_turn(Rig& rig) {
-  const auto memory = initialised(rig);
-  const auto kernel = rig.kernel();
-  const auto seen = rig.output<cl_uint>(words);
-  rig.set_arguments(kernel, {seen});
-  rig.call(cl::SetKernelArgSVMPointer, kernel, 1, memory);
-  rig.call(cl::EnqueueNDRangeKernel, rig.queue(), kernel, 1, nullptr, rig.sizes({words}),
-           rig.sizes({1}), 0, nullptr, nullptr);
-  rig.call(cl::EnqueueSVMFree, rig.queue(), 1, rig.list<void*>({memory}), nullptr, nullptr, 0,
-           nullptr, nullptr);
-  rig.expect_equal(rig.read(seen), initial(), "what the kernel finds before the memory is freed");
+void free_in_turn(Fixture& test) {
+  const auto memory = initialised(test);
+  const auto kernel = test.kernel();
+  const auto seen = test.output<cl_uint>(words);
+  test.set_arguments(kernel, {seen});
+  test.call(cl::SetKernelArgSVMPointer, kernel, 1, memory);
+  test.call(cl::EnqueueNDRangeKernel, test.queue(), kernel, 1, nullptr, test.sizes({words}),
+            test.sizes({1}), 0, nullptr, nullptr);
+  test.call(cl::EnqueueSVMFree, test.queue(), 1, test.list<void*>({memory}), nullptr, nullptr, 0,
+            nullptr, nullptr);
+  test.expect_equal(test.read(seen), initial(), "what the kernel finds before the memory is freed");
 }
 
-void migrate(Rig& rig) {
-  const auto memory = initialised(rig);
-  const auto pointers = rig.list<const void*>({memory});
-  rig.call(cl::EnqueueSVMMigrateMem, rig.queue(), 1, pointers, rig.sizes({memory.size_in_bytes()}),
-           NAMED(CL_MIGRATE_MEM_OBJECT_HOST), 0, nullptr, nullptr);
-  rig.call(cl::EnqueueSVMMigrateMem, rig.queue(), 1, pointers, nullptr, 0, 0, nullptr, nullptr);
-  go_round(rig, memory);
-  deallocate(rig, memory);
+void migrate(Fixture& test) {
+  const auto memory = initialised(test);
+  const auto pointers = test.list<const void*>({memory});
+  test.call(cl::EnqueueSVMMigrateMem, test.queue(), 1, pointers,
+            test.sizes({memory.size_in_bytes()}), NAMED(CL_MIGRATE_MEM_OBJECT_HOST), 0, nullptr,
+            nullptr);
+  test.call(cl::EnqueueSVMMigrateMem, test.queue(), 1, pointers, nullptr, 0, 0, nullptr, nullptr);
+  go_round(test, memory);
+  deallocate(test, memory);
 }
 
 }  // namespace

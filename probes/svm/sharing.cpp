@@ -4,47 +4,47 @@
 namespace clprobe::probes::svm {
 namespace {
 
-void share_coarsely(Rig& rig) {
-  const auto memory = initialised(rig);
-  go_round(rig, memory);
-  deallocate(rig, memory);
+void share_coarsely(Fixture& test) {
+  const auto memory = initialised(test);
+  go_round(test, memory);
+  deallocate(test, memory);
 }
 
-void share_directly(Rig& rig, const Host<cl_uint>& memory) {
-  rig.store(memory, initial());
-  expect_seen(rig, rig.kernel(), memory, initial());
-  rig.expect_equal(memory, advanced(), "what the kernel left, without mapping");
+void share_directly(Fixture& test, const Host<cl_uint>& memory) {
+  test.store(memory, initial());
+  expect_seen(test, test.kernel(), memory, initial());
+  test.expect_equal(memory, advanced(), "what the kernel left, without mapping");
 }
 
-void share_finely(Rig& rig) {
-  const auto memory = allocate(rig, words, NAMED(CL_MEM_SVM_FINE_GRAIN_BUFFER));
-  share_directly(rig, memory);
-  deallocate(rig, memory);
+void share_finely(Fixture& test) {
+  const auto memory = allocate(test, words, NAMED(CL_MEM_SVM_FINE_GRAIN_BUFFER));
+  share_directly(test, memory);
+  deallocate(test, memory);
 }
 
-void map_part(Rig& rig) {
-  const auto memory = initialised(rig);
-  go_round(rig, memory);
-  write_mapped(rig, memory.slice(5, 2), {7, 8});
+void map_part(Fixture& test) {
+  const auto memory = initialised(test);
+  go_round(test, memory);
+  write_mapped(test, memory.slice(5, 2), {7, 8});
   auto expected = advanced();
   expected[5] = 7;
   expected[6] = 8;
-  expect_seen(rig, rig.kernel(), memory, expected);
-  deallocate(rig, memory);
+  expect_seen(test, test.kernel(), memory, expected);
+  deallocate(test, memory);
 }
 
-void count_atomically(Rig& rig) {
-  const auto counter = allocate(rig, 1, NAMED(CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS));
-  rig.store(counter, initial(1));
-  const auto kernel = rig.kernel();
-  const auto seen = rig.output<cl_uint>(words);
-  rig.call(cl::SetKernelArgSVMPointer, kernel, 1, counter);
-  rig.run(kernel, {.global = words, .local = 1}, {seen});
-  const auto tickets = rig.read(seen);
-  rig.sort(tickets);
-  rig.expect_equal(tickets, initial(), "the sorted results of incrementing a shared counter");
-  rig.expect_all(counter, initial(words + 1).back(), "the counter, on the host");
-  deallocate(rig, counter);
+void count_atomically(Fixture& test) {
+  const auto counter = allocate(test, 1, NAMED(CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS));
+  test.store(counter, initial(1));
+  const auto kernel = test.kernel();
+  const auto seen = test.output<cl_uint>(words);
+  test.call(cl::SetKernelArgSVMPointer, kernel, 1, counter);
+  test.run(kernel, {.global = words, .local = 1}, {seen});
+  const auto tickets = test.read(seen);
+  test.sort(tickets);
+  test.expect_equal(tickets, initial(), "the sorted results of incrementing a shared counter");
+  test.expect_all(counter, initial(words + 1).back(), "the counter, on the host");
+  deallocate(test, counter);
 }
 
 }  // namespace
@@ -75,7 +75,8 @@ void add_sharing(Catalog& catalog) {
        .spec = spec::api("shared-virtual-memory"),
        .advice = "Allocate with clSVMAlloc.",
        .needs = {capability("CL_DEVICE_SVM_FINE_GRAIN_SYSTEM")}},
-      "advance", [](Rig& rig) { share_directly(rig, rig.poisoned<cl_uint>(words, "memory")); });
+      "advance",
+      [](Fixture& test) { share_directly(test, test.poisoned<cl_uint>(words, "memory")); });
   add(catalog,
       {.id = "svm.atomics",
        .summary = "a counter in memory allocated for atomics loses no update",

@@ -9,7 +9,7 @@ Need svm::capability(const char* flag) {
   return needs::property("CL_DEVICE_SVM_CAPABILITIES", flag);
 }
 
-void svm::add(Catalog& catalog, ProbeInfo info, const char* kernel, void (*body)(Rig&)) {
+void svm::add(Catalog& catalog, ProbeInfo info, const char* kernel, void (*body)(Fixture&)) {
   static const Source source(kernels::svm::basics);
   const Need same_pointers{"pointers as wide as the host's", [](const Claims& claims) {
                              return claims.number("CL_DEVICE_ADDRESS_BITS") == 8 * sizeof(void*);

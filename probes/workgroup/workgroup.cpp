@@ -16,88 +16,90 @@ std::size_t advertised_size(const Claims& claims) {
   return claims.number("CL_DEVICE_MAX_WORK_GROUP_SIZE");
 }
 
-Host<std::size_t> ask_size(Rig& rig, const Kernel& kernel, Named question) {
-  return rig.query<std::size_t>(cl::GetKernelWorkGroupInfo, kernel, rig.device(), question);
+Host<std::size_t> ask_size(Fixture& test, const Kernel& kernel, Named question) {
+  return test.query<std::size_t>(cl::GetKernelWorkGroupInfo, kernel, test.device(), question);
 }
 
 std::vector<Argument> numbering_arguments(const Memory& out, const Extent& group) {
   return {out, side_of(group, 0), side_of(group, 1), side_of(group, 2)};
 }
 
-Launcher numbering(Rig& rig, const Kernel& kernel) {
-  return counting_up(rig, kernel, numbering_arguments);
+Launcher numbering(Fixture& test, const Kernel& kernel) {
+  return counting_up(test, kernel, numbering_arguments);
 }
 
-void expect_numbered(Rig& rig, const Kernel& kernel, const Extent& group) {
-  if (!rig.fits(kernel, group)) Rig::skip("the driver does not claim groups of " + group.text());
-  expect_works(rig, numbering(rig, kernel), group);
+void expect_numbered(Fixture& test, const Kernel& kernel, const Extent& group) {
+  if (!test.fits(kernel, group))
+    Fixture::skip("the driver does not claim groups of " + group.text());
+  expect_works(test, numbering(test, kernel), group);
 }
 
-void survey_lines(Rig& rig, bool every_size) {
-  const auto kernel = rig.kernel();
-  survey_sizes(rig, kernel, numbering(rig, kernel),
-               {rig.group_limit(kernel), every_size, "max_group_size", "group_sizes"});
+void survey_lines(Fixture& test, bool every_size) {
+  const auto kernel = test.kernel();
+  survey_sizes(test, kernel, numbering(test, kernel),
+               {test.group_limit(kernel), every_size, "max_group_size", "group_sizes"});
 }
 
-void compare_limits(Rig& rig) {
-  const auto advertised = advertised_size(rig.claims());
-  const auto own = ask_size(rig, rig.kernel(), NAMED(CL_KERNEL_WORK_GROUP_SIZE));
-  rig.phrase_next(
+void compare_limits(Fixture& test) {
+  const auto advertised = advertised_size(test.claims());
+  const auto own = ask_size(test, test.kernel(), NAMED(CL_KERNEL_WORK_GROUP_SIZE));
+  test.phrase_next(
       text::format("the device advertises groups of {}, but even a trivial kernel is limited to {}",
                    advertised, own[0]));
-  rig.expect_at_least(own, advertised, "CL_KERNEL_WORK_GROUP_SIZE");
+  test.expect_at_least(own, advertised, "CL_KERNEL_WORK_GROUP_SIZE");
 }
 
-void launch_largest_tile(Rig& rig, std::size_t dimensions) {
-  const auto kernel = rig.kernel();
-  expect_numbered(rig, kernel,
-                  largest_tile(rig, kernel, dimensions, advertised_size(rig.claims())));
+void launch_largest_tile(Fixture& test, std::size_t dimensions) {
+  const auto kernel = test.kernel();
+  expect_numbered(test, kernel,
+                  largest_tile(test, kernel, dimensions, advertised_size(test.claims())));
 }
 
-void launch_along(Rig& rig, std::size_t dimension) {
-  const auto kernel = rig.kernel();
+void launch_along(Fixture& test, std::size_t dimension) {
+  const auto kernel = test.kernel();
   Extent group(std::vector<std::size_t>(dimension + 1, 1));
-  group.sizes.back() = std::min<std::size_t>(
-      rig.group_limit(kernel), rig.claims().numbers("CL_DEVICE_MAX_WORK_ITEM_SIZES").at(dimension));
-  expect_numbered(rig, kernel, group);
+  group.sizes.back() =
+      std::min<std::size_t>(test.group_limit(kernel),
+                            test.claims().numbers("CL_DEVICE_MAX_WORK_ITEM_SIZES").at(dimension));
+  expect_numbered(test, kernel, group);
 }
 
-void launch_every_shape(Rig& rig) {
-  const auto kernel = rig.kernel();
-  for (std::size_t z = 1; rig.fits(kernel, {1, 1, z}); z *= 2) {
-    for (std::size_t y = 1; rig.fits(kernel, {1, y, z}); y *= 2) {
-      for (std::size_t x = 1; rig.fits(kernel, {x, y, z}); x *= 2) {
-        expect_numbered(rig, kernel, {x, y, z});
+void launch_every_shape(Fixture& test) {
+  const auto kernel = test.kernel();
+  for (std::size_t z = 1; test.fits(kernel, {1, 1, z}); z *= 2) {
+    for (std::size_t y = 1; test.fits(kernel, {1, y, z}); y *= 2) {
+      for (std::size_t x = 1; test.fits(kernel, {x, y, z}); x *= 2) {
+        expect_numbered(test, kernel, {x, y, z});
       }
     }
   }
 }
 
-void alternate_sizes(Rig& rig) {
-  const auto kernel = rig.kernel();
+void alternate_sizes(Fixture& test) {
+  const auto kernel = test.kernel();
   std::vector<Buffer<cl_uint>> outputs;
   for (const auto wanted : {32, 3, 1, 32, 3}) {
-    const auto range = groups_of(group_or_one(rig, kernel, wanted), 2);
-    outputs.push_back(rig.output<cl_uint>(range.global.items()));
-    rig.set_arguments(kernel, numbering_arguments(outputs.back(), range.local));
-    rig.call(cl::EnqueueNDRangeKernel, rig.queue(), kernel, 1, nullptr,
-             rig.sizes(range.global.sizes), rig.sizes(range.local.sizes), 0, nullptr, nullptr);
+    const auto range = groups_of(group_or_one(test, kernel, wanted), 2);
+    outputs.push_back(test.output<cl_uint>(range.global.items()));
+    test.set_arguments(kernel, numbering_arguments(outputs.back(), range.local));
+    test.call(cl::EnqueueNDRangeKernel, test.queue(), kernel, 1, nullptr,
+              test.sizes(range.global.sizes), test.sizes(range.local.sizes), 0, nullptr, nullptr);
   }
   for (const auto& out : outputs) {
-    rig.expect_equal(rig.read(out), ramp<cl_uint>(out.count),
-                     text::format("in groups of {}, work-item", out.count / 2));
+    test.expect_equal(test.read(out), ramp<cl_uint>(out.count),
+                      text::format("in groups of {}, work-item", out.count / 2));
   }
 }
 
-void let_driver_choose(Rig& rig) {
-  const auto kernel = rig.kernel();
-  const auto limit = rig.group_limit(kernel);
-  const auto out = rig.output<cl_uint>(1);
-  rig.run(kernel, {.global = 4 * advertised_size(rig.claims())}, {out});
-  rig.expect_between(rig.read(out), 1, static_cast<cl_uint>(limit), "the size that was chosen");
+void let_driver_choose(Fixture& test) {
+  const auto kernel = test.kernel();
+  const auto limit = test.group_limit(kernel);
+  const auto out = test.output<cl_uint>(1);
+  test.run(kernel, {.global = 4 * advertised_size(test.claims())}, {out});
+  test.expect_between(test.read(out), 1, static_cast<cl_uint>(limit), "the size that was chosen");
 }
 
-void fill_registers(Rig& rig) {
+void fill_registers(Fixture& test) {
   constexpr std::size_t lanes = 16;
   constexpr cl_uint rounds = 5;
   const auto in = scattered<cl_uint>(6 * lanes);
@@ -110,30 +112,30 @@ void fill_registers(Rig& rig) {
     for (std::size_t i = rounds; i < live.size(); i += lanes) sum += live[i];
     return sum;
   };
-  const auto kernel = rig.kernel();
+  const auto kernel = test.kernel();
   const auto launch = [&](const Extent& group) {
-    const auto out = rig.output<cl_uint>(group.items());
-    return Launched{rig.try_run(kernel, groups_of(group, 1), {out, rig.buffer(in), rounds}), out,
+    const auto out = test.output<cl_uint>(group.items());
+    return Launched{test.try_run(kernel, groups_of(group, 1), {out, test.buffer(in), rounds}), out,
                     tabulate<cl_uint>(out.count, result_of)};
   };
-  expect_works(rig, launch, rig.group_limit(kernel));
+  expect_works(test, launch, test.group_limit(kernel));
 }
 
-void expect_required_size(Rig& rig, const Kernel& kernel, const Extent& size) {
-  const auto answer = rig.poisoned<std::size_t>(3);
-  rig.call(cl::GetKernelWorkGroupInfo, kernel, rig.device(),
-           NAMED(CL_KERNEL_COMPILE_WORK_GROUP_SIZE), answer.size_in_bytes(), answer, nullptr);
-  rig.expect_equal(answer, size.sizes, "CL_KERNEL_COMPILE_WORK_GROUP_SIZE");
+void expect_required_size(Fixture& test, const Kernel& kernel, const Extent& size) {
+  const auto answer = test.poisoned<std::size_t>(3);
+  test.call(cl::GetKernelWorkGroupInfo, kernel, test.device(),
+            NAMED(CL_KERNEL_COMPILE_WORK_GROUP_SIZE), answer.size_in_bytes(), answer, nullptr);
+  test.expect_equal(answer, size.sizes, "CL_KERNEL_COMPILE_WORK_GROUP_SIZE");
 }
 
 // Older specifications demand a refusal, and newer ones do not.
-void omit_required_size(Rig& rig) {
-  const auto kernel = rig.kernel();
-  const auto out = rig.output<cl_uint>(12);
-  if (rig.try_run(kernel, {.global = out.count}, numbering_arguments(out, 6)).ok()) {
-    rig.expect_equal(rig.read(out), ramp<cl_uint>(out.count), "6 * group id + local id");
+void omit_required_size(Fixture& test) {
+  const auto kernel = test.kernel();
+  const auto out = test.output<cl_uint>(12);
+  if (test.try_run(kernel, {.global = out.count}, numbering_arguments(out, 6)).ok()) {
+    test.expect_equal(test.read(out), ramp<cl_uint>(out.count), "6 * group id + local id");
   } else {
-    rig.expect_untouched(rig.read(out), "the output of a refused launch");
+    test.expect_untouched(test.read(out), "the output of a refused launch");
   }
 }
 
@@ -144,13 +146,13 @@ void add_sizes(Catalog& catalog) {
                                .summary = "groups from one work-item to the kernel's limit launch",
                                .advice = advice,
                                .kernel = shapes_kernel()}),
-              [](Rig& rig) { survey_lines(rig, false); });
+              [](Fixture& test) { survey_lines(test, false); });
   catalog.add(as_size_control({.id = "workgroup.size.every",
                                .summary = "every group size up to the kernel's limit launches",
                                .advice = advice,
                                .kernel = shapes_kernel(),
                                .deep = true}),
-              [](Rig& rig) { survey_lines(rig, true); });
+              [](Fixture& test) { survey_lines(test, true); });
   const auto limit = spec::api("CL_KERNEL_WORK_GROUP_SIZE");
   catalog.add({.id = "workgroup.trivial-kernel-limit",
                .summary = "a trivial kernel may have groups as large as the device advertises",
@@ -184,7 +186,7 @@ void add_sizes(Catalog& catalog) {
 
 void add_shapes(Catalog& catalog) {
   const auto add = [&](const std::string& name, const std::string& summary,
-                       const std::function<void(Rig&)>& body, bool deep = false) {
+                       const std::function<void(Fixture&)>& body, bool deep = false) {
     catalog.add({.id = "workgroup.shape." + name,
                  .summary = summary,
                  .spec = spec::api("CL_DEVICE_MAX_WORK_ITEM_SIZES"),
@@ -194,13 +196,15 @@ void add_shapes(Catalog& catalog) {
                  .deep = deep},
                 body);
   };
-  add("2d", "the largest 2D tile launches", [](Rig& rig) { launch_largest_tile(rig, 2); });
-  add("3d", "the largest 3D tile launches", [](Rig& rig) { launch_largest_tile(rig, 3); });
-  add("along-y", "a group may be as tall as is claimed", [](Rig& rig) { launch_along(rig, 1); });
-  add("along-z", "a group may be as deep as is claimed", [](Rig& rig) { launch_along(rig, 2); });
-  add("odd", "a group's sides need not be powers of two", [](Rig& rig) {
-    const auto kernel = rig.kernel();
-    expect_numbered(rig, kernel, rig.fits(kernel, {7, 5, 3}) ? Extent(7, 5, 3) : Extent(3, 3, 3));
+  add("2d", "the largest 2D tile launches", [](Fixture& test) { launch_largest_tile(test, 2); });
+  add("3d", "the largest 3D tile launches", [](Fixture& test) { launch_largest_tile(test, 3); });
+  add("along-y", "a group may be as tall as is claimed",
+      [](Fixture& test) { launch_along(test, 1); });
+  add("along-z", "a group may be as deep as is claimed",
+      [](Fixture& test) { launch_along(test, 2); });
+  add("odd", "a group's sides need not be powers of two", [](Fixture& test) {
+    const auto kernel = test.kernel();
+    expect_numbered(test, kernel, test.fits(kernel, {7, 5, 3}) ? Extent(7, 5, 3) : Extent(3, 3, 3));
   });
   add("every", "every shape whose sides are powers of two launches", launch_every_shape, true);
 }
@@ -211,9 +215,9 @@ void add_queries(Catalog& catalog) {
                .spec = spec::api("CL_KERNEL_WORK_GROUP_SIZE"),
                .advice = "Take the smaller of the kernel's limit and the device's, and at least 1.",
                .kernel = shapes_kernel("trivial")},
-              [](Rig& rig) {
-                rig.expect_between(ask_size(rig, rig.kernel(), NAMED(CL_KERNEL_WORK_GROUP_SIZE)), 1,
-                                   advertised_size(rig.claims()), "CL_KERNEL_WORK_GROUP_SIZE");
+              [](Fixture& test) {
+                test.expect_between(ask_size(test, test.kernel(), NAMED(CL_KERNEL_WORK_GROUP_SIZE)),
+                                    1, advertised_size(test.claims()), "CL_KERNEL_WORK_GROUP_SIZE");
               });
   catalog.add({.id = "workgroup.query.null-device",
                .summary = "the device may be left out of a query if the kernel has only one",
@@ -221,14 +225,14 @@ void add_queries(Catalog& catalog) {
                .advice = "Always name the device.",
                .after = {"workgroup.query.limit"},
                .kernel = shapes_kernel("trivial")},
-              [](Rig& rig) {
-                const auto kernel = rig.kernel();
+              [](Fixture& test) {
+                const auto kernel = test.kernel();
                 const auto question = NAMED(CL_KERNEL_WORK_GROUP_SIZE);
                 const auto limit =
-                    rig.query<std::size_t>(cl::GetKernelWorkGroupInfo, kernel, nullptr, question);
-                rig.expect_between(limit, 1, advertised_size(rig.claims()), question.name);
-                rig.expect_same(limit.element(), ask_size(rig, kernel, question).element(),
-                                "the limit with and without a device");
+                    test.query<std::size_t>(cl::GetKernelWorkGroupInfo, kernel, nullptr, question);
+                test.expect_between(limit, 1, advertised_size(test.claims()), question.name);
+                test.expect_same(limit.element(), ask_size(test, kernel, question).element(),
+                                 "the limit with and without a device");
               });
   catalog.add(
       {.id = "workgroup.preferred-multiple",
@@ -238,11 +242,11 @@ void add_queries(Catalog& catalog) {
        .severity = Severity::hazard,
        .needs = {needs::opencl(1, 1)},
        .kernel = shapes_kernel("trivial")},
-      [](Rig& rig) {
+      [](Fixture& test) {
         const auto question = NAMED(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
-        const auto multiple = ask_size(rig, rig.kernel(), question);
-        rig.expect_between(multiple, 1, advertised_size(rig.claims()), question.name);
-        rig.fact("simd_width", multiple[0]);
+        const auto multiple = ask_size(test, test.kernel(), question);
+        test.expect_between(multiple, 1, advertised_size(test.claims()), question.name);
+        test.fact("simd_width", multiple[0]);
       });
 }
 
@@ -266,11 +270,11 @@ void add_attributes(Catalog& catalog) {
        .advice = advice,
        .needs = {offers_groups_of(6)},
        .kernel = shapes_kernel("required_line")},
-      [](Rig& rig) {
-        const auto kernel = rig.kernel();
-        expect_required_size(rig, kernel, {6, 1, 1});
+      [](Fixture& test) {
+        const auto kernel = test.kernel();
+        expect_required_size(test, kernel, {6, 1, 1});
         for (const auto& group : {Extent(6), Extent(6, 1), Extent(6, 1, 1)}) {
-          expect_numbered(rig, kernel, group);
+          expect_numbered(test, kernel, group);
         }
       });
   catalog.add({.id = "workgroup.required.3d",
@@ -279,10 +283,10 @@ void add_attributes(Catalog& catalog) {
                .advice = advice,
                .needs = {offers_groups_of({1, 3, 2})},
                .kernel = shapes_kernel("required_box")},
-              [](Rig& rig) {
-                const auto kernel = rig.kernel();
-                expect_required_size(rig, kernel, {1, 3, 2});
-                expect_numbered(rig, kernel, {1, 3, 2});
+              [](Fixture& test) {
+                const auto kernel = test.kernel();
+                expect_required_size(test, kernel, {1, 3, 2});
+                expect_numbered(test, kernel, {1, 3, 2});
               });
   catalog.add({.id = "workgroup.required.no-local-size",
                .summary = "a launch with no local size has the required one, or is refused",
@@ -300,10 +304,10 @@ void add_attributes(Catalog& catalog) {
                  .advice = "Leave the hint out.",
                  .needs = {offers_groups_of(4)},
                  .kernel = shapes_kernel(kernel_name)},
-                [](Rig& rig) {
-                  const auto kernel = rig.kernel();
-                  expect_required_size(rig, kernel, {0, 0, 0});
-                  expect_numbered(rig, kernel, group_or_one(rig, kernel, 7));
+                [](Fixture& test) {
+                  const auto kernel = test.kernel();
+                  expect_required_size(test, kernel, {0, 0, 0});
+                  expect_numbered(test, kernel, group_or_one(test, kernel, 7));
                 });
   };
   add_hint("size", "work_group_size_hint", "hinted_size");

@@ -8,115 +8,96 @@ namespace {
 
 constexpr cl_uint line_items = 48;
 
-Range line_for(Rig& rig, const Kernel& kernel, std::size_t global = line_items) {
-  return {.global = global, .local = group_or_one(rig, kernel, 16)};
+Range line_for(Fixture& test, const Kernel& kernel, std::size_t global = line_items) {
+  return {.global = global, .local = group_or_one(test, kernel, 16)};
 }
 
-void store_own_ids(Rig& rig) {
-  const auto kernel = rig.kernel();
-  const auto out = rig.output<cl_uint>(line_items);
-  rig.run(kernel, line_for(rig, kernel), {out});
-  rig.expect_equal(rig.read(out), ramp<cl_uint>(line_items), "the id from group and local ids");
+void store_own_ids(Fixture& test) {
+  const auto kernel = test.kernel();
+  const auto out = test.output<cl_uint>(line_items);
+  test.run(kernel, line_for(test, kernel), {out});
+  test.expect_equal(test.read(out), ramp<cl_uint>(line_items), "the id from group and local ids");
 }
 
-void visit_once(Rig& rig) {
+void visit_once(Fixture& test) {
   constexpr std::size_t many = 16 * 131;
-  const auto kernel = rig.kernel();
-  const auto visits = rig.buffer(std::vector<cl_uint>(many));
-  rig.run(kernel, line_for(rig, kernel, many), {visits});
-  rig.expect_all(rig.read(visits), 1, "the runs of work-item");
+  const auto kernel = test.kernel();
+  const auto visits = test.buffer(std::vector<cl_uint>(many));
+  test.run(kernel, line_for(test, kernel, many), {visits});
+  test.expect_all(test.read(visits), 1, "the runs of work-item");
 }
 
-void visit_in_queued_ranges(Rig& rig) {
-  const auto kernel = rig.kernel();
-  const auto visits = rig.buffer(std::vector<cl_uint>(line_items));
-  const auto group = rig.sizes(line_for(rig, kernel).local.sizes);
-  rig.set_arguments(kernel, {visits});
+void visit_in_queued_ranges(Fixture& test) {
+  const auto kernel = test.kernel();
+  const auto visits = test.buffer(std::vector<cl_uint>(line_items));
+  const auto group = test.sizes(line_for(test, kernel).local.sizes);
+  test.set_arguments(kernel, {visits});
   // One array for all the launches: the driver must have copied it when the call returns.
-  const auto global = rig.host<std::size_t>({0}, "global");
+  const auto global = test.host<std::size_t>({0}, "global");
   for (const std::size_t size : {48, 16, 32}) {
-    rig.store(global, {size});
-    rig.call(cl::EnqueueNDRangeKernel, rig.queue(), kernel, 1, nullptr, global, group, 0, nullptr,
-             nullptr);
+    test.store(global, {size});
+    test.call(cl::EnqueueNDRangeKernel, test.queue(), kernel, 1, nullptr, global, group, 0, nullptr,
+              nullptr);
   }
-  rig.expect_equal(rig.read(visits),
-                   tabulate<cl_uint>(line_items, [](auto i) { return 3 - i / 16; }),
-                   "after ranges of 48, 16 and 32, the runs of work-item");
+  test.expect_equal(test.read(visits),
+                    tabulate<cl_uint>(line_items, [](auto i) { return 3 - i / 16; }),
+                    "after ranges of 48, 16 and 32, the runs of work-item");
 }
 
-void visit_as_task(Rig& rig) {
-  const auto kernel = rig.kernel();
-  const auto visits = rig.buffer<cl_uint>({0, 0});
-  rig.set_arguments(kernel, {visits});
-  rig.call(cl::EnqueueTask, rig.queue(), kernel, 0, nullptr, nullptr);
-  rig.expect_equal(rig.read(visits), {1, 0}, "the runs of work-item");
+void visit_as_task(Fixture& test) {
+  const auto kernel = test.kernel();
+  const auto visits = test.buffer<cl_uint>({0, 0});
+  test.set_arguments(kernel, {visits});
+  test.call(cl::EnqueueTask, test.queue(), kernel, 0, nullptr, nullptr);
+  test.expect_equal(test.read(visits), {1, 0}, "the runs of work-item");
 }
 
-void visit_nothing(Rig& rig) {
-  const auto kernel = rig.kernel();
-  const auto visits = rig.buffer(std::vector<cl_uint>(line_items));
-  rig.run(kernel, line_for(rig, kernel), {visits});
+void visit_nothing(Fixture& test) {
+  const auto kernel = test.kernel();
+  const auto visits = test.buffer(std::vector<cl_uint>(line_items));
+  test.run(kernel, line_for(test, kernel), {visits});
   for (const auto& range :
-       {line_for(rig, kernel, 0), Range{.global = 0}, Range{.global = {4, 0}}}) {
-    rig.in_case("a range of " + range.text(), [&] {
-      rig.expect_success(rig.try_run(kernel, range), "the launch");
-      rig.expect_all(rig.read(visits), 1, "the runs of work-item");
+       {line_for(test, kernel, 0), Range{.global = 0}, Range{.global = {4, 0}}}) {
+    test.in_case("a range of " + range.text(), [&] {
+      test.expect_success(test.try_run(kernel, range), "the launch");
+      test.expect_all(test.read(visits), 1, "the runs of work-item");
     });
   }
 }
 
-void return_early(Rig& rig) {
-  const auto kernel = rig.kernel();
+void return_early(Fixture& test) {
+  const auto kernel = test.kernel();
   for (const cl_int count : {1, 17, 47}) {
-    rig.in_case(text::format("{} of {} work-items store", count, line_items), [&] {
-      const auto out = rig.output<cl_uint>(line_items);
-      rig.run(kernel, line_for(rig, kernel), {out, count});
-      const auto stored = rig.read(out);
-      rig.expect_equal(stored.slice(0, count), ramp<cl_uint>(count), "the id");
-      rig.expect_untouched(stored.slice(count, line_items - count), "the rest");
+    test.in_case(text::format("{} of {} work-items store", count, line_items), [&] {
+      const auto out = test.output<cl_uint>(line_items);
+      test.run(kernel, line_for(test, kernel), {out, count});
+      const auto stored = test.read(out);
+      test.expect_equal(stored.slice(0, count), ramp<cl_uint>(count), "the id");
+      test.expect_untouched(stored.slice(count, line_items - count), "the rest");
     });
   }
 }
 
-void stride_over_grid(Rig& rig) {
-  constexpr cl_uint items = 96;
-  constexpr cl_uint count = 3 * items + 5;
-  const auto kernel = rig.kernel();
-  const auto out = rig.output<cl_uint>(count);
-  rig.run(kernel, {.global = items, .local = group_or_one(rig, kernel, 32)}, {out, count});
-  rig.expect_equal(rig.read(out), ramp<cl_uint>(count), "element");
-}
-
-void subtract_from_id(Rig& rig) {
-  constexpr cl_int centre = 21;
-  const auto kernel = rig.kernel();
-  const auto out = rig.output<cl_int>(line_items);
-  rig.run(kernel, line_for(rig, kernel), {out, centre});
-  auto expected = ramp<cl_int>(line_items, -centre);
-  for (auto& distance : expected) distance /= distance < 0 ? 2 : 1;
-  rig.expect_equal(rig.read(out), expected, "id - 21, halved if negative");
-}
-
-void cross_boundary(Rig& rig, std::uint64_t boundary) {
-  const auto kernel = rig.kernel();
-  const auto out = rig.output<cl_uint>(line_items);
-  auto range = line_for(rig, kernel);
+void cross_boundary(Fixture& test, std::uint64_t boundary) {
+  const auto kernel = test.kernel();
+  const auto out = test.output<cl_uint>(line_items);
+  auto range = line_for(test, kernel);
   const auto offset = boundary - 24;
   range.offset = offset;
-  rig.run(kernel, range, {out});
-  rig.expect_equal(
-      rig.read(out), tabulate<cl_uint>(line_items, [&](auto i) { return (offset + i) >> 4U; }),
+  test.run(kernel, range, {out});
+  test.expect_equal(
+      test.read(out), tabulate<cl_uint>(line_items, [&](auto i) { return (offset + i) >> 4U; }),
       [&](std::size_t i) { return text::format("get_global_id(0) / 16 for id {}", offset + i); });
 }
 
-void flatten(Rig& rig) {
-  const auto kernel = rig.kernel();
-  const Range range{.global = {4, 9, 10}, .local = group_or_one(rig, kernel, {2, 3, 5})};
+void flatten(Fixture& test) {
+  const auto kernel = test.kernel();
+  const Range range{.global = {4, 9, 10}, .local = group_or_one(test, kernel, {2, 3, 5})};
   const auto count = static_cast<cl_uint>(range.global.items());
-  const auto out = rig.output<cl_uint>(count);
-  rig.run(kernel, range, {out, count});
-  rig.expect_equal(rig.read(out), ramp<cl_uint>(count),
-                   range.text() + ": the index from a loop over the dimensions");
+  const auto out = test.output<cl_uint>(count);
+  test.run(kernel, range, {out, count});
+  test.expect_equal(test.read(out), ramp<cl_uint>(count),
+                    range.text() + ": the index from a loop over the dimensions");
 }
 
 KernelSpec idiom(const char* name, text::Strings parts = {}) {
@@ -166,14 +147,14 @@ void add_launches(Catalog& catalog) {
                  .needs = {needs::opencl_c(1, 1), needs::int64(), wide_addresses},
                  .after = {"workitem.offset.1d"},
                  .kernel = idiom("high_ids")},
-                [=](Rig& rig) { cross_boundary(rig, std::uint64_t{1} << bits); });
+                [=](Fixture& test) { cross_boundary(test, std::uint64_t{1} << bits); });
   }
 }
 
 }  // namespace
 
 void add_workitem_idioms(Catalog& catalog) {
-  const auto add = [&](ProbeInfo info, void (*body)(Rig&)) {
+  const auto add = [&](ProbeInfo info, void (*body)(Fixture&)) {
     info.spec = spec::c("work-item-functions");
     catalog.add(std::move(info), body);
   };
@@ -182,16 +163,6 @@ void add_workitem_idioms(Catalog& catalog) {
        .advice = "Pad the buffers to whole groups instead.",
        .kernel = idiom("guarded")},
       return_early);
-  add({.id = "workitem.grid-stride",
-       .summary = "a loop in steps of the global size covers every element",
-       .advice = "Launch one work-item for each element.",
-       .kernel = idiom("grid_stride")},
-      stride_over_grid);
-  add({.id = "workitem.signed-id",
-       .summary = "an id that is cast to int can go below zero",
-       .advice = "Compare before subtracting, in unsigned arithmetic.",
-       .kernel = idiom("signed_distance")},
-      subtract_from_id);
   const std::string pass_ids = "Ask for ids in the kernel itself, and pass them on as arguments.";
   add({.id = "workitem.call.function",
        .summary = "the work-item functions work in a function that is not inlined",

@@ -90,20 +90,20 @@ std::size_t row_of(const std::string& name) {
          all.begin();
 }
 
-std::vector<Argument> arguments_for(Rig& rig, const Question& question, const Memory& out) {
+std::vector<Argument> arguments_for(Fixture& test, const Question& question, const Memory& out) {
   std::vector<cl_uint> numbers{1, 1, 1, 0, 0, 0};
   const auto& [global, local, offset] = question.range;
   std::copy(global.sizes.begin(), global.sizes.end(), numbers.begin());
   std::copy(offset.sizes.begin(), offset.sizes.end(), numbers.begin() + 3);
   for (const auto index : question.indexing.indices) numbers.push_back(index);
-  return {out, rig.buffer(numbers)};
+  return {out, test.buffer(numbers)};
 }
 
-Buffer<cl_uint> room_for_answers(Rig& rig, const Range& range) {
-  return rig.output<cl_uint>(3 * functions().size() * range.global.items());
+Buffer<cl_uint> room_for_answers(Fixture& test, const Range& range) {
+  return test.output<cl_uint>(3 * functions().size() * range.global.items());
 }
 
-void expect_row(Rig& rig, const Question& question, const Host<cl_uint>& answers,
+void expect_row(Fixture& test, const Question& question, const Host<cl_uint>& answers,
                 const std::string& name, std::size_t k) {
   const auto& function = functions().at(row_of(name));
   const auto items = question.range.global.items();
@@ -118,13 +118,13 @@ void expect_row(Rig& rig, const Question& question, const Host<cl_uint>& answers
     return text::format("{}({}){}", name, function.of_axis != nullptr ? index : "",
                         slot == 0 ? "" : text::format(" in work-item {}", slot));
   };
-  rig.in_case(question.range.text(), [&] {
-    rig.expect_equal(answers.slice((3 * row_of(name) + k) * items, items), right, call);
+  test.in_case(question.range.text(), [&] {
+    test.expect_equal(answers.slice((3 * row_of(name) + k) * items, items), right, call);
   });
 }
 
 // The group size that the driver has chosen, as the first work-item saw it.
-Extent chosen_group(Rig& rig, const Range& range, const Host<cl_uint>& answers) {
+Extent chosen_group(Fixture& test, const Range& range, const Host<cl_uint>& answers) {
   Extent group;
   for (std::size_t d = 0; d < range.global.sizes.size(); ++d) {
     const auto global = static_cast<cl_uint>(range.global.sizes[d]);
@@ -133,24 +133,24 @@ Extent chosen_group(Rig& rig, const Range& range, const Host<cl_uint>& answers) 
       if (global % size == 0) divisors.push_back({size, size});
     }
     const auto size = answers.slice((3 * row_of("get_local_size") + d) * range.global.items(), 1);
-    rig.expect_within(size, {divisors}, text::format("get_local_size({}) of {}", d, range.text()));
+    test.expect_within(size, {divisors}, text::format("get_local_size({}) of {}", d, range.text()));
     group.sizes.push_back(size[0]);
   }
   return group;
 }
 
-void ask(Rig& rig, Question question) {
-  const auto kernel = rig.kernel();
+void ask(Fixture& test, Question question) {
+  const auto kernel = test.kernel();
   auto& range = question.range;
-  range.local = group_or_one(rig, kernel, range.local);
-  const auto out = room_for_answers(rig, range);
-  rig.run(kernel, range, arguments_for(rig, question, out));
-  const auto answers = rig.read(out);
-  if (range.local.sizes.empty()) range.local = chosen_group(rig, range, answers);
+  range.local = group_or_one(test, kernel, range.local);
+  const auto out = room_for_answers(test, range);
+  test.run(kernel, range, arguments_for(test, question, out));
+  const auto answers = test.read(out);
+  if (range.local.sizes.empty()) range.local = chosen_group(test, range, answers);
   for (const auto& name : question.functions) {
     const bool takes_index = functions().at(row_of(name)).of_axis != nullptr;
     for (const auto k : question.asked) {
-      if (takes_index || k == 0) expect_row(rig, question, answers, name, k);
+      if (takes_index || k == 0) expect_row(test, question, answers, name, k);
     }
   }
 }
@@ -194,7 +194,7 @@ ProbeInfo completed(ProbeInfo info, const Question& question) {
 }  // namespace
 
 void add_question(Catalog& catalog, ProbeInfo info, const Question& question) {
-  catalog.add(completed(std::move(info), question), [=](Rig& rig) { ask(rig, question); });
+  catalog.add(completed(std::move(info), question), [=](Fixture& test) { ask(test, question); });
 }
 
 void add_function_controls(Catalog& catalog) {
@@ -208,12 +208,12 @@ void add_function_controls(Catalog& catalog) {
                            .advice = function.substitute,
                            .controls = {function.name}},
                           plain),
-                [plain](Rig& rig) {
+                [plain](Fixture& test) {
                   auto question = plain;
                   const auto arguments =
-                      arguments_for(rig, plain, room_for_answers(rig, plain.range));
-                  question.range.local = accepted_size(rig, rig.kernel(), 4, arguments);
-                  ask(rig, question);
+                      arguments_for(test, plain, room_for_answers(test, plain.range));
+                  question.range.local = accepted_size(test, test.kernel(), 4, arguments);
+                  ask(test, question);
                 });
   }
 }

@@ -4,8 +4,6 @@
 #include <set>
 #include <unordered_map>
 
-#include "model/blocking.hpp"
-
 namespace clprobe {
 namespace {
 
@@ -116,7 +114,7 @@ class Judge {
   }
 
   Ruling no_longer_run(const Result& now) const {
-    const auto* blocker = result_in(after_, blocker_of(now));
+    const auto* blocker = result_in(after_, now.blocked_by);
     if (blocker == nullptr || !blocker->failed()) return {Change::worse};
     const auto* blocker_was = result_in(before_, blocker->id);
     if (never_ran(blocker_was)) return {Change::other, "what blocks it did not run before"};

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "analysis/oddities.hpp"
-#include "model/blocking.hpp"
 #include "text/format.hpp"
 
 namespace clprobe {
@@ -128,7 +127,7 @@ void Tabulation::add_device(const DeviceReport& device) {
   }
   for (const auto& result : device.results) {
     if (auto* variant = add_result(Topic::probe, result)) {
-      const auto blocker = failures.find(blocker_of(result));
+      const auto blocker = failures.find(result.blocked_by);
       if (blocker != failures.end()) variant->cause = cause_or_id(*blocker->second);
     }
     // These are the limits of a user's kernels.

@@ -13,21 +13,21 @@ Catalog smoke_chain() {
   probes::add_smoke(whole);
   Catalog chain;
   for (const auto& probe : whole.probes()) {
-    if (probe.isolation == Isolation::none) chain.add(probe, probe.body);
+    if (probe.isolation == Isolation::none) chain.add(probe);
   }
   return chain;
 }
 
 }  // namespace
 
-LoadedCatalog load_catalog(const CatalogRecipe& recipe) {
-  if (recipe.files.empty()) {
-    if (!recipe.build_options.empty()) throw InputError("--options needs a file to build");
+LoadedCatalog load_catalog(const probe_file::FileChoice& choice) {
+  if (choice.files.empty()) {
+    if (!choice.build_options.empty()) throw InputError("--options needs a file to build");
     return {probes::battery()};
   }
   LoadedCatalog loaded{smoke_chain()};
   const auto smoke_probes = loaded.catalog.probes().size();
-  loaded.problems = probe_file::add_files(loaded.catalog, recipe);
+  loaded.problems = probe_file::add_files(loaded.catalog, choice);
   if (loaded.catalog.probes().size() > smoke_probes) return loaded;
   throw InputError(loaded.problems.empty() ? "the files only include each other: name one of them"
                                            : text::join(loaded.problems, "\n"));

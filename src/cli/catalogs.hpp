@@ -1,6 +1,7 @@
 #pragma once
 
 #include "probe/catalog.hpp"
+#include "probe_file/loading.hpp"
 
 namespace clprobe {
 
@@ -9,7 +10,7 @@ struct LoadedCatalog {
   text::Strings problems;  // one for each file that had to be left out
 };
 
-// Throws InputError if there is nothing to run.
-LoadedCatalog load_catalog(const CatalogRecipe& recipe);
+// With no files it is the battery. Throws InputError if there is nothing to run.
+LoadedCatalog load_catalog(const probe_file::FileChoice& choice);
 
 }  // namespace clprobe

@@ -40,6 +40,7 @@ struct Arguments {
   std::string repro_folder;
   bool force = false;
   bool no_confirm = false;
+  bool in_process = false;
   bool keep_logs = false;
 };
 

@@ -6,6 +6,8 @@
 #include "cli/outputs.hpp"
 #include "model/input_error.hpp"
 #include "render/reproducer.hpp"
+#include "runner/tasks.hpp"
+#include "runner/verdict.hpp"
 #include "text/format.hpp"
 
 namespace clprobe {
@@ -28,20 +30,24 @@ Result publishable(Result result) {
 }  // namespace
 
 Reproducers::Reproducers(Target target, const DeviceReport& device)
-    : device_(device), examiner_(with_tracing(std::move(target))) {}
+    : device_(device), worker_(with_tracing(std::move(target))) {}
 
 Reproducer Reproducers::of(const Probe& probe) {
   if (auto reason = unmet_need(probe.needs, Claims(device_.info)); !reason.empty()) {
     return {.result = {.id = probe.id, .outcome = Outcome::skipped}, .why_none = std::move(reason)};
   }
-  Reproducer reproducer{publishable(examiner_.run(probe, {.id = probe.id}).result)};
+  if (probe.isolation == Isolation::ends_process) worker_.end_process();
+  const auto seen = worker_.run(job_of(probe));
+  if (seen.failure || probe.isolation == Isolation::damaging) worker_.end_process();
+  Reproducer reproducer{publishable(result_of(seen))};
   auto& result = reproducer.result;
+  result.id = probe.id;
   result.purpose = probe.summary;
   result.spec = probe.spec;
   reproducer.why_none = result.reason;
   try {
     if (result.reason.empty())
-      reproducer.program = render_reproducer(examiner_.trace(), device_, result);
+      reproducer.program = render_reproducer(worker_.trace(), device_, result);
   } catch (const NotExpressible& limit) {
     reproducer.why_none = limit.what();
   }

@@ -4,7 +4,8 @@
 #include <vector>
 
 #include "model/report.hpp"
-#include "runner/examiner.hpp"
+#include "pool/worker.hpp"
+#include "probe/catalog.hpp"
 
 namespace clprobe {
 
@@ -22,7 +23,7 @@ class Reproducers {
 
  private:
   DeviceReport device_;
-  Examiner examiner_;
+  ProcessWorker worker_;
 };
 
 // Creates the folder. Throws InputError if files cannot be written there.

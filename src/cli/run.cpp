@@ -3,15 +3,19 @@
 
 #include "analysis/compare.hpp"
 #include "analysis/gates.hpp"
+#include "battery.hpp"
 #include "cli/catalogs.hpp"
 #include "cli/console.hpp"
 #include "cli/options.hpp"
 #include "cli/outputs.hpp"
 #include "cli/reproducers.hpp"
 #include "cli/saved_reports.hpp"
+#include "model/input_error.hpp"
 #include "os/process.hpp"
 #include "os/system.hpp"
+#include "pool/in_process.hpp"
 #include "render/difference_wording.hpp"
+#include "runner/findings.hpp"
 #include "runner/supervisor.hpp"
 #include "setup/kernel_check.hpp"
 #include "text/format.hpp"
@@ -20,45 +24,54 @@ namespace clprobe {
 namespace {
 
 bool is_large(const Target& target) {
-  const auto* claim = field(target.open.device_info, "CL_DEVICE_GLOBAL_MEM_SIZE");
+  const auto* claim = field(target.open.device.info, "CL_DEVICE_GLOBAL_MEM_SIZE");
   const auto* bytes = claim != nullptr ? held<std::uint64_t>(claim) : nullptr;
   return bytes != nullptr && *bytes >= std::uint64_t{16} << 30U;
 }
 
-Staffing staffing_for(const std::vector<Target>& targets, const Arguments& arguments) {
-  if (arguments.jobs > 0) return {arguments.jobs};
+RunSettings run_settings(const std::vector<Target>& targets, const Arguments& arguments) {
+  if (arguments.in_process) {
+    for (const auto& target : targets) {
+      if (target.setup.libraries == targets.front().setup.libraries) continue;
+      throw InputError("--in-process can load only one driver: choose one with --device or --icd");
+    }
+    return {.confirm = false, .make_worker = [](const Target& target) {
+              return in_process_worker(target, probes::battery);
+            }};
+  }
   // Each worker holds memory on its device, so only large devices get more than the usual number.
   constexpr std::size_t most_jobs_on_large_devices = 12;
-  const auto jobs = std::all_of(targets.begin(), targets.end(), is_large)
-                        ? std::min(os::core_count(), most_jobs_on_large_devices)
-                        : survey_settings(arguments).jobs;
-  return {jobs, spare_seats(jobs) == 0};
+  const bool may_have_more =
+      arguments.jobs == 0 && std::all_of(targets.begin(), targets.end(), is_large);
+  const auto workers = may_have_more ? std::min(os::core_count(), most_jobs_on_large_devices)
+                                     : survey_settings(arguments).jobs;
+  return {{workers, arguments.jobs == 0}, !arguments.no_confirm};
 }
 
-Survey probe_machine(const Arguments& arguments, const CatalogRecipe& recipe, const Plan& plan) {
+Survey probe_machine(const Arguments& arguments, const Plan& plan) {
   const auto start = std::chrono::steady_clock::now();
   ProgressLine progress;
   progress.show("Looking for devices");
   auto survey = survey_machine(survey_settings(arguments));
   keep_devices(survey, arguments.devices);
-  for (auto& target : survey.targets) target.open.recipe = recipe;
+  for (auto& target : survey.targets) target.open.stays_in_folder = !arguments.operands.empty();
 
-  const auto show_progress = [&](std::size_t done, std::size_t total, const std::string& id) {
+  auto settings = run_settings(survey.targets, arguments);
+  settings.progress = [&](std::size_t done, std::size_t total, const std::string& id) {
     progress.show(text::format("{}/{} {}", done, total, id));
   };
-  const RunSettings settings{staffing_for(survey.targets, arguments), !arguments.no_confirm,
-                             arguments.keep_logs, show_progress};
-  auto findings = probe_devices(survey.targets, plan, settings);
+  auto evidence = probe_devices(survey.targets, plan, settings);
   auto& report = survey.report;
-  for (std::size_t i = 0; i < findings.size(); ++i) {
+  for (std::size_t i = 0; i < evidence.size(); ++i) {
     auto& target = survey.targets[i];
-    if (works_only_from_cache(findings[i].results, target)) {
-      target.open.uncached = true;
-      findings[i] = std::move(probe_devices({target}, plan, settings).front());
+    if (works_only_from_cache(plan, evidence[i], target)) {
+      target.open.device.uncached = true;
+      evidence[i] = std::move(probe_devices({target}, plan, settings).front());
     }
-    report.devices[i].results = std::move(findings[i].results);
-    report.devices[i].facts = std::move(findings[i].facts);
-    explain_smoke_failures(report.devices[i], target);
+    diagnose_smoke_failures(plan, evidence[i], target);
+    auto findings = sum_up(plan, std::move(evidence[i]), arguments.keep_logs);
+    report.devices[i].results = std::move(findings.results);
+    report.devices[i].facts = std::move(findings.facts);
   }
   report.complete = !os::interrupted();
   report.label = arguments.label;
@@ -94,14 +107,13 @@ ExitCode run(const Arguments& arguments) {
     baseline.emplace(Comparison::Kind::baseline, arguments.baseline,
                      load_baseline(arguments.baseline));
   }
-  const CatalogRecipe recipe{arguments.operands, arguments.build_options};
-  const auto [catalog, problems] = load_catalog(recipe);
+  const auto [catalog, problems] = load_catalog({arguments.operands, arguments.build_options});
   for (const auto& problem : problems) complain(problem);
   const auto plan = make_plan(
       probes_to_run(catalog, {arguments.only, arguments.skip, arguments.deep}), arguments.force);
   if (!arguments.repro_folder.empty()) prepare_repro_folder(arguments.repro_folder);
 
-  const auto survey = probe_machine(arguments, recipe, plan);
+  const auto survey = probe_machine(arguments, plan);
   const auto& report = survey.report;
   if (baseline) baseline->add(report.label.empty() ? "this run" : report.label, report);
   const Material material{&report, baseline ? &baseline->comparison() : nullptr};
@@ -154,6 +166,9 @@ Command run_command() {
            &Arguments::repro_folder},
           {"--force", "", "Run probes even if their prerequisites have failed", &Arguments::force},
           {"--no-confirm", "", "Do not run failed probes again", &Arguments::no_confirm},
+          {"--in-process", "",
+           "Run the probes inside clprobe itself, for a debugger. A crash then leaves no report",
+           &Arguments::in_process},
           {"--keep-logs", "", "Keep what drivers print for probes that are ok, too",
            &Arguments::keep_logs},
       },

@@ -145,6 +145,14 @@ void read(Value& value, const Place& place, Result& result) {
   object.unless_empty("log", result.log);
   object.optional("milliseconds", result.milliseconds);
   object.optional("driver_milliseconds", result.driver_milliseconds);
+  object.unless_empty("blocked_by", result.blocked_by);
+  // Release 0.1.0 said it only in the reason.
+  constexpr std::string_view failed = " failed";
+  if (result.outcome == Outcome::blocked && result.blocked_by.empty() &&
+      result.reason.ends_with(failed)) {
+    result.blocked_by = result.reason.substr(0, result.reason.size() - failed.size());
+    result.was_saved_without_blocked_by = true;
+  }
   result.unknown = object.rest();
 }
 

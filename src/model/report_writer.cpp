@@ -34,6 +34,8 @@ Document write_result(const Result& result) {
   Document fields{{"id", result.id}, {"outcome", name_of(result.outcome)}};
   set_unless_empty(fields, "subject", result.subject);
   set_unless_empty(fields, "reason", result.reason);
+  if (!result.was_saved_without_blocked_by)
+    set_unless_empty(fields, "blocked_by", result.blocked_by);
   if (result.failed()) add_failure(fields, result);
   set_unless_empty(fields, "observed", result.observed);
   set_unless_empty(fields, "log", result.log);

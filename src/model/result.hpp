@@ -25,6 +25,7 @@ struct Result {
   Outcome outcome = Outcome::ok;
   std::string subject;
   std::string reason;
+  std::string blocked_by;  // the id of the probe whose failure blocked this one
   std::string observed;
   std::string log;
   std::optional<std::uint64_t> milliseconds;
@@ -45,6 +46,7 @@ struct Result {
   std::uint64_t failures = 1;
 
   Fields unknown;
+  bool was_saved_without_blocked_by = false;  // and is to be written so again
 
   bool failed() const {
     return outcome == Outcome::odd || outcome == Outcome::crashed || outcome == Outcome::timeout;

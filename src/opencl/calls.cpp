@@ -43,9 +43,9 @@ CallFailed::CallFailed(const char* failed_function, cl_int failed_status)
 // An exception that escapes from a driver ends a C program, so it ends the worker too.
 std::uint64_t Calls::enter(const Target& called, void* function,
                            const Operand* arguments) noexcept {
-  observer_.entering(called.name);
+  recorder_.entering(called.name);
   const auto returned = called.enter(function, arguments);
-  observer_.returned();
+  recorder_.returned(called.name);
   return returned;
 }
 
@@ -100,12 +100,8 @@ void Calls::release(const Span& object) {
   invoke(releaser(object.type()), std::array{Operand::value_of(object)}, {}, {});
 }
 
-void Calls::let_go_of_variables(std::size_t down_to) {
-  while (kept_.size() > down_to) kept_.pop_back();
-}
-
 void Calls::note(const trace::Step& step) {
-  if (is_tracing()) observer_.record(step);
+  if (is_tracing()) recorder_.record(step);
 }
 
 void Calls::note_helper(const char* helper, const std::vector<Operand>& arguments,
@@ -125,7 +121,7 @@ void Calls::store_bytes(const Span& target, std::string_view bytes) {
 
 std::shared_ptr<Variable> Calls::declare(trace::Declare declaration, std::size_t bytes, char fill) {
   auto variable = std::make_shared<Variable>();
-  variable->id = declaration.id = next_id_++;
+  variable->id = declaration.id = recorder_.new_id();
   variable->form = declaration.form;
   variable->type = declaration.type;
   variable->count = declaration.count;
@@ -161,12 +157,13 @@ std::shared_ptr<Variable> Calls::declare_handle(const ElementType& type) {
                     : type.name == c_name<cl_device_id>   ? "subdevice"
                                                           : type.name.substr(std::strlen("cl_"));
   auto variable = declare({.stem = stem, .type = type}, type.size, 0);
-  variable->release = [this, dying = variable.get()] {
+  // The object may outlive its maker.
+  variable->release = [&loader = loader_, &recorder = recorder_, dying = variable.get()] {
     // A pointer that owns nothing, as the variable is already being destroyed.
     const Span object(std::shared_ptr<Variable>(std::shared_ptr<Variable>(), dying));
     const auto value = Operand::value_of(object);
     if (value.as<void*>() != nullptr)
-      invoke(releaser(dying->type), std::array{value}, {}, {}, true);
+      Calls(loader, recorder).invoke(releaser(dying->type), std::array{value}, {}, {}, true);
   };
   return variable;
 }

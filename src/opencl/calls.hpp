@@ -13,21 +13,12 @@
 #include "model/trace.hpp"
 #include "opencl/functions.hpp"
 #include "opencl/operand.hpp"
+#include "opencl/recorder.hpp"
 #include "opencl/variables.hpp"
 
 namespace clprobe {
 
 class Loader;
-
-// Hears of every call before it is made, since the call may be the last that this process makes.
-class CallObserver {
- public:
-  virtual ~CallObserver() = default;
-  virtual void entering(const char* function) = 0;
-  virtual void returned() = 0;
-  virtual bool is_tracing() const = 0;
-  virtual void record(const trace::Step& step) = 0;
-};
 
 // A call that had to succeed did not.
 struct CallFailed : std::runtime_error {
@@ -47,10 +38,13 @@ struct Tried {
   Status status;
 };
 
-// The traced layer: the only way to OpenCL, and the only maker of variables.
+using Variables = std::vector<std::shared_ptr<Variable>>;
+
+// The traced layer: the only way to OpenCL, and the only maker of variables. It serves one thread,
+// and keeps its variables alive, because commands may still be using them.
 class Calls {
  public:
-  Calls(Loader& loader, CallObserver& observer) : loader_(loader), observer_(observer) {}
+  Calls(Loader& loader, Recorder& recorder) : loader_(loader), recorder_(recorder) {}
 
   // For functions that return a status. call() throws CallFailed unless it is CL_SUCCESS.
   template <class... P>
@@ -168,17 +162,18 @@ class Calls {
                    const Span& result = {});
   // Notes that the probe has done something that no reproducer can repeat.
   void note_untraceable(std::string why);
+  // The platform or the device, which a reproducer finds by itself.
+  std::shared_ptr<Variable> declare_given(const char* stem, const Span& value);
 
  protected:
-  bool is_tracing() const { return observer_.is_tracing(); }
+  bool is_tracing() const { return recorder_.is_tracing(); }
   void note(const trace::Step& step);
-  std::shared_ptr<Variable> declare_given(const char* stem, const Span& value);
   std::shared_ptr<Variable> declare_pointer(const ElementType& type, std::size_t count,
                                             const char* stem = "mapped");
 
-  // Variables are kept alive until let go of, because commands may still be using them.
-  std::size_t variables_kept() const { return kept_.size(); }
-  void let_go_of_variables(std::size_t down_to);
+  Loader& loader_;
+  Recorder& recorder_;
+  Variables kept_;
 
  private:
   struct Target {
@@ -232,7 +227,7 @@ class Calls {
   void invoke(const Target& called, std::span<const Operand> arguments, const Span& result,
               const Span& status, bool is_cleanup = false);
   std::uint64_t enter(const Target& called, void* function, const Operand* arguments) noexcept;
-  Target releaser(const ElementType& type);
+  static Target releaser(const ElementType& type);
 
   std::shared_ptr<Variable> declare(trace::Declare declaration, std::size_t bytes, char fill);
   std::shared_ptr<Variable> declare_scalar(const char* stem, const ElementType& type);
@@ -244,11 +239,6 @@ class Calls {
   std::shared_ptr<Variable> declare_record(const ElementType& type,
                                            const std::vector<Member>& members);
   Status new_status(const char* function);
-
-  Loader& loader_;
-  CallObserver& observer_;
-  trace::VariableId next_id_ = 0;
-  std::vector<std::shared_ptr<Variable>> kept_;
 };
 
 }  // namespace clprobe

@@ -28,6 +28,7 @@ Loader::Loader(const std::string& path) : library_(open_loader(path)) {
 }
 
 void* Loader::function(const char* name) {
+  const std::lock_guard lock(mutex_);
   const auto [entry, is_new] = functions_.try_emplace(name);
   if (is_new) entry->second = library_.symbol(name);
   return entry->second;

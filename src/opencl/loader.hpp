@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mutex>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -8,7 +9,7 @@
 
 namespace clprobe {
 
-// The ICD loader, opened at run time.
+// The ICD loader, opened at run time. Any thread may use it.
 class Loader {
  public:
   // An empty path means the system's loader. Throws std::runtime_error if it cannot be opened.
@@ -19,6 +20,7 @@ class Loader {
 
  private:
   os::Library library_;
+  std::mutex mutex_;
   std::unordered_map<std::string_view, void*> functions_;
 };
 

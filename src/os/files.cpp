@@ -1,5 +1,7 @@
 #include "os/files.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <cerrno>
@@ -7,7 +9,6 @@
 #include <random>
 #include <system_error>
 
-#include "os/inspection.hpp"
 #include "os/native_path.hpp"
 #include "os/paths.hpp"
 #include "os/system.hpp"
@@ -35,37 +36,6 @@ void write_all(std::FILE* file, std::string_view content, const std::string& pat
 bool is_special(const std::string& path) {
   std::error_code ignored;
   return fs::is_other(fs::status(native(path), ignored));
-}
-
-bool is_in_current_folder(std::string_view path) {
-  return !native(path).has_root_path() && os::exists(std::string(path));
-}
-
-bool any_piece(std::string_view text, const char* separators, bool (*test)(std::string_view)) {
-  for (std::size_t start = 0, end = 0; end != text.npos; start = end + 1) {
-    end = text.find_first_of(separators, start);
-    if (test(text.substr(start, end - start))) return true;
-  }
-  return false;
-}
-
-// A variable may hold a path, a list of paths, or a compiler's options.
-bool mentions_current_folder(std::string_view value) {
-  return any_piece(value, ":;", is_in_current_folder) ||
-         any_piece(value, " ,=\"", [](std::string_view word) {
-           return is_in_current_folder(word.substr(word.starts_with("-I") ? 2 : 0));
-         });
-}
-
-// A library comes by a relative path in two ways: from a variable, or from where it was loaded.
-// One that names nothing yet can only be a place to write, for which any folder will do.
-bool needs_current_folder() {
-  for (const std::string_view setting : environment()) {
-    const bool is_own_name = setting.starts_with("_=");  // as the shell was told it
-    if (!is_own_name && mentions_current_folder(setting.substr(setting.find('=') + 1))) return true;
-  }
-  const auto libraries = loaded_libraries();
-  return std::any_of(libraries.begin(), libraries.end(), is_in_current_folder);
 }
 
 // A new file beside the one that it will replace. It is removed unless committed.
@@ -135,11 +105,6 @@ std::string absolute(const std::string& path) {
   return error ? path : utf8(result);
 }
 
-void enter_folder(const std::string& path) {
-  std::error_code ignored;
-  if (!needs_current_folder()) fs::current_path(native(path), ignored);
-}
-
 std::vector<std::string> list_folder(const std::string& path) {
   std::error_code error;
   auto entries = unsorted_entries(path, error);
@@ -180,6 +145,18 @@ void replace_file(const std::string& path, std::string_view content) {
 
 void check_replaceable(const std::string& path) {
   if (!is_special(path)) const Draft draft(path);
+}
+
+Redirection::Redirection(std::FILE* stream, std::FILE* target)
+    : stream_(stream), original_(dup(fileno(stream))) {
+  std::fflush(stream);
+  if (original_ < 0 || dup2(fileno(target), fileno(stream)) < 0) fail("cannot redirect output");
+}
+
+Redirection::~Redirection() {
+  std::fflush(stream_);
+  dup2(original_, fileno(stream_));
+  close(original_);
 }
 
 TemporaryFolder::TemporaryFolder() {

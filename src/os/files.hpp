@@ -30,9 +30,6 @@ std::vector<std::string> list_folder(const std::string& path);
 
 // At most `limit` bytes, starting at `offset`.
 std::string read_file(const std::string& path, std::size_t limit, std::uint64_t offset = 0);
-// Makes it the current folder, unless a variable or a loaded library has a relative path to
-// something in the present one.
-void enter_folder(const std::string& path);
 void make_folder(const std::string& path);
 // Creates the folders on the way.
 void write_file(const std::string& path, std::string_view content);
@@ -41,6 +38,19 @@ void write_file(const std::string& path, std::string_view content);
 void replace_file(const std::string& path, std::string_view content);
 // Throws now what replace_file() would throw later, and leaves nothing behind.
 void check_replaceable(const std::string& path);
+
+// While it lives, what the process writes to one stream goes where another goes.
+class Redirection {
+ public:
+  Redirection(std::FILE* stream, std::FILE* target);
+  ~Redirection();
+  Redirection(const Redirection&) = delete;
+  Redirection& operator=(const Redirection&) = delete;
+
+ private:
+  std::FILE* stream_;
+  int original_;
+};
 
 // A new private folder, removed with all its contents.
 class TemporaryFolder {

@@ -15,6 +15,8 @@ std::vector<std::string> command_line(int count, char** words);
 void prepare_console();
 
 std::optional<std::string> environment_variable(const std::string& name);
+// None removes it.
+void set_environment_variable(const std::string& name, const std::optional<std::string>& value);
 // Every variable, as "name=value".
 std::vector<std::string> environment();
 

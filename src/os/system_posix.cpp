@@ -30,6 +30,10 @@ std::optional<std::string> environment_variable(const std::string& name) {
   return value;
 }
 
+void set_environment_variable(const std::string& name, const std::optional<std::string>& value) {
+  value ? setenv(name.c_str(), value->c_str(), 1) : unsetenv(name.c_str());
+}
+
 std::vector<std::string> environment() {
   std::vector<std::string> entries;
   for (char** entry = environ; *entry != nullptr; ++entry) entries.emplace_back(*entry);

@@ -49,6 +49,10 @@ std::optional<std::string> environment_variable(const std::string& name) {
   return windows::narrow(value);
 }
 
+void set_environment_variable(const std::string& name, const std::optional<std::string>& value) {
+  SetEnvironmentVariableW(wide(name).c_str(), value ? wide(*value).c_str() : nullptr);
+}
+
 std::vector<std::string> environment() {
   std::vector<std::string> entries;
   for (const auto& entry : windows::environment()) entries.push_back(windows::narrow(entry));

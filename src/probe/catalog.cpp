@@ -17,14 +17,18 @@ bool is_well_formed(std::string_view id) {
 }  // namespace
 
 void Catalog::add(ProbeInfo info, decltype(Probe::body) body, decltype(Probe::sequel) sequel) {
-  if (!is_well_formed(info.id)) throw std::logic_error("malformed probe id: " + info.id);
-  if (!positions_.emplace(info.id, probes_.size()).second) {
-    throw std::logic_error("two probes have the id " + info.id);
+  add({std::move(info), std::move(body), std::move(sequel)});
+}
+
+void Catalog::add(Probe probe) {
+  if (!is_well_formed(probe.id)) throw std::logic_error("malformed probe id: " + probe.id);
+  if (!positions_.emplace(probe.id, probes_.size()).second) {
+    throw std::logic_error("two probes have the id " + probe.id);
   }
-  const auto area = area_of(info.id);
-  if (info.family.empty()) info.family = info.id.substr(0, info.id.find('.', area.size() + 1));
-  if (area != "smoke" && area != "info") info.after.emplace(info.after.begin(), smoke_test_id);
-  probes_.push_back({std::move(info), std::move(body), std::move(sequel)});
+  const auto area = area_of(probe.id);
+  if (probe.family.empty()) probe.family = probe.id.substr(0, probe.id.find('.', area.size() + 1));
+  if (area != "smoke" && area != "info") probe.after.emplace(probe.after.begin(), smoke_test_id);
+  probes_.push_back(std::move(probe));
 }
 
 void Catalog::set_cost(Cost cost, const text::Strings& prefixes) {
@@ -42,6 +46,15 @@ void Catalog::diagnose_with(std::string_view area, decltype(Probe::diagnose) dia
   for (auto& probe : probes_) {
     if (area_of(probe.id) == area) probe.diagnose = diagnose;
   }
+}
+
+void Catalog::group_by_area() {
+  std::map<std::string, std::size_t, std::less<>> ranks;
+  for (const auto& probe : probes_) ranks.emplace(area_of(probe.id), ranks.size());
+  std::stable_sort(probes_.begin(), probes_.end(), [&](const Probe& a, const Probe& b) {
+    return ranks.find(area_of(a.id))->second < ranks.find(area_of(b.id))->second;
+  });
+  for (std::size_t i = 0; i < probes_.size(); ++i) positions_[probes_[i].id] = i;
 }
 
 const Probe* Catalog::find(std::string_view id) const {

@@ -12,20 +12,17 @@ namespace clprobe {
 // it.
 inline constexpr std::string_view smoke_test_id = "smoke.read-back";
 
-// From this the supervisor and each worker make the same catalogue.
-struct CatalogRecipe {
-  text::Strings files;  // users' files and folders; none means the battery
-  std::string build_options;
-};
-
 class Catalog {
  public:
   // Throws std::logic_error if the id is malformed or taken.
+  void add(Probe probe);
   void add(ProbeInfo info, decltype(Probe::body) body, decltype(Probe::sequel) sequel = nullptr);
   // For all probes whose id starts in one of these ways. Throws std::logic_error if none does.
   void set_cost(Cost cost, const text::Strings& prefixes);
   // Gives ProbeInfo::diagnose to all that an area has added.
   void diagnose_with(std::string_view area, decltype(Probe::diagnose) diagnose);
+  // Moves each probe up to the others of its area.
+  void group_by_area();
 
   // In the order in which they were added, which is the order of reports.
   const std::vector<Probe>& probes() const { return probes_; }

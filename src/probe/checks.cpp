@@ -10,14 +10,7 @@
 namespace clprobe {
 namespace {
 
-constexpr std::size_t longest_log = 1500;
 constexpr std::size_t longest_quote = 120;
-
-// A driver may refuse any call with these, so they prove no violation.
-bool is_out_of_resources(cl_int status) {
-  return status == CL_OUT_OF_RESOURCES || status == CL_OUT_OF_HOST_MEMORY ||
-         status == CL_MEM_OBJECT_ALLOCATION_FAILURE;
-}
 
 bool comes_with_a_log(cl_int status) {
   return status == CL_BUILD_PROGRAM_FAILURE || status == CL_COMPILE_PROGRAM_FAILURE ||
@@ -73,41 +66,32 @@ void Checks::count_expectation() {
   next_summary_.clear();
 }
 
-void Checks::record_failure(const Complaint& complaint) {
-  auto& result = attempt_.result;
-  const auto& label = whereabouts_.case_label;
-  result.outcome = Outcome::odd;
-  result.severity = whereabouts_.severity;
-  result.summary = next_summary_.empty() ? (label.empty() ? "" : label + ": ") + complaint.summary
-                                         : next_summary_;
-  result.expected = complaint.expected;
-  result.observed = complaint.observed;
+Failure Checks::refusal(const char* function, cl_int status) {
+  return {.kind = Failure::Kind::refusal, .call = function, .status = status};
 }
 
-void Checks::record_error_status(const char* function, cl_int status) {
-  attempt_.result.call = function;
-  attempt_.symptom = text::format("{} {}", function, status_name(status));
-  if (is_out_of_resources(status) && whereabouts_.severity == Severity::violation) {
-    whereabouts_.severity = Severity::hazard;
-  }
+Failure Checks::located(Failure failure, Complaint complaint) const {
+  const auto& label = failure.case_label = whereabouts_.case_label;
+  failure.severity = whereabouts_.severity;
+  if (!label.empty()) complaint.summary.insert(0, label + ": ");
+  if (!next_summary_.empty()) complaint.summary = next_summary_;
+  failure.complaint = std::move(complaint);
+  return failure;
 }
 
-void Checks::fail(const Complaint& complaint) {
-  record_failure(complaint);
+void Checks::fail(Complaint complaint, Failure failure) {
   note(trace::Failed{});
-  throw ProbeFailed{};
+  throw ProbeFailed{located(std::move(failure), std::move(complaint))};
 }
 
 void Checks::skip(std::string reason) { throw ProbeSkipped{std::move(reason)}; }
 
 void Checks::judge_as(Severity severity) {
   whereabouts_.severity = severity;
-  whereabouts_changed();
+  recorder_.moved_to(whereabouts_);
 }
 
-void Checks::attach_log(std::string_view log) {
-  attempt_.result.log = text::shortened(text::trim(log), longest_log);
-}
+void Checks::attach_log(std::string_view log) { seen_.log = text::as_log(log); }
 
 void Checks::expect_bounds(const Span& actual, const std::vector<Bounds>& allowed,
                            const Subject& subject) {
@@ -138,10 +122,19 @@ void Checks::expect_bounds(const Span& actual, const std::vector<Bounds>& allowe
   const auto observed = unwritten ? "nothing was stored" : describe_element(bits, type);
   const auto tally =
       actual.size() > 1 ? text::format(" ({} of {} wrong)", wrong, actual.size()) : "";
-  attempt_.wrong_result = true;
+  const auto is_zero = [&](std::string_view values) {
+    return type.kind == ElementType::Kind::floating &&
+           floating_value(element_bits(values, type, first_wrong), type) == 0;
+  };
+  const auto is_only_zero = [&](const Bounds& one) {
+    return is_zero(one.low) && is_zero(one.high);
+  };
   fail({text::format("{}: expected {}, {} {}{}", what, expected, unwritten ? "but" : "got",
                      observed, tally),
-        expected, observed});
+        expected, observed},
+       {.kind = Failure::Kind::wrong_result,
+        .only_sign_of_zero =
+            is_zero(bytes) && std::all_of(allowed.begin(), allowed.end(), is_only_zero)});
 }
 
 void Checks::expect_untouched(const Span& actual, const Subject& subject) {
@@ -187,18 +180,17 @@ void Checks::expect_success(const Status& status, const std::string& what) {
   note_helper("expect_success", {what, status.variable.element()});
   if (status.ok()) return count_expectation();
   const auto name = status_name(status.code());
-  record_error_status(status.function, status.code());
-  const auto error = comes_with_a_log(status.code()) ? text::first_error(attempt_.result.log) : "";
+  const auto error = comes_with_a_log(status.code()) ? text::first_error(seen_.log) : "";
   fail({text::format("{} is refused ({})", what, error.empty() ? name : text::signature(error)),
-        "CL_SUCCESS", name});
+        "CL_SUCCESS", name},
+       refusal(status.function, status.code()));
 }
 
 void Checks::expect_refused(const Status& status, const std::string& what) {
   note_helper("expect_refused", {what, status.variable.element()});
   if (!status.ok()) return count_expectation();
-  attempt_.result.call = status.function;
-  fail(
-      {text::format("{} is accepted by {}", what, status.function), "an error code", "CL_SUCCESS"});
+  fail({text::format("{} is accepted by {}", what, status.function), "an error code", "CL_SUCCESS"},
+       {.call = status.function});
 }
 
 void Checks::expect_error(const Status& status, const std::vector<cl_int>& codes,
@@ -216,11 +208,8 @@ void Checks::expect_error(const Status& status, const std::vector<cl_int>& codes
   const auto name = status_name(status.code());
   if (text::has(names, name)) return;
   const auto expected = text::join(names, " or ");
-  whereabouts_.severity = Severity::note;
-  attempt_.result.call = status.function;
-  attempt_.symptom = "a different error code";
-  attempt_.symptom_is_telling = true;
-  fail({text::format("{} is refused with {} instead of {}", what, name, expected), expected, name});
+  fail({text::format("{} is refused with {} instead of {}", what, name, expected), expected, name},
+       {.kind = Failure::Kind::other_error, .call = status.function, .status = status.code()});
 }
 
 void Checks::expect_text(const Text& actual, const text::Strings& choices,
@@ -240,8 +229,8 @@ void Checks::expect_text(const Text& actual, const text::Strings& choices,
   const auto expected = text::join(quoted, " or ");
   const auto observed =
       actual.view().empty() ? "nothing" : in_quotes(nearest_lines(actual.view(), choices.front()));
-  attempt_.wrong_result = true;
-  fail({text::format("{}: expected {}, got {}", what, expected, observed), expected, observed});
+  fail({text::format("{}: expected {}, got {}", what, expected, observed), expected, observed},
+       {.kind = Failure::Kind::wrong_result});
 }
 
 void Checks::expect_count(const Text& actual, const std::string& piece, std::size_t times,

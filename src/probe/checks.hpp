@@ -8,12 +8,15 @@
 #include <vector>
 
 #include "opencl/calls.hpp"
-#include "probe/attempt.hpp"
+#include "probe/observation.hpp"
+#include "text/strings.hpp"
 
 namespace clprobe {
 
-// Thrown to end a probe early. What happened is already in the attempt.
-struct ProbeFailed {};
+// Thrown to end a probe early.
+struct ProbeFailed {
+  Failure failure;
+};
 struct ProbeSkipped {
   std::string reason;
 };
@@ -42,13 +45,6 @@ struct Interval {
 // The values that one element may have.
 template <class T>
 using AnyOf = std::vector<Interval<T>>;
-
-// A failure in the probe's own words.
-struct Complaint {
-  std::string summary;
-  std::string expected;
-  std::string observed;
-};
 
 // Expectations. The first that does not hold ends the probe. A probe that ends without having had
 // any is itself reported as broken.
@@ -121,18 +117,17 @@ class Checks : public Calls {
   [[noreturn]] static void skip(std::string reason);
 
   // Kept whatever the outcome: a measurement for scripts, one for people, and a driver's words.
-  void fact(const std::string& name, Value value) { attempt_.facts[name] = std::move(value); }
-  void observe(std::string measurement) { attempt_.result.observed = std::move(measurement); }
+  void fact(const std::string& name, Value value) { seen_.facts[name] = std::move(value); }
+  void observe(std::string measurement) { seen_.measurement = std::move(measurement); }
   void attach_log(std::string_view log);
 
  protected:
-  virtual void whereabouts_changed() = 0;
-  // Each fills in the attempt. Only fail() throws.
-  void record_failure(const Complaint& complaint);
-  void record_error_status(const char* function, cl_int status);
-  [[noreturn]] void fail(const Complaint& complaint);
+  static Failure refusal(const char* function, cl_int status);
+  // Adds the complaint, and where the probe is.
+  Failure located(Failure failure, Complaint complaint) const;
+  [[noreturn]] void fail(Complaint complaint, Failure failure = {});
 
-  Attempt attempt_;
+  Observation seen_;
   Whereabouts whereabouts_;
   std::size_t expectations_ = 0;
   std::string next_summary_;

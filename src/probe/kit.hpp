@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "probe/catalog.hpp"
-#include "probe/rig.hpp"
+#include "probe/fixture.hpp"
 #include "probe/spec.hpp"
 #include "probe/values.hpp"
 #include "text/format.hpp"

@@ -33,7 +33,7 @@ struct Range {
   std::string text() const;
 };
 
-// Device memory whose elements are followed by guard words, which Rig::read() checks.
+// Device memory whose elements are followed by guard words, which Fixture::read() checks.
 template <class T>
 struct Buffer : Memory {
   std::size_t count = 0;

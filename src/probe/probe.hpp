@@ -2,18 +2,23 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "model/result.hpp"
+#include "opencl/headers.hpp"
 #include "probe/needs.hpp"
 #include "probe/source.hpp"
 
 namespace clprobe {
 
-class Rig;
-struct Attempt;
+class Fixture;
+struct Failure;
+namespace probe_file {
+struct KernelTest;
+}
 
 // Whether a build may be answered from the driver's cache, which can hide its log or its crash.
 enum class Caching : std::uint8_t { allowed, defeated };
@@ -64,21 +69,25 @@ struct ProbeInfo {
   text::Strings after;  // probes that block this one if they fail
   KernelSpec kernel;
   // Makes it the plain test of these words of OpenCL C: its failure blocks each later probe whose
-  // kernel uses one. For an error code, it blocks each probe that fails with the same code.
+  // kernel uses one.
   text::Strings controls;
+  // If it fails with this error code, it blocks each probe that fails with the same.
+  cl_int controls_status = CL_SUCCESS;
   std::string family;  // failures of one family are one oddity; by default, the id's "area.name"
   std::string fact;    // true if all the probes that name it are ok
   bool deep = false;
   Isolation isolation = Isolation::none;
   Cost cost = Cost::usual;
-  // Amends a failure with what its area knows: a symptom that tells the cause, or advice.
-  void (*diagnose)(Attempt& failure) = nullptr;
+  // Amends a failure with what its area knows: its cause, or advice.
+  void (*diagnose)(Failure& failure) = nullptr;
 };
 
 struct Probe : ProbeInfo {
-  std::function<void(Rig&)> body;
-  // Runs in a new process, on the bytes that the body gave to Rig::hand_over().
-  std::function<void(Rig&, const std::string& handed_over)> sequel;
+  std::function<void(Fixture&)> body;
+  // Runs in a new process, on the bytes that the body gave to Fixture::hand_over().
+  std::function<void(Fixture&, const std::string& handed_over)> sequel;
+  // In place of a body, for a probe that workers do not know. Its jobs carry this.
+  std::shared_ptr<const probe_file::KernelTest> test;
 };
 
 }  // namespace clprobe

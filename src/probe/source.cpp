@@ -1,7 +1,9 @@
 #include "probe/source.hpp"
 
 #include <algorithm>
+#include <map>
 #include <mutex>
+#include <stdexcept>
 
 namespace clprobe {
 namespace {
@@ -22,6 +24,28 @@ bool starts_kernel(std::string_view line) {
 std::string kernel_name(std::string_view from_start) {
   const auto after_void = from_start.substr(from_start.find("void ") + 5);
   return std::string(text::trim(after_void.substr(0, after_void.find('('))));
+}
+
+// Numbers start again in each function, since some drivers go wrong in a long chain of cases.
+std::string with_choices(std::string_view source, std::map<std::string, int>& choices) {
+  std::string result;
+  std::string section;
+  int next = 0;
+  for (const auto line : text::lines(source)) {
+    const auto bare = text::trim(line);
+    if (bare.starts_with(marker)) section = text::trim(bare.substr(marker.size()));
+    if (line == "}") next = 0;
+    if (!text::contains_word(line, "CHOSEN")) {
+      result.append(line) += '\n';
+      continue;
+    }
+    const auto [entry, is_new] = choices.try_emplace(section, next);
+    if (is_new) ++next;
+    if (entry->second >= next) throw std::logic_error("two functions can choose " + section);
+    result +=
+        text::replace_word(line, "CHOSEN", "choice == " + std::to_string(entry->second)) + '\n';
+  }
+  return result;
 }
 
 std::vector<Piece> cut(std::string_view source) {
@@ -76,6 +100,7 @@ struct Source::State {
   std::once_flag once;
   std::string text;
   std::vector<Piece> pieces;
+  std::map<std::string, int> choices;
 };
 
 Source::Source(const text::EmbeddedFile& file)
@@ -90,6 +115,12 @@ Source::Source(std::string name, std::function<std::string()> write)
 Source Source::verbatim(std::string name, std::string content) {
   Source source(std::move(name), [content = std::move(content)] { return content; });
   source.state_->is_verbatim = true;
+  return source;
+}
+
+Source Source::of_parts(std::string name, const Replacements& parts) {
+  Source source(std::move(name), [] { return ""; });
+  for (const auto& [part, text] : parts) source.written().pieces.push_back({"", {part}, text});
   return source;
 }
 
@@ -115,7 +146,7 @@ Source Source::joined(std::string name, std::vector<Source> pieces) {
 Source::State& Source::written() const {
   std::call_once(state_->once, [&] {
     state_->text = state_->write();
-    if (!state_->is_verbatim) state_->pieces = cut(state_->text);
+    if (!state_->is_verbatim) state_->pieces = cut(with_choices(state_->text, state_->choices));
   });
   return *state_;
 }
@@ -142,6 +173,14 @@ std::string Source::with_parts(const text::Strings& parts) const {
   }
   while (result.ends_with("\n\n")) result.pop_back();
   return result;
+}
+
+int Source::choice_of(const text::Strings& sections) const {
+  const auto& choices = written().choices;
+  for (const auto& section : sections) {
+    if (choices.contains(section)) return choices.at(section);
+  }
+  throw std::logic_error("no section of the probe can be chosen");
 }
 
 }  // namespace clprobe

@@ -16,6 +16,8 @@ namespace clprobe {
 // It is cut into parts: each kernel is one, under its own name, and so is every section from a
 // line "//@ name [name...]" to the next "//@" line. "//@ end" closes a section. All else is common.
 // A kernel starts its line with "kernel" or "__kernel", and ends with "}" alone on a line.
+// In a section, CHOSEN becomes "choice == N", with a number that no other section of its function
+// has.
 class Source {
  public:
   using Replacements = std::vector<std::pair<std::string, std::string>>;
@@ -27,6 +29,9 @@ class Source {
   // Text to be built exactly as it is, with no parts.
   static Source verbatim(std::string name, std::string content);
 
+  // Texts to be built exactly as they are, each a part under the name beside it.
+  static Source of_parts(std::string name, const Replacements& parts);
+
   // A copy with placeholders replaced, wherever they stand, such as {"TYPE", "uint"}.
   Source replacing(const Replacements& replacements) const;
   static Source joined(std::string name, std::vector<Source> pieces);
@@ -36,6 +41,9 @@ class Source {
   std::string whole() const;
   // The common text and these parts.
   std::string with_parts(const text::Strings& parts) const;
+  // The number that chooses the first of these sections to have one. Throws std::logic_error if
+  // none has.
+  int choice_of(const text::Strings& sections) const;
 
  private:
   struct State;

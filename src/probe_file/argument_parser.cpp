@@ -128,6 +128,24 @@ void set_count(Data& data, std::uint64_t count) {
   data.count = count;
 }
 
+// "from 10 step 2".
+void parse_steps(Words& words, Data& data) {
+  const auto& type = data.type.scalar;
+  const auto first = words.take("the first value");
+  const auto step = words.accept("step") ? words.take("the step") : "1";
+  const auto count = data.count * data.type.width;
+  if (count > limits::stepped_values) {
+    throw Malformed(text::format("'from' is past its limit of {} values", limits::stepped_values));
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    data.listed.push_back(
+        type.kind == ElementType::Kind::floating
+            ? nearest_float(parse_real(first) + static_cast<double>(i) * parse_real(step), type)
+            : parse_scalar(std::to_string(parse_scalar(first, type) + i * parse_scalar(step, type)),
+                           type));
+  }
+}
+
 // Reads up to the next keyword. True if the values may be fewer than the argument holds.
 bool parse_values(Words& words, Data& data) {
   if (words.accept("null")) {
@@ -136,6 +154,10 @@ bool parse_values(Words& words, Data& data) {
     data.fill = Fill::random;
   }
   if (data.fill != Fill::listed) return true;
+  if (words.accept("from")) {
+    parse_steps(words, data);
+    return false;
+  }
   const bool repeats = words.accept("repeat");
   while (!words.at_end() && !words.is_at("tolerance") && !words.is_at("image_type")) {
     data.listed.push_back(parse_scalar(words.take("a value"), data.type.scalar));

@@ -21,7 +21,7 @@ Version c_version_for(const Requirements& required, const Claims& claims) {
 }
 
 // A plain kernel gets only the user's options, as it would in the user's own program.
-std::string options_for(const TestFile& file, const Claims& claims) {
+std::string options_for(const TestProgram& file, const Claims& claims) {
   const auto chosen = c_version_for(file.required, claims);
   // -cl-std has no value for OpenCL C 1.0.
   if (!file.has_header || file.program.is_binary || chosen < version(1, 1) ||
@@ -31,45 +31,46 @@ std::string options_for(const TestFile& file, const Claims& claims) {
   return file.options + (file.options.empty() ? "" : " ") + "-cl-std=CL" + version_text(chosen);
 }
 
-std::string platform_text(Rig& rig, Named property) {
-  return std::string(rig.query_text(cl::GetPlatformInfo, rig.platform(), property).view());
+std::string platform_text(Fixture& fixture, Named property) {
+  return std::string(fixture.query_text(cl::GetPlatformInfo, fixture.platform(), property).view());
 }
 
-void skip_unless_meant(Rig& rig, const Requirements& required) {
+void skip_unless_meant(Fixture& fixture, const Requirements& required) {
   if (const auto& pattern = required.device_pattern;
-      !pattern.empty() && !name_matches(pattern, rig.claims().text("CL_DEVICE_NAME"))) {
-    Rig::skip("the device's name does not match " + in_quotes(pattern));
+      !pattern.empty() && !name_matches(pattern, fixture.claims().text("CL_DEVICE_NAME"))) {
+    Fixture::skip("the device's name does not match " + in_quotes(pattern));
   }
   if (const auto& pattern = required.platform_pattern;
-      !pattern.empty() && !name_matches(pattern, platform_text(rig, NAMED(CL_PLATFORM_NAME)))) {
-    Rig::skip("the platform's name does not match " + in_quotes(pattern));
+      !pattern.empty() && !name_matches(pattern, platform_text(fixture, NAMED(CL_PLATFORM_NAME)))) {
+    Fixture::skip("the platform's name does not match " + in_quotes(pattern));
   }
   for (const auto& name : required.platform_extensions) {
-    if (!text::contains_word(platform_text(rig, NAMED(CL_PLATFORM_EXTENSIONS)), name)) {
-      Rig::skip("the platform does not claim " + name);
+    if (!text::contains_word(platform_text(fixture, NAMED(CL_PLATFORM_EXTENSIONS)), name)) {
+      Fixture::skip("the platform does not claim " + name);
     }
   }
 }
 
-Tried<Program> try_binary(Rig& rig, const std::string& content) {
-  const auto bytes = rig.host(std::vector<unsigned char>(content.begin(), content.end()), "binary");
-  return rig.try_create(cl::CreateProgramWithBinary, rig.context(), 1, rig.device(),
-                        rig.sizes({content.size()}), rig.list<const unsigned char*>({bytes}),
-                        nullptr);
+Tried<Program> try_binary(Fixture& fixture, const std::string& content) {
+  const auto bytes =
+      fixture.host(std::vector<unsigned char>(content.begin(), content.end()), "binary");
+  return fixture.try_create(cl::CreateProgramWithBinary, fixture.context(), 1, fixture.device(),
+                            fixture.sizes({content.size()}),
+                            fixture.list<const unsigned char*>({bytes}), nullptr);
 }
 
-void check_refusal(Rig& rig, const TestFile& file) {
-  skip_unless_meant(rig, file.required);
+void check_refusal(Fixture& fixture, const TestProgram& file) {
+  skip_unless_meant(fixture, file.required);
   Program program;
   if (file.program.is_binary) {
-    const auto created = try_binary(rig, file.program.content);
-    if (!created.status.ok()) return rig.expect_refused(created.status, "the binary");
+    const auto created = try_binary(fixture, file.program.content);
+    if (!created.status.ok()) return fixture.expect_refused(created.status, "the binary");
     program = created.result;
   } else {
-    program = rig.program_from(file.program.content);
+    program = fixture.program_from(file.program.content);
   }
-  rig.expect_refused(rig.try_build(program, options_for(file, rig.claims())),
-                     "a program with expect_build_fail");
+  fixture.expect_refused(fixture.try_build(program, options_for(file, fixture.claims())),
+                         "a program with expect_build_fail");
 }
 
 }  // namespace
@@ -86,23 +87,24 @@ std::vector<Need> needs_of(const Requirements& required) {
   return all;
 }
 
-Program program_of(Rig& rig, const TestFile& file) {
-  skip_unless_meant(rig, file.required);
-  const auto options = options_for(file, rig.claims());
-  if (!file.program.is_binary) return rig.build_once(file.program.content, options);
-  const auto created = try_binary(rig, file.program.content);
-  rig.expect_success(created.status, "the binary");
-  rig.build(created.result, options);
+Program program_of(Fixture& fixture, const TestProgram& file) {
+  skip_unless_meant(fixture, file.required);
+  const auto options = options_for(file, fixture.claims());
+  if (!file.program.is_binary) return fixture.build_once(file.program.content, options);
+  const auto created = try_binary(fixture, file.program.content);
+  fixture.expect_success(created.status, "the binary");
+  fixture.build(created.result, options);
   return created.result;
 }
 
-void check_build(Rig& rig, const TestFile& file) {
-  if (file.build_must_fail) return check_refusal(rig, file);
-  const auto program = program_of(rig, file);
-  rig.attach_log(rig.build_log(program).view());
-  rig.expect_all(rig.query<cl_build_status>(cl::GetProgramBuildInfo, program, rig.device(),
-                                            NAMED(CL_PROGRAM_BUILD_STATUS)),
-                 CL_BUILD_SUCCESS, "CL_PROGRAM_BUILD_STATUS after a successful build");
+void check_build(Fixture& fixture, const TestProgram& file) {
+  if (file.build_must_fail) return check_refusal(fixture, file);
+  const auto program = program_of(fixture, file);
+  fixture.attach_log(fixture.build_log(program).view());
+  fixture.expect_all(
+      fixture.query<cl_build_status>(cl::GetProgramBuildInfo, program, fixture.device(),
+                                     NAMED(CL_PROGRAM_BUILD_STATUS)),
+      CL_BUILD_SUCCESS, "CL_PROGRAM_BUILD_STATUS after a successful build");
 }
 
 }  // namespace clprobe::probe_file

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "probe/rig.hpp"
+#include "probe/fixture.hpp"
 #include "probe_file/test_file.hpp"
 
 // From a file to a program on a device.
@@ -12,9 +12,9 @@ namespace clprobe::probe_file {
 std::vector<Need> needs_of(const Requirements& required);
 
 // Builds it once for each worker. Skips the probe if the file is not for this platform or device.
-Program program_of(Rig& rig, const TestFile& file);
+Program program_of(Fixture& fixture, const TestProgram& file);
 
 // That the program builds, or does not if the file says so.
-void check_build(Rig& rig, const TestFile& file);
+void check_build(Fixture& fixture, const TestProgram& file);
 
 }  // namespace clprobe::probe_file

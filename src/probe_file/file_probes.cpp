@@ -1,12 +1,9 @@
 #include "probe_file/file_probes.hpp"
 
-#include <algorithm>
 #include <memory>
 
 #include "probe_file/building.hpp"
 #include "probe_file/ids.hpp"
-#include "probe_file/loading.hpp"
-#include "probe_file/resources.hpp"
 #include "probe_file/test_run.hpp"
 #include "text/format.hpp"
 #include "text/unicode.hpp"
@@ -44,16 +41,19 @@ ProbeInfo info_after(ProbeInfo build, const std::string& name, std::string summa
   return build;
 }
 
+void add_check(Catalog& catalog, ProbeInfo info, KernelTest test) {
+  catalog.add(
+      {std::move(info), nullptr, nullptr, std::make_shared<const KernelTest>(std::move(test))});
+}
+
 void add_plain_kernel(Catalog& catalog, const SharedFile& file) {
   const auto build = build_info(*file);
-  catalog.add(build, [file](Rig& rig) {
-    check_build(rig, *file);
-    observe_resources(rig, program_of(rig, *file));
-  });
-  catalog.add(
+  add_check(catalog, build, {file, KernelTest::Check::build_and_describe});
+  add_check(
+      catalog,
       info_after(build, "limits", "the kernels of " + file->file_name + " can use the whole device",
                  "Ask clGetKernelWorkGroupInfo, and not the device, what a kernel can do."),
-      [file](Rig& rig) { check_limits(rig, program_of(rig, *file)); });
+      {file, KernelTest::Check::limits});
 }
 
 text::Strings test_names(const std::vector<Test>& tests) {
@@ -66,16 +66,9 @@ text::Strings test_names(const std::vector<Test>& tests) {
   return made_unique(std::move(names));
 }
 
-bool uses_images(const Test& test) {
-  return std::any_of(test.arguments.begin(), test.arguments.end(), [](const auto& argument) {
-    return argument.kind == TestArgument::Kind::image ||
-           argument.kind == TestArgument::Kind::sampler;
-  });
-}
-
 void add_test_file(Catalog& catalog, const SharedFile& file) {
   const auto build = build_info(*file);
-  catalog.add(build, [file](Rig& rig) { check_build(rig, *file); });
+  add_check(catalog, build, {file, KernelTest::Check::build});
   const auto names = test_names(file->tests);
   for (std::size_t i = 0; i < names.size(); ++i) {
     const auto& test = file->tests[i];
@@ -86,15 +79,14 @@ void add_test_file(Catalog& catalog, const SharedFile& file) {
         text::format("Check the test at {}. If other devices pass it, suspect this driver.",
                      place));
     if (uses_images(test)) info.needs.push_back(needs::images());
-    catalog.add(std::move(info),
-                [file, i](Rig& rig) { run_test(rig, program_of(rig, *file), file->tests[i]); });
+    add_check(catalog, std::move(info), {file, KernelTest::Check::launch, test});
   }
 }
 
 }  // namespace
 
-text::Strings add_files(Catalog& catalog, const CatalogRecipe& recipe) {
-  auto [files, problems] = load_files(recipe);
+text::Strings add_files(Catalog& catalog, const FileChoice& choice) {
+  auto [files, problems] = load_files(choice);
   for (auto& file : files) {
     const auto add = file.has_header ? add_test_file : add_plain_kernel;
     add(catalog, std::make_shared<const LoadedFile>(std::move(file)));

@@ -33,7 +33,7 @@ std::string read_whole(const fs::path& path) {
   std::error_code error;
   const auto status = fs::status(path, error);
   if (error) throw Malformed(error.message());
-  // Every worker reads the file again, which a pipe would not survive.
+  // A pipe or a device might never end.
   if (!fs::is_regular_file(status)) throw Malformed("this is not an ordinary file");
   if (os::file_size(utf8(path)) > limits::file_bytes) {
     throw Malformed(text::format("the file is past the limit of {} MiB",
@@ -103,10 +103,10 @@ text::Strings stems_of(const std::vector<Found>& found) {
 
 class Loading {
  public:
-  explicit Loading(const CatalogRecipe& recipe) : recipe_(recipe) {}
+  explicit Loading(const FileChoice& choice) : choice_(choice) {}
 
   LoadedFiles run() {
-    for (const auto& typed : recipe_.files) find(typed);
+    for (const auto& typed : choice_.files) find(typed);
     std::vector<std::optional<TestFile>> parsed;
     for (const auto& file : found_) parsed.push_back(try_load(file.path));
     const auto stems = stems_of(found_);
@@ -177,9 +177,9 @@ class Loading {
     auto content = read_whole(path);
     const auto extension = extension_of(path);
     auto file = extension == ".program_test" ? parse_program_test(content)
-                : extension == ".bin"        ? TestFile{.program = {true, std::move(content)}}
+                : extension == ".bin"        ? TestFile{{.program = {true, std::move(content)}}}
                                              : parse_kernel_file(content);
-    add_options(file.options, recipe_.build_options);
+    add_options(file.options, choice_.build_options);
     auto& program = file.program;
     auto program_path = path;
     if (!program.file.empty()) {
@@ -221,7 +221,7 @@ class Loading {
     return std::nullopt;
   }
 
-  const CatalogRecipe& recipe_;
+  const FileChoice& choice_;
   std::vector<Found> found_;
   std::set<std::string> seen_;
   std::set<std::string> parts_;  // headers, and the programs that test files name
@@ -230,6 +230,6 @@ class Loading {
 
 }  // namespace
 
-LoadedFiles load_files(const CatalogRecipe& recipe) { return Loading(recipe).run(); }
+LoadedFiles load_files(const FileChoice& choice) { return Loading(choice).run(); }
 
 }  // namespace clprobe::probe_file

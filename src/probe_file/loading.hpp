@@ -3,10 +3,14 @@
 #include <string>
 #include <vector>
 
-#include "probe/catalog.hpp"
 #include "probe_file/test_file.hpp"
 
 namespace clprobe::probe_file {
+
+struct FileChoice {
+  text::Strings files;  // and folders
+  std::string build_options;
+};
 
 // Its program is whole, and its options include the user's.
 struct LoadedFile : TestFile {
@@ -19,6 +23,6 @@ struct LoadedFiles {
   text::Strings problems;  // as in "a.cl:3: cause", one for each file that was left out
 };
 
-LoadedFiles load_files(const CatalogRecipe& recipe);
+LoadedFiles load_files(const FileChoice& choice);
 
 }  // namespace clprobe::probe_file

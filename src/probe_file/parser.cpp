@@ -11,7 +11,7 @@
 namespace clprobe::probe_file {
 namespace {
 
-using Value = std::string_view;
+using Setting = std::string_view;
 using Sizes = std::vector<std::size_t>;
 
 constexpr std::size_t most_dimensions = 3;
@@ -46,7 +46,7 @@ std::size_t first_section(std::string_view content) {
   return content.size();
 }
 
-Sizes parse_sizes(Value value) {
+Sizes parse_sizes(Setting value) {
   Words words(value);
   Sizes sizes;
   while (!words.at_end() && sizes.size() < most_dimensions) {
@@ -56,22 +56,35 @@ Sizes parse_sizes(Value value) {
   return sizes;
 }
 
-Sizes parse_optional_sizes(Value value) {
+Sizes parse_optional_sizes(Setting value) {
   return text::lower(value) == "null" ? Sizes() : parse_sizes(value);
 }
 
-std::size_t parse_dimensions(Value value) {
+std::size_t parse_dimensions(Setting value) {
   const auto dimensions = parse_count(value, most_dimensions);
   if (dimensions == 0) throw Malformed("dimensions must be 1, 2 or 3");
   return dimensions;
 }
 
-int parse_c_version(Value value) {
+int parse_c_version(Setting value) {
   const text::Strings known{"10", "11", "12", "20", "21", "22", "30", "31"};
   if (!text::has(known, value)) {
     throw Malformed(in_quotes(value) + " is no version of OpenCL C: write 12 for 1.2");
   }
   return static_cast<int>(parse_count(value, 99)) * 10;
+}
+
+Severity parse_severity(Setting value) {
+  for (const auto severity : {Severity::violation, Severity::hazard, Severity::note}) {
+    if (text::lower(value) == name_of(severity)) return severity;
+  }
+  refuse_unknown("severity", value, {"violation", "hazard", "note"});
+}
+
+// Links and sentences may hold a '#'.
+bool is_prose(std::string_view statement) {
+  const auto key = text::lower(text::trim(statement.substr(0, statement.find(':'))));
+  return text::has({"summary", "spec", "advice"}, key);
 }
 
 void set_program(TestFile& file, ProgramText program) {
@@ -81,7 +94,7 @@ void set_program(TestFile& file, ProgramText program) {
   file.program = std::move(program);
 }
 
-std::string parse_path(Value value) {
+std::string parse_path(Setting value) {
   const bool is_quoted = value.size() > 2 && value.starts_with('"') && value.ends_with('"');
   return std::string(is_quoted ? value.substr(1, value.size() - 2) : value);
 }
@@ -89,44 +102,49 @@ std::string parse_path(Value value) {
 template <class Target>
 struct Key {
   std::string_view name;
-  void (*set)(Target& target, Value value);
+  void (*set)(Target& target, Setting value);
 };
 
 // clang-format off
-constexpr std::array<Key<TestFile>, 12> config_keys{{
-    {"name", [](TestFile& f, Value v) { f.name = v; }},
-    {"clc_version_min", [](TestFile& f, Value v) { f.required.oldest_c = parse_c_version(v); }},
-    {"clc_version_max", [](TestFile& f, Value v) { f.required.newest_c = parse_c_version(v); }},
-    {"platform_regex", [](TestFile& f, Value v) { f.required.platform_pattern = checked_pattern(v); }},
-    {"device_regex", [](TestFile& f, Value v) { f.required.device_pattern = checked_pattern(v); }},
-    {"require_platform_extensions", [](TestFile& f, Value v) { f.required.platform_extensions = text::words(v); }},
-    {"require_device_extensions", [](TestFile& f, Value v) { f.required.device_extensions = text::words(v); }},
-    {"need_image_support", [](TestFile& f, Value v) { f.required.images = parse_flag(v); }},
-    {"program_source_file", [](TestFile& f, Value v) { set_program(f, {.file = parse_path(v)}); }},
-    {"program_binary_file", [](TestFile& f, Value v) { set_program(f, {.is_binary = true, .file = parse_path(v)}); }},
-    {"build_options", [](TestFile& f, Value v) { f.options = v; }},
-    {"expect_build_fail", [](TestFile& f, Value v) { f.build_must_fail = parse_flag(v); }},
+constexpr std::array<Key<TestFile>, 17> config_keys{{
+    {"name", [](TestFile& f, Setting v) { f.name = v; }},
+    {"clc_version_min", [](TestFile& f, Setting v) { f.required.oldest_c = parse_c_version(v); }},
+    {"clc_version_max", [](TestFile& f, Setting v) { f.required.newest_c = parse_c_version(v); }},
+    {"platform_regex", [](TestFile& f, Setting v) { f.required.platform_pattern = checked_pattern(v); }},
+    {"device_regex", [](TestFile& f, Setting v) { f.required.device_pattern = checked_pattern(v); }},
+    {"require_platform_extensions", [](TestFile& f, Setting v) { f.required.platform_extensions = text::words(v); }},
+    {"require_device_extensions", [](TestFile& f, Setting v) { f.required.device_extensions = text::words(v); }},
+    {"need_image_support", [](TestFile& f, Setting v) { f.required.images = parse_flag(v); }},
+    {"program_source_file", [](TestFile& f, Setting v) { set_program(f, {.file = parse_path(v)}); }},
+    {"program_binary_file", [](TestFile& f, Setting v) { set_program(f, {.is_binary = true, .file = parse_path(v)}); }},
+    {"build_options", [](TestFile& f, Setting v) { f.options = v; }},
+    {"expect_build_fail", [](TestFile& f, Setting v) { f.build_must_fail = parse_flag(v); }},
+    {"summary", [](TestFile& f, Setting v) { f.probe.summary = v; }},
+    {"spec", [](TestFile& f, Setting v) { f.probe.spec = v; }},
+    {"advice", [](TestFile& f, Setting v) { f.probe.advice = v; }},
+    {"severity", [](TestFile& f, Setting v) { f.probe.severity = parse_severity(v); }},
+    {"after", [](TestFile& f, Setting v) { f.probe.after = text::words(v); }},
 }};
 
 // In [config] these are defaults for every test.
 constexpr std::array<Key<Test>, 6> launch_keys{{
-    {"kernel_name", [](Test& t, Value v) { t.kernel = v; }},
-    {"expect_test_fail", [](Test& t, Value v) { t.must_fail = parse_flag(v); }},
-    {"dimensions", [](Test& t, Value v) { t.dimensions = parse_dimensions(v); }},
-    {"global_size", [](Test& t, Value v) { t.global = parse_sizes(v); }},
-    {"local_size", [](Test& t, Value v) { t.local = parse_optional_sizes(v); }},
-    {"global_offset", [](Test& t, Value v) { t.offset = parse_optional_sizes(v); }},
+    {"kernel_name", [](Test& t, Setting v) { t.kernel = v; }},
+    {"expect_test_fail", [](Test& t, Setting v) { t.must_fail = parse_flag(v); }},
+    {"dimensions", [](Test& t, Setting v) { t.dimensions = parse_dimensions(v); }},
+    {"global_size", [](Test& t, Setting v) { t.global = parse_sizes(v); }},
+    {"local_size", [](Test& t, Setting v) { t.local = parse_optional_sizes(v); }},
+    {"global_offset", [](Test& t, Setting v) { t.offset = parse_optional_sizes(v); }},
 }};
 
 constexpr std::array<Key<Test>, 3> test_keys{{
-    {"name", [](Test& t, Value v) { t.name = v; }},
-    {"arg_in", [](Test& t, Value v) { add_argument(t, Direction::in, v); }},
-    {"arg_out", [](Test& t, Value v) { add_argument(t, Direction::out, v); }},
+    {"name", [](Test& t, Setting v) { t.name = v; }},
+    {"arg_in", [](Test& t, Setting v) { add_argument(t, Direction::in, v); }},
+    {"arg_out", [](Test& t, Setting v) { add_argument(t, Direction::out, v); }},
 }};
 // clang-format on
 
 template <class Target, std::size_t N>
-bool set_key(const std::array<Key<Target>, N>& keys, Target& target, Value name, Value value) {
+bool set_key(const std::array<Key<Target>, N>& keys, Target& target, Setting name, Setting value) {
   const auto key =
       std::find_if(keys.begin(), keys.end(), [&](const auto& one) { return one.name == name; });
   if (key == keys.end()) return false;
@@ -197,11 +215,13 @@ class HeaderParser {
   // One line, joined to the next as long as it ends in a backslash.
   std::string take_statement() {
     std::string statement;
+    auto ahead = rest_;
+    const bool has_comments = !is_prose(take_line(ahead));
     for (bool goes_on = true; goes_on && !rest_.empty(); ++next_line_) {
-      auto line = without_comment(take_line(rest_));
+      auto line = has_comments ? without_comment(take_line(rest_)) : text::trim(take_line(rest_));
       goes_on = line.ends_with('\\');
       if (goes_on) line.remove_suffix(1);
-      statement.append(line) += ' ';
+      statement.append(has_comments ? line : text::trim(line)) += ' ';
     }
     if (statement.find('\0') != statement.npos) throw Malformed("this is not UTF-8 text");
     return std::string(text::trim(statement));
@@ -251,7 +271,7 @@ class HeaderParser {
     for (; !body.empty(); take_line(body)) ++next_line_;
   }
 
-  void set(const std::string& key, Value value) {
+  void set(const std::string& key, Setting value) {
     if (section_ == "config") {
       if (!set_key(config_keys, file_, key, value) &&
           !set_key(launch_keys, defaults_, key, value)) {
@@ -312,7 +332,7 @@ TestFile parse_kernel_file(std::string_view content) {
     }
     start = source.find(opening, end);
   }
-  return {.program = {.content = std::string(source)}};
+  return {{.program = {.content = std::string(source)}}};
 }
 
 TestFile parse_program_test(std::string_view content) {

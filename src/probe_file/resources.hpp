@@ -1,14 +1,14 @@
 #pragma once
 
-#include "probe/rig.hpp"
+#include "probe/fixture.hpp"
 
 // What the driver says that each kernel of a program needs. Nothing is launched.
 namespace clprobe::probe_file {
 
 // One line for each kernel, as the probe's observation.
-void observe_resources(Rig& rig, const Program& program);
+void observe_resources(Fixture& fixture, const Program& program);
 
 // That each kernel fits into local memory, and can run in the largest groups of the device.
-void check_limits(Rig& rig, const Program& program);
+void check_limits(Fixture& fixture, const Program& program);
 
 }  // namespace clprobe::probe_file

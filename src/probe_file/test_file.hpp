@@ -2,17 +2,19 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "model/element.hpp"
+#include "model/result.hpp"
 #include "opencl/claims.hpp"
 #include "opencl/headers.hpp"
 #include "text/strings.hpp"
 
-// What a user's file says. docs/own-kernels.md describes the format.
+// What a test file says. docs/own-kernels.md describes the format.
 namespace clprobe::probe_file {
 
 namespace limits {
@@ -20,6 +22,7 @@ inline constexpr std::size_t mebibyte = std::size_t{1} << 20U;
 inline constexpr std::size_t file_bytes = 16 * mebibyte;  // with all that it includes
 inline constexpr std::size_t test_bytes = 256 * mebibyte;
 inline constexpr std::size_t arguments = 1024;
+inline constexpr std::size_t stepped_values = 4096;
 inline constexpr std::size_t tests = 4096;
 inline constexpr std::size_t work_size = 0xFFFFFFFF;
 inline constexpr std::size_t pattern_length = 256;
@@ -119,14 +122,38 @@ struct ProgramText {
   std::size_t line = 0;  // that names the file
 };
 
-struct TestFile {
+// A program, and how it is to be built.
+struct TestProgram {
   bool has_header = false;  // without one it is a plain kernel
-  std::string name;
   Requirements required;
   ProgramText program;
   std::string options;
   bool build_must_fail = false;
+};
+
+// The keys that count only in a built-in file.
+struct ProbeKeys {
+  std::string summary;
+  std::string spec;
+  std::string advice;
+  Severity severity = Severity::violation;
+  text::Strings after;
+};
+
+struct TestFile : TestProgram {
+  std::string name;
+  ProbeKeys probe;
   std::vector<Test> tests;
+};
+
+// One check of a program that workers do not know.
+struct KernelTest {
+  enum class Check : std::uint8_t { build, build_and_describe, limits, launch };
+
+  std::shared_ptr<const TestProgram> program;
+  Check check = Check::launch;
+  Test launch;
+  Severity severity = Severity::hazard;  // since the program may be at fault
 };
 
 }  // namespace clprobe::probe_file

@@ -4,7 +4,6 @@
 #include <cctype>
 #include <map>
 
-#include "model/blocking.hpp"
 #include "render/measurements.hpp"
 #include "text/format.hpp"
 
@@ -90,7 +89,7 @@ std::string other_blocks_of(const DeviceReport& device) {
   constexpr std::size_t most_reasons = 3;
   std::map<std::string, text::Strings> ids_by_reason;
   for (const auto& result : device.results) {
-    if (result.outcome == Outcome::blocked && blocker_of(result).empty()) {
+    if (result.outcome == Outcome::blocked && result.blocked_by.empty()) {
       ids_by_reason[result.reason].push_back(result.id);
     }
   }
@@ -110,7 +109,7 @@ std::vector<RemarkedOddity> remarked_oddities(const DeviceReport& device) {
   std::map<std::string_view, std::size_t> blocked_by;
   for (const auto& result : device.results) {
     results[result.id] = &result;
-    if (const auto blocker = blocker_of(result); !blocker.empty()) ++blocked_by[blocker];
+    if (const auto blocker = result.blocked_by; !blocker.empty()) ++blocked_by[blocker];
   }
   std::vector<RemarkedOddity> all;
   for (const auto& oddity : device.oddities) {

@@ -1,125 +1,93 @@
 #include "runner/confirmation.hpp"
 
-#include "text/diagnostics.hpp"
-#include "text/format.hpp"
+#include <algorithm>
+
+#include "runner/symptom.hpp"
 
 namespace clprobe {
 namespace {
 
+using Purpose = Run::Purpose;
+
 // With the program already built, these cost next to nothing.
-constexpr int repeats_of_a_wrong_result = 3;
-constexpr int replays_of_a_sequence = 2;
+constexpr std::uint64_t repeats_of_a_wrong_result = 3;
+constexpr std::uint64_t replays_of_a_sequence = 2;
 
-class Confirmation {
- public:
-  Confirmation(Examiner& examiner, const Probe& probe, const Sighting& first)
-      : examiner_(examiner), probe_(probe), first_(first), evidence_(first.attempt) {}
+bool counts(const Run& run, const Run& first) {
+  const auto& was = first.seen.failure;
+  const auto& now = run.seen.failure;
+  return run.purpose != Purpose::alone || run.was_fresh ||
+         (was && now && symptom_of(*was) == symptom_of(*now));
+}
 
-  Attempt run() {
-    const bool fails_again = fails_alone();
-    if (!fails_again && first_.followed_risk) return last_pass_;
-    // A run that was blocked, as when no worker can start, is no sign that the probe can pass.
-    if (last_pass_.result.outcome == Outcome::blocked) return evidence_;
-    const auto repeatability = fails_again ? after_second_failure() : after_a_pass();
-    auto& result = evidence_.result;
-    result.repeatability = repeatability;
-    result.runs = runs_;
-    result.failures = failures_;
-    // A busy machine is the likelier cause of a time-out that does not come again.
-    if (result.outcome == Outcome::timeout && repeatability != Repeatability::always) {
-      result.severity = Severity::note;
-    }
-    return evidence_;
+std::uint64_t tries(const std::vector<Run>& runs, Purpose purpose) {
+  return std::count_if(runs.begin(), runs.end(),
+                       [&](const Run& run) { return run.purpose == purpose; });
+}
+
+std::optional<Purpose> after_second_failure(const Probe& probe, const std::vector<Run>& runs) {
+  // What an exclusive probe measures is no work of the optimiser's.
+  if (!runs_alone(runs).front()->seen.is(Failure::Kind::wrong_result) || !probe.kernel.source ||
+      probe.isolation == Isolation::exclusive) {
+    return std::nullopt;
   }
+  const bool is_built_once = !probe.kernel.program_key().empty() && !probe.sequel;
+  if (is_built_once && tries(runs, Purpose::repeat) < repeats_of_a_wrong_result)
+    return Purpose::repeat;
+  const auto repeats = tally_of(runs, {Purpose::repeat});
+  if (repeats.failures < repeats.runs || tries(runs, Purpose::unoptimised) > 0) return std::nullopt;
+  return Purpose::unoptimised;
+}
 
- private:
-  bool count(const Attempt& attempt) {
-    if (attempt.result.outcome != Outcome::blocked) ++runs_;
-    if (attempt.result.failed()) ++failures_;
-    return attempt.result.failed();
+std::optional<Purpose> after_two_passes(const std::vector<Run>& runs) {
+  const auto& first = runs.front();
+  for (const auto purpose : {Purpose::shared, Purpose::after_history}) {
+    if (purpose == Purpose::shared ? !first.seen.shared_program : first.was_fresh) continue;
+    if (is_replayed_by(runs, purpose)) break;
+    if (tries(runs, purpose) == tally_of(runs, {purpose}).failures) return purpose;
   }
-
-  // A failure of the probe's own code, on its own, is better evidence than the first sighting.
-  bool fails_alone() {
-    const bool is_fresh = examiner_.is_fresh();
-    auto attempt = examiner_.run(probe_, {.id = probe_.id});
-    const bool is_as_before =
-        attempt.result.failed() && cause_of(probe_, attempt) == cause_of(probe_, first_.attempt);
-    if (!is_fresh && !is_as_before) {
-      examiner_.retire_worker();
-      return fails_alone();
-    }
-    if (!count(attempt)) {
-      // A neighbour in its program may have ended the first attempt before it measured anything.
-      if (evidence_.facts.empty()) evidence_.facts = attempt.facts;
-      last_pass_ = std::move(attempt);
-      return false;
-    }
-    evidence_ = std::move(attempt);
-    return true;
-  }
-
-  Repeatability after_second_failure() {
-    // What an exclusive probe measures is no work of the optimiser's.
-    if (!evidence_.wrong_result || !probe_.kernel.source ||
-        probe_.isolation == Isolation::exclusive) {
-      return Repeatability::always;
-    }
-    if (!probe_.kernel.program_key().empty() && !probe_.sequel) {
-      for (int i = 0; i < repeats_of_a_wrong_result; ++i) {
-        count(examiner_.run(probe_, {.id = probe_.id}));
-      }
-    }
-    if (failures_ < runs_) return Repeatability::flaky;
-    const auto unoptimised = examiner_.run(probe_, {.id = probe_.id, .unoptimised = true});
-    if (unoptimised.result.outcome == Outcome::ok) {
-      evidence_.result.advice = "Build with -cl-opt-disable, which gives the right result.";
-    }
-    return Repeatability::always;
-  }
-
-  bool fails_after(const History& history) {
-    bool fails = true;
-    for (int i = 0; fails && i < replays_of_a_sequence; ++i) {
-      examiner_.replay(history);
-      fails = count(examiner_.run(probe_, first_.job));
-    }
-    examiner_.retire_worker();
-    return fails;
-  }
-
-  Repeatability after_a_pass() {
-    if (first_.attempt.result.outcome == Outcome::timeout) return Repeatability::flaky;
-    examiner_.retire_worker();
-    if (fails_alone()) return Repeatability::flaky;
-    if (first_.attempt.shared_program && fails_after({})) {
-      evidence_.result.summary += ". It works in a program of its own, without other probes' code";
-      evidence_.result.advice = "Split the program, or its kernel, into smaller ones.";
-      return Repeatability::in_sequence;
-    }
-    const bool needs_history = !first_.history.empty() && fails_after(first_.history);
-    return needs_history ? Repeatability::in_sequence : Repeatability::flaky;
-  }
-
-  Examiner& examiner_;
-  const Probe& probe_;
-  const Sighting& first_;
-  Attempt evidence_;
-  Attempt last_pass_;
-  std::uint64_t runs_ = 1;
-  std::uint64_t failures_ = 1;
-};
+  return std::nullopt;
+}
 
 }  // namespace
 
-std::string cause_of(const Probe& probe, const Attempt& attempt) {
-  if (attempt.symptom_is_telling) return text::without_overloads(attempt.symptom);
-  return text::format("{} ({}): {}", probe.family, name_of(attempt.result.severity),
-                      attempt.symptom.empty() ? "unexpected behaviour" : attempt.symptom);
+Tally tally_of(const std::vector<Run>& runs, std::initializer_list<Purpose> purposes) {
+  Tally tally;
+  for (const auto& run : runs) {
+    if (std::count(purposes.begin(), purposes.end(), run.purpose) == 0 ||
+        !counts(run, runs.front()))
+      continue;
+    if (!run.seen.is_blocked()) ++tally.runs;
+    if (run.seen.failure) ++tally.failures;
+  }
+  return tally;
 }
 
-Attempt confirm(Examiner& examiner, const Probe& probe, const Sighting& first) {
-  return Confirmation(examiner, probe, first).run();
+std::vector<const Run*> runs_alone(const std::vector<Run>& runs) {
+  std::vector<const Run*> alone;
+  for (const auto& run : runs) {
+    if (run.purpose == Purpose::alone && counts(run, runs.front())) alone.push_back(&run);
+  }
+  return alone;
+}
+
+bool is_replayed_by(const std::vector<Run>& runs, Purpose purpose) {
+  return tally_of(runs, {purpose}).failures == replays_of_a_sequence;
+}
+
+std::optional<Purpose> next_run(const Probe& probe, const std::vector<Run>& runs) {
+  const auto& first = runs.front();
+  if (!first.seen.failure) return std::nullopt;
+  const auto alone = runs_alone(runs);
+  if (alone.empty()) return Purpose::alone;
+  if (alone.front()->seen.failure) return after_second_failure(probe, runs);
+  // A hang is too slow to try more often.
+  if (first.followed_risk || alone.front()->seen.is_blocked() ||
+      first.seen.is(Failure::Kind::hang)) {
+    return std::nullopt;
+  }
+  if (alone.size() == 1) return Purpose::alone;
+  return alone.back()->seen.failure ? std::nullopt : after_two_passes(runs);
 }
 
 }  // namespace clprobe

@@ -1,27 +1,30 @@
 #pragma once
 
-#include <string>
+#include <optional>
+#include <vector>
 
-#include "runner/examiner.hpp"
+#include "probe/probe.hpp"
+#include "runner/evidence.hpp"
 
+// A failed probe runs again, to show how repeatable the failure is and whether -cl-opt-disable
+// cures it. These functions are pure.
 namespace clprobe {
 
-// A probe's first run, with what it takes to repeat it.
-struct Sighting {
-  Attempt attempt;
-  Job job;
-  History history;             // of its worker, before it
-  bool followed_risk = false;  // which may have damaged the driver
+// How often it has run, and failed.
+struct Tally {
+  std::uint64_t runs = 0;
+  std::uint64_t failures = 0;
 };
+Tally tally_of(const std::vector<Run>& runs, std::initializer_list<Run::Purpose> purposes);
 
-// Equal for failures that are to be one oddity.
-std::string cause_of(const Probe& probe, const Attempt& attempt);
+// The runs with only the probe's own code that count. One in a used worker does so only if the
+// failure shows there just as at first.
+std::vector<const Run*> runs_alone(const std::vector<Run>& runs);
 
-// Runs a failed probe again, built alone, to learn how repeatable the failure is and whether
-// -cl-opt-disable cures it. The examiner's present worker, if any, serves only if the failure shows
-// there just as before.
-// The answer is a failure, unless only an earlier risky probe can have caused it. It has
-// `shared_program` set if only a shared program shows it.
-Attempt confirm(Examiner& examiner, const Probe& probe, const Sighting& first);
+// Whether the failure has come again each time that such a run has repeated its circumstances.
+bool is_replayed_by(const std::vector<Run>& runs, Run::Purpose purpose);
+
+// None once the runs so far settle the matter.
+std::optional<Run::Purpose> next_run(const Probe& probe, const std::vector<Run>& runs);
 
 }  // namespace clprobe

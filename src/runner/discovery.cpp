@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "opencl/claims.hpp"
+#include "runner/verdict.hpp"
 #include "text/format.hpp"
 
 namespace clprobe {
@@ -23,11 +24,13 @@ void ask(const WorkerSetup& setup, const Discover& request, Discovery& discovery
   discovery.output = worker.take_output();
 }
 
+std::string query_of(const Death& death) { return death.seen.failure.value().case_label; }
+
 // Its subject is the property that was being asked for, if any.
 Result result_of(Death death) {
-  auto& label = death.position.whereabouts.case_label;
+  auto& label = death.seen.failure.value().case_label;
   label = label.substr(label.rfind('/') + 1);
-  auto result = attempt_ended_by(death).result;
+  auto result = result_of(death.seen);
   result.subject = label;
   return result;
 }
@@ -72,8 +75,8 @@ Discovery discover(const WorkerSetup& setup, bool names_only) {
       }
       break;
     } catch (const Death& death) {
-      ++(death.status ? crashes : timeouts);
-      const auto query = death.position.whereabouts.case_label;
+      ++(death.seen.is(Failure::Kind::hang) ? timeouts : crashes);
+      const auto query = query_of(death);
       if (query.empty() && is_second_chance) {
         discovery.deaths.back().runs = discovery.deaths.back().failures = 2;
         break;

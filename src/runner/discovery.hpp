@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "runner/worker_process.hpp"
+#include "pool/worker_process.hpp"
 
 namespace clprobe {
 

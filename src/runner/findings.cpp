@@ -6,108 +6,90 @@
 namespace clprobe {
 namespace {
 
-class Summing {
- public:
-  Summing(const Plan& plan, const std::vector<Standing>& standings)
-      : plan_(plan), standings_(standings) {}
+using Verdicts = std::vector<std::optional<Verdict>>;
 
-  Findings run() const {
-    Findings findings;
-    std::map<std::string, std::vector<std::pair<Outcome, bool>>> witnesses;
-    for (std::size_t i = 0; i < plan_.size(); ++i) {
-      const auto& fact = plan_[i].probe->fact;
-      auto outcome = Outcome::blocked;
-      if (standings_[i].has_result()) {
-        outcome = findings.results.emplace_back(result_of(i)).outcome;
-        for (const auto& [name, value] : attempt(i).facts) findings.facts[name] = value;
-      }
-      if (!fact.empty()) witnesses[fact].emplace_back(outcome, standings_[i].unclaimed);
-    }
-    for (const auto& [fact, outcomes] : witnesses) {
-      if (const auto works = verdict(outcomes)) findings.facts[fact] = *works;
-    }
-    return findings;
+Verdicts verdicts_on(const Plan& plan, const std::vector<Evidence>& evidence) {
+  Verdicts all(plan.size());
+  for (std::size_t i = 0; i < plan.size(); ++i) {
+    if (evidence[i].obstacle || !evidence[i].runs.empty())
+      all[i] = verdict(*plan[i].probe, evidence[i]);
   }
+  return all;
+}
 
- private:
-  const Attempt& attempt(std::size_t position) const {
-    return standings_[position].sighting.attempt;
-  }
+// 0 unless it has failed with an error code.
+cl_int error_code(const Observation& seen) {
+  return seen.failure && !seen.failure->ends_worker() ? seen.failure->status : 0;
+}
 
-  // Each witness is an outcome, and whether the device disclaimed the feature.
-  static std::optional<bool> verdict(const std::vector<std::pair<Outcome, bool>>& witnesses) {
-    bool passed = false;
-    bool blocked = false;
-    bool disclaimed = true;
-    for (const auto& [outcome, unclaimed] : witnesses) {
-      if (Result{.outcome = outcome}.failed()) return false;
-      passed |= outcome == Outcome::ok;
-      blocked |= outcome == Outcome::blocked;
-      disclaimed &= unclaimed;
+// Adds what the failure of the probe at `cause` means for the others.
+void spread_failure(const Plan& plan, const Verdicts& verdicts, std::size_t cause,
+                    std::vector<Evidence>& evidence) {
+  const auto& control = *plan[cause].probe;
+  const auto& seen = verdicts[cause].value().witness;
+  for (std::size_t i = 0; i < plan.size(); ++i) {
+    const auto& other = verdicts[i];
+    if (i == cause || !other || !other->result.failed()) continue;
+    if (plan[i].program == plan[cause].program && (seen.is_blocked() || !seen.shared_program)) {
+      evidence[i].has_failing_neighbour = true;
     }
-    if (disclaimed) return false;
-    return passed && !blocked ? std::optional(true) : std::nullopt;
-  }
-
-  // It passed alone, and its program holds the code of a probe that did not.
-  bool is_victim_of_a_neighbour(std::size_t position) const {
-    const auto& own = attempt(position);
-    if (!own.shared_program || own.wrong_result || own.result.failures == own.result.runs)
-      return false;
-    for (std::size_t i = 0; i < plan_.size(); ++i) {
-      if (i == position || plan_[i].program != plan_[position].program) continue;
-      const auto& other = attempt(i);
-      if (other.result.outcome == Outcome::blocked) return true;
-      if (other.result.failed() && !other.shared_program) return true;
+    const auto code = control.controls_status;
+    if (code != 0 && error_code(seen) == code && error_code(other->witness) == code &&
+        plan[i].probe->controls_status != code && !evidence[i].obstacle) {
+      evidence[i].obstacle = {Obstacle::Kind::failed_prerequisite, control.id};
     }
-    return false;
   }
+}
 
-  // The control that failed with the same error code, if there is one.
-  const Probe* control_with_same_error(std::size_t position) const {
-    const auto& code = attempt(position).result.observed;
-    if (text::has(plan_[position].probe->controls, code)) return nullptr;
-    for (std::size_t i = 0; i < plan_.size(); ++i) {
-      const auto& control = attempt(i).result;
-      if (control.failed() && control.observed == code &&
-          text::has(plan_[i].probe->controls, code)) {
-        return plan_[i].probe;
-      }
-    }
-    return nullptr;
+// What the probes that name one fact have shown.
+struct Support {
+  bool passed = false;
+  bool failed = false;
+  bool unknown = false;
+  bool disclaimed = true;
+
+  void add(const std::optional<Verdict>& judged) {
+    const auto seen = judged ? judged->witness : Observation{.obstacle = Obstacle()};
+    passed |= seen.passed();
+    failed |= seen.failure.has_value();
+    unknown |= seen.is_blocked();
+    disclaimed &= seen.obstacle && seen.obstacle->kind == Obstacle::Kind::unclaimed;
   }
-
-  Result result_of(std::size_t position) const {
-    const auto& probe = *plan_[position].probe;
-    auto result = attempt(position).result;
-    if (!result.failed()) return result;
-    // Its confirmation never came.
-    if (standings_[position].sighting.followed_risk) {
-      return {
-          .id = probe.id,
-          .outcome = Outcome::blocked,
-          .reason =
-              "an earlier probe may have damaged the driver, and the run ended too soon to tell"};
-    }
-    if (is_victim_of_a_neighbour(position)) return {.id = probe.id};
-    if (const auto* control = control_with_same_error(position)) {
-      return {.id = probe.id, .outcome = Outcome::blocked, .reason = control->id + " failed"};
-    }
-    result.purpose = probe.summary;
-    result.spec = probe.spec;
-    result.advice = text::trim(result.advice + " " + probe.advice);
-    result.cause = cause_of(probe, attempt(position));
-    return result;
-  }
-
-  const Plan& plan_;
-  const std::vector<Standing>& standings_;
 };
 
 }  // namespace
 
-Findings sum_up(const Plan& plan, const std::vector<Standing>& standings) {
-  return Summing(plan, standings).run();
+Findings sum_up(const Plan& plan, std::vector<Evidence> evidence, bool keep_logs) {
+  auto verdicts = verdicts_on(plan, evidence);
+  for (std::size_t i = 0; i < plan.size(); ++i) {
+    const auto& one = verdicts[i];
+    if (one && (one->result.failed() || one->witness.is_blocked()))
+      spread_failure(plan, verdicts, i, evidence);
+  }
+  verdicts = verdicts_on(plan, evidence);
+
+  Findings findings;
+  std::map<std::string, Support> features;
+  for (std::size_t i = 0; i < plan.size(); ++i) {
+    const auto& probe = *plan[i].probe;
+    auto& judged = verdicts[i];
+    if (!probe.fact.empty()) features[probe.fact].add(judged);
+    if (!judged) continue;
+    auto& [result, seen] = *judged;
+    for (const auto& [name, value] : seen.facts) findings.facts[name] = value;
+    // The log of a user's own kernel is part of the answer.
+    if (probe.test && !result.failed()) result.log = seen.log;
+    if (keep_logs) result.log = text::trim(seen.log + "\n" + seen.output);
+    findings.results.push_back(std::move(result));
+  }
+  for (const auto& [name, support] : features) {
+    if (support.failed || support.disclaimed) {
+      findings.facts[name] = false;
+    } else if (support.passed && !support.unknown) {
+      findings.facts[name] = true;
+    }
+  }
+  return findings;
 }
 
 }  // namespace clprobe

@@ -2,7 +2,8 @@
 
 #include <vector>
 
-#include "runner/schedule.hpp"
+#include "runner/plan.hpp"
+#include "runner/verdict.hpp"
 
 namespace clprobe {
 
@@ -11,8 +12,8 @@ struct Findings {
   Fields facts;
 };
 
-// Lays each failure at the right door, now that all are known. A probe that never finished a run,
-// as after Ctrl-C, has no result.
-Findings sum_up(const Plan& plan, const std::vector<Standing>& standings);
+// Takes the evidence on each probe of the plan, and adds what it shows about the others. A probe
+// that never finished a run, as after Ctrl-C, has no result.
+Findings sum_up(const Plan& plan, std::vector<Evidence> evidence, bool keep_logs = false);
 
 }  // namespace clprobe

@@ -2,193 +2,196 @@
 
 #include <algorithm>
 
+#include "probe/catalog.hpp"
+#include "runner/confirmation.hpp"
+
 namespace clprobe {
 namespace {
-
-using Stage = Standing::Stage;
 
 constexpr int timeouts_that_block_a_family = 2;
 
 }  // namespace
 
-Schedule::Schedule(const Plan& plan, const Claims& claims)
+Schedule::Schedule(const Plan& plan, Pool& pool, std::size_t device, bool confirm,
+                   std::function<void(const Probe&)> on_start)
     : plan_(plan),
-      standings_(plan.size()),
-      dependants_(plan.size()),
-      sharing_(plan),
-      timeouts_(plan.size()),
-      family_busy_(plan.size()) {
-  for (std::size_t i = 0; i < plan.size(); ++i) {
+      pool_(pool),
+      device_(device),
+      confirm_(confirm),
+      on_start_(std::move(on_start)),
+      evidence_(plan.size()),
+      entries_(plan.size()),
+      families_(plan.size()),
+      sharing_(plan) {}
+
+void Schedule::start(const Claims& claims) {
+  for (std::size_t i = 0; i < plan_.size(); ++i) {
     try {
-      const auto reason = unmet_need(plan[i].probe->needs, claims);
-      standings_[i].unclaimed = !reason.empty();
-      if (!reason.empty()) decide(i, Outcome::skipped, reason);
+      const auto reason = unmet_need(plan_[i].probe->needs, claims);
+      if (!reason.empty()) finish(i, Obstacle{Obstacle::Kind::unclaimed, reason});
     } catch (const ClaimMissing& missing) {
-      decide(i, Outcome::blocked, missing.what());
-    }
-    // Code that the device never claimed to support stays out of shared programs.
-    if (standings_[i].stage != Stage::done) sharing_.join(i);
-    for (const auto* ties : {&plan[i].prerequisites, &plan[i].controls}) {
-      for (const auto awaited : *ties) dependants_[awaited].push_back(i);
+      finish(i, Obstacle{Obstacle::Kind::unanswered, missing.what()});
     }
   }
-  for (std::size_t i = 0; i < plan.size(); ++i) settle(i);
+  for (std::size_t i = 0; i < plan_.size(); ++i) {
+    // Code that the device never claimed to support stays out of shared programs.
+    if (entries_[i].stage != Stage::done) sharing_.join(i);
+    families_[plan_[i].family].members.push_back(i);
+    for (const auto* ties : {&plan_[i].prerequisites, &plan_[i].controls}) {
+      for (const auto awaited : *ties) entries_[awaited].dependants.push_back(i);
+    }
+  }
+  for (std::size_t i = 0; i < plan_.size(); ++i) settle(i);
+  for (std::size_t i = 0; i < plan_.size(); ++i) advance_family(i);
 }
 
-void Schedule::decide(std::size_t position, Outcome outcome, std::string reason) {
-  standings_[position].stage = Stage::done;
-  standings_[position].sighting.attempt = {
-      .result = {.id = plan_[position].probe->id, .outcome = outcome, .reason = std::move(reason)}};
-}
-
-bool Schedule::fails_always(std::size_t position) const {
-  const auto& result = standings_[position].sighting.attempt.result;
-  return standings_[position].stage == Stage::done && result.failed() &&
-         result.repeatability == Repeatability::always;
-}
-
-void Schedule::settle_after(std::size_t position) {
-  for (const auto dependant : dependants_[position]) settle(dependant);
-}
-
-// Once all that a probe waits for is done, it is either ready or decided without a run.
+// Once all that a probe waits for is done, it is either ready or finished without a run.
 void Schedule::settle(std::size_t position) {
   const auto& planned = plan_[position];
-  const auto is_done = [&](std::size_t other) { return standings_[other].stage == Stage::done; };
-  if (standings_[position].stage > Stage::ready ||
+  const auto is_done = [&](std::size_t other) { return entries_[other].stage == Stage::done; };
+  if (entries_[position].stage != Stage::waiting ||
       !std::all_of(planned.prerequisites.begin(), planned.prerequisites.end(), is_done) ||
       !std::all_of(planned.controls.begin(), planned.controls.end(), is_done)) {
     return;
   }
-  const auto end_as = [&](Outcome outcome, std::string reason) {
-    decide(position, outcome, std::move(reason));
-    settle_after(position);
-  };
   for (const auto* ties : {&planned.prerequisites, &planned.controls}) {
     for (const auto other : *ties) {
-      if (fails_always(other)) return end_as(Outcome::blocked, plan_[other].probe->id + " failed");
+      if (!entries_[other].fails_always) continue;
+      return finish(position, loss_.value_or(Obstacle{Obstacle::Kind::failed_prerequisite,
+                                                      plan_[other].probe->id}));
     }
   }
   for (const auto other : planned.prerequisites) {
-    const auto& result = standings_[other].sighting.attempt.result;
-    if (result.outcome == Outcome::blocked || result.outcome == Outcome::skipped) {
-      return end_as(result.outcome, result.reason);
-    }
+    auto obstacle = entries_[other].obstacle;
+    if (!obstacle) continue;
+    // The device has not disclaimed what this probe is about.
+    if (obstacle->kind == Obstacle::Kind::unclaimed) obstacle->kind = Obstacle::Kind::inapplicable;
+    return finish(position, obstacle);
   }
-  if (timeouts_[planned.family] >= timeouts_that_block_a_family) {
-    return end_as(Outcome::blocked, "two probes of " + planned.probe->family + " timed out");
-  }
-  standings_[position].stage = Stage::ready;
+  entries_[position].stage = Stage::ready;
 }
 
-Duty Schedule::next_duty(std::size_t position) const {
-  const auto& standing = standings_[position];
+// One member at a time, so that the same ones time out whatever --jobs is.
+void Schedule::advance_family(std::size_t first_member) {
+  auto& family = families_[first_member];
+  if (family.running) return;
+  std::vector<std::size_t> ready;
+  std::copy_if(family.members.begin(), family.members.end(), std::back_inserter(ready),
+               [&](std::size_t member) { return entries_[member].stage == Stage::ready; });
+  if (ready.empty()) return;
+  if (family.timeouts >= timeouts_that_block_a_family) {
+    for (const auto member : ready) entries_[member].stage = Stage::started;
+    for (const auto member : ready)
+      finish(member, Obstacle{Obstacle::Kind::family_timed_out, plan_[member].probe->family});
+    return;
+  }
+  const auto next = std::min_element(ready.begin(), ready.end(), [&](auto a, auto b) {
+    return !goes_last(plan_[a]) && goes_last(plan_[b]);
+  });
+  family.running = *next;
+  entries_[*next].stage = Stage::started;
+  submit(*next, first_task(plan_[*next], confirm_), Run::Purpose::first);
+}
+
+void Schedule::submit(std::size_t position, Task task, Run::Purpose purpose) {
+  task.device = device_;
+  task.on_start = [=, this](Job& job) {
+    auto& entry = entries_[position];
+    if (loss_) {
+      finish(position, evidence_[position].runs.empty() ? loss_ : std::nullopt);
+      return false;
+    }
+    // Only now is it known which probes' code can go into a shared program.
+    if (purpose == Run::Purpose::first)
+      job.build = entry.first.build = sharing_.settings_for(position);
+    entry.earlier_doubts = doubts_.size();
+    on_start_(*plan_[position].probe);
+    return true;
+  };
+  task.on_end = [=, this](Completion completion) {
+    record(position, purpose, std::move(completion));
+  };
+  pool_.submit(std::move(task));
+}
+
+void Schedule::record(std::size_t position, Run::Purpose purpose, Completion completion) {
+  auto& runs = evidence_[position].runs;
+  const auto wear = completion.wear_before;
+  runs.push_back(
+      {purpose, std::move(completion.seen), wear == Wear::none, confirm_ && wear >= Wear::misused});
+  const auto& seen = runs.back().seen;
+  if (seen.failure && !completion.left_healthy) doubts_.push_back(position);
+  if (seen.failure && purpose == Run::Purpose::first) {
+    entries_[position].first.history = std::move(completion.history_before);
+    entries_[position].first.order = failures_++;
+    if (seen.shared_program && !seen.is(Failure::Kind::wrong_result)) sharing_.suspect(position);
+  }
+  excuse_doubted_failures();
+  if (seen.is(Failure::Kind::hang) && area_of(plan_[position].probe->id) != "smoke") {
+    check_device_after(position, completion.slot);
+  } else {
+    go_on_with(position, completion.slot);
+  }
+}
+
+void Schedule::check_device_after(std::size_t hung, std::size_t slot) {
+  const auto on_end = [=, this](const Completion& completion) {
+    if (completion.seen.failure && !loss_) {
+      loss_ = {Obstacle::Kind::device_lost, plan_[hung].probe->id};
+      doubts_before_loss_ = entries_[hung].earlier_doubts;
+      excuse_doubted_failures();
+    }
+    go_on_with(hung, slot);
+  };
+  pool_.submit(
+      {.device = device_, .job = {std::string(smoke_test_id)}, .slot = slot, .on_end = on_end});
+}
+
+void Schedule::go_on_with(std::size_t position, std::size_t slot) {
   const auto& probe = *plan_[position].probe;
-  return standing.has_result() ? duty_of_confirmation(probe, standing.sighting.attempt)
-                               : duty_of_first_run(probe);
+  const auto& runs = evidence_[position].runs;
+  const auto purpose = confirm_ ? next_run(probe, runs) : std::nullopt;
+  if (!purpose) return finish(position);
+  auto task = rerun_task(probe, *purpose, runs, entries_[position].first);
+  // A hang keeps its family waiting, and its confirmation takes long.
+  const bool has_hung = runs.front().seen.is(Failure::Kind::hang);
+  if (runs.size() > 1 || has_hung) task.slot = slot;
+  submit(position, std::move(task), *purpose);
+  auto& family = families_[plan_[position].family];
+  if (family.running == position && !has_hung) family.running.reset();
+  advance_family(plan_[position].family);
 }
 
-std::vector<Opening> Schedule::openings(bool exclusive) const {
-  std::vector<Opening> found;
-  for (std::size_t i = 0; i < plan_.size(); ++i) {
-    const auto stage = standings_[i].stage;
-    // One member of a family at a time, so that the same ones time out whatever --jobs is.
-    const bool is_open =
-        stage == Stage::suspect || (stage == Stage::ready && !family_busy_[plan_[i].family]);
-    if (is_open && (plan_[i].probe->isolation == Isolation::exclusive) == exclusive) {
-      found.push_back({i, next_duty(i)});
-    }
-  }
-  return found;
+void Schedule::finish(std::size_t position, std::optional<Obstacle> obstacle) {
+  auto& entry = entries_[position];
+  auto& family = families_[plan_[position].family];
+  if (obstacle) evidence_[position].obstacle = std::move(obstacle);
+  const auto [result, witness] = verdict(*plan_[position].probe, evidence_[position]);
+  entry.stage = Stage::done;
+  entry.first = {};
+  entry.obstacle = witness.obstacle;
+  entry.fails_always = result.failed() && result.repeatability == Repeatability::always;
+  if (entry.fails_always && result.outcome == Outcome::timeout) ++family.timeouts;
+  if (result.failed() && !witness.shared_program) sharing_.convict(position);
+  if (family.running == position) family.running.reset();
+  ++finished_;
+  for (const auto dependant : entry.dependants) settle(dependant);
+  for (const auto dependant : entry.dependants) advance_family(plan_[dependant].family);
+  advance_family(plan_[position].family);
 }
 
-DutyCounts Schedule::backlog() const {
-  DutyCounts counts{};
-  for (std::size_t i = 0; i < plan_.size(); ++i) {
-    const auto stage = standings_[i].stage;
-    if (stage <= Stage::ready || stage == Stage::suspect) {
-      const bool may_crash = stage != Stage::suspect && plan_[i].probe->cost == Cost::crash;
-      ++counts.at(static_cast<std::size_t>(may_crash ? Duty::fresh : next_duty(i)));
-    }
-  }
-  return counts;
-}
-
-Task Schedule::take(std::size_t position) {
-  auto& standing = standings_[position];
-  standing.earlier_doubts = doubts_.size();
-  if (standing.stage == Stage::suspect) {
-    standing.stage = Stage::confirming;
-    return {position, true, standing.sighting};
-  }
-  standing.stage = Stage::running;
-  family_busy_[plan_[position].family] = true;
-  return {position, false, {.job = sharing_.job_for(position)}};
-}
-
-void Schedule::record_first(std::size_t position, Sighting sighting) {
-  auto& standing = standings_[position];
-  standing.sighting = std::move(sighting);
-  const auto& attempt = standing.sighting.attempt;
-  family_busy_[plan_[position].family] = attempt.result.outcome == Outcome::timeout;
-  if (attempt.result.failed() && attempt.shared_program && !attempt.wrong_result) {
-    sharing_.suspect(position);
-  }
-  standing.stage = attempt.result.failed() ? Stage::suspect : Stage::done;
-  settle_after(position);
-  wind_up();
-}
-
-void Schedule::record_final(std::size_t position, Attempt attempt) {
-  auto& standing = standings_[position];
-  const auto family = plan_[position].family;
-  if (standing.sighting.attempt.result.outcome == Outcome::timeout) family_busy_[family] = false;
-  if (attempt.result.failed() && !attempt.shared_program) sharing_.convict(position);
-  standing.sighting = {.attempt = std::move(attempt)};
-  standing.stage = Stage::done;
-  if (fails_always(position) && standing.sighting.attempt.result.outcome == Outcome::timeout) {
-    ++timeouts_[family];
-    for (std::size_t i = 0; i < plan_.size(); ++i) settle(i);
-  }
-  settle_after(position);
-}
-
-void Schedule::doubt(std::size_t position) {
-  doubts_.push_back(position);
-  wind_up();
-}
-
-void Schedule::abandon(std::size_t hung) {
-  if (!hung_) hung_ = hung;
-  wind_up();
-}
-
-// Tasks that were under way when the device was lost still come in afterwards.
-void Schedule::wind_up() {
-  if (!hung_) return;
-  const auto first_doubt = standings_[*hung_].earlier_doubts;
-  const auto reason = "the device stopped working after " + plan_[*hung_].probe->id + " timed out";
-  for (auto i = first_doubt; i < doubts_.size(); ++i) {
-    const auto& result = standings_[doubts_[i]].sighting.attempt.result;
+// What has failed beside the hang that cost the device, and what that has blocked.
+void Schedule::excuse_doubted_failures() {
+  for (auto i = doubts_before_loss_; loss_ && i < doubts_.size(); ++i) {
     // Any of the probes that hung together may be the cause.
-    if (!result.failed() || result.outcome == Outcome::timeout) continue;
-    const auto old_reason = result.id + " failed";
-    decide(doubts_[i], Outcome::blocked, reason);
-    for (auto& other : standings_) {
-      auto& other_reason = other.sighting.attempt.result.reason;
-      if (other_reason == old_reason) other_reason = reason;
+    if (evidence_[doubts_[i]].runs.front().seen.is(Failure::Kind::hang)) continue;
+    evidence_[doubts_[i]].obstacle = loss_;
+    for (auto& other : evidence_) {
+      auto& obstacle = other.obstacle;
+      const bool is_blocked = obstacle && obstacle->kind == Obstacle::Kind::failed_prerequisite;
+      if (is_blocked && obstacle->detail == plan_[doubts_[i]].probe->id) obstacle = loss_;
     }
   }
-  for (std::size_t i = 0; i < plan_.size(); ++i) {
-    if (standings_[i].stage <= Stage::ready) decide(i, Outcome::blocked, reason);
-    if (standings_[i].stage == Stage::suspect) standings_[i].stage = Stage::done;
-  }
-}
-
-std::size_t Schedule::finished() const {
-  return static_cast<std::size_t>(
-      std::count_if(standings_.begin(), standings_.end(),
-                    [](const auto& one) { return one.stage == Stage::done; }));
 }
 
 }  // namespace clprobe

@@ -17,22 +17,22 @@ void Sharing::convict(std::size_t position) {
   std::erase(programs_[plan_[position].program].suspects, position);
 }
 
-Job Sharing::job_for(std::size_t position) const {
-  Job job{.id = plan_[position].probe->id};
+BuildSettings Sharing::settings_for(std::size_t position) const {
+  BuildSettings build;
   const auto& sharers = programs_[plan_[position].program].sharers;
-  if (sharers.size() < 2) return job;
+  if (sharers.size() < 2) return build;
   text::Strings options;
   for (const auto sharer : sharers) {
     const auto& kernel = plan_[sharer].probe->kernel;
     for (auto& part : kernel.all_parts()) {
-      if (!text::has(job.shared_parts, part)) job.shared_parts.push_back(std::move(part));
+      if (!text::has(build.shared_parts, part)) build.shared_parts.push_back(std::move(part));
     }
     if (!kernel.own_options.empty() && !text::has(options, kernel.own_options)) {
       options.push_back(kernel.own_options);
     }
   }
-  job.shared_options = text::join(options, " ");
-  return job;
+  build.shared_options = text::join(options, " ");
+  return build;
 }
 
 }  // namespace clprobe

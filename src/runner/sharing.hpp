@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "probe/attempt.hpp"
+#include "probe/fixture.hpp"
 #include "runner/plan.hpp"
 
 namespace clprobe {
@@ -20,7 +20,7 @@ class Sharing {
   // It has failed alone too, so its failure says nothing against the others.
   void convict(std::size_t position);
 
-  Job job_for(std::size_t position) const;
+  BuildSettings settings_for(std::size_t position) const;
 
  private:
   struct Program {

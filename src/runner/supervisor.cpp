@@ -1,123 +1,57 @@
 #include "runner/supervisor.hpp"
 
 #include <algorithm>
-#include <condition_variable>
-#include <mutex>
+#include <deque>
 
-#include "runner/parallel.hpp"
+#include "probe/catalog.hpp"
+#include "runner/schedule.hpp"
 
 namespace clprobe {
 namespace {
 
-std::vector<Claims> claims_of(const std::vector<Target>& targets) {
-  std::vector<Claims> claims;
-  for (const auto& target : targets) claims.emplace_back(target.open.device_info);
-  return claims;
+constexpr std::size_t probes_worth_warming_up_for = 100;
+
+// A device's smoke test keeps one worker busy. Meanwhile the others can start. A third of them stay
+// fresh, for the tasks that need that.
+void warm_up(Pool& pool, std::size_t device, std::size_t workers) {
+  for (std::size_t i = 1; i < workers; ++i) {
+    auto task = warm_up_task(i % 3 != 2);
+    task.device = device;
+    pool.submit(std::move(task));
+  }
 }
-
-Completion perform(Examiner& examiner, const Probe& probe, const Task& task) {
-  const auto start = std::chrono::steady_clock::now();
-  Completion completion{.sighting = task.sighting};
-  auto& sighting = completion.sighting;
-  if (task.is_confirmation) {
-    sighting.attempt = confirm(examiner, probe, task.sighting);
-  } else {
-    sighting.attempt = examiner.run(probe, sighting.job);
-    if (sighting.attempt.result.failed()) sighting.history = examiner.before_last_run();
-  }
-  const auto& result = sighting.attempt.result;
-  completion.device_is_lost = result.outcome == Outcome::timeout &&
-                              result.repeatability == Repeatability::always &&
-                              area_of(probe.id) != "smoke" && !examiner.is_healthy();
-  completion.taken = std::chrono::steady_clock::now() - start;
-  return completion;
-}
-
-// Gives each of the dispatcher's lanes a thread.
-class Supervisor {
- public:
-  Supervisor(const std::vector<Target>& targets, const Plan& plan, const RunSettings& settings)
-      : targets_(targets),
-        plan_(plan),
-        settings_(settings),
-        dispatcher_(plan, claims_of(targets), settings.staffing, settings.confirm) {}
-
-  std::vector<Findings> run() {
-    try {
-      const auto lanes = settings_.staffing.lanes();
-      in_parallel(lanes, lanes, [&](std::size_t lane) { work(lane); });
-    } catch (const Interrupted&) {
-      // What has finished is still worth a report.
-    }
-    return dispatcher_.findings();
-  }
-
- private:
-  void work(std::size_t lane) {
-    std::optional<Examiner> examiner;
-    try {
-      while (const auto assignment = await_assignment(lane)) {
-        if (!assignment->keeps_worker) {
-          examiner.emplace(targets_[assignment->device], examiner_settings());
-        }
-        auto completion = carry_out(examiner.value(), *assignment);
-        const std::lock_guard lock(mutex_);
-        dispatcher_.complete(lane, std::move(completion));
-        changed_.notify_all();
-      }
-    } catch (...) {
-      const std::lock_guard lock(mutex_);
-      stopping_ = true;
-      changed_.notify_all();
-      throw;
-    }
-  }
-
-  std::optional<Assignment> await_assignment(std::size_t lane) {
-    std::unique_lock lock(mutex_);
-    const auto& assignment = dispatcher_.assignment(lane);
-    changed_.wait(lock, [&] { return stopping_ || assignment || dispatcher_.is_finished(); });
-    if (stopping_) return std::nullopt;
-    if (assignment && assignment->task && settings_.progress) {
-      settings_.progress(dispatcher_.probes_done(), plan_.size() * targets_.size(),
-                         plan_[assignment->task->position].probe->id);
-    }
-    return assignment;
-  }
-
-  Completion carry_out(Examiner& examiner, const Assignment& assignment) const {
-    Completion completion;
-    if (const auto& task = assignment.task) {
-      completion = perform(examiner, *plan_[task->position].probe, *task);
-    } else if (assignment.chore != Chore::end_worker) {
-      examiner.warm_up(assignment.chore == Chore::start_probing_worker);
-    }
-    completion.has_worker = examiner.has_worker();
-    return completion;
-  }
-
-  ExaminerSettings examiner_settings() const {
-    // A run that does not wait for the smoke test cannot expect it to pass.
-    return {.keep_logs = settings_.keep_logs,
-            .check_health = std::any_of(plan_.begin(), plan_.end(),
-                                        [](const PlannedProbe& one) { return one.is_awaited; })};
-  }
-
-  const std::vector<Target>& targets_;
-  const Plan& plan_;
-  const RunSettings& settings_;
-
-  std::mutex mutex_;  // guards all below
-  std::condition_variable changed_;
-  Dispatcher dispatcher_;
-  bool stopping_ = false;
-};
 
 }  // namespace
 
-std::vector<Findings> probe_devices(const std::vector<Target>& targets, const Plan& plan,
-                                    const RunSettings& settings) {
-  return Supervisor(targets, plan, settings).run();
+std::vector<std::vector<Evidence>> probe_devices(const std::vector<Target>& targets,
+                                                 const Plan& plan, RunSettings settings) {
+  // A run that does not wait for the smoke test cannot expect it to pass.
+  if (std::any_of(plan.begin(), plan.end(),
+                  [](const PlannedProbe& one) { return one.is_awaited; })) {
+    settings.pool.health_check = {std::string(smoke_test_id)};
+  }
+  Pool pool([&](std::size_t device) { return settings.make_worker(targets[device]); },
+            settings.pool);
+  std::deque<Schedule> schedules;
+  const auto show_progress = [&](const Probe& probe) {
+    std::size_t done = 0;
+    for (const auto& schedule : schedules) done += schedule.finished();
+    if (settings.progress) settings.progress(done, plan.size() * targets.size(), probe.id);
+  };
+  for (std::size_t i = 0; i < targets.size(); ++i) {
+    schedules.emplace_back(plan, pool, i, settings.confirm, show_progress)
+        .start(Claims(targets[i].open.device.info));
+    if (plan.size() >= probes_worth_warming_up_for)
+      warm_up(pool, i, settings.pool.workers / targets.size());
+  }
+  try {
+    pool.run();
+  } catch (const Interrupted&) {
+    // What has finished is still worth a report.
+  }
+  std::vector<std::vector<Evidence>> evidence;
+  for (const auto& schedule : schedules) evidence.push_back(schedule.evidence());
+  return evidence;
 }
 
 }  // namespace clprobe

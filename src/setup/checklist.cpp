@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "runner/parallel.hpp"
+#include "os/parallel.hpp"
 #include "setup/conflicts.hpp"
 #include "setup/cures.hpp"
 #include "setup/driver_checks.hpp"
@@ -13,9 +13,9 @@
 namespace clprobe {
 namespace {
 
-using Checklist = std::vector<std::function<Verdicts()>>;
+using Checklist = std::vector<std::function<Results()>>;
 
-Verdicts check_machine(const Inquiry& inquiry) {
+Results check_machine(const Inquiry& inquiry) {
   std::vector<std::uint64_t> gpu_vendors;
   for (const auto& driver : inquiry.registry.drivers) {
     for (const auto& platform : driver.alone.found.platforms) {
@@ -34,12 +34,12 @@ Verdicts check_machine(const Inquiry& inquiry) {
 Checklist checklist_for(const Inquiry& inquiry) {
   const bool experiments = inquiry.settings.effort != Effort::least || !inquiry.has_device();
   Checklist checks;
-  const auto for_each_driver = [&](Verdicts (*check)(const Inquiry&, const Driver&)) {
+  const auto for_each_driver = [&](Results (*check)(const Inquiry&, const Driver&)) {
     for (const auto& driver : inquiry.registry.drivers) {
       checks.emplace_back([&inquiry, &driver, check] { return check(inquiry, driver); });
     }
   };
-  const auto once = [&](Verdicts (*check)(const Inquiry&)) {
+  const auto once = [&](Results (*check)(const Inquiry&)) {
     checks.emplace_back([&inquiry, check] { return check(inquiry); });
   };
   const bool looks_around = inquiry.is_about_machine() && inquiry.loader.takes_icd_files();
@@ -49,7 +49,7 @@ Checklist checklist_for(const Inquiry& inquiry) {
   if (experiments && os::is_windows) {
     for (auto& entry : windows_entries()) {
       checks.emplace_back(
-          [&inquiry, entry] { return Verdicts{check_windows_entry(inquiry, entry)}; });
+          [&inquiry, entry] { return Results{check_windows_entry(inquiry, entry)}; });
     }
   }
   if (experiments) once(check_together);
@@ -63,18 +63,18 @@ Checklist checklist_for(const Inquiry& inquiry) {
 
 }  // namespace
 
-Verdicts check_setup(const Inquiry& inquiry) {
-  Verdicts verdicts{check_loader(inquiry.loader)};
-  if (!inquiry.loader.failure) verdicts.push_back(check_layers(inquiry.loader));
-  append(verdicts, inquiry.registry.verdicts);
-  if (inquiry.loader.failure) return verdicts;
+Results check_setup(const Inquiry& inquiry) {
+  Results outcomes{check_loader(inquiry.loader)};
+  if (!inquiry.loader.failure) outcomes.push_back(check_layers(inquiry.loader));
+  append(outcomes, inquiry.registry.outcomes);
+  if (inquiry.loader.failure) return outcomes;
 
   const auto checks = checklist_for(inquiry);
-  std::vector<Verdicts> results(checks.size());
-  in_parallel(checks.size(), inquiry.settings.jobs,
-              [&](std::size_t i) { results[i] = checks[i](); });
-  for (auto& result : results) append(verdicts, std::move(result));
-  return verdicts;
+  std::vector<Results> results(checks.size());
+  os::in_parallel(checks.size(), inquiry.settings.jobs,
+                  [&](std::size_t i) { results[i] = checks[i](); });
+  for (auto& result : results) append(outcomes, std::move(result));
+  return outcomes;
 }
 
 }  // namespace clprobe

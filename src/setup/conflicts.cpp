@@ -138,18 +138,18 @@ Result conflict_verdict(const Conflict& conflict) {
               conflict.trouble);
 }
 
-Verdicts conflicts_in(const Inquiry& inquiry, Company company, std::optional<Result> trouble) {
+Results conflicts_in(const Inquiry& inquiry, Company company, std::optional<Result> trouble) {
   if (!trouble)
     return {conflict_check("").passed(text::counted(company.size(), "driver") + " load together")};
-  Verdicts verdicts;
+  Results outcomes;
   while (trouble) {
     const auto conflict = narrowed_down(inquiry, {company, *trouble});
-    verdicts.push_back(conflict_verdict(conflict));
+    outcomes.push_back(conflict_verdict(conflict));
     std::erase(company, conflict.drivers.back());
     const bool goes_on = inquiry.settings.effort == Effort::most && company.size() > 1;
     trouble = goes_on ? trouble_among(inquiry, company) : std::nullopt;
   }
-  return verdicts;
+  return outcomes;
 }
 
 // The drivers do not disturb each other, so it is the loader that does not find them.
@@ -178,7 +178,7 @@ Result unseen_verdict(const Inquiry& inquiry, const Company& company, const Resu
 
 }  // namespace
 
-Verdicts check_together(const Inquiry& inquiry) {
+Results check_together(const Inquiry& inquiry) {
   // A driver that fails alone would only fail again, perhaps after another time-out.
   bool as_installed = inquiry.is_about_machine();
   Company company;

@@ -6,6 +6,6 @@ namespace clprobe {
 
 // Loads the drivers together, as an application does, and compares that with each alone. If
 // something crashes, hangs or is lost, it names the smallest set that does it. Throws Interrupted.
-Verdicts check_together(const Inquiry& inquiry);
+Results check_together(const Inquiry& inquiry);
 
 }  // namespace clprobe

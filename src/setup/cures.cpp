@@ -6,11 +6,13 @@
 
 #include "os/inspection.hpp"
 #include "os/system.hpp"
+#include "probe/catalog.hpp"
 #include "setup/driver_checks.hpp"
 #include "setup/environment.hpp"
 #include "setup/hardware.hpp"
 #include "setup/known_messages.hpp"
 #include "setup/shell_commands.hpp"
+#include "text/diagnostics.hpp"
 #include "text/format.hpp"
 #include "text/unicode.hpp"
 
@@ -121,16 +123,12 @@ std::optional<Problem> try_cures(const Inquiry& inquiry, const Driver& driver) {
 }
 
 bool runs_a_kernel(const Target& target) {
-  Probe probe;
-  probe.id = smoke_test_id;
-  return Examiner(target, {.check_health = false}).run(probe, {.id = probe.id}).result.outcome ==
-         Outcome::ok;
+  return ProcessWorker(target).run({std::string(smoke_test_id)}).passed();
 }
 
 }  // namespace
 
-Verdicts check_devices(const Inquiry& inquiry, const Driver& driver) {
-  constexpr std::size_t longest_output = 1500;
+Results check_devices(const Inquiry& inquiry, const Driver& driver) {
   if (!is_sound(inquiry, driver)) return {};
   const Check check{"setup.devices", "the driver has a device", driver.name()};
   const auto devices = driver.alone.device_names();
@@ -139,7 +137,7 @@ Verdicts check_devices(const Inquiry& inquiry, const Driver& driver) {
     return {check.skipped("it has no device, and 'clprobe doctor' tries to find out why")};
   }
   const auto known = explain_message(driver.alone.output);
-  auto verdict = check.failed(
+  auto outcome = check.failed(
       try_cures(inquiry, driver)
           .value_or(Problem{
               what_is_lacking(driver.alone.found),
@@ -148,13 +146,13 @@ Verdicts check_devices(const Inquiry& inquiry, const Driver& driver) {
                     "that its kernel module is loaded, and is of the driver's version."
                   : known,
               inquiry.severity_of_absence()}));
-  verdict.step = "discovery";
-  verdict.log = text::shortened(text::trim(driver.alone.output), longest_output);
-  return {verdict};
+  outcome.step = "discovery";
+  outcome.log = text::as_log(driver.alone.output);
+  return {outcome};
 }
 
 std::optional<Problem> unusable_cache(const Target& target) {
-  const auto version = Claims(target.open.device_info).text("CL_DEVICE_VERSION");
+  const auto version = Claims(target.open.device.info).text("CL_DEVICE_VERSION");
   if (os::is_windows || !text::contains(text::lower(version), "pocl")) return std::nullopt;
   const os::TemporaryFolder empty;
   const auto cure = pocl_cache_cure(empty.path());

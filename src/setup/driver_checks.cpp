@@ -78,7 +78,7 @@ bool is_sound(const Inquiry& inquiry, const Driver& driver) {
          driver.alone.loaded.library_error.empty() && !lacks_entry_point(inquiry, driver);
 }
 
-Verdicts check_loading(const Inquiry& inquiry, const Driver& driver) {
+Results check_loading(const Inquiry& inquiry, const Driver& driver) {
   if (driver.library.empty()) return {};
   const Check check{"setup.driver", "the driver loads, and lists its platforms", driver.name()};
   const auto& deaths = driver.alone.deaths;
@@ -89,25 +89,25 @@ Verdicts check_loading(const Inquiry& inquiry, const Driver& driver) {
          check_layers(inquiry.loader).advice},
         deaths.back())};
   }
-  Verdicts verdicts;
-  for (const auto& death : deaths) verdicts.push_back(death_verdict(driver, death));
-  if (!verdicts.empty()) return verdicts;
+  Results outcomes;
+  for (const auto& death : deaths) outcomes.push_back(death_verdict(driver, death));
+  if (!outcomes.empty()) return outcomes;
   if (is_sound(inquiry, driver)) {
     return {check.passed("it loads, with " +
                          text::counted(driver.alone.found.platforms.size(), "platform"))};
   }
   const auto& error = driver.alone.loaded.library_error;
-  auto verdict = check.failed(
+  auto outcome = check.failed(
       error.empty()
           ? Problem{driver.library + " is a library, but no OpenCL driver",
                     driver.how_to_drop("Name the vendor's own library instead, or unregister it")}
           : explain_load_error(driver, inquiry.severity_of_absence()));
-  verdict.step = "load";
-  verdict.log = error;
-  return {verdict};
+  outcome.step = "load";
+  outcome.log = error;
+  return {outcome};
 }
 
-Verdicts check_variable(const Inquiry& inquiry, const Driver& driver) {
+Results check_variable(const Inquiry& inquiry, const Driver& driver) {
   if (driver.variable.empty() || (!driver.icd.empty() && !driver.variable_is_ignored)) return {};
   const Check check{"setup.variable", "the loader honours the variable", driver.variable};
   if (!driver.variable_is_ignored) return {check.passed("it names " + driver.name())};
@@ -122,7 +122,7 @@ Verdicts check_variable(const Inquiry& inquiry, const Driver& driver) {
                         devices.empty() ? inquiry.severity_of_absence() : Severity::hazard})};
 }
 
-Verdicts check_cxx_runtime(const Inquiry& inquiry, const Driver& driver) {
+Results check_cxx_runtime(const Inquiry& inquiry, const Driver& driver) {
   const auto devices = driver.alone.device_names().size();
   if (devices == 0 || !driver.alone.deaths.empty()) return {};
   const Check check{"setup.libstdcxx", "C++ programs see the devices that C programs see",
@@ -144,10 +144,10 @@ Verdicts check_cxx_runtime(const Inquiry& inquiry, const Driver& driver) {
       "Link your program with -static-libstdc++, or start it with the driver's:\nexport "
       "LD_PRELOAD=" +
           shell_word(own)};
-  auto verdict =
+  auto outcome =
       in_cxx.deaths.empty() ? check.failed(problem) : check.failed(problem, in_cxx.deaths.front());
-  if (verdict.log.empty()) verdict.log = in_cxx.loaded.library_error;
-  return {verdict};
+  if (outcome.log.empty()) outcome.log = in_cxx.loaded.library_error;
+  return {outcome};
 }
 
 }  // namespace clprobe

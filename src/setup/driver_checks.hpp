@@ -6,13 +6,13 @@
 namespace clprobe {
 
 // Whether it loaded and answered. It starts a worker only to see if a layer is to blame instead.
-Verdicts check_loading(const Inquiry& inquiry, const Driver& driver);
+Results check_loading(const Inquiry& inquiry, const Driver& driver);
 
 // Whether it is named in a variable that the loader honours.
-Verdicts check_variable(const Inquiry& inquiry, const Driver& driver);
+Results check_variable(const Inquiry& inquiry, const Driver& driver);
 
 // Whether C++ programs can load it. It starts a worker if the driver has brought its own runtime.
-Verdicts check_cxx_runtime(const Inquiry& inquiry, const Driver& driver);
+Results check_cxx_runtime(const Inquiry& inquiry, const Driver& driver);
 
 // It loads, it is a driver, and it lists its platforms and devices without ending the process.
 bool is_sound(const Inquiry& inquiry, const Driver& driver);

@@ -44,12 +44,12 @@ class Collector {
     const auto is_this = [&](const Driver& driver) { return driver.icd == path; };
     if (std::any_of(registry_.drivers.begin(), registry_.drivers.end(), is_this)) return;
     auto file = read_icd(path, loader_.is_ocl_icd() || loader_.failure);
-    registry_.verdicts.push_back(std::move(file.verdict));
+    registry_.outcomes.push_back(std::move(file.outcome));
     add({.icd = path, .library = file.library, .has_flawed_icd = !file.is_usable}, route);
   }
 
   void add_misnamed_icd(const std::string& path, const std::string& library) {
-    registry_.verdicts.push_back(misnamed_icd(path, library));
+    registry_.outcomes.push_back(misnamed_icd(path, library));
     add({.icd = path, .library = library, .has_flawed_icd = true}, {});
   }
 
@@ -91,10 +91,10 @@ class Collector {
 
   Registry finish() {
     // An empty folder is no fault where a variable names the drivers instead.
-    for (auto& verdict : registry_.verdicts) {
-      if (verdict.id != "setup.folder" || !verdict.failed() || registry_.drivers.empty()) continue;
-      if (!text::has(barren_folders_, verdict.subject)) continue;
-      verdict = folder_check(verdict.subject).passed(verdict.observed);
+    for (auto& outcome : registry_.outcomes) {
+      if (outcome.id != "setup.folder" || !outcome.failed() || registry_.drivers.empty()) continue;
+      if (!text::has(barren_folders_, outcome.subject)) continue;
+      outcome = folder_check(outcome.subject).passed(outcome.observed);
     }
     merge_duplicates(registry_, loader_);
     return std::move(registry_);
@@ -112,19 +112,19 @@ class Collector {
                           std::size_t icds) {
     const auto check = folder_check(folder);
     if (icds > 0) {
-      return registry_.verdicts.push_back(
+      return registry_.outcomes.push_back(
           check.passed("it has " + text::counted(icds, ".icd file")));
     }
     barren_folders_.push_back(folder);
-    auto verdict = check.failed(
+    auto outcome = check.failed(
         route.variable.empty()
             ? Problem{lack + ", so no driver is registered",
                       "Install your GPU's OpenCL driver, or one for the CPU. On Debian and "
                       "Ubuntu:\nsudo apt install pocl-opencl-icd"}
             : Problem{text::format("{} sends the loader here, but {}", route.variable, lack),
                       "Correct the variable, or:\nunset " + route.variable});
-    verdict.observed = lack;
-    registry_.verdicts.push_back(std::move(verdict));
+    outcome.observed = lack;
+    registry_.outcomes.push_back(std::move(outcome));
   }
 
   void add_unusable_folder(const std::string& folder, const Route& route, std::error_code error) {
@@ -132,7 +132,7 @@ class Collector {
       return add_folder_verdict(folder, route,
                                 os::exists(folder) ? "it is no folder" : "it does not exist", 0);
     }
-    registry_.verdicts.push_back(folder_check(folder).failed(
+    registry_.outcomes.push_back(folder_check(folder).failed(
         {"it cannot be read: " + error.message(),
          "Let everyone read it:\n" + command_on(folder, "chmod a+rx " + shell_word(folder))}));
   }
@@ -143,7 +143,7 @@ class Collector {
     if (library.empty() || std::any_of(registry_.drivers.begin(), registry_.drivers.end(), has_it))
       return;
     registry_.set_aside.push_back(library);
-    registry_.verdicts.push_back(misnamed_icd(path, library));
+    registry_.outcomes.push_back(misnamed_icd(path, library));
   }
 
   // Loaders do not sort a folder, and some drivers conflict in one order only.
@@ -245,7 +245,7 @@ void merge_duplicates(Registry& registry, const LoaderFacts& loader) {
     } else if (!twin->is_visible() && driver.is_visible()) {
       *twin = std::move(driver);
     } else if (driver.is_visible() && !driver.icd.empty() && !twin->icd.empty()) {
-      registry.verdicts.push_back(duplicate_verdict(*twin, driver, loader));
+      registry.outcomes.push_back(duplicate_verdict(*twin, driver, loader));
     }
   }
   registry.drivers = std::move(kept);

@@ -145,36 +145,36 @@ Hardware read_hardware(const std::string& root) {
           text::contains(text::lower(os::peek(root + "/proc/sys/kernel/osrelease")), "microsoft")};
 }
 
-Verdicts check_hardware(const Hardware& hardware, const std::vector<std::uint64_t>& gpu_vendors,
-                        Severity of_absence) {
-  Verdicts verdicts;
+Results check_hardware(const Hardware& hardware, const std::vector<std::uint64_t>& gpu_vendors,
+                       Severity of_absence) {
+  Results outcomes;
   bool gpu_is_idle = gpu_vendors.empty();
   for (const auto& vendor : pci_vendors) {
     const auto gpu = std::find_if(hardware.gpus.begin(), hardware.gpus.end(),
                                   [&](const Gpu& each) { return each.vendor == vendor.id; });
     if (gpu == hardware.gpus.end()) continue;
     if (std::count(gpu_vendors.begin(), gpu_vendors.end(), vendor.id) > 0) {
-      verdicts.push_back(Check{"setup.gpu", "", std::string(vendor.name) + " GPU"}.passed(
+      outcomes.push_back(Check{"setup.gpu", "", std::string(vendor.name) + " GPU"}.passed(
           "an OpenCL driver offers it"));
     } else {
       gpu_is_idle = true;
-      verdicts.push_back(idle_gpu(hardware, vendor, *gpu, of_absence));
+      outcomes.push_back(idle_gpu(hardware, vendor, *gpu, of_absence));
     }
   }
   if (hardware.gpus.empty()) {
-    verdicts.push_back(
+    outcomes.push_back(
         Check{"setup.gpu"}.skipped("no GPU from NVIDIA, AMD or Intel is on the PCI bus"));
   }
-  verdicts.push_back(check_permissions(hardware, gpu_is_idle));
-  const auto is_about_container = [](const Result& verdict) {
-    return verdict.id == "setup.container";
+  outcomes.push_back(check_permissions(hardware, gpu_is_idle));
+  const auto is_about_container = [](const Result& outcome) {
+    return outcome.id == "setup.container";
   };
-  if (hardware.is_container && std::none_of(verdicts.begin(), verdicts.end(), is_about_container)) {
-    verdicts.push_back(
+  if (hardware.is_container && std::none_of(outcomes.begin(), outcomes.end(), is_about_container)) {
+    outcomes.push_back(
         Check{"setup.container"}.passed("this is a container, so the host's drivers are not seen"));
   }
-  if (hardware.is_wsl) verdicts.push_back(check_wsl(hardware, !gpu_vendors.empty(), of_absence));
-  return verdicts;
+  if (hardware.is_wsl) outcomes.push_back(check_wsl(hardware, !gpu_vendors.empty(), of_absence));
+  return outcomes;
 }
 
 }  // namespace clprobe

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "setup/verdicts.hpp"
+#include "setup/check.hpp"
 
 namespace clprobe {
 
@@ -32,7 +32,7 @@ Hardware read_hardware(const std::string& root);
 
 // `gpu_vendors` has the vendor of each OpenCL device that is a GPU. Not everyone wants to use
 // their GPU, so `of_absence` says how much it matters that one is idle.
-Verdicts check_hardware(const Hardware& hardware, const std::vector<std::uint64_t>& gpu_vendors,
-                        Severity of_absence);
+Results check_hardware(const Hardware& hardware, const std::vector<std::uint64_t>& gpu_vendors,
+                       Severity of_absence);
 
 }  // namespace clprobe

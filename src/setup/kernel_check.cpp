@@ -1,11 +1,11 @@
 #include "setup/kernel_check.hpp"
 
-#include <algorithm>
-
-#include "runner/parallel.hpp"
+#include "os/parallel.hpp"
+#include "probe/catalog.hpp"
+#include "runner/verdict.hpp"
+#include "setup/check.hpp"
 #include "setup/cures.hpp"
 #include "setup/known_messages.hpp"
-#include "setup/verdicts.hpp"
 #include "text/format.hpp"
 
 namespace clprobe {
@@ -21,22 +21,21 @@ std::string advice_for_step(const std::string& step) {
   return "Reinstall or update the driver.";
 }
 
-std::string known_meaning(const Result& failure) {
-  return explain_message(failure.summary + "\n" + failure.log);
+std::string known_meaning(const Observation& seen) {
+  if (!seen.failure) return "";
+  return explain_message(seen.failure->message + "\n" +
+                         (seen.log.empty() ? seen.output : seen.log));
 }
 
 // What lies behind a failure of the smoke test, if that can be told.
-std::optional<Problem> diagnosis(const Target& target, const Result& failure) {
+std::optional<Diagnosis> diagnosis(const Target& target, const Observation& seen) {
   // Trying again would cost another time-out.
-  if (failure.outcome != Outcome::timeout) {
-    if (auto problem = unusable_cache(target)) {
-      problem->summary += ", so " + failure.summary;
-      return problem;
-    }
+  if (!seen.is(Failure::Kind::hang)) {
+    if (auto problem = unusable_cache(target)) return Diagnosis{problem->summary, problem->advice};
   }
-  auto known = known_meaning(failure);
+  auto known = known_meaning(seen);
   if (known.empty()) return std::nullopt;
-  return Problem{failure.summary, std::move(known), failure.severity};
+  return Diagnosis{.advice = std::move(known)};
 }
 
 Result check_kernel(Target target, const DeviceReport& device) {
@@ -47,64 +46,60 @@ Result check_kernel(Target target, const DeviceReport& device) {
     return check.failed({"it has no compiler, so it runs only programs that were built elsewhere",
                          "Build kernels with the vendor's own tools.", Severity::note});
   }
-  target.open.uncached = true;
-  Probe probe;
-  probe.id = smoke_test_id;
-  probe.isolation = Isolation::ends_process;
-  const auto result = Examiner(target).run(probe, {.id = probe.id}).result;
+  target.open.device.uncached = true;
+  const auto seen =
+      ProcessWorker(target).run({.id = std::string(smoke_test_id), .then_exit = true});
+  auto result = result_of(seen);
   if (result.outcome == Outcome::ok)
     return check.passed("a kernel builds, runs and gives the right result");
   if (!result.failed())
     return check.failed({"no kernel could be tried: " + result.reason, advice_for_step("")});
-  const auto problem =
-      diagnosis(target, result).value_or(Problem{result.summary, advice_for_step(result.step)});
-  return check.failed({problem.summary, problem.advice}, result);
+  const auto [cause, advice] =
+      diagnosis(target, seen).value_or(Diagnosis{.advice = advice_for_step(result.step)});
+  return check.failed({(cause.empty() ? "" : cause + ", so ") + result.summary, advice}, result);
 }
 
 }  // namespace
 
 void check_kernels(Survey& survey, std::size_t jobs) {
   auto& report = survey.report;
-  Verdicts verdicts(survey.targets.size());
+  Results outcomes(survey.targets.size());
   try {
-    in_parallel(verdicts.size(), jobs, [&](std::size_t i) {
-      verdicts[i] = check_kernel(survey.targets[i], report.devices[i]);
+    os::in_parallel(outcomes.size(), jobs, [&](std::size_t i) {
+      outcomes[i] = check_kernel(survey.targets[i], report.devices[i]);
     });
   } catch (const Interrupted&) {
     report.complete = false;
   }
-  std::erase_if(verdicts, [](const Result& verdict) { return verdict.id.empty(); });
-  append(report.setup, std::move(verdicts));
+  std::erase_if(outcomes, [](const Result& outcome) { return outcome.id.empty(); });
+  append(report.setup, std::move(outcomes));
 }
 
-bool works_only_from_cache(const std::vector<Result>& results, Target target) {
-  const auto is_passed_smoke_test = [](const Result& result) {
-    return result.id == smoke_test_id && result.outcome == Outcome::ok;
-  };
-  const auto points_to_the_machine = [](const Result& result) {
-    return result.failed() && !known_meaning(result).empty();
-  };
-  if (std::none_of(results.begin(), results.end(), is_passed_smoke_test) ||
-      std::none_of(results.begin(), results.end(), points_to_the_machine)) {
-    return false;
+bool works_only_from_cache(const Plan& plan, const std::vector<Evidence>& evidence, Target target) {
+  bool has_passed = false;
+  bool points_to_the_machine = false;
+  for (std::size_t i = 0; i < plan.size(); ++i) {
+    for (const auto& run : evidence[i].runs) {
+      has_passed |= plan[i].probe->id == smoke_test_id && run.seen.passed();
+      points_to_the_machine |= !known_meaning(run.seen).empty();
+    }
   }
-  target.open.uncached = true;
+  target.open.device.uncached = true;
   try {
-    return !Examiner(std::move(target)).is_healthy();
+    return has_passed && points_to_the_machine &&
+           ProcessWorker(std::move(target)).run({std::string(smoke_test_id)}).failure;
   } catch (const Interrupted&) {
     return false;
   }
 }
 
-void explain_smoke_failures(DeviceReport& device, const Target& target) {
-  for (auto& result : device.results) {
-    if (!result.failed() || area_of(result.id) != area_of(smoke_test_id)) continue;
+void diagnose_smoke_failures(const Plan& plan, std::vector<Evidence>& evidence,
+                             const Target& target) {
+  for (std::size_t i = 0; i < plan.size(); ++i) {
+    if (evidence[i].runs.empty() || area_of(plan[i].probe->id) != area_of(smoke_test_id)) continue;
+    const auto seen = verdict(*plan[i].probe, evidence[i]).witness;
     try {
-      const auto problem = diagnosis(target, result);
-      if (!problem) continue;
-      result.summary = problem->summary;
-      result.advice = problem->advice;
-      result.severity = problem->severity;
+      if (seen.failure) evidence[i].diagnosis = diagnosis(target, seen);
     } catch (const Interrupted&) {
       return;
     }

@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <vector>
 
+#include "runner/evidence.hpp"
+#include "runner/plan.hpp"
 #include "setup/survey.hpp"
 
 namespace clprobe {
@@ -13,10 +15,11 @@ void check_kernels(Survey& survey, std::size_t jobs);
 
 // Whether the smoke test passed only because the driver had cached its kernel, before the machine
 // lost something that the compiler needs. It is tried only if some failure's log points that way.
-bool works_only_from_cache(const std::vector<Result>& results, Target target);
+bool works_only_from_cache(const Plan& plan, const std::vector<Evidence>& evidence, Target target);
 
 // Explains a failed smoke probe in the same way. An unusable cache makes it no violation. A known
 // message only adds advice.
-void explain_smoke_failures(DeviceReport& device, const Target& target);
+void diagnose_smoke_failures(const Plan& plan, std::vector<Evidence>& evidence,
+                             const Target& target);
 
 }  // namespace clprobe

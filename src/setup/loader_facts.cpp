@@ -5,7 +5,8 @@
 #include "model/input_error.hpp"
 #include "os/inspection.hpp"
 #include "os/paths.hpp"
-#include "runner/worker_process.hpp"
+#include "pool/worker_process.hpp"
+#include "runner/verdict.hpp"
 #include "setup/environment.hpp"
 #include "setup/icd_file.hpp"
 #include "setup/shell_commands.hpp"
@@ -97,7 +98,7 @@ LoaderFacts identify_loader(const SurveySettings& settings) {
   try {
     ask_loader(settings, facts);
   } catch (const Death& death) {
-    const auto evidence = attempt_ended_by(death).result;
+    const auto evidence = result_of(death.seen);
     facts.failure =
         loader_check(settings.loader)
             .failed({"with nothing but the ICD loader in it, " +

@@ -4,9 +4,9 @@
 #include <string>
 #include <string_view>
 
-#include "runner/messages.hpp"
+#include "pool/messages.hpp"
+#include "setup/check.hpp"
 #include "setup/settings.hpp"
-#include "setup/verdicts.hpp"
 
 namespace clprobe {
 

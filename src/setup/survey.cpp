@@ -4,7 +4,7 @@
 
 #include "model/input_error.hpp"
 #include "os/inspection.hpp"
-#include "runner/parallel.hpp"
+#include "os/parallel.hpp"
 #include "setup/checklist.hpp"
 #include "setup/host.hpp"
 #include "text/format.hpp"
@@ -35,7 +35,7 @@ void add_driver(Survey& survey, const Driver& driver, const WorkerSetup& setup) 
     for (const auto& device : platform.devices) {
       const Claims claims(device.info);
       survey.targets.push_back(
-          {setup, {listed.platforms.size() - 1, entry.devices.size(), device.info}});
+          {setup, {{listed.platforms.size() - 1, entry.devices.size(), device.info}}});
       entry.devices.push_back(report.devices.size() + 1);
       survey.refused[entry.devices.back()] = device.refused;
       report.devices.push_back({.number = entry.devices.back(),
@@ -79,7 +79,7 @@ void look_at_each_alone(Inquiry& inquiry) {
   const auto& settings = inquiry.settings;
   auto& drivers = inquiry.registry.drivers;
   const auto jobs = settings.jobs_were_asked_for ? settings.jobs : most_at_once;
-  in_parallel(drivers.size(), jobs, [&](std::size_t i) {
+  os::in_parallel(drivers.size(), jobs, [&](std::size_t i) {
     if (drivers[i].library.empty()) return;
     drivers[i].alone = discover(inquiry.setup_for(drivers[i].library), settings.names_only);
   });

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "model/report.hpp"
-#include "runner/examiner.hpp"
+#include "pool/worker.hpp"
 #include "setup/settings.hpp"
 
 namespace clprobe {

@@ -117,10 +117,10 @@ Problem unread_folder(const Inquiry& inquiry, const std::string& folder,
 
 }  // namespace
 
-Verdicts check_other_folders(const Inquiry& inquiry) {
+Results check_other_folders(const Inquiry& inquiry) {
   const auto seen = registered_libraries(inquiry.registry);
   Check check{"setup.hidden", "the loader reads every folder that registers a driver"};
-  Verdicts verdicts;
+  Results outcomes;
   for (const auto& folder : usual_folders(inquiry.loader)) {
     if (folder == inquiry.loader.vendors_folder && diverting_variable(inquiry.loader).empty())
       continue;
@@ -131,11 +131,11 @@ Verdicts check_other_folders(const Inquiry& inquiry) {
     }
     std::sort(unseen.begin(), unseen.end());
     check.subject = folder;
-    if (!unseen.empty()) verdicts.push_back(check.failed(unread_folder(inquiry, folder, unseen)));
+    if (!unseen.empty()) outcomes.push_back(check.failed(unread_folder(inquiry, folder, unseen)));
   }
   check.subject.clear();
-  if (verdicts.empty()) verdicts.push_back(check.passed("no other folder registers a driver"));
-  return verdicts;
+  if (outcomes.empty()) outcomes.push_back(check.passed("no other folder registers a driver"));
+  return outcomes;
 }
 
 std::vector<StrayDriver> stray_drivers(const text::Strings& installed,
@@ -149,17 +149,17 @@ std::vector<StrayDriver> stray_drivers(const text::Strings& installed,
   return found;
 }
 
-Verdicts check_unregistered(const Inquiry& inquiry) {
+Results check_unregistered(const Inquiry& inquiry) {
   auto registered = registered_libraries(inquiry.registry);
   for (const auto& folder : usual_folders(inquiry.loader)) {
     for (const auto& file : os::unsorted_entries(folder)) registered.push_back(library_in(file));
   }
   Check check{"setup.unregistered", "every installed driver is registered"};
-  Verdicts verdicts;
+  Results outcomes;
   for (const auto& stray : stray_drivers(installed_libraries(""), registered)) {
     const auto devices = glance(inquiry.setup_for(stray.library)).device_names();
     check.subject = stray.library;
-    verdicts.push_back(check.failed(
+    outcomes.push_back(check.failed(
         {stray.description + " is installed, but no .icd file names it" +
              (devices.empty() ? ". When tried, it showed no device"
                               : ", so applications will not see " + text::join(devices, ", ")),
@@ -167,8 +167,8 @@ Verdicts check_unregistered(const Inquiry& inquiry) {
                                                                    stray.icd_name),
          devices.empty() ? Severity::note : Severity::hazard}));
   }
-  if (verdicts.empty()) verdicts.push_back(check.passed("no known driver lacks an .icd file"));
-  return verdicts;
+  if (outcomes.empty()) outcomes.push_back(check.passed("no known driver lacks an .icd file"));
+  return outcomes;
 }
 
 }  // namespace clprobe

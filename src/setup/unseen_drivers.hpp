@@ -9,7 +9,7 @@
 namespace clprobe {
 
 // Those registered in a folder that this loader does not read.
-Verdicts check_other_folders(const Inquiry& inquiry);
+Results check_other_folders(const Inquiry& inquiry);
 
 struct StrayDriver {
   std::string description;
@@ -21,6 +21,6 @@ std::vector<StrayDriver> stray_drivers(const text::Strings& installed,
                                        const text::Strings& registered);
 
 // Those registered nowhere. It tries each in a worker, and so throws Interrupted.
-Verdicts check_unregistered(const Inquiry& inquiry);
+Results check_unregistered(const Inquiry& inquiry);
 
 }  // namespace clprobe

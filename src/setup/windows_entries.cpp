@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "os/paths.hpp"
+#include "runner/verdict.hpp"
 #include "setup/environment.hpp"
 #include "setup/libraries.hpp"
 #include "setup/shell_commands.hpp"
@@ -108,7 +109,7 @@ Result check_windows_entry(const Inquiry& inquiry, const os::Registration& entry
   try {
     if (!problem) problem = problem_alone(inquiry, entry);
   } catch (const Death& death) {
-    const auto evidence = attempt_ended_by(death).result;
+    const auto evidence = result_of(death.seen);
     return check.failed({entry.library + ": " + evidence.summary, how_to_mend(entry)}, evidence);
   }
   if (problem) return check.failed(*problem);

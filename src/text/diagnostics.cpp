@@ -11,6 +11,7 @@ namespace clprobe::text {
 namespace {
 
 constexpr std::size_t longest_line = 300;
+constexpr std::size_t longest_log = 1500;
 
 std::string first_line_with(std::string_view log, std::initializer_list<std::string_view> marks) {
   const auto all = lines(log);
@@ -34,6 +35,8 @@ bool is_position_or_address(std::string_view word) {
 }
 
 }  // namespace
+
+std::string as_log(std::string_view output) { return shortened(trim(output), longest_log); }
 
 std::string first_error(std::string_view build_log) {
   return first_line_with(

@@ -7,6 +7,9 @@
 // if there is no such line.
 namespace clprobe::text {
 
+// As much of it as a report has room for.
+std::string as_log(std::string_view output);
+
 std::string first_error(std::string_view build_log);
 std::string first_warning(std::string_view build_log);
 

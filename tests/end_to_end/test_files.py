@@ -230,3 +230,17 @@ def test_repro_says_how_to_reach_a_probe_of_a_file():
     run = clprobe("repro", "file.mine.test")
     assert run.returncode == 2
     assert "clprobe run FILE --only file.mine.test --repro-dir DIR" in run.stderr
+
+
+def test_a_built_in_test_file_runs_as_a_users_own():
+    report = report_of("--icd", icd("pocl"), ROOT / "kernels" / "args" / "narrow.cl")
+    assert results_of(report)["file.narrow.widen"]["outcome"] == "ok"
+
+
+def test_the_probe_that_the_manual_opens_with_passes(tmp_path):
+    page = (ROOT / "docs" / "adding-a-probe.md").read_text()
+    probe = page.split("```c\n")[1].split("```")[0]
+    assert len(probe.splitlines()) <= 20
+    (tmp_path / "mirror.cl").write_text(probe)
+    report = report_of("--icd", icd("pocl"), tmp_path / "mirror.cl")
+    assert results_of(report)["file.mirror.mirror"]["outcome"] == "ok"

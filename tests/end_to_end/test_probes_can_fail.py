@@ -6,7 +6,8 @@ from harness import FAILED, clprobe, faulty, faulty_report, installed, results_o
 
 # Each leaves most calls alone, so a probe fails by its own expectations and not by accident.
 CORRUPTIONS = ["corrupt-reads", "corrupt-output", "corrupt-errors", "corrupt-mappings",
-               "corrupt-texts", "answers-of-zeros", "answers-of-ones"]
+               "corrupt-texts", "answers-of-zeros", "answers-of-ones", "corrupt-denormals",
+               "corrupt-binaries", "stopped-timers"]
 # These observe only that a call succeeds. Their faults would fail any probe, so no other gets them.
 REFUSALS = {"smoke.queue": "unavailable", "smoke.launch": "launches-nothing"}
 # The faulty driver can wrap these. Each probe is tried on the first on which it passes.

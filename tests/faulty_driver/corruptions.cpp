@@ -155,6 +155,41 @@ void corrupt_errors(Table& table) {
       });
 }
 
+// The rest spare what a probe first tries as its control, and so would skip it for.
+void corrupt_denormals(Table& table) {
+  wrap<&Table::clCreateBuffer>(table, [](auto next, cl_context context, cl_mem_flags flags,
+                                         size_t size, void* data, cl_int* error) {
+    if ((flags & CL_MEM_COPY_HOST_PTR) == 0) return next(context, flags, size, data, error);
+    std::vector<cl_uint> words(size / sizeof(cl_uint) + 1);
+    std::memcpy(words.data(), data, size);
+    for (auto& word : words) {
+      if ((word & 0x7FF00000U) == 0 && (word & 0x000F0000U) != 0) word |= 0x3FF00000U;
+    }
+    return next(context, flags, size, words.data(), error);
+  });
+}
+
+void corrupt_binaries(Table& table) {
+  static std::vector<cl_program> loaded;
+  wrap<&Table::clCreateProgramWithBinary>(table, [](auto next, auto... arguments) {
+    // Retained, so that no other program gets its address.
+    real.clRetainProgram(loaded.emplace_back(next(arguments...)));
+    return loaded.back();
+  });
+  wrap<&Table::clEnqueueNDRangeKernel>(
+      table, [](auto next, cl_command_queue queue, cl_kernel kernel, auto... rest) {
+        const bool is_lost = std::count(loaded.begin(), loaded.end(), program_of(kernel)) > 0;
+        return is_lost ? CL_SUCCESS : next(queue, kernel, rest...);
+      });
+}
+
+void stop_timers(Table& table) {
+  table.clGetDeviceAndHostTimer = [](cl_device_id, cl_ulong* on_device, cl_ulong* on_host) {
+    *on_device = *on_host = 1;
+    return CL_SUCCESS;
+  };
+}
+
 }  // namespace
 
 void add_corruptions(Faults& faults) {
@@ -165,6 +200,9 @@ void add_corruptions(Faults& faults) {
   faults["answers-of-zeros"] = corrupt_answers<0>;
   faults["answers-of-ones"] = corrupt_answers<0xFF>;
   faults["corrupt-texts"] = corrupt_texts;
+  faults["corrupt-denormals"] = corrupt_denormals;
+  faults["corrupt-binaries"] = corrupt_binaries;
+  faults["stopped-timers"] = stop_timers;
 }
 
 }  // namespace faulty

@@ -1,4 +1,12 @@
 #define CATCH_CONFIG_RUNNER
 #include "catch.hpp"
+#include "pool/serving.hpp"
+#include "real_device.hpp"
 
-int main(int count, char** words) { return Catch::Session().run(count, words); }
+int main(int count, char** words) {
+  // The tests of the pool and the fixture start this executable as their workers.
+  if (count == 2 && std::string_view(words[1]) == clprobe::worker_argument) {
+    return clprobe::serve_supervisor(fixture_probes);
+  }
+  return Catch::Session().run(count, words);
+}

@@ -1,4 +1,4 @@
-#include "runner/messages.hpp"
+#include "pool/messages.hpp"
 
 #include "catch.hpp"
 
@@ -6,14 +6,14 @@ using namespace clprobe;
 
 TEST_CASE("a message is taken only once it is whole, and keeps every byte") {
   const std::string log("a\0\xFF\n", 4);
-  const auto bytes = encode(Reply{Attempt{.result = {.id = "args.x", .log = log}}});
+  const auto bytes = encode(Reply{Observation{.log = log}});
   std::string received;
   for (const char byte : bytes) {
     CHECK_FALSE(take_reply(received));
     received += byte;
   }
   received += encode(Reply{Progress{}});
-  CHECK(std::get<Attempt>(*take_reply(received)).result.log == log);
+  CHECK(std::get<Observation>(*take_reply(received)).log == log);
   CHECK(std::holds_alternative<Progress>(*take_reply(received)));
   CHECK(received.empty());
 }

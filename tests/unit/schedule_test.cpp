@@ -1,85 +1,96 @@
+// Whole runs, through the real pool, on workers that follow a script.
 #include <array>
 #include <map>
+#include <mutex>
 #include <random>
+#include <thread>
 
 #include "catch.hpp"
-#include "runner/dispatcher.hpp"
+#include "probe/catalog.hpp"
+#include "runner/findings.hpp"
+#include "runner/supervisor.hpp"
 #include "text/format.hpp"
 
-using namespace clprobe;
-
+namespace clprobe::schedules {
 namespace {
 
-// A device on which probes end as told, and every failure is confirmed.
+Observation ending_in(Failure::Kind kind) {
+  return {.failure = Failure{.kind = kind, .inside_call = true}};
+}
+const auto odd = ending_in(Failure::Kind::unexpected);
+const auto crash = ending_in(Failure::Kind::crash);
+const auto hang = ending_in(Failure::Kind::hang);
+
 struct ScriptedDevice {
   Catalog catalog;
-  std::map<std::string, Result> endings;
+  std::map<std::string, Observation> endings;
+  std::function<void(const Job&, Observation&)> meddle = [](const Job&, Observation&) {};
+
+  std::mutex mutex;
   text::Strings started;
-  text::Strings started_cold;  // in a lane that had no worker ready
-  std::map<std::string, Job> jobs;
-  std::vector<text::Strings> workers;  // what each has done, with "!" before a confirmation
+  std::map<std::string, BuildSettings> first_builds;
+  std::deque<text::Strings> workers;  // what each has done, with "!" before a rerun
+  int running = 0;
+  bool was_exclusive_disturbed = false;
   Findings findings;
-  std::minstd_rand random;
 
-  void add(ProbeInfo info, Result ending = {}) {
-    ending.id = info.id;
+  void add(ProbeInfo info, Observation ending = {}) {
     endings[info.id] = std::move(ending);
-    catalog.add(std::move(info), [](Rig& /*rig*/) {});
+    catalog.add(std::move(info), [](Fixture& /*test*/) {});
   }
-
-  Plan planned() const {
-    std::vector<const Probe*> probes;
-    for (const auto& probe : catalog.probes()) probes.push_back(&probe);
-    return make_plan(probes);
-  }
-
-  void run(Staffing staffing = {}, bool confirm = true, std::size_t devices = 1) {
-    const auto plan = planned();
-    const Fields no_claims;
-    Dispatcher dispatcher(plan, std::vector(devices, Claims(no_claims)), staffing, confirm);
-    const auto lanes = staffing.lanes();
-    std::vector<std::size_t> worker_of(lanes);
-    while (!dispatcher.is_finished()) {
-      const auto lane = random() % lanes;
-      const auto& assignment = dispatcher.assignment(lane);
-      if (!assignment) continue;
-      if (!assignment->keeps_worker) {
-        worker_of[lane] = workers.size();
-        workers.emplace_back();
-        if (workers.size() > 10 * devices * plan.size()) FAIL("workers are started without end");
-      }
-      const auto& task = assignment->task;
-      if (task && !assignment->keeps_worker) started_cold.push_back(plan[task->position].probe->id);
-      dispatcher.complete(lane,
-                          task ? perform(*task, workers[worker_of[lane]])
-                               : Completion{.has_worker = assignment->chore != Chore::end_worker});
-    }
-    findings = dispatcher.findings().front();
-    CHECK(dispatcher.probes_done() == devices * plan.size());
-  }
-
-  Completion perform(const Task& task, text::Strings& worker) {
-    const auto& id = catalog.probes()[task.position].id;
-    if (!task.is_confirmation && !worker.empty() && text::contains(worker.back(), "invalid")) {
-      CHECK(task.sighting.followed_risk);
-    }
-    worker.push_back((task.is_confirmation ? "!" : "") + id);
-    if (!task.is_confirmation) {
-      started.push_back(id);
-      jobs[id] = task.sighting.job;
-    }
-    const auto& result = endings[id];
-    const bool is_shared = !jobs[id].shared_parts.empty() &&
-                           (!task.is_confirmation || result.repeatability != Repeatability::always);
-    return {.sighting = {.attempt = {.result = result, .shared_program = is_shared}},
-            .taken = std::chrono::milliseconds(random() % 100),
-            .has_worker = result.outcome == Outcome::ok || result.outcome == Outcome::odd};
-  }
-
+  void run(std::size_t jobs = 1, bool confirm = true, std::size_t devices = 1);
   const std::string& reason(std::size_t position) const {
     return findings.results.at(position).reason;
   }
 };
+
+class ScriptedWorker : public Worker {
+ public:
+  ScriptedWorker(ScriptedDevice& device, std::size_t number) : device_(device), number_(number) {}
+
+  Observation run(const Job& job) override {
+    std::unique_lock lock(device_.mutex);
+    if (history_.empty()) log_ = &device_.workers.emplace_back();
+    history_.push_back(std::make_shared<const Job>(job));
+    if (area_of(job.id) != "smoke") {
+      const auto key = number_ == 0 ? job.id : job.id + std::to_string(number_);
+      const bool is_first = device_.first_builds.emplace(key, job.build).second;
+      if (is_first) device_.started.push_back(job.id);
+      log_->push_back((is_first ? "" : "!") + job.id);
+    }
+    ++device_.running;
+    lock.unlock();
+    std::this_thread::yield();
+    lock.lock();
+    device_.was_exclusive_disturbed |= --device_.running > 0 && text::contains(job.id, "exclusive");
+    auto seen = device_.endings[job.id];
+    seen.shared_program = !job.build.shared_parts.empty();
+    device_.meddle(job, seen);
+    if (job.then_exit || (seen.failure && seen.failure->ends_worker())) history_.clear();
+    return seen;
+  }
+
+ private:
+  ScriptedDevice& device_;
+  std::size_t number_;
+  text::Strings* log_ = nullptr;
+};
+
+void ScriptedDevice::run(std::size_t jobs, bool confirm, std::size_t devices) {
+  std::vector<const Probe*> probes;
+  for (const auto& probe : catalog.probes()) probes.push_back(&probe);
+  const auto plan = make_plan(probes);
+  std::vector<Target> targets(devices);
+  for (std::size_t i = 0; i < devices; ++i) targets[i].open.device.device_index = i;
+  const auto make_worker = [&](const Target& target) {
+    return std::make_unique<ScriptedWorker>(*this, target.open.device.device_index);
+  };
+  for (const auto& evidence :
+       probe_devices(targets, plan, {{jobs, jobs > 1}, confirm, make_worker})) {
+    findings = sum_up(plan, evidence);
+    CHECK(findings.results.size() == plan.size());
+  }
+}
 
 KernelSpec kernel_saying(const std::string& words) { return {Source::verbatim(words, words)}; }
 
@@ -87,18 +98,22 @@ KernelSpec kernel_saying(const std::string& words) { return {Source::verbatim(wo
 
 TEST_CASE("a failure blocks all that comes after it, and is named as the reason") {
   ScriptedDevice device;
-  device.add({.id = "args.root"}, {.outcome = Outcome::crashed});
+  device.add({.id = "args.root"}, crash);
   device.add({.id = "args.child", .after = {"args.root"}});
   device.add({.id = "args.grandchild", .after = {"args.child"}});
   device.add({.id = "args.stranger"});
   device.run();
   CHECK(device.started == text::Strings{"args.root", "args.stranger"});
   CHECK(device.reason(2) == "args.root failed");
+  CHECK(device.findings.results.at(2).blocked_by == "args.root");
 }
 
 TEST_CASE("a flaky failure blocks nothing") {
   ScriptedDevice device;
-  device.add({.id = "args.root"}, {.outcome = Outcome::odd, .repeatability = Repeatability::flaky});
+  device.add({.id = "args.root"});
+  device.meddle = [&](const Job&, Observation& seen) {
+    if (device.workers.size() == 1 && device.workers[0].size() == 1) seen = crash;
+  };
   device.add({.id = "args.child", .after = {"args.root"}});
   device.run();
   CHECK(device.started == text::Strings{"args.root", "args.child"});
@@ -106,7 +121,7 @@ TEST_CASE("a flaky failure blocks nothing") {
 
 TEST_CASE("a failed control blocks the kernels that use its word, outside comments") {
   ScriptedDevice device;
-  device.add({.id = "barrier.basic", .controls = {"barrier"}}, {.outcome = Outcome::odd});
+  device.add({.id = "barrier.basic", .controls = {"barrier"}}, odd);
   device.add({.id = "args.user", .kernel = kernel_saying("barrier(0);")});
   device.add({.id = "args.talker", .kernel = kernel_saying("// no barrier here")});
   device.run();
@@ -116,55 +131,57 @@ TEST_CASE("a failed control blocks the kernels that use its word, outside commen
 TEST_CASE("two time-outs block the rest of a family only") {
   ScriptedDevice device;
   for (const auto* id : {"args.slow.a", "args.slow.b", "args.slow.c"}) {
-    device.add({.id = id}, {.outcome = Outcome::timeout});
+    device.add({.id = id}, hang);
   }
   device.add({.id = "args.quick"});
   device.run();
-  CHECK(device.started == text::Strings{"args.slow.a", "args.slow.b", "args.quick"});
+  CHECK(device.started == text::Strings{"args.slow.a", "args.quick", "args.slow.b"});
   CHECK(device.reason(2) == "two probes of args.slow timed out");
 }
 
 TEST_CASE("a fact is true if shown, false if refuted or disclaimed, and otherwise absent") {
   ScriptedDevice device;
   device.add({.id = "args.works", .fact = "shown"});
-  device.add({.id = "args.fails", .fact = "refuted"}, {.outcome = Outcome::odd});
+  device.add({.id = "args.fails", .fact = "refuted"}, odd);
   device.add({.id = "args.skipped", .needs = {needs::extension("cl_none")}, .fact = "disclaimed"});
   device.add({.id = "args.blocked", .after = {"args.fails"}, .fact = "unknown"});
   device.run();
   const auto& facts = device.findings.facts;
-  CHECK(*field(facts, "shown") == Value(true));
-  CHECK(*field(facts, "refuted") == Value(false));
-  CHECK(*field(facts, "disclaimed") == Value(false));
+  CHECK(to_text(facts.at("shown")) == "true");
+  CHECK(to_text(facts.at("refuted")) == "false");
+  CHECK(to_text(facts.at("disclaimed")) == "false");
   CHECK(field(facts, "unknown") == nullptr);
 }
 
 TEST_CASE("all is done, and no worker goes on to a task that its past could upset") {
-  const auto lanes = static_cast<std::size_t>(GENERATE(1, 2, 3, 6, 10, 12, 20, 32));
-  const auto devices = static_cast<std::size_t>(GENERATE(1, 2, 3));
+  const auto jobs = static_cast<std::size_t>(GENERATE(1, 2, 3, 6, 12, 32));
+  const auto devices = static_cast<std::size_t>(GENERATE(1, 3));
   ScriptedDevice device;
-  device.random.seed(static_cast<unsigned>(GENERATE(1, 2, 3)));
+  std::minstd_rand random(jobs);
   device.add({.id = std::string(smoke_test_id)});
   const std::map<std::string, Isolation> kinds{{"plain", Isolation::none},
                                                {"damaging", Isolation::damaging},
                                                {"invalid", Isolation::invalid_call},
                                                {"ending", Isolation::ends_process},
                                                {"exclusive", Isolation::exclusive}};
+  const std::map<std::string, Observation> endings{{"ok", {}}, {"odd", odd}, {"crashed", crash}};
   const std::array costs{Cost::usual, Cost::long_build, Cost::second_context, Cost::crash,
                          Cost::sleep};
   for (const std::string round : {"a", "b", "c", "d", "e", "f", "g"}) {
     for (const auto& [kind, isolation] : kinds) {
-      for (const auto outcome : {Outcome::ok, Outcome::odd, Outcome::crashed}) {
-        ProbeInfo info{.id = text::format("args.{}-{}-{}", kind, name_of(outcome), round),
+      for (const auto& [name, ending] : endings) {
+        ProbeInfo info{.id = text::format("args.{}-{}-{}", kind, name, round),
                        .kernel = {Source::verbatim(round, ""), kind},
                        .isolation = isolation,
-                       .cost = costs.at(device.random() % costs.size())};
+                       .cost = costs.at(random() % costs.size())};
         if (round > "d") info.after = {text::format("args.{}-ok-a", kind)};
-        device.add(std::move(info), {.outcome = outcome});
+        device.add(std::move(info), ending);
       }
     }
   }
-  device.run({lanes, spare_seats(lanes) == 0}, true, devices);
+  device.run(jobs, true, devices);
 
+  CHECK_FALSE(device.was_exclusive_disturbed);
   const auto is = [](const std::string& task, const char* words) {
     return text::contains(task, words);
   };
@@ -175,8 +192,8 @@ TEST_CASE("all is done, and no worker goes on to a task that its past could upse
       INFO(before << ", then " << task);
       CHECK_FALSE((is(before, "ending") || is(task, "ending")));
       if (is(task, "!")) {
-        CHECK((is(before, "!") && is(task, "odd") && !is(task, "damaging")));
-        CHECK(is(before, "invalid") == is(task, "invalid"));
+        CHECK((is(task, "odd") && !is(task, "damaging") && !is(before, "damaging")));
+        CHECK((is(before, "!") || is(task, "invalid")));
       }
       if (is(before, "damaging") || is(before, "invalid")) {
         CHECK((is(task, "damaging") || is(task, "invalid")));
@@ -188,112 +205,59 @@ TEST_CASE("all is done, and no worker goes on to a task that its past could upse
 TEST_CASE("probes that may damage the driver share a worker only if failures are confirmed") {
   const bool confirm = GENERATE(true, false);
   ScriptedDevice device;
-  for (const auto* id : {"args.a", "args.b", "args.c"}) {
+  for (const auto* id : {"args.a", "args.b", "args.c"})
     device.add({.id = id, .isolation = Isolation::damaging});
-  }
-  device.run({}, confirm);
+  device.run(1, confirm);
   CHECK(device.workers.size() == (confirm ? 1 : 3));
 }
 
-TEST_CASE("a worker runs the risky probes before it makes way for a confirmation") {
+TEST_CASE("a worker runs the risky probes before it makes way for reruns, the latest first") {
   ScriptedDevice device;
-  device.add({.id = "args.odd"}, {.outcome = Outcome::odd});
+  device.add({.id = "args.a"}, odd);
   device.add({.id = "args.risky", .isolation = Isolation::damaging});
+  device.add({.id = "args.b"}, odd);
   device.run();
-  CHECK(device.workers == std::vector<text::Strings>{{"args.odd", "args.risky"}, {"!args.odd"}});
+  CHECK(device.workers ==
+        std::deque<text::Strings>{{"args.a", "args.b", "args.risky"}, {"!args.b", "!args.a"}});
 }
 
 TEST_CASE("a kernel that crashes alone leaves its program, and two that do not split it") {
-  const auto repeatability = GENERATE(Repeatability::always, Repeatability::in_sequence);
+  const bool crashes_alone = GENERATE(true, false);
   ScriptedDevice device;
   const auto source = Source::verbatim("shared", "");
   for (const std::string name : {"a", "b", "c", "d"}) {
-    device.add(
-        {.id = "args." + name,
-         .kernel = {.source = source, .name = name, .own_options = "-D" + name}},
-        {.outcome = name < "c" ? Outcome::crashed : Outcome::ok, .repeatability = repeatability});
+    device.add({.id = "args." + name,
+                .kernel = {.source = source, .name = name, .own_options = "-D" + name}},
+               name < "c" ? crash : Observation());
   }
+  device.meddle = [&](const Job&, Observation& seen) {
+    if (!crashes_alone && !seen.shared_program) seen.failure.reset();
+  };
   device.run();
-  CHECK(device.jobs["args.a"].shared_options == "-Da -Db -Dc -Dd");
-  CHECK(device.jobs["args.b"].shared_parts == text::Strings{"b", "c", "d"});
-  CHECK(device.jobs["args.c"].shared_parts ==
-        (repeatability == Repeatability::always ? text::Strings{"c", "d"} : text::Strings{}));
-}
-
-TEST_CASE("a run ends although many probes that run alone are left for many lanes") {
-  ScriptedDevice device;
-  for (int i = 0; i < 100; ++i) {
-    device.add({.id = text::format("args.p{}", i),
-                .isolation = i < 85 ? Isolation::none : Isolation::exclusive});
-  }
-  device.run({20});
-  CHECK(device.started.size() == 100);
-}
-
-TEST_CASE("a worker is ready for a probe that runs alone, however many have crashed") {
-  ScriptedDevice device;
-  device.random.seed(static_cast<unsigned>(GENERATE(1, 2, 3, 4, 5)));
-  for (int i = 0; i < 100; ++i) device.add({.id = text::format("args.plain{}", i)});
-  for (int i = GENERATE(2, 12); i > 0; --i) {
-    device.add({.id = text::format("args.crash{}", i), .cost = Cost::crash},
-               {.outcome = Outcome::crashed});
-  }
-  device.add({.id = "args.alone", .isolation = Isolation::exclusive});
-  device.run({12});
-  CHECK(device.started.back() == "args.alone");
-  CHECK_FALSE(text::has(device.started_cold, "args.alone"));
-}
-
-TEST_CASE("a failure after a risky probe is not reported until it is confirmed") {
-  ScriptedDevice device;
-  device.add({.id = "args.risky", .isolation = Isolation::damaging});
-  device.add({.id = "args.next", .isolation = Isolation::damaging}, {.outcome = Outcome::odd});
-  const auto plan = device.planned();
-  const Fields no_claims;
-  Dispatcher dispatcher(plan, {Claims(no_claims)}, {}, true);
-  for (const auto* id : {"args.risky", "args.next"}) {
-    auto sighting = dispatcher.assignment(0).value().task.value().sighting;
-    sighting.attempt.result = device.endings[id];
-    dispatcher.complete(0, {.sighting = sighting, .has_worker = true});
-  }
-  CHECK(dispatcher.findings().front().results.at(1).outcome == Outcome::blocked);
+  CHECK(device.first_builds["args.a"].shared_options == "-Da -Db -Dc -Dd");
+  CHECK(device.first_builds["args.b"].shared_parts == text::Strings{"b", "c", "d"});
+  CHECK(device.first_builds["args.c"].shared_parts ==
+        (crashes_alone ? text::Strings{"c", "d"} : text::Strings{}));
 }
 
 TEST_CASE("what fails beside a hang that costs the device is not blamed on the driver") {
   ScriptedDevice device;
-  for (const std::string name : {"before", "hang", "healthy", "beside", "after"}) {
-    device.add({.id = "args." + name});
-  }
-  const auto plan = device.planned();
-  const Fields no_claims;
-  Schedule schedule(plan, Claims(no_claims));
-  const auto end_as = [&](std::size_t position, Outcome outcome, bool is_doubted) {
-    schedule.record_first(position, {.attempt = {.result = {.outcome = outcome}}});
-    if (is_doubted) schedule.doubt(position);
+  device.add({.id = "args.hang"}, hang);
+  device.add({.id = "args.beside"}, crash);
+  device.add({.id = "args.after", .after = {"args.beside"}});
+  device.endings[std::string(smoke_test_id)] = odd;
+  // The hang ends only once the other probe has crashed.
+  device.meddle = [&](const Job& job, Observation&) {
+    while (job.id == "args.hang" && !text::has(device.started, "args.beside")) {
+      device.mutex.unlock();
+      std::this_thread::yield();
+      device.mutex.lock();
+    }
   };
-  schedule.take(0);
-  end_as(0, Outcome::crashed, true);
-  for (std::size_t i = 1; i < plan.size(); ++i) schedule.take(i);
-  end_as(2, Outcome::odd, false);
-  end_as(3, Outcome::odd, true);
-  end_as(1, Outcome::timeout, true);
-  schedule.abandon(1);
-  end_as(4, Outcome::odd, true);
-
-  std::vector<Outcome> outcomes;
-  for (const auto& result : sum_up(plan, schedule.standings()).results) {
-    outcomes.push_back(result.outcome);
-  }
-  CHECK(outcomes == std::vector{Outcome::crashed, Outcome::timeout, Outcome::odd, Outcome::blocked,
-                                Outcome::blocked});
-  CHECK(schedule.finished() == plan.size());
+  device.run(2);
+  CHECK(device.findings.results.at(0).outcome == Outcome::timeout);
+  for (const std::size_t i : {1, 2})
+    CHECK(device.reason(i) == "the device stopped working after args.hang timed out");
 }
 
-TEST_CASE("a missing function is one cause, whatever its overload") {
-  const auto cause = [](const char* symptom) {
-    return cause_of({}, {.symptom = symptom, .symptom_is_telling = true});
-  };
-  CHECK(cause("Unresolved '_Z4loadP12atomic_float'") ==
-        cause("Unresolved '_Z4loadP13atomic_double'"));
-  CHECK(cause("Unresolved '_Z4loadPf'") != cause("Unresolved '_Z5storePf'"));
-}
+}  // namespace clprobe::schedules

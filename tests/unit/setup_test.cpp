@@ -13,7 +13,7 @@ namespace {
 constexpr std::uint64_t amd_on_pci = 0x1002;
 
 // "id: summary advice" for each failure.
-std::string complaints_in(const Verdicts& verdicts) {
+std::string complaints_in(const Results& verdicts) {
   std::string all;
   for (const auto& verdict : verdicts) {
     if (verdict.failed()) all += verdict.id + ": " + verdict.summary + " " + verdict.advice + "\n";

@@ -25,6 +25,20 @@ TEST_CASE("a source is cut down to the common text and the parts asked for") {
   CHECK(source.replacing({{"TYPE", "int"}}).name() != source.replacing({{"TYPE", "uint"}}).name());
 }
 
+TEST_CASE("the cases of each function are numbered, whichever of them are built") {
+  const Source source("choices", [] {
+    return "kernel void one(int choice) {\n//@ a\nif (CHOSEN) f();\n//@ b\nif (CHOSEN) g();\n"
+           "//@ a\nif (CHOSEN) h();\n//@ end\n}\n"
+           "kernel void two(int choice) {\n//@ c\nif (CHOSEN) f();\n//@ end\n}\n";
+  });
+  CHECK(source.with_parts({"one", "b"}) ==
+        "kernel void one(int choice) {\nif (choice == 1) g();\n}\n");
+  CHECK(text::count(source.with_parts({"one", "a"}), "choice == 0") == 2);
+  CHECK(source.choice_of({"one", "b"}) == 1);
+  CHECK(source.choice_of({"c"}) == 0);
+  CHECK_THROWS_AS(source.choice_of({"d"}), std::logic_error);
+}
+
 TEST_CASE("a verbatim source keeps every byte") {
   const std::string content = "//@ a\r\nkernel void k() {}";
   CHECK(Source::verbatim("mine", content).with_parts({"b"}) == content);

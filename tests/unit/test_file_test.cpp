@@ -217,6 +217,13 @@ TEST_CASE("property: a damaged file is refused at one of its lines, or is safe t
   CHECK(refused > 100);
 }
 
+TEST_CASE("values can rise in steps") {
+  CHECK(output_of("uchar[3] from 250 step 4").listed == std::vector<std::uint64_t>{250, 254, 2});
+  CHECK(output_of("int2[2] from 1 step -1").listed == output_of("int2[2] 1 0 -1 -2").listed);
+  CHECK(output_of("float[2] from 0.5").listed == output_of("float[2] 0.5 1.5").listed);
+  CHECK(text::contains(thrown_by([] { output_of("int[5000] from 0"); }), "limit of 4096"));
+}
+
 TEST_CASE("names are matched by POSIX extended regular expressions") {
   const std::string name = "AMD gfx1030 (x86-64)";
   for (const auto* pattern : {"gfx", ".*gfx.*", "^(Intel|AMD) ", "gfx[0-9]{3,4} ", "[^a-z]\\)$",

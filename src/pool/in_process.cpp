@@ -1,0 +1,63 @@
+#include "pool/in_process.hpp"
+
+#include <csignal>
+
+#include "opencl/loader.hpp"
+#include "os/system.hpp"
+
+namespace clprobe {
+namespace {
+
+const std::string& own_folder() {
+  static const os::TemporaryFolder folder;
+  return folder.path();
+}
+
+Loader load(const WorkerSetup& setup) {
+  // Nothing else could stop a driver that hangs.
+  for (const int number : {SIGINT, SIGTERM}) std::signal(number, SIG_DFL);
+  for (const auto& [name, value] : environment_for(setup, own_folder())) {
+    os::set_environment_variable(name, value);
+  }
+  return Loader(setup.loader);
+}
+
+struct LoadedDriver {
+  Loader loader;
+  Catalog catalog;
+  Recorder recorder;
+  std::deque<JobRunner> runners;
+};
+
+class InProcessWorker : public Worker {
+ public:
+  InProcessWorker(const Target& target, BuiltInProbes built_in) {
+    // Never destroyed, as in a worker.
+    static auto* const driver = new LoadedDriver{load(target.setup), built_in()};
+    runner_ = &driver->runners.emplace_back(driver->loader, driver->recorder, own_folder(),
+                                            target.open.device, driver->catalog, false);
+  }
+
+  Observation run(const Job& job) override {
+    // The report goes to stdout, and what a driver prints must not spoil it.
+    const os::Redirection chatter(stdout, stderr);
+    history_.push_back(std::make_shared<const Job>(job));
+    auto seen = runner_->run(job);
+    if (job.then_exit && !seen.failure) runner_->shut_down();
+    if (seen.passed() && (job.then_exit || !seen.handed_over.empty())) {
+      seen.obstacle = {Obstacle::Kind::inapplicable, "the rest of it needs a process of its own"};
+    }
+    return seen;
+  }
+
+ private:
+  JobRunner* runner_;
+};
+
+}  // namespace
+
+std::unique_ptr<Worker> in_process_worker(const Target& target, BuiltInProbes built_in) {
+  return std::make_unique<InProcessWorker>(target, built_in);
+}
+
+}  // namespace clprobe

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "probe/fixture.hpp"
+#include "probe_file/test_file.hpp"
+
+namespace clprobe {
+
+// What a worker is to run.
+struct Job {
+  std::string id;  // of a built-in probe, unless the job carries a test
+  std::optional<probe_file::KernelTest> test;
+  BuildSettings build;
+  bool then_exit = false;   // the process must then release everything and exit cleanly
+  std::string handed_over;  // by the same job, in another process
+};
+
+// Jobs that one process has run, in their order.
+using History = std::vector<std::shared_ptr<const Job>>;
+
+}  // namespace clprobe

@@ -1,0 +1,75 @@
+#include "pool/worker.hpp"
+
+#include <system_error>
+
+#include "text/diagnostics.hpp"
+
+namespace clprobe {
+
+void ProcessWorker::end_process() {
+  process_.reset();
+  last_program_.reset();
+  history_.clear();
+}
+
+template <class Awaited>
+Awaited ProcessWorker::await() {
+  while (true) {
+    auto reply = process_->receive();
+    if (auto* awaited = std::get_if<Awaited>(&reply)) return std::move(*awaited);
+    if (auto* step = std::get_if<trace::Step>(&reply)) trace_.push_back(std::move(*step));
+  }
+}
+
+Observation ProcessWorker::exchange(Job job) {
+  // A trace has to begin with nothing made yet.
+  if (!process_ || target_.open.tracing) {
+    if (!process_) process_ = std::make_unique<WorkerProcess>(target_.setup);
+    process_->send(target_.open);
+    await<Progress>();
+  }
+  history_.push_back(std::make_shared<const Job>(job));
+  if (job.test && std::exchange(last_program_, job.test->program) == job.test->program) {
+    job.test->program.reset();
+  }
+  process_->send(job);
+  auto seen = await<Observation>();
+  seen.log = process_->without_folder(seen.log);
+  seen.output = text::as_log(process_->take_output());
+  if (auto& failure = seen.failure) {
+    for (auto* words :
+         {&failure->complaint.summary, &failure->complaint.observed, &failure->message}) {
+      *words = process_->without_folder(*words);
+    }
+  }
+  if (job.then_exit && !seen.failure) {
+    process_->exit(
+        [&](Reply& reply) { trace_.push_back(std::get<trace::Step>(std::move(reply))); });
+  }
+  return seen;
+}
+
+Observation ProcessWorker::run(const Job& job) {
+  trace_.clear();
+  const auto start = std::chrono::steady_clock::now();
+  Observation seen;
+  try {
+    seen = exchange(job);
+    if (seen.passed() && !seen.handed_over.empty()) {
+      end_process();
+      auto sequel = job;
+      sequel.handed_over = std::move(seen.handed_over);
+      seen = exchange(std::move(sequel));
+    }
+    if (!job.then_exit && !seen.is_worker_full) return seen;
+  } catch (const Death& death) {
+    seen = death.seen;
+    seen.milliseconds = (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1);
+  } catch (const std::system_error& error) {
+    seen = {.obstacle = Obstacle{Obstacle::Kind::no_worker, error.what()}};
+  }
+  end_process();
+  return seen;
+}
+
+}  // namespace clprobe

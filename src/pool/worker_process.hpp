@@ -1,0 +1,70 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "os/files.hpp"
+#include "os/process.hpp"
+#include "pool/messages.hpp"
+
+namespace clprobe {
+
+struct WorkerSetup {
+  // The only drivers that it sees. With none, it sees whatever an application would.
+  text::Strings libraries;
+  std::string loader;
+  // For experiments with a cure. Probes run in an unchanged environment.
+  std::vector<os::EnvironmentChange> environment;
+  std::chrono::milliseconds timeout{20000};
+};
+
+// Thrown wherever the supervisor waits, once the user has pressed Ctrl-C.
+struct Interrupted {};
+
+// The worker has ended, or overrun the time-out.
+struct Death {
+  Observation seen;
+};
+
+// The environment in which a process sees only the set-up's drivers, with files under `folder`.
+std::vector<os::EnvironmentChange> environment_for(const WorkerSetup& setup,
+                                                   const std::string& folder);
+
+// The supervisor's handle on a worker. Whatever waits for the worker throws Death if it ends or
+// overruns the time-out, after which the handle is of no more use.
+class WorkerProcess {
+ public:
+  explicit WorkerProcess(const WorkerSetup& setup);
+
+  const Loaded& loaded() const { return loaded_; }
+  // Starts the clock.
+  void send(const Request& request);
+  // A Progress starts the clock again.
+  Reply receive();
+  // Tells the worker to exit, and throws Death unless it does so cleanly.
+  void exit(const std::function<void(Reply&)>& on_reply = [](Reply&) {});
+
+  // What it has printed since the last call, cut to a length that fits a report.
+  std::string take_output();
+  // Replaces the path of its folder, which differs every time.
+  std::string without_folder(std::string_view text) const;
+
+ private:
+  std::string file(const char* name) const { return folder_.path() + name; }
+  void end_if_overdue();
+  // With no status, it has hung.
+  Death death(const std::optional<os::ExitStatus>& status);
+
+  os::TemporaryFolder folder_;
+  std::optional<os::ChildProcess> child_;
+  std::chrono::milliseconds timeout_;
+  std::chrono::steady_clock::time_point deadline_;
+  bool is_probing_ = false;
+  std::string received_;
+  Loaded loaded_;
+};
+
+}  // namespace clprobe

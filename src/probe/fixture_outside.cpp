@@ -1,0 +1,67 @@
+// How the fixture reaches what lies outside OpenCL: printed text, files and other processes.
+#include <algorithm>
+#include <cstdio>
+
+#include "os/files.hpp"
+#include "probe/fixture.hpp"
+
+namespace clprobe {
+namespace {
+
+constexpr std::size_t most_printed = std::size_t{16} << 20U;
+constexpr std::string_view scratch_mark = "$SCRATCH";
+
+}  // namespace
+
+Text Fixture::text_from_helper(const char* helper, const std::vector<Operand>& arguments,
+                               const std::string& content, const char* stem) {
+  const auto variable = declare_pointer(element_type<char>(), content.size() + 1, stem);
+  variable->storage.assign(content.c_str(), content.c_str() + variable->count);
+  variable->data = variable->storage.data();
+  Text result(variable);
+  note_helper(helper, arguments, result);
+  return result;
+}
+
+Text Fixture::printed_by(const std::function<void()>& action) {
+  // Several drivers leave a kernel's text in the C library's buffer.
+  std::fflush(nullptr);
+  const auto& place = session_.workplace;
+  const auto stdout_before = os::file_size(place.stdout_file);
+  const auto stderr_before = os::file_size(place.stderr_file);
+  std::deque<os::Redirection> redirections;
+  if (!place.output_goes_to_files) {
+    redirections.emplace_back(stdout, os::open_file(place.stdout_file, "ab").get());
+    redirections.emplace_back(stderr, os::open_file(place.stderr_file, "ab").get());
+  }
+  note_helper("begin_capture", {});
+  action();
+  std::fflush(nullptr);
+  auto printed = os::read_file(place.stdout_file, most_printed, stdout_before) +
+                 os::read_file(place.stderr_file, most_printed, stderr_before);
+  std::replace(printed.begin(), printed.end(), '\0', '?');
+  return text_from_helper("end_capture", {}, text::replace_all(printed, "\r\n", "\n"), "printed");
+}
+
+void Fixture::scratch_file(const std::string& relative_path, const std::string& content) {
+  os::write_file(session_.workplace.scratch_folder + "/" + relative_path, content);
+  note_helper("scratch_file", {relative_path, content});
+}
+
+Text Fixture::options(const std::string& with_scratch) {
+  if (!text::contains(with_scratch, scratch_mark)) return string(with_scratch, "options");
+  // A space in the user's TMPDIR must not become a fault of the driver's.
+  if (session_.workplace.scratch_folder.find_first_of(" \t\"'") != std::string::npos) {
+    skip("the path of the temporary folder holds a space or a quote");
+  }
+  return text_from_helper(
+      "with_scratch", {with_scratch},
+      text::replace_all(with_scratch, scratch_mark, session_.workplace.scratch_folder), "options");
+}
+
+void Fixture::hand_over(const Span& bytes) {
+  note_untraceable("it spans two processes");
+  seen_.handed_over = bytes.bytes();
+}
+
+}  // namespace clprobe

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "probe/observation.hpp"
+
+namespace clprobe {
+
+// One run of a probe.
+struct Run {
+  enum class Purpose : std::uint8_t {
+    first,
+    alone,          // with only its own code
+    repeat,         // the same again, in the same worker
+    unoptimised,    // the same with -cl-opt-disable
+    shared,         // as at first, but in a fresh worker
+    after_history,  // the same, after all that its first worker had run
+  };
+
+  Purpose purpose = Purpose::first;
+  Observation seen;
+  bool was_fresh = true;       // its worker
+  bool followed_risk = false;  // its worker may have been damaged, and so it has to be confirmed
+};
+
+// What is wrong with the machine, and explains a failure.
+struct Diagnosis {
+  std::string cause;  // none if it is only likely, which adds the advice and excuses nothing
+  std::string advice;
+};
+
+// All that is known of one probe on one device.
+struct Evidence {
+  std::vector<Run> runs;
+  std::optional<Obstacle> obstacle;  // why it has not run, or why its runs do not count
+  // Its program holds the code of a probe that has failed by itself, or could not finish.
+  bool has_failing_neighbour = false;
+  std::optional<Diagnosis> diagnosis;
+};
+
+}  // namespace clprobe

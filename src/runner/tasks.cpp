@@ -1,0 +1,110 @@
+#include "runner/tasks.hpp"
+
+#include <algorithm>
+
+namespace clprobe {
+namespace {
+
+// The later goes first. What costs a worker comes last, when the worker needs no successor.
+enum class Rank : std::uint8_t {
+  rerun,
+  costs_a_worker,
+  damaging,
+  invalid_call,
+  ordinary,
+  awaited,
+  early
+};
+constexpr int steps_in_a_rank = 1 << 20;
+
+int priority_of(Rank rank, std::size_t step) {
+  return static_cast<int>(rank) * steps_in_a_rank +
+         static_cast<int>(std::min<std::size_t>(step, steps_in_a_rank - 1));
+}
+
+Rank rank_of(const PlannedProbe& planned) {
+  const auto& probe = *planned.probe;
+  if (probe.cost == Cost::crash || probe.sequel) return Rank::costs_a_worker;
+  if (probe.cost == Cost::sleep) return Rank::early;
+  if (probe.isolation == Isolation::damaging) return Rank::damaging;
+  if (probe.isolation == Isolation::invalid_call) return Rank::invalid_call;
+  return planned.starts_early ? Rank::early : planned.is_awaited ? Rank::awaited : Rank::ordinary;
+}
+
+Needs needs_of(Isolation isolation) {
+  switch (isolation) {
+    case Isolation::damaging:
+      return {Wear::damaged, Wear::damaged};
+    case Isolation::invalid_call:
+      return {Wear::damaged, Wear::misused};
+    case Isolation::ends_process:
+      return {Wear::none, Wear::spent};
+    default:
+      return {.exclusive = isolation == Isolation::exclusive};
+  }
+}
+
+}  // namespace
+
+Job job_of(const Probe& probe) {
+  return {.id = probe.id,
+          .test = probe.test ? std::optional(*probe.test) : std::nullopt,
+          .then_exit = probe.isolation == Isolation::ends_process};
+}
+
+bool goes_last(const PlannedProbe& planned) {
+  return rank_of(planned) < Rank::ordinary || planned.probe->isolation == Isolation::exclusive;
+}
+
+Task first_task(const PlannedProbe& planned, bool is_confirmed) {
+  const auto& probe = *planned.probe;
+  // What could hold up the end of a run goes first: a large program, and before it a probe that
+  // shares none, which is often because it fails on some driver.
+  Task task{.job = job_of(probe),
+            .priority = priority_of(rank_of(planned),
+                                    planned.sharers == 1 ? steps_in_a_rank : planned.sharers),
+            .needs = needs_of(probe.isolation),
+            .builds_slowly = probe.cost == Cost::long_build,
+            .sleeps = probe.cost == Cost::sleep};
+  if (!goes_last(planned)) task.program = planned.program;
+  // Only a confirmation could clear a probe that fails for the damage done by another.
+  if (!is_confirmed && task.needs.leaves == Wear::damaged) task.needs.leaves = Wear::spent;
+  return task;
+}
+
+Task rerun_task(const Probe& probe, Run::Purpose purpose, const std::vector<Run>& runs,
+                const FirstFailure& first) {
+  using Purpose = Run::Purpose;
+  // The latest failure first, so that one worker can take them all without repeating the order in
+  // which they failed.
+  Task task{.job = job_of(probe),
+            .priority = priority_of(Rank::rerun, first.order),
+            .needs = needs_of(probe.isolation),
+            .sleeps = probe.cost == Cost::sleep};
+  auto& needs = task.needs;
+  const auto& failure = runs.front().seen.failure;
+  if (needs.leaves == Wear::ordinary) needs.leaves = Wear::light;
+  if (purpose == Purpose::repeat || purpose == Purpose::unoptimised) {
+    task.job.build.unoptimised = purpose == Purpose::unoptimised;
+    return task;
+  }
+  if (runs.size() == 1 && needs.leaves <= Wear::misused && failure && !failure->ends_worker()) {
+    // Another failure's rerun may come before it, unless that probe came before it at first too.
+    needs.tolerates = needs.leaves;
+    for (const auto& job : first.history) needs.avoids.insert(job->id);
+    return task;
+  }
+  needs.tolerates = Wear::none;
+  if (purpose == Purpose::alone) return task;
+  task.job.build = first.build;
+  needs.leaves = Wear::spent;
+  if (purpose == Purpose::after_history) task.replay = first.history;
+  return task;
+}
+
+Task warm_up_task(bool builds) {
+  return {.job = {builds ? "smoke.build" : "smoke.queue"},
+          .needs = {Wear::none, builds ? Wear::ordinary : Wear::none}};
+}
+
+}  // namespace clprobe

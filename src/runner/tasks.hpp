@@ -1,0 +1,32 @@
+#pragma once
+
+#include "pool/task.hpp"
+#include "runner/evidence.hpp"
+#include "runner/plan.hpp"
+
+// What the pool is asked for, for each run of a probe.
+namespace clprobe {
+
+// With only the probe's own code.
+Job job_of(const Probe& probe);
+
+// Whether it is likely to wait for the end of the run.
+bool goes_last(const PlannedProbe& planned);
+
+// With `is_confirmed` false, a failure will count as it stands.
+Task first_task(const PlannedProbe& planned, bool is_confirmed);
+
+// How a probe first ran, if it failed.
+struct FirstFailure {
+  BuildSettings build;
+  History history;        // of its worker, before it
+  std::size_t order = 0;  // among the device's failures
+};
+
+Task rerun_task(const Probe& probe, Run::Purpose purpose, const std::vector<Run>& runs,
+                const FirstFailure& first);
+
+// Has an idle worker do what takes long the first time: make a context, and perhaps build.
+Task warm_up_task(bool builds);
+
+}  // namespace clprobe

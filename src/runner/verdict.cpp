@@ -1,0 +1,136 @@
+#include "runner/verdict.hpp"
+
+#include "runner/confirmation.hpp"
+#include "runner/symptom.hpp"
+#include "text/format.hpp"
+
+namespace clprobe {
+namespace {
+
+std::string reason_for(const Obstacle& obstacle) {
+  const auto& detail = obstacle.detail;
+  switch (obstacle.kind) {
+    case Obstacle::Kind::too_slow:
+      return "the driver answers, but needs more than " + detail + " s for it: raise --timeout";
+    case Obstacle::Kind::internal_error:
+      return "clprobe could not finish this probe: " + detail;
+    case Obstacle::Kind::failed_prerequisite:
+      return detail + " failed";
+    case Obstacle::Kind::family_timed_out:
+      return "two probes of " + detail + " timed out";
+    case Obstacle::Kind::device_lost:
+      return "the device stopped working after " + detail + " timed out";
+    case Obstacle::Kind::unconfirmed:
+      return "an earlier probe may have damaged the driver, and the run ended too soon to tell";
+    default:
+      return detail;
+  }
+}
+
+Verdict resting_on(const ProbeInfo& probe, const Observation& seen) {
+  auto result = result_of(seen);
+  result.id = probe.id;
+  return {std::move(result), seen};
+}
+
+Repeatability repeatability_of(const std::vector<Run>& runs, const Tally& tally) {
+  if (tally.failures == tally.runs) return Repeatability::always;
+  const bool is_replayed = is_replayed_by(runs, Run::Purpose::shared) ||
+                           is_replayed_by(runs, Run::Purpose::after_history);
+  return is_replayed ? Repeatability::in_sequence : Repeatability::flaky;
+}
+
+// What the other runs, the machine and the probe add to one failure.
+void complete(Result& result, const Failure& failure, const ProbeInfo& probe,
+              const Evidence& evidence) {
+  const auto& last = evidence.runs.back();
+  // A busy machine is the likelier cause of a time-out that does not come again.
+  if (result.outcome == Outcome::timeout && result.repeatability != Repeatability::always) {
+    result.severity = Severity::note;
+  }
+  if (last.purpose == Run::Purpose::unoptimised && last.seen.passed()) {
+    result.advice = "Build with -cl-opt-disable, which gives the right result.";
+  }
+  if (is_replayed_by(evidence.runs, Run::Purpose::shared)) {
+    result.summary += ". It works in a program of its own, without other probes' code";
+    result.advice = "Split the program, or its kernel, into smaller ones.";
+  }
+  result.purpose = probe.summary;
+  result.spec = probe.spec;
+  result.advice = text::trim(result.advice + " " + probe.advice);
+  result.cause = cause_of(failure, probe.family);
+  if (!evidence.diagnosis) return;
+  result.advice = evidence.diagnosis->advice;
+  if (evidence.diagnosis->cause.empty()) return;
+  result.summary = evidence.diagnosis->cause + ", so " + result.summary;
+  result.severity = Severity::hazard;
+}
+
+}  // namespace
+
+Result result_of(const Observation& seen) {
+  if (seen.obstacle && seen.is_blocked()) {
+    const auto& obstacle = *seen.obstacle;
+    const bool has_blocker = obstacle.kind == Obstacle::Kind::failed_prerequisite;
+    return {.outcome = Outcome::blocked,
+            .reason = reason_for(obstacle),
+            .blocked_by = has_blocker ? obstacle.detail : ""};
+  }
+  Result result{.outcome = seen.obstacle ? Outcome::skipped : Outcome::ok,
+                .reason = seen.obstacle ? reason_for(*seen.obstacle) : "",
+                .observed = seen.measurement,
+                .milliseconds = seen.milliseconds,
+                .driver_milliseconds = seen.driver_milliseconds};
+  if (!seen.failure) return result;
+  const auto& failure = *seen.failure;
+  result.outcome = failure.kind == Failure::Kind::hang ? Outcome::timeout
+                   : failure.ends_worker()             ? Outcome::crashed
+                                                       : Outcome::odd;
+  result.severity = severity_of(failure);
+  auto complaint = complaint_of(failure);
+  result.summary = std::move(complaint.summary);
+  result.expected = std::move(complaint.expected);
+  result.observed = std::move(complaint.observed);
+  result.advice = failure.advice;
+  result.log = seen.log.empty() ? seen.output : seen.log;
+  if (failure.ends_worker() || !failure.call.empty()) result.step = step_of(failure.call);
+  if (failure.call.starts_with("cl")) result.call = failure.call;
+  return result;
+}
+
+Verdict verdict(const ProbeInfo& probe, const Evidence& evidence) {
+  using Purpose = Run::Purpose;
+  if (evidence.obstacle) return resting_on(probe, {.obstacle = evidence.obstacle});
+  const auto& runs = evidence.runs;
+  const auto& first = runs.front();
+  const auto alone = runs_alone(runs);
+  if (first.seen.failure && first.followed_risk) {
+    if (alone.empty())
+      return resting_on(probe, {.obstacle = Obstacle{Obstacle::Kind::unconfirmed}});
+    if (!alone.front()->seen.failure) return resting_on(probe, alone.front()->seen);
+  }
+
+  // A failure of the probe's own code, on its own, is better evidence than the first.
+  auto witness = first.seen;
+  for (const auto* run : alone) {
+    if (run->seen.failure) witness = run->seen;
+    // A neighbour in its program may have ended the first run before it measured anything.
+    if (witness.facts.empty()) witness.facts = run->seen.facts;
+  }
+  auto judged = resting_on(probe, witness);
+  if (!witness.failure) return judged;
+
+  const auto tally = tally_of(runs, {Purpose::first, Purpose::alone, Purpose::repeat,
+                                     Purpose::shared, Purpose::after_history});
+  if (evidence.has_failing_neighbour && witness.shared_program && tally.failures < tally.runs &&
+      !witness.is(Failure::Kind::wrong_result)) {
+    return resting_on(probe, {.facts = witness.facts});
+  }
+  judged.result.runs = tally.runs;
+  judged.result.failures = tally.failures;
+  judged.result.repeatability = repeatability_of(runs, tally);
+  complete(judged.result, *witness.failure, probe, evidence);
+  return judged;
+}
+
+}  // namespace clprobe

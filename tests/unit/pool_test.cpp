@@ -1,0 +1,74 @@
+#include "pool/pool.hpp"
+
+#include <future>
+#include <map>
+#include <thread>
+
+#include "catch.hpp"
+#include "probe_file/parser.hpp"
+#include "real_device.hpp"
+
+using namespace clprobe;
+
+namespace {
+
+// Multiplies 6 by 7, with this statement.
+Job job_with(const std::string& id, const std::string& statement) {
+  const auto file = std::make_shared<const probe_file::TestFile>(probe_file::parse_kernel_file(
+      "/*!\n[config]\n[test]\nkernel_name: k\narg_out: 0 buffer int[1] 42\narg_in: 1 int 6\n!*/\n"
+      "kernel void k(global int* out, int x) { " +
+      statement + " }"));
+  return {id, probe_file::KernelTest{.program = file, .launch = file->tests.at(0)}};
+}
+
+}  // namespace
+
+TEST_CASE("a job with a program that no catalogue holds can be submitted while others run") {
+  const auto target = pocl_target();
+  Pool pool([&](std::size_t) { return std::make_unique<ProcessWorker>(target); }, {.workers = 2});
+  std::map<std::string, Observation> seen;
+  std::promise<void> is_running;
+  int other_jobs = 0;
+  // One built-in job follows the other, until the new ones have ended.
+  Task other{.job = {"smoke.read-back"}};
+  other.on_end = [&](const Completion& completion) {
+    seen["other"] = completion.seen;
+    if (++other_jobs == 1) is_running.set_value();
+    if (seen.size() < 5) pool.submit(other);
+  };
+  pool.submit(other);
+  std::thread submitter([&] {
+    is_running.get_future().wait();
+    for (const auto& job : {job_with("right", "*out = x * 7;"), job_with("wrong", "*out = x * 8;"),
+                            job_with("broken", "*out = y;"),
+                            job_with("wild", "*(volatile global int*)(size_t)x = 1;")}) {
+      pool.submit({.job = job,
+                   .on_end = [&, id = job.id](const Completion& ended) { seen[id] = ended.seen; }});
+    }
+  });
+  pool.run();
+  submitter.join();
+
+  CHECK(seen.at("other").passed());
+  CHECK(seen.at("right").passed());
+  CHECK(seen.at("wrong").failure.value().complaint.observed == "48");
+  CHECK(seen.at("broken").failure.value().status == CL_BUILD_PROGRAM_FAILURE);
+  CHECK(seen.at("wild").failure.value().signal == "SIGSEGV");
+}
+
+TEST_CASE("a worker keeps to its program, and else takes the highest priority that it suits") {
+  std::vector<Slot> slots{
+      {.has_worker = true, .wear = Wear::ordinary, .ids = {"a"}, .programs = {7}}};
+  TaskQueue queue{{.job = {"fresh"}, .needs = {Wear::none}},
+                  {.job = {"not after a"}, .needs = {.avoids = {"a"}}},
+                  {.job = {"alone"}, .needs = {.exclusive = true}},
+                  {.job = {"high"}},
+                  {.job = {"low"}},
+                  {.job = {"built"}, .program = 7}};
+  text::Strings order;
+  while (const auto placement = next_placement(queue, slots)) {
+    order.push_back(placement->task->job.id);
+    queue.erase(placement->task);
+  }
+  CHECK(order == text::Strings{"built", "high", "low", "fresh", "not after a", "alone"});
+}
