@@ -40,16 +40,16 @@ kernel void contend_for_flag(global atomic_flag* in_global, global uint* was_set
   size_t me = get_local_id(0);
   for (size_t turn = 0; turn < 2; turn++) {
     global uint* answer = was_set + turn * get_local_size(0) + me;
-    //@ global
-    if (CHOSEN && me == 0) atomic_flag_clear_explicit(in_global, RELAXED);
-    //@ local
-    if (CHOSEN && me == 0) atomic_flag_clear_explicit(&in_local, RELAXED);
+    //@ case global
+    if (me == 0) atomic_flag_clear_explicit(in_global, RELAXED);
+    //@ case local
+    if (me == 0) atomic_flag_clear_explicit(&in_local, RELAXED);
     //@ end
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    //@ global
-    if (CHOSEN) *answer = atomic_flag_test_and_set_explicit(in_global, RELAXED);
-    //@ local
-    if (CHOSEN) *answer = atomic_flag_test_and_set_explicit(&in_local, RELAXED);
+    //@ case global
+    *answer = atomic_flag_test_and_set_explicit(in_global, RELAXED);
+    //@ case local
+    *answer = atomic_flag_test_and_set_explicit(&in_local, RELAXED);
     //@ end
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   }
@@ -63,18 +63,14 @@ kernel void try_to_swap(global atomic_uint* cells, global uint* expected, global
   uint in_private = in_local[i] = expected[i];
 #define SWAP(expectation) \
   atomic_compare_exchange_strong_explicit(cells + i, expectation, 0u, memory_order_relaxed, RELAXED)
-  //@ expected-private
-  if (CHOSEN) {
-    swapped[i] = SWAP(&in_private);
-    expected[i] = in_private;
-  }
-  //@ expected-local
-  if (CHOSEN) {
-    swapped[i] = SWAP(in_local + i);
-    expected[i] = in_local[i];
-  }
-  //@ expected-global
-  if (CHOSEN) swapped[i] = SWAP(expected + i);
+  //@ case expected-private
+  swapped[i] = SWAP(&in_private);
+  expected[i] = in_private;
+  //@ case expected-local
+  swapped[i] = SWAP(in_local + i);
+  expected[i] = in_local[i];
+  //@ case expected-global
+  swapped[i] = SWAP(expected + i);
   //@ end
 }
 
@@ -84,28 +80,20 @@ kernel void last_sums_up(global atomic_uint* arrivals, global const uint* terms,
   size_t me = get_global_id(0);
   uint earlier = 0;
   published[me] = terms[me];
-  //@ work-group
-  if (CHOSEN) {
-    atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_release, memory_scope_work_group);
-    earlier = atomic_fetch_add_explicit(arrivals, 1u, RELAXED);
-    atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_acquire, memory_scope_work_group);
-  }
-  //@ device
-  if (CHOSEN) {
-    atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_acq_rel, memory_scope_device);
-    earlier = atomic_fetch_add_explicit(arrivals, 1u, memory_order_relaxed, memory_scope_device);
-    atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_acq_rel, memory_scope_device);
-  }
-  //@ seq-cst
-  if (CHOSEN) {
-    atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_seq_cst, memory_scope_work_group);
-    earlier = atomic_fetch_add_explicit(arrivals, 1u, RELAXED);
-    atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_seq_cst, memory_scope_work_group);
-  }
-  //@ by-order
-  if (CHOSEN) {
-    earlier = atomic_fetch_add_explicit(arrivals, 1u, memory_order_acq_rel, memory_scope_device);
-  }
+  //@ case work-group
+  atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_release, memory_scope_work_group);
+  earlier = atomic_fetch_add_explicit(arrivals, 1u, RELAXED);
+  atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_acquire, memory_scope_work_group);
+  //@ case device
+  atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_acq_rel, memory_scope_device);
+  earlier = atomic_fetch_add_explicit(arrivals, 1u, memory_order_relaxed, memory_scope_device);
+  atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_acq_rel, memory_scope_device);
+  //@ case seq-cst
+  atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_seq_cst, memory_scope_work_group);
+  earlier = atomic_fetch_add_explicit(arrivals, 1u, RELAXED);
+  atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_seq_cst, memory_scope_work_group);
+  //@ case by-order
+  earlier = atomic_fetch_add_explicit(arrivals, 1u, memory_order_acq_rel, memory_scope_device);
   //@ end
   if (earlier != get_global_size(0) - 1) return;
   uint total = 0;

@@ -38,16 +38,16 @@ kernel void last_sums_up(volatile global uint* arrivals, global const uint* term
                          volatile global uint* published, global uint* sum, int choice) {
   size_t me = get_global_id(0);
   atomic_xchg(published + me, terms[me]);
-  //@ full
-  if (CHOSEN) mem_fence(CLK_GLOBAL_MEM_FENCE);
-  //@ read-write
-  if (CHOSEN) write_mem_fence(CLK_GLOBAL_MEM_FENCE);
+  //@ case full
+  mem_fence(CLK_GLOBAL_MEM_FENCE);
+  //@ case read-write
+  write_mem_fence(CLK_GLOBAL_MEM_FENCE);
   //@ end
   if (atomic_inc(arrivals) != get_global_size(0) - 1) return;
-  //@ full
-  if (CHOSEN) mem_fence(CLK_GLOBAL_MEM_FENCE);
-  //@ read-write
-  if (CHOSEN) read_mem_fence(CLK_GLOBAL_MEM_FENCE);
+  //@ case full
+  mem_fence(CLK_GLOBAL_MEM_FENCE);
+  //@ case read-write
+  read_mem_fence(CLK_GLOBAL_MEM_FENCE);
   //@ end
   uint total = 0;
   for (size_t i = 0; i < get_global_size(0); i++) total += atomic_xchg(published + i, 0);

@@ -28,11 +28,11 @@ kernel void sample_3d(read_only image3d_t image, SAMPLING) {
 kernel void sample_newer(read_only image1d_t line, read_only image1d_array_t lines,
                          read_only image2d_array_t planes, SAMPLING, int choice) {
   size_t me = get_global_id(0);
-  //@ 1d
-  if (CHOSEN) colors[me] = read_imagef(line, sampler, at[me].x);
-  //@ 1d-array
-  if (CHOSEN) colors[me] = read_imagef(lines, sampler, at[me].xy);
-  //@ 2d-array
-  if (CHOSEN) colors[me] = read_imagef(planes, sampler, at[me]);
+  //@ case 1d
+  colors[me] = read_imagef(line, sampler, at[me].x);
+  //@ case 1d-array
+  colors[me] = read_imagef(lines, sampler, at[me].xy);
+  //@ case 2d-array
+  colors[me] = read_imagef(planes, sampler, at[me]);
   //@ end
 }

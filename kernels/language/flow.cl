@@ -16,119 +16,93 @@ bool noting(uint* trail, uint digit, bool answer) {
 kernel void flow(global const uint* in, global uint* out, int choice) {
   uint x = in[get_global_id(0)];
   uint result = 0;
-  //@ branches
-  if (CHOSEN) {
-    if (x & 1) {
-      result = x & 2 ? x * 3 : x + 100;
-    } else if (x > 20) {
-      result = x / 2;
+  //@ case branches
+  if (x & 1) {
+    result = x & 2 ? x * 3 : x + 100;
+  } else if (x > 20) {
+    result = x / 2;
+  }
+  //@ case switch.fall-through
+  switch (x % 8) {
+    case 0: result += 1;
+    case 1: result += 10; break;
+    default: result += 100;
+    case 5: result += 1000; break;
+    case 6: break;
+  }
+  //@ case switch.table
+  switch (x) {
+    case 0: result = 2; break;
+    case 1: result = 3; break;
+    case 2: result = 5; break;
+    case 3: result = 7; break;
+    case 4: result = 11; break;
+    case 5: result = 13; break;
+    case 6: result = 17; break;
+    case 7: result = 19; break;
+  }
+  //@ case switch.in-loop
+  for (uint i = 0; i < x; ++i) {
+    switch (i % 3) {
+      case 0: continue;
+      case 1: result += 100; break;
+    }
+    ++result;
+  }
+  //@ case loop.uneven
+  for (uint i = 1; i <= x; ++i) result += in[i] * in[i];
+  //@ case loop.do-while
+  do {
+    ++result;
+    x >>= 1;
+  } while (x != 0);
+  //@ case loop.break-continue
+  for (uint row = 0; row < 4; ++row) {
+    for (uint i = 0; i < 32; ++i) {
+      if (in[i] == x) break;
+      if (in[i] % 4 != row) continue;
+      result += row;
     }
   }
-  //@ switch.fall-through
-  if (CHOSEN) {
-    switch (x % 8) {
-      case 0: result += 1;
-      case 1: result += 10; break;
-      default: result += 100;
-      case 5: result += 1000; break;
-      case 6: break;
+  //@ case loop.two-back-edges
+  ++x;
+again:
+  if (x % 2 == 0) {
+    x /= 2;
+    result += 1;
+    if (result < 1000000) goto again;
+  } else if (x > 1) {
+    x -= 1;
+    result += 100;
+    if (result < 1000000) goto again;
+  }
+  //@ case loop.swapped-variables
+  uint next = 1;
+  for (uint i = 0; i < x; ++i) {
+    uint sum = result + next;
+    result = next;
+    next = sum;
+  }
+  //@ case loop.narrow-counter
+  for (uchar i = 250; i != (uchar)x; ++i) result += i;
+  //@ case goto
+  for (uint row = 0; row < 6; ++row) {
+    for (uint column = 0; column < 5; ++column) {
+      result = row * 10 + column;
+      if (in[row * 5 + column] == x) goto found;
     }
   }
-  //@ switch.table
-  if (CHOSEN) {
-    switch (x) {
-      case 0: result = 2; break;
-      case 1: result = 3; break;
-      case 2: result = 5; break;
-      case 3: result = 7; break;
-      case 4: result = 11; break;
-      case 5: result = 13; break;
-      case 6: result = 17; break;
-      case 7: result = 19; break;
-    }
+  result = 99;
+found:;
+  //@ case early-return
+  if (x < 2) {
+    out[get_global_id(0)] = 1;
+    return;
   }
-  //@ switch.in-loop
-  if (CHOSEN) {
-    for (uint i = 0; i < x; ++i) {
-      switch (i % 3) {
-        case 0: continue;
-        case 1: result += 100; break;
-      }
-      ++result;
-    }
-  }
-  //@ loop.uneven
-  if (CHOSEN) {
-    for (uint i = 1; i <= x; ++i) result += in[i] * in[i];
-  }
-  //@ loop.do-while
-  if (CHOSEN) {
-    do {
-      ++result;
-      x >>= 1;
-    } while (x != 0);
-  }
-  //@ loop.break-continue
-  if (CHOSEN) {
-    for (uint row = 0; row < 4; ++row) {
-      for (uint i = 0; i < 32; ++i) {
-        if (in[i] == x) break;
-        if (in[i] % 4 != row) continue;
-        result += row;
-      }
-    }
-  }
-  //@ loop.two-back-edges
-  if (CHOSEN) {
-    ++x;
-  again:
-    if (x % 2 == 0) {
-      x /= 2;
-      result += 1;
-      if (result < 1000000) goto again;
-    } else if (x > 1) {
-      x -= 1;
-      result += 100;
-      if (result < 1000000) goto again;
-    }
-  }
-  //@ loop.swapped-variables
-  if (CHOSEN) {
-    uint next = 1;
-    for (uint i = 0; i < x; ++i) {
-      uint sum = result + next;
-      result = next;
-      next = sum;
-    }
-  }
-  //@ loop.narrow-counter
-  if (CHOSEN) {
-    for (uchar i = 250; i != (uchar)x; ++i) result += i;
-  }
-  //@ goto
-  if (CHOSEN) {
-    for (uint row = 0; row < 6; ++row) {
-      for (uint column = 0; column < 5; ++column) {
-        result = row * 10 + column;
-        if (in[row * 5 + column] == x) goto found;
-      }
-    }
-    result = 99;
-  found:;
-  }
-  //@ early-return
-  if (CHOSEN) {
-    if (x < 2) {
-      out[get_global_id(0)] = 1;
-      return;
-    }
-    result = first_divisor(x);
-  }
-  //@ short-circuit
-  if (CHOSEN) {
-    if ((noting(&result, 1, x & 1) && noting(&result, 2, x & 2)) || noting(&result, 3, x & 4)) {
-      noting(&result, 4, true);
-    }
+  result = first_divisor(x);
+  //@ case short-circuit
+  if ((noting(&result, 1, x & 1) && noting(&result, 2, x & 2)) || noting(&result, 3, x & 4)) {
+    noting(&result, 4, true);
   }
   //@ end
   out[get_global_id(0)] = result;

@@ -74,15 +74,6 @@ const std::vector<Property>& device_properties() {
   return properties;
 }
 
-const Property* find_property(std::string_view name) {
-  for (const auto* table : {&device_properties(), &platform_properties()}) {
-    for (const auto& property : *table) {
-      if (property.query.name == name) return &property;
-    }
-  }
-  return nullptr;
-}
-
 std::string in_words(const Property& property, const Value& value) {
   if (const auto* number = held<std::uint64_t>(&value))
     return number_in_words(*number, property.unit);

@@ -35,9 +35,6 @@ struct Property {
 const std::vector<Property>& platform_properties();
 const std::vector<Property>& device_properties();
 
-// Null if neither table has it.
-const Property* find_property(std::string_view name);
-
 // For people, with its unit: "65536 (64 KiB)".
 std::string in_words(const Property& property, const Value& value);
 

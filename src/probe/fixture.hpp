@@ -65,7 +65,7 @@ class Fixture final : public Checks {
   void shared_or_alone(const std::function<void()>& check);
   // The probe's declared source, cut down to its own parts.
   std::string source() const { return probe_.kernel.text(); }
-  // The argument that makes a kernel take the probe's own section, or another of its parts.
+  // The argument that makes a kernel take the probe's own case, or the one named.
   cl_int choice(const std::string& section = "") const {
     return probe_.kernel.source.choice_of(section.empty() ? probe_.kernel.parts
                                                           : text::Strings{section});

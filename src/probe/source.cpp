@@ -5,6 +5,8 @@
 #include <mutex>
 #include <stdexcept>
 
+#include "text/format.hpp"
+
 namespace clprobe {
 namespace {
 
@@ -26,24 +28,28 @@ std::string kernel_name(std::string_view from_start) {
   return std::string(text::trim(after_void.substr(0, after_void.find('('))));
 }
 
-// Numbers start again in each function, since some drivers go wrong in a long chain of cases.
+// Makes each case a section under an `if`. Numbers start again in each function, since some drivers
+// go wrong in a long chain of cases.
 std::string with_choices(std::string_view source, std::map<std::string, int>& choices) {
+  constexpr std::string_view case_marker = "//@ case ";
   std::string result;
-  std::string section;
+  std::string closing;  // of the case that is open
   int next = 0;
   for (const auto line : text::lines(source)) {
     const auto bare = text::trim(line);
-    if (bare.starts_with(marker)) section = text::trim(bare.substr(marker.size()));
+    if (bare.starts_with(marker)) result += std::exchange(closing, "");
     if (line == "}") next = 0;
-    if (!text::contains_word(line, "CHOSEN")) {
-      result.append(line) += '\n';
+    if (!bare.starts_with(case_marker)) {
+      result.append(closing.empty() || bare.empty() ? "" : "  ").append(line) += '\n';
       continue;
     }
-    const auto [entry, is_new] = choices.try_emplace(section, next);
+    const std::string name(bare.substr(case_marker.size()));
+    const auto indent = line.substr(0, line.find('/'));
+    const auto [entry, is_new] = choices.try_emplace(name, next);
     if (is_new) ++next;
-    if (entry->second >= next) throw std::logic_error("two functions can choose " + section);
-    result +=
-        text::replace_word(line, "CHOSEN", "choice == " + std::to_string(entry->second)) + '\n';
+    if (entry->second >= next) throw std::logic_error("two functions have the case " + name);
+    result += text::format("//@ {}\n{}if (choice == {}) {{\n", name, indent, entry->second);
+    closing = text::format("{}}}\n", indent);
   }
   return result;
 }
@@ -180,7 +186,7 @@ int Source::choice_of(const text::Strings& sections) const {
   for (const auto& section : sections) {
     if (choices.contains(section)) return choices.at(section);
   }
-  throw std::logic_error("no section of the probe can be chosen");
+  throw std::logic_error("the probe has no case");
 }
 
 }  // namespace clprobe

@@ -16,8 +16,7 @@ namespace clprobe {
 // It is cut into parts: each kernel is one, under its own name, and so is every section from a
 // line "//@ name [name...]" to the next "//@" line. "//@ end" closes a section. All else is common.
 // A kernel starts its line with "kernel" or "__kernel", and ends with "}" alone on a line.
-// In a section, CHOSEN becomes "choice == N", with a number that no other section of its function
-// has.
+// "//@ case name" starts a section that runs only if the variable `choice` has the case's number.
 class Source {
  public:
   using Replacements = std::vector<std::pair<std::string, std::string>>;
@@ -41,8 +40,8 @@ class Source {
   std::string whole() const;
   // The common text and these parts.
   std::string with_parts(const text::Strings& parts) const;
-  // The number that chooses the first of these sections to have one. Throws std::logic_error if
-  // none has.
+  // The number of the first of these sections that is a case. Throws std::logic_error if
+  // none is.
   int choice_of(const text::Strings& sections) const;
 
  private:

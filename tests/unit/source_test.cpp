@@ -27,12 +27,12 @@ TEST_CASE("a source is cut down to the common text and the parts asked for") {
 
 TEST_CASE("the cases of each function are numbered, whichever of them are built") {
   const Source source("choices", [] {
-    return "kernel void one(int choice) {\n//@ a\nif (CHOSEN) f();\n//@ b\nif (CHOSEN) g();\n"
-           "//@ a\nif (CHOSEN) h();\n//@ end\n}\n"
-           "kernel void two(int choice) {\n//@ c\nif (CHOSEN) f();\n//@ end\n}\n";
+    return "kernel void one(int choice) {\n//@ case a\nf();\n//@ case b\ng();\n"
+           "//@ case a\nh();\n//@ end\n}\n"
+           "kernel void two(int choice) {\n//@ case c\nf();\n//@ end\n}\n";
   });
   CHECK(source.with_parts({"one", "b"}) ==
-        "kernel void one(int choice) {\nif (choice == 1) g();\n}\n");
+        "kernel void one(int choice) {\nif (choice == 1) {\n  g();\n}\n}\n");
   CHECK(text::count(source.with_parts({"one", "a"}), "choice == 0") == 2);
   CHECK(source.choice_of({"one", "b"}) == 1);
   CHECK(source.choice_of({"c"}) == 0);
