@@ -32,12 +32,6 @@ void CL_CALLBACK record_digit(Object /*object*/, void* record) {
 
 }  // namespace
 
-Context new_context(Fixture& test) {
-  const auto properties =
-      test.list<cl_context_properties>({NAMED(CL_CONTEXT_PLATFORM), test.platform(), 0});
-  return test.create(cl::CreateContext, properties, 1, test.device(), nullptr, nullptr);
-}
-
 Queue new_queue(Fixture& test, Named properties) {
   return test.create(cl::CreateCommandQueue, test.context(), test.device(), properties);
 }

@@ -11,7 +11,6 @@ namespace clprobe::probes::steps {
 inline constexpr Named blocking = NAMED(CL_TRUE);
 inline constexpr Named non_blocking = NAMED(CL_FALSE);
 
-Context new_context(Fixture& test);
 Queue new_queue(Fixture& test, Named properties = NAMED(0));
 Memory new_buffer(Fixture& test, Named flags, std::size_t bytes);
 // The least origin above 0 that a sub-buffer can have, in bytes.

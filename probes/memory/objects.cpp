@@ -246,7 +246,7 @@ void destroy_after_last_release(Fixture& test) {
 
 void destroy_context(Fixture& test) {
   const auto record = steps::call_record(test);
-  const auto context = steps::new_context(test);
+  const auto context = test.new_context();
   test.call(cl::SetContextDestructorCallback, context, steps::context_recorder(), record);
   const auto buffer = test.create(cl::CreateBuffer, context, 0, word_bytes, nullptr);
   test.release(context);

@@ -4,6 +4,7 @@
 
 #include "model/input_error.hpp"
 #include "model/json.hpp"
+#include "model/report_fields.hpp"
 #include "model/saved_text.hpp"
 #include "text/format.hpp"
 #include "text/strings.hpp"
@@ -75,11 +76,8 @@ void read(Value& value, const Place& place, Severity& severity) {
 void read(Value& value, const Place& place, Repeatability& repeatability) {
   repeatability = take_name(value, place, Repeatability::in_sequence);
 }
-void read(Value& value, const Place& place, Result& result);
-void read(Value& value, const Place& place, Oddity& oddity);
-void read(Value& value, const Place& place, PlatformReport& platform);
-void read(Value& value, const Place& place, DriverReport& driver);
-void read(Value& value, const Place& place, DeviceReport& device);
+template <class Part>
+void read(Value& value, const Place& place, Part& part);
 
 template <class Item>
 void read(Value& value, const Place& place, std::vector<Item>& items) {
@@ -106,9 +104,9 @@ class Object {
   void required(std::string_view name, T& target) {
     if (!optional(name, target)) throw InputError(Place{&place_, name}.path() + " is missing");
   }
-  // For a string that the writer leaves out when it is empty. As an unknown field it is kept.
-  void unless_empty(std::string_view name, std::string& target) {
-    if (optional(name, target) && target.empty()) fields_.emplace(name, "");
+  // For what the writer leaves out when it is empty. As an unknown field it is kept.
+  void unless_empty(std::string_view name, auto& target) {
+    if (optional(name, target) && target.empty()) fields_.emplace(name, target);
   }
   Fields rest() { return std::move(fields_); }
 
@@ -117,86 +115,23 @@ class Object {
   const Place& place_;
 };
 
-void read_failure(Object& object, Result& result) {
-  object.required("severity", result.severity);
-  object.optional("summary", result.summary);
-  object.optional("expected", result.expected);
-  object.optional("observed", result.observed);
-  object.optional("repeatability", result.repeatability);
-  object.optional("runs", result.runs);
-  object.optional("failures", result.failures);
-  object.unless_empty("step", result.step);
-  object.unless_empty("call", result.call);
-  object.unless_empty("cause", result.cause);
-  object.unless_empty("purpose", result.purpose);
-  object.unless_empty("advice", result.advice);
-  object.unless_empty("spec", result.spec);
-  object.optional("log", result.log);
-}
-
-void read(Value& value, const Place& place, Result& result) {
-  Object object(value, place);
-  object.required("id", result.id);
-  object.required("outcome", result.outcome);
-  if (result.failed()) read_failure(object, result);
-  object.unless_empty("subject", result.subject);
-  object.unless_empty("reason", result.reason);
-  object.unless_empty("observed", result.observed);
-  object.unless_empty("log", result.log);
-  object.optional("milliseconds", result.milliseconds);
-  object.optional("driver_milliseconds", result.driver_milliseconds);
-  object.unless_empty("blocked_by", result.blocked_by);
-  // Release 0.1.0 said it only in the reason.
+// Release 0.1.0 said it only in the reason.
+void recover_blocker(Result& result) {
   constexpr std::string_view failed = " failed";
   if (result.outcome == Outcome::blocked && result.blocked_by.empty() &&
       result.reason.ends_with(failed)) {
     result.blocked_by = result.reason.substr(0, result.reason.size() - failed.size());
     result.was_saved_without_blocked_by = true;
   }
-  result.unknown = object.rest();
 }
 
-void read(Value& value, const Place& place, Oddity& oddity) {
+template <class Part>
+void read(Value& value, const Place& place, Part& part) {
+  if constexpr (std::same_as<Part, DeviceReport>) part.number = place.index + 1;
   Object object(value, place);
-  object.required("id", oddity.id);
-  object.required("severity", oddity.severity);
-  object.optional("summary", oddity.summary);
-  object.optional("advice", oddity.advice);
-  object.unless_empty("spec", oddity.spec);
-  object.required("probes", oddity.probes);
-  oddity.unknown = object.rest();
-}
-
-void read(Value& value, const Place& place, PlatformReport& platform) {
-  Object object(value, place);
-  object.optional("name", platform.name);
-  object.optional("version", platform.version);
-  object.optional("info", platform.info);
-  object.optional("devices", platform.devices);
-  platform.unknown = object.rest();
-}
-
-void read(Value& value, const Place& place, DriverReport& driver) {
-  Object object(value, place);
-  object.optional("icd", driver.icd);
-  object.optional("library", driver.library);
-  object.optional("platforms", driver.platforms);
-  driver.unknown = object.rest();
-}
-
-void read(Value& value, const Place& place, DeviceReport& device) {
-  Object object(value, place);
-  if (!object.optional("number", device.number)) device.number = place.index + 1;
-  object.required("name", device.name);
-  object.optional("type", device.type);
-  object.optional("platform", device.platform);
-  object.optional("driver_version", device.driver_version);
-  object.optional("opencl_version", device.opencl_version);
-  object.optional("info", device.info);
-  object.optional("facts", device.facts);
-  object.required("oddities", device.oddities);
-  object.required("results", device.results);
-  device.unknown = object.rest();
+  list_fields(object, part);
+  part.unknown = object.rest();
+  if constexpr (std::same_as<Part, Result>) recover_blocker(part);
 }
 
 void refuse_other_json(const Value& document) {
@@ -230,13 +165,7 @@ Report read_report(std::string bytes) {
                                   version > schema_version ? ". Use a newer clprobe" : ""));
   }
   Report report;
-  object.required("complete", report.complete);
-  object.optional("label", report.label);
-  object.optional("tool", report.tool);
-  object.optional("host", report.host);
-  object.optional("drivers", report.drivers);
-  object.optional("setup", report.setup);
-  object.required("devices", report.devices);
+  list_fields(object, report);
   report.unknown = object.rest();
   return report;
 }

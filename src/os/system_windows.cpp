@@ -50,7 +50,7 @@ std::optional<std::string> environment_variable(const std::string& name) {
 }
 
 void set_environment_variable(const std::string& name, const std::optional<std::string>& value) {
-  SetEnvironmentVariableW(wide(name).c_str(), value ? wide(*value).c_str() : nullptr);
+  _wputenv_s(windows::wide(name).c_str(), windows::wide(value.value_or("")).c_str());
 }
 
 std::vector<std::string> environment() {
@@ -85,6 +85,7 @@ std::FILE* open_uninherited(const std::string& path, const char* mode) {
   const bool creates = letters.starts_with('w');
   int flags = _O_BINARY | _O_NOINHERIT;
   if (creates) flags |= _O_WRONLY | _O_CREAT | (letters.ends_with('x') ? _O_EXCL : _O_TRUNC);
+  if (letters.starts_with('a')) flags |= _O_WRONLY | _O_CREAT | _O_APPEND;
   if (letters.starts_with("r+")) flags |= _O_RDWR;
   const int descriptor = _wopen(windows::wide(path).c_str(), flags, _S_IREAD | _S_IWRITE);
   return descriptor < 0 ? nullptr : _fdopen(descriptor, creates ? "wb" : mode);

@@ -41,6 +41,7 @@ class Fixture final : public Checks {
   const Queue& queue() { return session_.queue(*this); }
   // A stranger to the first, and shared like it, since a context can take seconds to make.
   const Context& other_context() { return session_.other_context(*this); }
+  Context new_context() { return session_.new_context(*this); }
 
   // --- Cases. Each is independent of the others, labels its failures, and can be skipped alone.
   // What a case creates must not be used after it.

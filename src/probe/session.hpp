@@ -49,6 +49,7 @@ class Session {
   Platform platform;
   Device device;
 
+  Context new_context(Calls& calls) const;
   const Context& context(Calls& calls);
   const Context& other_context(Calls& calls);
   const Queue& queue(Calls& calls);
@@ -69,8 +70,6 @@ class Session {
   void shut_down();
 
  private:
-  Context new_context(Calls& calls) const;
-
   std::recursive_mutex mutex_;  // guards all below
   Context context_;
   Queue queue_;

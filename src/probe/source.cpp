@@ -44,7 +44,8 @@ std::string with_choices(std::string_view source, std::map<std::string, int>& ch
       continue;
     }
     const std::string name(bare.substr(case_marker.size()));
-    const auto indent = line.substr(0, line.find('/'));
+    // A brace at the start of a line would end the kernel.
+    const std::string indent(std::max<std::size_t>(line.find('/'), 1), ' ');
     const auto [entry, is_new] = choices.try_emplace(name, next);
     if (is_new) ++next;
     if (entry->second >= next) throw std::logic_error("two functions have the case " + name);

@@ -26,8 +26,8 @@ Result Check::failed(const Problem& problem, Result evidence) const {
   return evidence;
 }
 
-void append(Results& outcomes, Results more) {
-  for (auto& outcome : more) outcomes.push_back(std::move(outcome));
+void append(Results& results, Results more) {
+  for (auto& result : more) results.push_back(std::move(result));
 }
 
 }  // namespace clprobe

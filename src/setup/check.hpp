@@ -29,6 +29,6 @@ struct Check {
   Result failed(const Problem& problem, Result evidence) const;
 };
 
-void append(Results& outcomes, Results more);
+void append(Results& results, Results more);
 
 }  // namespace clprobe

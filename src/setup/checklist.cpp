@@ -64,17 +64,17 @@ Checklist checklist_for(const Inquiry& inquiry) {
 }  // namespace
 
 Results check_setup(const Inquiry& inquiry) {
-  Results outcomes{check_loader(inquiry.loader)};
-  if (!inquiry.loader.failure) outcomes.push_back(check_layers(inquiry.loader));
-  append(outcomes, inquiry.registry.outcomes);
-  if (inquiry.loader.failure) return outcomes;
+  Results results{check_loader(inquiry.loader)};
+  if (!inquiry.loader.failure) results.push_back(check_layers(inquiry.loader));
+  append(results, inquiry.registry.results);
+  if (inquiry.loader.failure) return results;
 
   const auto checks = checklist_for(inquiry);
-  std::vector<Results> results(checks.size());
+  std::vector<Results> by_check(checks.size());
   os::in_parallel(checks.size(), inquiry.settings.jobs,
-                  [&](std::size_t i) { results[i] = checks[i](); });
-  for (auto& result : results) append(outcomes, std::move(result));
-  return outcomes;
+                  [&](std::size_t i) { by_check[i] = checks[i](); });
+  for (auto& more : by_check) append(results, std::move(more));
+  return results;
 }
 
 }  // namespace clprobe

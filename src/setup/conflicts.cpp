@@ -123,7 +123,7 @@ Check conflict_check(std::string subject) {
   return {"setup.conflict", "the drivers work together as they do alone", std::move(subject)};
 }
 
-Result conflict_verdict(const Conflict& conflict) {
+Result conflict_result(const Conflict& conflict) {
   constexpr std::size_t most_rivals = 3;
   text::Strings names;
   for (const auto* driver : conflict.drivers) names.push_back(driver->name());
@@ -141,19 +141,19 @@ Result conflict_verdict(const Conflict& conflict) {
 Results conflicts_in(const Inquiry& inquiry, Company company, std::optional<Result> trouble) {
   if (!trouble)
     return {conflict_check("").passed(text::counted(company.size(), "driver") + " load together")};
-  Results outcomes;
+  Results results;
   while (trouble) {
     const auto conflict = narrowed_down(inquiry, {company, *trouble});
-    outcomes.push_back(conflict_verdict(conflict));
+    results.push_back(conflict_result(conflict));
     std::erase(company, conflict.drivers.back());
     const bool goes_on = inquiry.settings.effort == Effort::most && company.size() > 1;
     trouble = goes_on ? trouble_among(inquiry, company) : std::nullopt;
   }
-  return outcomes;
+  return results;
 }
 
 // The drivers do not disturb each other, so it is the loader that does not find them.
-Result unseen_verdict(const Inquiry& inquiry, const Company& company, const Result& trouble) {
+Result unseen_result(const Inquiry& inquiry, const Company& company, const Result& trouble) {
   const auto vendors = os::environment_variable("OCL_ICD_VENDORS");
   const Check check{"setup.variable", "applications see the registered drivers", "OCL_ICD_VENDORS"};
   const auto effect = "for applications " + trouble.summary;
@@ -202,7 +202,7 @@ Results check_together(const Inquiry& inquiry) {
     trouble = trouble_with(inquiry, company, {});
     if (trouble &&
         (!has_company || (trouble->outcome == Outcome::odd && !trouble_among(inquiry, company)))) {
-      return {unseen_verdict(inquiry, company, *trouble)};
+      return {unseen_result(inquiry, company, *trouble)};
     }
   } else if (has_company) {
     trouble = trouble_among(inquiry, company);

@@ -137,7 +137,7 @@ Results check_devices(const Inquiry& inquiry, const Driver& driver) {
     return {check.skipped("it has no device, and 'clprobe doctor' tries to find out why")};
   }
   const auto known = explain_message(driver.alone.output);
-  auto outcome = check.failed(
+  auto result = check.failed(
       try_cures(inquiry, driver)
           .value_or(Problem{
               what_is_lacking(driver.alone.found),
@@ -146,9 +146,9 @@ Results check_devices(const Inquiry& inquiry, const Driver& driver) {
                     "that its kernel module is loaded, and is of the driver's version."
                   : known,
               inquiry.severity_of_absence()}));
-  outcome.step = "discovery";
-  outcome.log = text::as_log(driver.alone.output);
-  return {outcome};
+  result.step = "discovery";
+  result.log = text::as_log(driver.alone.output);
+  return {result};
 }
 
 std::optional<Problem> unusable_cache(const Target& target) {

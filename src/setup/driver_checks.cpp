@@ -33,7 +33,7 @@ bool works_without_layers(const Inquiry& inquiry, const Driver& driver) {
   return glance(setup).deaths.empty();
 }
 
-Result death_verdict(const Driver& driver, Result death) {
+Result death_result(const Driver& driver, Result death) {
   const bool cost_one_query = !death.subject.empty();
   const auto known = explain_message(death.log);
   death.id = cost_one_query ? "setup.query" : "setup.driver";
@@ -89,22 +89,22 @@ Results check_loading(const Inquiry& inquiry, const Driver& driver) {
          check_layers(inquiry.loader).advice},
         deaths.back())};
   }
-  Results outcomes;
-  for (const auto& death : deaths) outcomes.push_back(death_verdict(driver, death));
-  if (!outcomes.empty()) return outcomes;
+  Results results;
+  for (const auto& death : deaths) results.push_back(death_result(driver, death));
+  if (!results.empty()) return results;
   if (is_sound(inquiry, driver)) {
     return {check.passed("it loads, with " +
                          text::counted(driver.alone.found.platforms.size(), "platform"))};
   }
   const auto& error = driver.alone.loaded.library_error;
-  auto outcome = check.failed(
+  auto result = check.failed(
       error.empty()
           ? Problem{driver.library + " is a library, but no OpenCL driver",
                     driver.how_to_drop("Name the vendor's own library instead, or unregister it")}
           : explain_load_error(driver, inquiry.severity_of_absence()));
-  outcome.step = "load";
-  outcome.log = error;
-  return {outcome};
+  result.step = "load";
+  result.log = error;
+  return {result};
 }
 
 Results check_variable(const Inquiry& inquiry, const Driver& driver) {
@@ -144,10 +144,10 @@ Results check_cxx_runtime(const Inquiry& inquiry, const Driver& driver) {
       "Link your program with -static-libstdc++, or start it with the driver's:\nexport "
       "LD_PRELOAD=" +
           shell_word(own)};
-  auto outcome =
+  auto result =
       in_cxx.deaths.empty() ? check.failed(problem) : check.failed(problem, in_cxx.deaths.front());
-  if (outcome.log.empty()) outcome.log = in_cxx.loaded.library_error;
-  return {outcome};
+  if (result.log.empty()) result.log = in_cxx.loaded.library_error;
+  return {result};
 }
 
 }  // namespace clprobe

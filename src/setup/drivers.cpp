@@ -44,12 +44,12 @@ class Collector {
     const auto is_this = [&](const Driver& driver) { return driver.icd == path; };
     if (std::any_of(registry_.drivers.begin(), registry_.drivers.end(), is_this)) return;
     auto file = read_icd(path, loader_.is_ocl_icd() || loader_.failure);
-    registry_.outcomes.push_back(std::move(file.outcome));
+    registry_.results.push_back(std::move(file.result));
     add({.icd = path, .library = file.library, .has_flawed_icd = !file.is_usable}, route);
   }
 
   void add_misnamed_icd(const std::string& path, const std::string& library) {
-    registry_.outcomes.push_back(misnamed_icd(path, library));
+    registry_.results.push_back(misnamed_icd(path, library));
     add({.icd = path, .library = library, .has_flawed_icd = true}, {});
   }
 
@@ -64,7 +64,7 @@ class Collector {
     const auto is_icd = [](const std::string& path) { return path.ends_with(".icd"); };
     const auto count =
         static_cast<std::size_t>(std::count_if(entries.begin(), entries.end(), is_icd));
-    add_folder_verdict(folder, route, "it has no .icd file", count);
+    add_folder_result(folder, route, "it has no .icd file", count);
     for (const auto& entry : entries) {
       if (is_icd(entry)) add_icd(entry, route);
     }
@@ -91,10 +91,10 @@ class Collector {
 
   Registry finish() {
     // An empty folder is no fault where a variable names the drivers instead.
-    for (auto& outcome : registry_.outcomes) {
-      if (outcome.id != "setup.folder" || !outcome.failed() || registry_.drivers.empty()) continue;
-      if (!text::has(barren_folders_, outcome.subject)) continue;
-      outcome = folder_check(outcome.subject).passed(outcome.observed);
+    for (auto& result : registry_.results) {
+      if (result.id != "setup.folder" || !result.failed() || registry_.drivers.empty()) continue;
+      if (!text::has(barren_folders_, result.subject)) continue;
+      result = folder_check(result.subject).passed(result.observed);
     }
     merge_duplicates(registry_, loader_);
     return std::move(registry_);
@@ -108,31 +108,31 @@ class Collector {
     registry_.drivers.push_back(std::move(driver));
   }
 
-  void add_folder_verdict(const std::string& folder, const Route& route, const std::string& lack,
-                          std::size_t icds) {
+  void add_folder_result(const std::string& folder, const Route& route, const std::string& lack,
+                         std::size_t icds) {
     const auto check = folder_check(folder);
     if (icds > 0) {
-      return registry_.outcomes.push_back(
+      return registry_.results.push_back(
           check.passed("it has " + text::counted(icds, ".icd file")));
     }
     barren_folders_.push_back(folder);
-    auto outcome = check.failed(
+    auto result = check.failed(
         route.variable.empty()
             ? Problem{lack + ", so no driver is registered",
                       "Install your GPU's OpenCL driver, or one for the CPU. On Debian and "
                       "Ubuntu:\nsudo apt install pocl-opencl-icd"}
             : Problem{text::format("{} sends the loader here, but {}", route.variable, lack),
                       "Correct the variable, or:\nunset " + route.variable});
-    outcome.observed = lack;
-    registry_.outcomes.push_back(std::move(outcome));
+    result.observed = lack;
+    registry_.results.push_back(std::move(result));
   }
 
   void add_unusable_folder(const std::string& folder, const Route& route, std::error_code error) {
     if (error != std::errc::permission_denied) {
-      return add_folder_verdict(folder, route,
-                                os::exists(folder) ? "it is no folder" : "it does not exist", 0);
+      return add_folder_result(folder, route,
+                               os::exists(folder) ? "it is no folder" : "it does not exist", 0);
     }
-    registry_.outcomes.push_back(folder_check(folder).failed(
+    registry_.results.push_back(folder_check(folder).failed(
         {"it cannot be read: " + error.message(),
          "Let everyone read it:\n" + command_on(folder, "chmod a+rx " + shell_word(folder))}));
   }
@@ -143,7 +143,7 @@ class Collector {
     if (library.empty() || std::any_of(registry_.drivers.begin(), registry_.drivers.end(), has_it))
       return;
     registry_.set_aside.push_back(library);
-    registry_.outcomes.push_back(misnamed_icd(path, library));
+    registry_.results.push_back(misnamed_icd(path, library));
   }
 
   // Loaders do not sort a folder, and some drivers conflict in one order only.
@@ -167,7 +167,7 @@ bool have_one_library(const Driver& one, const Driver& other) {
          (!path.empty() && os::real_path(path) == os::real_path(other.alone.loaded.driver_path));
 }
 
-Result duplicate_verdict(const Driver& kept, const Driver& again, const LoaderFacts& loader) {
+Result duplicate_result(const Driver& kept, const Driver& again, const LoaderFacts& loader) {
   const Check check{"setup.duplicate", "each driver is registered once", again.name()};
   return check.failed(
       {text::format("it names the same library as {}{}", kept.name(),
@@ -245,7 +245,7 @@ void merge_duplicates(Registry& registry, const LoaderFacts& loader) {
     } else if (!twin->is_visible() && driver.is_visible()) {
       *twin = std::move(driver);
     } else if (driver.is_visible() && !driver.icd.empty() && !twin->icd.empty()) {
-      registry.outcomes.push_back(duplicate_verdict(*twin, driver, loader));
+      registry.results.push_back(duplicate_result(*twin, driver, loader));
     }
   }
   registry.drivers = std::move(kept);

@@ -28,7 +28,7 @@ struct Driver {
 struct Registry {
   std::vector<Driver> drivers;  // in a stable order
   text::Strings set_aside;      // the libraries in files that do not end in ".icd"
-  Results outcomes;
+  Results results;
 };
 
 // What this machine's folders and variables register.

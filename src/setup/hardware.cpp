@@ -147,34 +147,34 @@ Hardware read_hardware(const std::string& root) {
 
 Results check_hardware(const Hardware& hardware, const std::vector<std::uint64_t>& gpu_vendors,
                        Severity of_absence) {
-  Results outcomes;
+  Results results;
   bool gpu_is_idle = gpu_vendors.empty();
   for (const auto& vendor : pci_vendors) {
     const auto gpu = std::find_if(hardware.gpus.begin(), hardware.gpus.end(),
                                   [&](const Gpu& each) { return each.vendor == vendor.id; });
     if (gpu == hardware.gpus.end()) continue;
     if (std::count(gpu_vendors.begin(), gpu_vendors.end(), vendor.id) > 0) {
-      outcomes.push_back(Check{"setup.gpu", "", std::string(vendor.name) + " GPU"}.passed(
+      results.push_back(Check{"setup.gpu", "", std::string(vendor.name) + " GPU"}.passed(
           "an OpenCL driver offers it"));
     } else {
       gpu_is_idle = true;
-      outcomes.push_back(idle_gpu(hardware, vendor, *gpu, of_absence));
+      results.push_back(idle_gpu(hardware, vendor, *gpu, of_absence));
     }
   }
   if (hardware.gpus.empty()) {
-    outcomes.push_back(
+    results.push_back(
         Check{"setup.gpu"}.skipped("no GPU from NVIDIA, AMD or Intel is on the PCI bus"));
   }
-  outcomes.push_back(check_permissions(hardware, gpu_is_idle));
-  const auto is_about_container = [](const Result& outcome) {
-    return outcome.id == "setup.container";
+  results.push_back(check_permissions(hardware, gpu_is_idle));
+  const auto is_about_container = [](const Result& result) {
+    return result.id == "setup.container";
   };
-  if (hardware.is_container && std::none_of(outcomes.begin(), outcomes.end(), is_about_container)) {
-    outcomes.push_back(
+  if (hardware.is_container && std::none_of(results.begin(), results.end(), is_about_container)) {
+    results.push_back(
         Check{"setup.container"}.passed("this is a container, so the host's drivers are not seen"));
   }
-  if (hardware.is_wsl) outcomes.push_back(check_wsl(hardware, !gpu_vendors.empty(), of_absence));
-  return outcomes;
+  if (hardware.is_wsl) results.push_back(check_wsl(hardware, !gpu_vendors.empty(), of_absence));
+  return results;
 }
 
 }  // namespace clprobe

@@ -135,11 +135,11 @@ IcdFile read_icd(const std::string& path, bool loader_stops_at_line_end) {
   try {
     content = parse_icd(bytes_of_icd(path));
   } catch (const Problem& problem) {
-    return {.outcome = check.failed(problem)};
+    return {.result = check.failed(problem)};
   }
   const auto& library = content.library;
   if (library.empty()) {
-    return {.outcome = check.failed(
+    return {.result = check.failed(
                 {"it is empty: it names no library",
                  "Reinstall the driver, or remove the file:\n" + command_to_remove(path)})};
   }

@@ -21,7 +21,7 @@ bool looks_like_library(std::string_view name);
 struct IcdFile {
   std::string library;
   bool is_usable = false;  // by the loader, and not only by clprobe
-  Result outcome;
+  Result result;
 };
 IcdFile read_icd(const std::string& path, bool loader_stops_at_line_end);
 

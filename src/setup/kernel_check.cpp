@@ -63,16 +63,16 @@ Result check_kernel(Target target, const DeviceReport& device) {
 
 void check_kernels(Survey& survey, std::size_t jobs) {
   auto& report = survey.report;
-  Results outcomes(survey.targets.size());
+  Results results(survey.targets.size());
   try {
-    os::in_parallel(outcomes.size(), jobs, [&](std::size_t i) {
-      outcomes[i] = check_kernel(survey.targets[i], report.devices[i]);
+    os::in_parallel(results.size(), jobs, [&](std::size_t i) {
+      results[i] = check_kernel(survey.targets[i], report.devices[i]);
     });
   } catch (const Interrupted&) {
     report.complete = false;
   }
-  std::erase_if(outcomes, [](const Result& outcome) { return outcome.id.empty(); });
-  append(report.setup, std::move(outcomes));
+  std::erase_if(results, [](const Result& result) { return result.id.empty(); });
+  append(report.setup, std::move(results));
 }
 
 bool works_only_from_cache(const Plan& plan, const std::vector<Evidence>& evidence, Target target) {

@@ -120,7 +120,7 @@ Problem unread_folder(const Inquiry& inquiry, const std::string& folder,
 Results check_other_folders(const Inquiry& inquiry) {
   const auto seen = registered_libraries(inquiry.registry);
   Check check{"setup.hidden", "the loader reads every folder that registers a driver"};
-  Results outcomes;
+  Results results;
   for (const auto& folder : usual_folders(inquiry.loader)) {
     if (folder == inquiry.loader.vendors_folder && diverting_variable(inquiry.loader).empty())
       continue;
@@ -131,11 +131,11 @@ Results check_other_folders(const Inquiry& inquiry) {
     }
     std::sort(unseen.begin(), unseen.end());
     check.subject = folder;
-    if (!unseen.empty()) outcomes.push_back(check.failed(unread_folder(inquiry, folder, unseen)));
+    if (!unseen.empty()) results.push_back(check.failed(unread_folder(inquiry, folder, unseen)));
   }
   check.subject.clear();
-  if (outcomes.empty()) outcomes.push_back(check.passed("no other folder registers a driver"));
-  return outcomes;
+  if (results.empty()) results.push_back(check.passed("no other folder registers a driver"));
+  return results;
 }
 
 std::vector<StrayDriver> stray_drivers(const text::Strings& installed,
@@ -155,11 +155,11 @@ Results check_unregistered(const Inquiry& inquiry) {
     for (const auto& file : os::unsorted_entries(folder)) registered.push_back(library_in(file));
   }
   Check check{"setup.unregistered", "every installed driver is registered"};
-  Results outcomes;
+  Results results;
   for (const auto& stray : stray_drivers(installed_libraries(""), registered)) {
     const auto devices = glance(inquiry.setup_for(stray.library)).device_names();
     check.subject = stray.library;
-    outcomes.push_back(check.failed(
+    results.push_back(check.failed(
         {stray.description + " is installed, but no .icd file names it" +
              (devices.empty() ? ". When tried, it showed no device"
                               : ", so applications will not see " + text::join(devices, ", ")),
@@ -167,8 +167,8 @@ Results check_unregistered(const Inquiry& inquiry) {
                                                                    stray.icd_name),
          devices.empty() ? Severity::note : Severity::hazard}));
   }
-  if (outcomes.empty()) outcomes.push_back(check.passed("no known driver lacks an .icd file"));
-  return outcomes;
+  if (results.empty()) results.push_back(check.passed("no known driver lacks an .icd file"));
+  return results;
 }
 
 }  // namespace clprobe

@@ -32,7 +32,7 @@ TEST_CASE("the cases of each function are numbered, whichever of them are built"
            "kernel void two(int choice) {\n//@ case c\nf();\n//@ end\n}\n";
   });
   CHECK(source.with_parts({"one", "b"}) ==
-        "kernel void one(int choice) {\nif (choice == 1) {\n  g();\n}\n}\n");
+        "kernel void one(int choice) {\n if (choice == 1) {\n  g();\n }\n}\n");
   CHECK(text::count(source.with_parts({"one", "a"}), "choice == 0") == 2);
   CHECK(source.choice_of({"one", "b"}) == 1);
   CHECK(source.choice_of({"c"}) == 0);
