@@ -16,15 +16,23 @@ std::vector<std::size_t> sample_of_sizes(std::size_t limit) {
   return sizes;
 }
 
-std::string line_about_groups(std::string_view log) {
+// What the compiler says of group sizes when it builds the probe's kernel, as a further sentence.
+std::string remark_in_log(Fixture& test) {
   constexpr std::size_t longest = 200;
-  for (const auto line : text::lines(log)) {
-    const auto words = text::lower(line);
-    if (text::contains(words, "group") || text::contains(words, "barrier")) {
-      return text::shortened(text::trim(line), longest);
+  std::string remark;
+  test.in_case("reading the build log", [&] {
+    const auto program = test.program_from(test.source(), Caching::defeated);
+    if (!test.try_build(program, "").ok()) return;
+    const auto log = test.build_log(program);
+    remark = text::first_warning(log.view());
+    for (const auto& diagnostic : text::diagnostics_in(log.view())) {
+      const auto words = text::lower(diagnostic.words);
+      if (!text::contains(words, "group") && !text::contains(words, "barrier")) continue;
+      remark = text::shortened(diagnostic.words, longest);
+      return;
     }
-  }
-  return text::first_warning(log);
+  });
+  return remark.empty() ? "" : text::format(". The build log says \"{}\"", remark);
 }
 
 }  // namespace
@@ -78,8 +86,7 @@ Range groups_of(const Extent& group, std::size_t count) {
   return range;
 }
 
-Launcher counting_up(Fixture& test, const Kernel& kernel,
-                     std::vector<Argument> (*arguments)(const Memory& out, const Extent& group)) {
+Launcher counting_up(Fixture& test, const Kernel& kernel, CountingArguments arguments) {
   return [&test, kernel, arguments](const Extent& group) {
     const auto range = groups_of(group, 2);
     const auto out = test.output<cl_uint>(range.global.items());
@@ -128,14 +135,8 @@ std::string sizes_side_by_side(Fixture& test, const Kernel& kernel, const Extent
 }
 
 std::string explain_refusal(Fixture& test, const Kernel& kernel, const Extent& launched) {
-  auto words = sizes_side_by_side(test, kernel, launched);
-  test.in_case("reading the build log", [&] {
-    const auto program = test.program_from(test.source(), Caching::defeated);
-    if (!test.try_build(program, "").ok()) return;
-    const auto remark = line_about_groups(test.build_log(program).view());
-    if (!remark.empty()) words += text::format(". The build log says \"{}\"", remark);
-  });
-  return words;
+  const auto sizes = sizes_side_by_side(test, kernel, launched);
+  return sizes + remark_in_log(test);
 }
 
 ProbeInfo as_size_control(ProbeInfo info) {
@@ -143,6 +144,48 @@ ProbeInfo as_size_control(ProbeInfo info) {
   info.controls_status = CL_INVALID_WORK_GROUP_SIZE;
   info.family = "workgroup.size";
   return info;
+}
+
+ProbeInfo as_excursion(ProbeInfo info) {
+  info.spec = spec::api("CL_KERNEL_WORK_GROUP_SIZE");
+  info.advice = "Demand a group above the kernel's limit with reqd_work_group_size.";
+  info.severity = Severity::note;
+  info.family = info.id;
+  info.only_measures = true;
+  info.isolation = Isolation::damaging;
+  return info;
+}
+
+void look_above_limit(Fixture& test, const Excursion& excursion) {
+  const auto plain = test.kernel();
+  const auto limit = test.group_limit(plain);
+  const auto most =
+      std::min<std::size_t>({excursion.most, test.claims().number("CL_DEVICE_MAX_WORK_GROUP_SIZE"),
+                             test.claims().numbers("CL_DEVICE_MAX_WORK_ITEM_SIZES").at(0)});
+  if (limit >= most) Fixture::skip("the kernel's limit leaves no larger group to try");
+  const auto launcher = [&](const Kernel& kernel) {
+    return counting_up(test, kernel, excursion.arguments);
+  };
+  const auto record = [&](const Kernel& kernel, std::size_t size, const char* how) {
+    expect_works(test, launcher(kernel), size);
+    test.fact(excursion.largest_fact, size);
+    test.observe(text::format("per kernel {}, really launched {} {}", limit, size, how));
+  };
+  for (auto size = most; size > limit; size /= 2) {
+    const auto program = test.program_from(text::replace_all(
+        test.source(), "kernel void",
+        text::format("kernel __attribute__((reqd_work_group_size({}, 1, 1))) void", size)));
+    if (!test.try_build(program, "").ok()) continue;
+    const auto kernel = test.kernel(program, excursion.kernel_name);
+    if (works(test, launcher(kernel), size))
+      return record(kernel, size, "with reqd_work_group_size");
+  }
+  auto largest = limit;
+  for (auto size = most, too_large = most + 1; size > largest; size = (largest + too_large) / 2) {
+    (works(test, launcher(plain), size) ? largest : too_large) = size;
+  }
+  if (largest == limit) Fixture::skip("no group above the kernel's limit works");
+  record(plain, largest, "in spite of that");
 }
 
 void survey_sizes(Fixture& test, const Kernel& kernel, const Launcher& launch,

@@ -36,8 +36,8 @@ struct Launched {
 using Launcher = std::function<Launched(const Extent& group)>;
 
 // For a kernel in which every work-item of two groups in each dimension stores its own number.
-Launcher counting_up(Fixture& test, const Kernel& kernel,
-                     std::vector<Argument> (*arguments)(const Memory& out, const Extent& group));
+using CountingArguments = std::vector<Argument> (*)(const Memory& out, const Extent& group);
+Launcher counting_up(Fixture& test, const Kernel& kernel, CountingArguments arguments);
 
 // Whether the launch is accepted and its results are right. It is no expectation.
 bool works(Fixture& test, const Launcher& launch, const Extent& group);
@@ -56,6 +56,19 @@ std::string explain_refusal(Fixture& test, const Kernel& kernel, const Extent& l
 // Makes it a probe that finds a real limit. However many of them are refused, that is one oddity,
 // and other probes that are refused for their group size are blocked.
 ProbeInfo as_size_control(ProbeInfo info);
+
+// A kernel's limit may be far below what really launches. A driver need not survive an excursion
+// above it, so that is only a measurement.
+ProbeInfo as_excursion(ProbeInfo info);
+
+struct Excursion {
+  std::string kernel_name;
+  CountingArguments arguments;
+  std::string largest_fact;
+  std::size_t most = ~std::size_t{0};
+};
+// Raises the fact if a group above the limit of the probe's kernel gives the right result.
+void look_above_limit(Fixture& test, const Excursion& excursion);
 
 struct Survey {
   std::size_t limit;

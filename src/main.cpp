@@ -14,6 +14,7 @@ namespace {
 ExitCode run_command_line(const text::Strings& words) {
   os::prepare_console();
   os::catch_interrupts();
+  exit_when_out_of_memory("");
   const auto invocation = parse_command_line(words);
   if (invocation.command != nullptr) return invocation.command->run(invocation.arguments);
   print(invocation.answer);

@@ -6,7 +6,14 @@ kernel void mirror(global uint* out, local uint* tile, uint size) {
   out[get_global_id(0)] = tile[me];
 }
 
-// The same for a range of two groups of x by y by z in each dimension.
+// Its twin, in which no work-item waits for another.
+kernel void keep_own(global uint* out, local uint* tile, uint size) {
+  uint me = get_local_id(0);
+  tile[size - 1 - me] = get_global_id(0);
+  out[get_global_id(0)] = tile[size - 1 - me];
+}
+
+// The mirror for a range of two groups of x by y by z in each dimension.
 kernel void mirror_tile(global uint* out, local uint* tile, uint x, uint y, uint z) {
   uint me = (get_local_id(2) * y + get_local_id(1)) * x + get_local_id(0);
   uint first = ((get_group_id(2) * 2 + get_group_id(1)) * 2 + get_group_id(0)) * x * y * z;

@@ -39,11 +39,28 @@ void mirror_plainly(Fixture& test) {
   expect_works(test, mirroring(test, kernel), size);
 }
 
+// The driver may admit a lower limit, but a program that asks only the device still breaks.
+void expect_no_lower_limit(Fixture& test, const Kernel& kernel) {
+  const auto question = NAMED(CL_KERNEL_WORK_GROUP_SIZE);
+  const auto limit =
+      test.query<std::size_t>(cl::GetKernelWorkGroupInfo, kernel, test.device(), question);
+  if (limit[0] >= test.claims().number("CL_DEVICE_MAX_WORK_GROUP_SIZE")) return;
+  const auto twin = test.build(Source(kernels::barrier::sizes).with_parts({"keep_own"}));
+  const auto usual = test.group_limit(test.kernel(twin, "keep_own"));
+  if (limit[0] >= usual) return;
+  const auto explanation = explain_refusal(test, kernel, claimed_line(test, kernel));
+  test.judge_as(Severity::hazard);
+  test.phrase_next(text::format("a barrier lowers a kernel's limit from {} to {} work-items: {}",
+                                usual, limit[0], explanation));
+  test.expect_at_least(limit, usual, question.name);
+}
+
 void survey_with_barrier(Fixture& test, bool every_size) {
   const auto kernel = test.kernel();
   survey_sizes(test, kernel, mirroring(test, kernel),
                {claimed_line(test, kernel), every_size, "max_group_size_with_barrier",
                 "barrier_group_sizes"});
+  expect_no_lower_limit(test, kernel);
 }
 
 // `launched` is the largest group that was seen to work.
@@ -140,6 +157,13 @@ void add_real_limits(Catalog& catalog) {
   add(
       "every", "groups of every size up to the kernel's limit", "mirror",
       [](Fixture& test) { survey_with_barrier(test, true); }, true);
+  catalog.add(as_excursion({.id = "barrier.size.above-limit",
+                            .summary = "a barrier works even in a group above the kernel's limit",
+                            .kernel = sizes_kernel("mirror")}),
+              [](Fixture& test) {
+                look_above_limit(test, {"mirror", mirror_arguments, "max_group_size_with_barrier",
+                                        words_of_local_memory(test)});
+              });
 }
 
 void add_tiles(Catalog& catalog) {

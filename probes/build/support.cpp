@@ -13,7 +13,6 @@ namespace clprobe::probes {
 namespace {
 
 constexpr std::size_t longest_quote = 160;
-constexpr std::size_t log_searched = 1U << 20U;
 
 // As a whole name: "-w" is not in "-warnings", nor "cl_khr_fp16" in "cl_khr_fp16_more".
 bool names(std::string_view line, std::string_view name) {
@@ -107,23 +106,30 @@ void blame_the_preprocessor(Failure& failure) {
   if (failure.kind == Failure::Kind::wrong_result) failure.kind = Failure::Kind::unexpected;
 }
 
-std::string objection_to(std::string_view log, std::string_view name) {
-  for (const auto line : text::lines(log.substr(0, log_searched))) {
-    if (names(line, name) && objects(line)) {
-      return text::shortened(text::signature(line), longest_quote);
+std::optional<Objection> objection_to(std::string_view log, const std::string& name,
+                                      std::size_t directive_line) {
+  for (const auto& [words, context, line] : text::diagnostics_in(log)) {
+    if (!objects(words)) continue;
+    const auto quote = text::shortened(text::signature(words), longest_quote);
+    if (names(words, name) || names(context, name)) return Objection{quote, name};
+    // The line alone may be one of the driver's own headers, or be counted from their start.
+    const auto message = words.substr(words.rfind(": ") + 1);
+    if (line != 0 && line == directive_line && context.empty() && !text::contains(message, "cl_") &&
+        (text::contains(words, "pragma") || text::contains(message, "extension"))) {
+      return Objection{quote, std::string(text::trim(message))};
     }
   }
-  return {};
+  return std::nullopt;
 }
 
 void expect_no_objection(Fixture& test, const Program& program, const std::string& name,
-                         const std::string& subject) {
+                         const std::string& subject, std::size_t directive_line) {
   const auto log = test.build_log(program);
-  const auto objection = objection_to(log.view(), name);
-  if (objection.empty()) return;
+  const auto objection = objection_to(log.view(), name, directive_line);
+  if (!objection) return;
   test.attach_log(log.view());
-  test.phrase_next(text::format("{} draws a warning: {}", subject, objection));
-  test.expect_count(log, name, 0, "the build log");
+  test.phrase_next(text::format("{} draws a warning: {}", subject, objection->words));
+  test.expect_count(log, objection->mark, 0, "the build log");
 }
 
 void expect_build_status(Fixture& test, const Program& program, Named expected,

@@ -28,12 +28,17 @@ void check_build(Fixture& test, const std::string& options,
 // For ProbeInfo::diagnose. A wrong macro is not worth trying again without the optimiser.
 void blame_the_preprocessor(Failure& failure);
 
-// The line of a log that both names `name` and objects to something, or "". A log may well repeat
-// the options, or warn of other things.
-std::string objection_to(std::string_view log, std::string_view name);
+struct Objection {
+  std::string words;
+  std::string mark;  // by which a reproducer finds it in the log
+};
+// A diagnostic that objects to `name`: it names it, quotes it, or points at the line of the pragma
+// that holds it. A log may well repeat the options, or warn of other things.
+std::optional<Objection> objection_to(std::string_view log, const std::string& name,
+                                      std::size_t directive_line = 0);
 // `subject` completes "... draws a warning".
 void expect_no_objection(Fixture& test, const Program& program, const std::string& name,
-                         const std::string& subject);
+                         const std::string& subject, std::size_t directive_line = 0);
 
 // `expected` is a constant such as NAMED(CL_BUILD_SUCCESS).
 void expect_build_status(Fixture& test, const Program& program, Named expected,

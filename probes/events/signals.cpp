@@ -146,8 +146,7 @@ void add_signals(Catalog& catalog) {
          .spec = spec::api(is_callback ? "clSetEventCallback" : "clSetUserEventStatus"),
          .advice = advice,
          .needs = {needs::opencl(1, minor_version)},
-         .after = {std::string("events.") + after},
-         .isolation = body == cancel_command ? after_a_failed_event : Isolation::none},
+         .after = {std::string("events.") + after}},
         body);
   };
   constexpr auto enqueue_later = "Enqueue the command only when it may run.";
@@ -166,8 +165,17 @@ void add_signals(Catalog& catalog) {
       wait_for_both);
   row("user.arguments", "a waiting kernel keeps the arguments that it was enqueued with",
       "Use a kernel object for each launch that may have to wait.", "user.gate", keep_arguments);
-  row("user.failure", "a user event that fails terminates the kernel that waits for it",
-      "Cancel work with a flag that the kernel reads.", "user.gate", cancel_command);
+  add(catalog,
+      {.id = "user.failure",
+       .summary = "a user event that fails terminates the kernel that waits for it",
+       .spec = spec::api("clSetUserEventStatus"),
+       .advice = "Cancel work with a flag that the kernel reads.",
+       // What calls do after a command has been terminated is implementation-defined.
+       .severity = Severity::hazard,
+       .needs = {needs::opencl(1, 1)},
+       .after = {"events.user.gate"},
+       .isolation = after_a_failed_event},
+      cancel_command);
 
   row("callback.complete", "a callback comes once its command is complete", own_thread, "user.gate",
       [](Fixture& test) { listen_early(test, {NAMED(CL_COMPLETE)}); });

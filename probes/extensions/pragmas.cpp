@@ -34,12 +34,15 @@ void pragmas_are_silent(Fixture& test) {
   test.judge_as(Severity::hazard);
   const auto log = test.build_log(program);
   text::Strings warned;
-  for (const auto& extension : extensions) {
-    if (!objection_to(log.view(), extension.name).empty()) warned.push_back(extension.name);
+  std::size_t first_line = 0;
+  for (std::size_t i = 0; i < extensions.size(); ++i) {
+    if (!objection_to(log.view(), extensions[i].name, i + 1)) continue;
+    if (warned.empty()) first_line = i + 1;
+    warned.push_back(extensions[i].name);
   }
   if (warned.empty()) return;
   expect_no_objection(test, program, warned.front(),
-                      "the pragma of the advertised " + listed(warned));
+                      "the pragma of the advertised " + listed(warned), first_line);
 }
 
 void all_are_enabled(Fixture& test) {
@@ -60,8 +63,13 @@ void unknown_is_pointed_out(Fixture& test) {
       const auto status = test.try_build(*program, "");
       if (!status.ok()) return test.expect_refused(status, "the pragma");
     }
+    const std::string name = "cl_khr_no_such_extension";
+    const auto source = test.source();
+    const auto log = test.build_log(*program);
+    const auto objection =
+        objection_to(log.view(), name, text::lines(source.substr(0, source.find(name))).size());
     test.phrase_next("enabling an extension that does not exist draws neither error nor warning");
-    test.expect_text(test.build_log(*program), {"cl_khr_no_such_extension"}, "the build log");
+    test.expect_text(log, {objection ? objection->mark : name}, "the build log");
   });
 }
 

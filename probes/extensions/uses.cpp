@@ -231,6 +231,7 @@ void add_uses(Catalog& catalog) {
                           .name = "parent",
                           .newest_standard = true},
                .family = "device enqueue",
+               .may_hang_a_gpu = true,
                .isolation = Isolation::damaging},
               child_kernel);
   for (const auto& use : uses()) {

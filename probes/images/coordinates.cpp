@@ -18,6 +18,11 @@ Buffer<cl_int> every_pixel(Fixture& test, const Shape& shape) {
   }));
 }
 
+Need plane_array_writes() {
+  return needs::either({"the full profile", std::not_fn(&Claims::is_embedded)},
+                       needs::extension("cles_khr_2d_image_array_writes"));
+}
+
 void paint(Fixture& test, const Shape& shape) {
   constexpr Named access = NAMED(CL_MEM_WRITE_ONLY);
   if (!is_listed(test, shape, {}, access)) Fixture::skip("the device lists no such writable image");
@@ -110,6 +115,7 @@ void add_coordinates(Catalog& catalog) {
     const std::string name = shape.name;
     auto needed = needs_of(shape);
     if (shape.dimensions == 3) needed.push_back(needs::extension("cl_khr_3d_image_writes"));
+    if (shape.dimensions == 2) needed.push_back(plane_array_writes());
     add("write-type." + name, "kernels can write to " + name + " images",
         "built-in-image-write-functions", needed, write_control,
         shared_kernel("paint_" + text::replace_all(name, "-", "_")),

@@ -102,7 +102,7 @@ void ask_local_use(Fixture& test) {
                       "CL_KERNEL_LOCAL_MEM_SIZE with a local array of 400 bytes");
 }
 
-// The kernel touches little of it, so a driver that lets it through does no harm.
+// The kernel touches little of it, but some GPUs hang on the request alone.
 void ask_for_too_much(Fixture& test) {
   const auto kernel = test.kernel();
   const auto size = size_for_argument(test, kernel);
@@ -164,7 +164,8 @@ void add_local_memory_limits(Catalog& catalog) {
        .advice = "Compare with CL_DEVICE_LOCAL_MEM_SIZE first: do not find the limit by trying.",
        .severity = Severity::hazard,
        .after = most,
-       .kernel = in_argument},
+       .kernel = in_argument,
+       .may_hang_a_gpu = true},
       ask_for_too_much);
 }
 

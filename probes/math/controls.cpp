@@ -28,12 +28,14 @@ Batch denormal_products(Fixture& test, const Form& form) {
   const auto denormal = type.encode(type.smallest_normal() / 4);
   Batch batch{.operands = {{{normal, denormal}, {type.encode(0.25L), type.encode(4)}}},
               .answers = {exactly(denormal), exactly(normal)}};
-  if (!test.claims().lists(fp_config_of(type), "CL_FP_DENORM")) {
+  const bool are_claimed = test.claims().lists(fp_config_of(type), "CL_FP_DENORM");
+  if (!are_claimed) {
     for (auto& answer : batch.answers) answer.allowed.push_back({type.encode(-0.0L), 0});
   }
   batch.measure = [=](Fixture& own, const std::vector<Bits>& results) {
     const bool are_kept = results == std::vector{denormal, normal};
-    if (type == f32) own.fact("denormals", are_kept);
+    // Without the claim any other operation may flush them, and no probe would say so.
+    if (type == f32) own.fact("denormals", are_kept && are_claimed);
     own.observe(are_kept ? "kept" : "flushed to zero");
   };
   return batch;

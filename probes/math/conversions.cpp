@@ -95,8 +95,12 @@ Check to_integer_check(const Form& form, Rounding rounding, Reach reach) {
     if (std::isnan(value) != (reach == Reach::not_a_number)) return Answer{};
     return exactly(float_to_saturated(value, to, rounding));
   };
-  return {form, [=](Fixture&, const Form& own) {
-            return lane_by_lane(own, values_to_convert(from, to), oracle);
+  return {form, [=](Fixture& test, const Form& own) {
+            auto batch = lane_by_lane(own, values_to_convert(from, to), oracle);
+            // Earlier specifications say only that a NaN should become 0.
+            batch.is_only_advisable =
+                reach == Reach::not_a_number && test.claims().api_version() < version(3, 1);
+            return batch;
           }};
 }
 

@@ -80,7 +80,8 @@ class FunctionOracle {
   Answer float_answer(const Point& point, Real exact, bool is_at_edge) const {
     auto tolerance = tolerance_;
     tolerance.any_zero |= function_.exact == Exact::nowhere;
-    if (must_be_exact(point, exact, is_at_edge)) {
+    const bool is_prescribed = must_be_exact(point, exact, is_at_edge);
+    if (is_prescribed) {
       tolerance.ulps = 0;
       tolerance.may_round_inward = false;
     } else if (function_.measure == Measure::absolute && !tolerance.is_only_advisable) {
@@ -89,6 +90,9 @@ class FunctionOracle {
       tolerance.absolute = tolerance.ulps * type_.epsilon();
     }
     auto answer = within(exact, type_, tolerance);
+    answer.is_edge_case = (is_prescribed || !std::isfinite(exact)) && tolerance_.ulps > 0 &&
+                          function_.exact != Exact::nowhere &&
+                          function_.expression.starts_with(function_.name + "(");
     if (function_.measure == Measure::fused_or_not) {
       const Real unfused = type_.round(point.x * point.y) + point.z;
       for (const auto& more : within(unfused, type_, tolerance).allowed) {

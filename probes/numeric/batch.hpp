@@ -39,6 +39,7 @@ std::size_t arity_of(const std::string& expression);
 struct Answer {
   AnyOf<Bits> allowed;
   std::optional<Real> exact;  // given where the error is to be measured
+  bool is_edge_case = false;  // of a math function, for which no error is allowed
 };
 
 Answer exactly(Bits value);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "probe/spec.hpp"
 #include "probe/values.hpp"
 #include "text/format.hpp"
 
@@ -36,6 +37,19 @@ std::optional<Real> error_of(Bits result, const Answer& answer, const Type& type
   if (!answer.exact) return std::nullopt;
   const Real error = std::fabs(type.decode(result) - *answer.exact) / type.ulp(*answer.exact);
   return error < 1e300L ? error : HUGE_VALL;
+}
+
+// For a wrong result where there is no exact value to measure from, as at the ends of the range.
+std::optional<Real> least_error_of(Bits result, const Answer& answer, const Type& type) {
+  if (!type.is_float()) return std::nullopt;
+  Real least = HUGE_VALL;
+  for (const auto& [low, high] : answer.allowed) {
+    for (const Real end : {type.decode(low), type.decode(high)}) {
+      if (std::isfinite(end))
+        least = std::min(least, error_of(result, {.exact = end}, type).value_or(HUGE_VALL));
+    }
+  }
+  return least;
 }
 
 // All gross mistakes weigh the same, so that the one with the most ordinary input is shown.
@@ -100,11 +114,15 @@ void Trial::examine(const Launch& launch, const Span& results) {
   std::size_t worst = 0;
   Real worst_weight = -1;
   for (std::size_t i = 0; i < values.size(); ++i) {
-    if (launch.form.result.width == 1) {
+    const bool is_scalar = launch.form.result.width == 1;
+    if (is_scalar) {
       largest_error_ = std::max(largest_error_, error_of(values[i], batch.answers[i], type));
     }
     if (is_allowed(results.bytes(), bounds, results.type(), i)) continue;
     ++wrong;
+    if (is_scalar && !batch.answers[i].exact) {
+      largest_error_ = std::max(largest_error_, least_error_of(values[i], batch.answers[i], type));
+    }
     const Real weight = weight_of(values[i], batch.answers[i], type);
     // Of the wrong signs of zero, the one with the shortest input is the easiest to read.
     const bool is_plainer =
@@ -149,6 +167,7 @@ void Trial::report(const Mistake& mistake) {
   const auto& whole = mistake.launch;
   const auto& form = whole.form;
   const auto item = whole.batch.item(form, mistake.answer / form.result.width);
+  if (whole.batch.answers[mistake.answer].is_edge_case) test_.cite(spec::c("edge-case-behavior"));
   expect({form, whole.choice, item, whole.severity}, mistake.remark);
   expect(whole, " among other inputs");
   test_.judge_as(whole.severity);
@@ -158,9 +177,11 @@ void Trial::report(const Mistake& mistake) {
 
 void Trial::finish(const std::string& error_fact) {
   if (!sample_) Fixture::skip("none of its inputs can be judged on this device and host");
-  if (largest_error_ && std::isfinite(*largest_error_)) {
-    test_.observe(text::format("within {} ulp", rounded_up(*largest_error_)));
-    if (!error_fact.empty()) test_.fact(error_fact, rounded_up(*largest_error_));
+  if (largest_error_) {
+    const bool is_bounded = std::isfinite(rounded_up(*largest_error_));
+    if (is_bounded) test_.observe(text::format("within {} ulp", rounded_up(*largest_error_)));
+    if (!error_fact.empty())
+      test_.fact(error_fact, is_bounded ? Value(rounded_up(*largest_error_)) : Value());
   }
   if (mistakes_.empty()) return expect(*sample_, "");
 

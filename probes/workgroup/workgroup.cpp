@@ -153,6 +153,12 @@ void add_sizes(Catalog& catalog) {
                                .kernel = shapes_kernel(),
                                .deep = true}),
               [](Fixture& test) { survey_lines(test, true); });
+  catalog.add(as_excursion({.id = "workgroup.size.above-limit",
+                            .summary = "a group above the kernel's limit launches all the same",
+                            .kernel = shapes_kernel()}),
+              [](Fixture& test) {
+                look_above_limit(test, {"numbered", numbering_arguments, "max_group_size"});
+              });
   const auto limit = spec::api("CL_KERNEL_WORK_GROUP_SIZE");
   catalog.add({.id = "workgroup.trivial-kernel-limit",
                .summary = "a trivial kernel may have groups as large as the device advertises",

@@ -42,15 +42,23 @@ std::optional<std::uint64_t> worth_of(const std::string& fact, const Value& valu
   return is_limit && number != nullptr ? std::optional(*number) : std::nullopt;
 }
 
+// The probe that tries the most. Without it the fact may be lower.
+const char* last_resort_for(const std::string& fact) {
+  return fact == "local_memory_bytes"            ? "limits.local.all"
+         : fact == "max_group_size"              ? "workgroup.size.above-limit"
+         : fact == "max_group_size_with_barrier" ? "barrier.size.above-limit"
+                                                 : "";
+}
+
 class Judge {
  public:
   Judge(const DeviceReport& before, const DeviceReport& after)
       : before_(by_id(before)), after_(by_id(after)) {
+    const auto* claim = field(before.info, "CL_DEVICE_SINGLE_FP_CONFIG");
+    disclaimed_denormals_ = claim != nullptr && !text::contains(to_text(*claim), "CL_FP_DENORM");
     for (const auto& result : before.results) {
       if (is_erratic(result) && !result.cause.empty()) erratic_causes_.insert(result.cause);
-      if (after_.contains(result.id)) continue;
-      ran_fewer_ = true;
-      tried_less_local_memory_ |= result.id == "limits.local.all";
+      ran_fewer_ |= !after_.contains(result.id);
     }
     for (const auto& now : after.results) {
       const auto* was = result_in(before_, now.id);
@@ -88,9 +96,13 @@ class Judge {
     const bool is_feature = held<std::uint64_t>(&*now) == nullptr;
     if (*new_worth > *old_worth) return {is_feature && ran_fewer_ ? Change::other : Change::better};
     if (is_feature && excused_trouble_) return {Change::other, "its probes decide"};
-    if (difference.name == "local_memory_bytes" && tried_less_local_memory_) {
+    const auto* last_resort = last_resort_for(difference.name);
+    if (before_.contains(last_resort) && !after_.contains(last_resort)) {
       return {Change::other, "not all of it was tried"};
     }
+    // Release 0.1.0 went by one multiplication.
+    if (difference.name == "denormals" && disclaimed_denormals_)
+      return {Change::other, "the device never claimed them"};
     return {Change::worse};
   }
 
@@ -103,7 +115,8 @@ class Judge {
   }
 
   Ruling newly_failing(const Result& was, const Result& now) const {
-    if (was.outcome == Outcome::blocked) return {Change::added};
+    if (was.outcome == Outcome::blocked || was.prevented_by == prevented_by_risk)
+      return {Change::added};
     if (is_erratic(now) && now.severity == Severity::note) {
       return {Change::other, "a note that does not always come"};
     }
@@ -114,6 +127,7 @@ class Judge {
   }
 
   Ruling no_longer_run(const Result& now) const {
+    if (now.prevented_by == prevented_by_risk) return {Change::removed};
     const auto* blocker = result_in(after_, now.blocked_by);
     if (blocker == nullptr || !blocker->failed()) return {Change::worse};
     const auto* blocker_was = result_in(before_, blocker->id);
@@ -126,7 +140,7 @@ class Judge {
   ResultsById after_;
   std::set<std::string> erratic_causes_;
   bool ran_fewer_ = false;
-  bool tried_less_local_memory_ = false;
+  bool disclaimed_denormals_ = false;
   bool excused_trouble_ = false;
 };
 

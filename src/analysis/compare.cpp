@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/changes.hpp"
+#include "analysis/file_ids.hpp"
 #include "analysis/matching.hpp"
 #include "text/format.hpp"
 
@@ -103,11 +104,11 @@ void BeforeAndAfter::add(const std::string& name, const Report& after) {
     matches.front() = &after.devices.front();
   }
   for (std::size_t i = 0; i < matches.size(); ++i) {
-    const auto& was = before_.devices[i];
     if (matches[i] == nullptr) {
-      list_device(comparison_.lost_devices, was, name);
+      list_device(comparison_.lost_devices, before_.devices[i], name);
       continue;
     }
+    const auto was = with_later_file_ids(before_.devices[i], *matches[i]);
     Tabulation pair;
     pair.add_device(was);
     pair.end_column({portrait_of(was, comparison_.grids.size()), {name_}});

@@ -26,6 +26,7 @@ class BeforeAndAfter {
   BeforeAndAfter(Comparison::Kind kind, std::string name, Report before);
   void add(const std::string& name, const Report& after);
   const Comparison& comparison() const { return comparison_; }
+  const Report& before() const { return before_; }
 
  private:
   void add_grid(Grid grid);

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <map>
+#include <set>
 
+#include "analysis/file_ids.hpp"
 #include "model/input_error.hpp"
 #include "text/format.hpp"
 
@@ -34,6 +37,21 @@ std::string not_measured(const std::string& fact, const Fields& facts) {
   return "was not measured" + (guess.empty() ? "" : ", but " + guess + " was");
 }
 
+void add_untested(text::Strings& reasons, const DeviceReport& device) {
+  std::map<std::string, text::Strings> ids_by_reason;
+  for (const auto& result : device.results) {
+    if (result.outcome == Outcome::blocked && !result.prevented_by.empty())
+      ids_by_reason[result.reason].push_back(result.id);
+  }
+  for (const auto& [reason, ids] : ids_by_reason) {
+    reasons.push_back(
+        text::format("[{}] {} was not tested by {}{}: {}", device.number, device.name, ids.front(),
+                     ids.size() > 1 ? text::format(" and {} more", ids.size() - 1) : "", reason));
+  }
+}
+
+bool is_beyond_smoke(const Result& result) { return area_of(result.id) != "smoke"; }
+
 }  // namespace
 
 bool some_device_works(const Report& report) {
@@ -54,6 +72,7 @@ text::Strings severity_gate(const Report& report, Severity least) {
     reasons.push_back(text::format("the set-up has a {}: {}", name_of(result.severity), result.id));
   }
   for (const auto& device : report.devices) {
+    add_untested(reasons, device);
     const auto count =
         std::count_if(device.oddities.begin(), device.oddities.end(),
                       [&](const Oddity& oddity) { return oddity.severity >= least; });
@@ -63,6 +82,31 @@ text::Strings severity_gate(const Report& report, Severity least) {
                                    least == Severity::violation ? "" : " or worse"));
   }
   return reasons;
+}
+
+std::string why_unfit_as_baseline(const Report& baseline) {
+  const auto& devices = baseline.devices;
+  if (std::all_of(devices.begin(), devices.end(),
+                  [](const DeviceReport& device) { return device.results.empty(); })) {
+    return "no device was probed in it";
+  }
+  if (!baseline.complete) return "its run was interrupted";
+  return some_device_works(baseline) ? "" : "no device could run a kernel in it";
+}
+
+bool has_a_probe_of(const Report& baseline, const DeviceReport& device) {
+  const bool is_only_smoke =
+      std::none_of(device.results.begin(), device.results.end(), is_beyond_smoke);
+  std::set<std::string> wanted;
+  for (const auto& result : device.results) {
+    if (is_only_smoke || is_beyond_smoke(result)) wanted.insert(result.id);
+  }
+  for (const auto& earlier : baseline.devices) {
+    for (const auto& result : with_later_file_ids(earlier, device).results) {
+      if (result.outcome != Outcome::blocked && wanted.contains(result.id)) return true;
+    }
+  }
+  return false;
 }
 
 Requirement parse_requirement(const std::string& typed) {

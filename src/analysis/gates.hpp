@@ -12,7 +12,13 @@ namespace clprobe {
 // Whether some device got through all of the smoke chain that was run.
 bool some_device_works(const Report& report);
 
+// It also fails for probes that something other than a finding has kept from running.
 text::Strings severity_gate(const Report& report, Severity least);
+
+// Why a gate could learn nothing from this baseline, or "".
+std::string why_unfit_as_baseline(const Report& baseline);
+// Whether it has run one of the device's probes. The smoke test counts only if there is no other.
+bool has_a_probe_of(const Report& baseline, const DeviceReport& device);
 
 // "FACT", or a fact compared with a value by one of >=, <=, >, < and =.
 struct Requirement {

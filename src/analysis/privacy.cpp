@@ -125,7 +125,7 @@ class Masker {
     for (auto* words : {&result.expected, &result.advice, &result.purpose}) {
       (*this)(*words, Text::prose);
     }
-    for (auto* words : {&result.subject, &result.reason}) (*this)(*words, Text::data);
+    for (auto* words : {&result.subject, &result.reason, &result.file}) (*this)(*words, Text::data);
     (*this)(result.log, Text::quoted);
   }
 

@@ -22,29 +22,36 @@ class ReportNames {
   std::set<std::string> labels_;
 };
 
-template <class Comparer>
-Comparison compared(Comparer comparer, const text::Strings& files, ReportNames& names) {
+Comparison matrix_of(const text::Strings& files) {
+  ReportNames names;
+  Matrix matrix;
   for (const auto& path : files) {
     const auto report = load_report(path);
-    comparer.add(names.of(path, report), report);
+    matrix.add(names.of(path, report), report);
   }
-  return comparer.comparison();
+  return matrix.comparison();
 }
 
-Comparison comparison_of(text::Strings files, const std::string& baseline) {
+Comparison changes_since(const std::string& first, Comparison::Kind kind,
+                         const text::Strings& files) {
+  const bool is_gate = kind == Comparison::Kind::baseline;
   ReportNames names;
-  const auto against = [&](Comparison::Kind kind, const std::string& path, Report before) {
-    auto name = names.of(path, before);
-    return compared(BeforeAndAfter(kind, std::move(name), std::move(before)), files, names);
-  };
-  if (!baseline.empty())
-    return against(Comparison::Kind::baseline, baseline, load_baseline(baseline));
-  if (files.size() == 2) {
-    const auto first = files.front();
-    files.erase(files.begin());
-    return against(Comparison::Kind::before_and_after, first, load_report(first));
+  auto before = is_gate ? load_baseline(first) : load_report(first);
+  auto name = names.of(first, before);
+  BeforeAndAfter changes(kind, std::move(name), std::move(before));
+  for (const auto& path : files) {
+    const auto report = load_report(path);
+    if (is_gate && report.complete && !report.devices.empty())
+      check_overlap(first, changes.before(), report.devices.front(), path);
+    changes.add(names.of(path, report), report);
   }
-  return compared(Matrix(), files, names);
+  return changes.comparison();
+}
+
+Comparison comparison_of(const text::Strings& files, const std::string& baseline) {
+  if (!baseline.empty()) return changes_since(baseline, Comparison::Kind::baseline, files);
+  if (files.size() != 2) return matrix_of(files);
+  return changes_since(files.front(), Comparison::Kind::before_and_after, {files.back()});
 }
 
 ExitCode compare(const Arguments& arguments) {

@@ -4,9 +4,13 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <new>
 
+#include "cli/command.hpp"
 #include "model/input_error.hpp"
 #include "os/system.hpp"
+#include "pool/machine_limits.hpp"
+#include "text/format.hpp"
 #include "text/unicode.hpp"
 
 namespace clprobe {
@@ -37,6 +41,18 @@ void complain(std::string_view message) {
   std::string shown = "clprobe: ";
   for (const auto line : text::lines(message)) shown += text::printable(line) + "\n";
   std::fputs(shown.c_str(), stderr);
+}
+
+void exit_when_out_of_memory(const std::string& file) {
+  static std::string message;
+  const auto limit = limit_behind({.obstacle = Obstacle{Obstacle::Kind::out_of_memory}});
+  message = text::format("clprobe: {}there is not enough memory{}\n",
+                         file.empty() ? "" : text::printable(file) + ": ",
+                         limit ? ": " + in_words(*limit) : "");
+  std::set_new_handler([] {
+    std::fputs(message.c_str(), stderr);
+    std::_Exit(static_cast<int>(ExitCode::bad_input));
+  });
 }
 
 ProgressLine::ProgressLine() {

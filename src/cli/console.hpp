@@ -17,6 +17,10 @@ void print(std::string_view text);
 // "clprobe: <message>" to stderr, made printable line by line.
 void complain(std::string_view message);
 
+// From now on, running out of memory ends clprobe with a message that names `file`, if there is
+// one. An exception would not do, since freeing a JSON document takes memory.
+void exit_when_out_of_memory(const std::string& file);
+
 // One line on stderr that is rewritten in place, if stderr is a terminal.
 class ProgressLine {
  public:

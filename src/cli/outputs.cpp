@@ -2,6 +2,7 @@
 
 #include <system_error>
 
+#include "analysis/fact_limits.hpp"
 #include "analysis/oddities.hpp"
 #include "analysis/privacy.hpp"
 #include "cli/console.hpp"
@@ -55,6 +56,7 @@ void finish_report(Report& report) {
   mask_identity(report, {os::home_folder(), os::user_name(), os::host_name()});
   for (auto& device : report.devices) {
     device.oddities = group_into_oddities(device.results);
+    limit_facts(device);
     // So that every format is the same now as from the saved report.
     for (auto& fact : device.facts) make_whole_numbers_integers(fact.second);
   }

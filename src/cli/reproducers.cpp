@@ -43,7 +43,7 @@ Reproducer Reproducers::of(const Probe& probe) {
   auto& result = reproducer.result;
   result.id = probe.id;
   result.purpose = probe.summary;
-  result.spec = probe.spec;
+  result.spec = seen.failure && !seen.failure->spec.empty() ? seen.failure->spec : probe.spec;
   reproducer.why_none = result.reason;
   try {
     if (result.reason.empty())

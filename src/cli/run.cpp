@@ -17,6 +17,7 @@
 #include "render/difference_wording.hpp"
 #include "runner/findings.hpp"
 #include "runner/supervisor.hpp"
+#include "setup/circumstances.hpp"
 #include "setup/kernel_check.hpp"
 #include "text/format.hpp"
 
@@ -29,7 +30,7 @@ bool is_large(const Target& target) {
   return bytes != nullptr && *bytes >= std::uint64_t{16} << 30U;
 }
 
-RunSettings run_settings(const std::vector<Target>& targets, const Arguments& arguments) {
+RunSettings worker_settings(const std::vector<Target>& targets, const Arguments& arguments) {
   if (arguments.in_process) {
     for (const auto& target : targets) {
       if (target.setup.libraries == targets.front().setup.libraries) continue;
@@ -45,34 +46,57 @@ RunSettings run_settings(const std::vector<Target>& targets, const Arguments& ar
       arguments.jobs == 0 && std::all_of(targets.begin(), targets.end(), is_large);
   const auto workers = may_have_more ? std::min(os::core_count(), most_jobs_on_large_devices)
                                      : survey_settings(arguments).jobs;
-  return {{workers, arguments.jobs == 0}, !arguments.no_confirm};
+  return {.pool = {workers, arguments.jobs == 0},
+          .confirm = !arguments.no_confirm,
+          .fits_memory = arguments.jobs == 0};
+}
+
+void probe_targets(Survey& survey, const Plan& plan, const RunSettings& settings, bool keep_logs) {
+  auto runs = probe_devices(survey.targets, plan, settings);
+  auto& report = survey.report;
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    auto& target = survey.targets[i];
+    auto& device = report.devices[i];
+    auto& evidence = runs[i].evidence;
+    if (works_only_from_cache(plan, evidence, target)) {
+      target.open.device.uncached = true;
+      runs[i] = std::move(probe_devices({target}, plan, settings).front());
+    }
+    diagnose_smoke_failures(plan, evidence, target);
+    auto findings = sum_up(plan, std::move(evidence), keep_logs);
+    device.results = std::move(findings.results);
+    device.facts = std::move(findings.facts);
+    for (const auto& obstacle : findings.obstacles) report_obstacle(report.setup, obstacle, device);
+    if (runs[i].is_unshareable) report.setup.push_back(unshareable_device(device));
+  }
 }
 
 Survey probe_machine(const Arguments& arguments, const Plan& plan) {
   const auto start = std::chrono::steady_clock::now();
+  std::optional<Journal> journal;
+  if (!arguments.outputs.empty() && !arguments.in_process)
+    journal.emplace(arguments.outputs.front() + ".journal");
+  Results reminders;
+  if (journal && !journal->unfinished().empty()) {
+    // At once, since the machine may freeze again.
+    const auto& reminder = reminders.emplace_back(unfinished_run(journal->unfinished()));
+    complain(reminder.summary + ". " + reminder.advice);
+  }
   ProgressLine progress;
   progress.show("Looking for devices");
   auto survey = survey_machine(survey_settings(arguments));
   keep_devices(survey, arguments.devices);
   for (auto& target : survey.targets) target.open.stays_in_folder = !arguments.operands.empty();
 
-  auto settings = run_settings(survey.targets, arguments);
+  auto settings = worker_settings(survey.targets, arguments);
+  settings.takes_risks = arguments.deep;
+  if (journal) settings.make_worker = [&](const Target& one) { return journal->make_worker(one); };
   settings.progress = [&](std::size_t done, std::size_t total, const std::string& id) {
     progress.show(text::format("{}/{} {}", done, total, id));
   };
-  auto evidence = probe_devices(survey.targets, plan, settings);
+  probe_targets(survey, plan, settings, arguments.keep_logs);
   auto& report = survey.report;
-  for (std::size_t i = 0; i < evidence.size(); ++i) {
-    auto& target = survey.targets[i];
-    if (works_only_from_cache(plan, evidence[i], target)) {
-      target.open.device.uncached = true;
-      evidence[i] = std::move(probe_devices({target}, plan, settings).front());
-    }
-    diagnose_smoke_failures(plan, evidence[i], target);
-    auto findings = sum_up(plan, std::move(evidence[i]), arguments.keep_logs);
-    report.devices[i].results = std::move(findings.results);
-    report.devices[i].facts = std::move(findings.facts);
-  }
+  append(report.setup, std::move(reminders));
   report.complete = !os::interrupted();
   report.label = arguments.label;
   report.tool["milliseconds"] = static_cast<std::uint64_t>(
@@ -106,11 +130,18 @@ ExitCode run(const Arguments& arguments) {
   if (!arguments.baseline.empty()) {
     baseline.emplace(Comparison::Kind::baseline, arguments.baseline,
                      load_baseline(arguments.baseline));
+    exit_when_out_of_memory("");
   }
   const auto [catalog, problems] = load_catalog({arguments.operands, arguments.build_options});
   for (const auto& problem : problems) complain(problem);
-  const auto plan = make_plan(
-      probes_to_run(catalog, {arguments.only, arguments.skip, arguments.deep}), arguments.force);
+  const Selection selection{arguments.only, arguments.skip, arguments.deep};
+  const auto plan = make_plan(probes_to_run(catalog, selection), arguments.force);
+  if (baseline && problems.empty()) {
+    DeviceReport chosen;
+    for (const auto* probe : named_probes(catalog, selection))
+      chosen.results.push_back({.id = probe->id, .file = probe->file});
+    check_overlap(arguments.baseline, baseline->before(), chosen, "this run");
+  }
   if (!arguments.repro_folder.empty()) prepare_repro_folder(arguments.repro_folder);
 
   const auto survey = probe_machine(arguments, plan);

@@ -1,8 +1,9 @@
 #include "cli/saved_reports.hpp"
 
-#include <algorithm>
 #include <system_error>
 
+#include "analysis/gates.hpp"
+#include "cli/console.hpp"
 #include "model/input_error.hpp"
 #include "model/report_reader.hpp"
 #include "os/files.hpp"
@@ -29,6 +30,7 @@ void collect(const std::string& folder, int depth, text::Strings& files) {
 }  // namespace
 
 Report load_report(const std::string& path) {
+  exit_when_out_of_memory(path);
   try {
     if (os::is_folder(path)) throw InputError("it is a folder, not a report");
     const bool is_too_large = os::file_size(path) > largest_report;
@@ -46,11 +48,16 @@ Report load_report(const std::string& path) {
 
 Report load_baseline(const std::string& path) {
   auto baseline = load_report(path);
-  if (std::all_of(baseline.devices.begin(), baseline.devices.end(),
-                  [](const DeviceReport& device) { return device.results.empty(); })) {
-    throw InputError(path + ": no device was probed in it, so it cannot serve as a baseline");
-  }
+  if (const auto why = why_unfit_as_baseline(baseline); !why.empty())
+    throw InputError(path + ": " + why + ", so it cannot serve as a baseline");
   return baseline;
+}
+
+void check_overlap(const std::string& path, const Report& baseline, const DeviceReport& device,
+                   const std::string& origin) {
+  if (device.results.empty() || has_a_probe_of(baseline, device)) return;
+  throw InputError(path + ": it has run none of the probes of " + origin +
+                   ", so there is nothing to compare. Make it with the same files and --only");
 }
 
 text::Strings report_files(const text::Strings& paths) {

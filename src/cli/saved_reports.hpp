@@ -12,6 +12,9 @@ Report load_report(const std::string& path);
 
 // Also refuses a report against which a gate would check nothing.
 Report load_baseline(const std::string& path);
+// Throws InputError if the baseline at `path` has none of the probes of a device from `origin`.
+void check_overlap(const std::string& path, const Report& baseline, const DeviceReport& device,
+                   const std::string& origin);
 
 // The files named, and the .json files in and below the folders named.
 text::Strings report_files(const text::Strings& paths);

@@ -49,6 +49,7 @@ struct DeviceReport {
   std::string opencl_version;
   Fields info;
   Fields facts;
+  Fields facts_limited_by;  // the ids of oddities, by fact
   std::vector<Oddity> oddities;
   std::vector<Result> results;
   Fields unknown;

@@ -18,6 +18,8 @@ void list_fields(auto& json, MaybeConst<Result> auto& result) {
   json.unless_empty("subject", result.subject);
   json.unless_empty("reason", result.reason);
   if (!result.was_saved_without_blocked_by) json.unless_empty("blocked_by", result.blocked_by);
+  json.unless_empty("prevented_by", result.prevented_by);
+  json.unless_empty("file", result.file);
   if (result.failed()) {
     json.required("severity", result.severity);
     json.optional("summary", result.summary);
@@ -72,6 +74,7 @@ void list_fields(auto& json, MaybeConst<DeviceReport> auto& device) {
   json.optional("opencl_version", device.opencl_version);
   json.optional("info", device.info);
   json.optional("facts", device.facts);
+  json.unless_empty("facts_limited_by", device.facts_limited_by);
   json.required("oddities", device.oddities);
   json.required("results", device.results);
 }

@@ -19,13 +19,18 @@ std::string_view name_of(Outcome outcome);
 std::string_view name_of(Severity severity);
 std::string_view name_of(Repeatability repeatability);
 
+// For a probe that is left out on purpose.
+inline constexpr const char* prevented_by_risk = "risk";
+
 // What one probe or set-up check found. docs/report-format.md describes each field.
 struct Result {
   std::string id;
   Outcome outcome = Outcome::ok;
   std::string subject;
   std::string reason;
-  std::string blocked_by;  // the id of the probe whose failure blocked this one
+  std::string blocked_by;    // the id of the probe whose failure blocked this one
+  std::string prevented_by;  // what kept it from running, if that is nothing about the driver
+  std::string file;          // the user's, that it comes from
   std::string observed;
   std::string log;
   std::optional<std::uint64_t> milliseconds;

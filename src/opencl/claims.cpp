@@ -80,6 +80,11 @@ bool Claims::has_feature(std::string_view name) const {
   return lists("CL_DEVICE_OPENCL_C_FEATURES", name);
 }
 
+bool Claims::is_gpu() const {
+  return lists("CL_DEVICE_TYPE", "CL_DEVICE_TYPE_GPU") &&
+         !lists("CL_DEVICE_TYPE", "CL_DEVICE_TYPE_CPU");
+}
+
 bool Claims::is_embedded() const { return lists("CL_DEVICE_PROFILE", "EMBEDDED_PROFILE"); }
 
 bool Claims::has_int64() const {

@@ -51,6 +51,7 @@ class Claims {
   bool has_extension(std::string_view name) const;
   // An OpenCL C 3.0 feature macro, such as "__opencl_c_fp64".
   bool has_feature(std::string_view name) const;
+  bool is_gpu() const;  // and no simulator, which claims to be a CPU too
   bool is_embedded() const;
   bool has_int64() const;
   bool has_fp64() const;

@@ -6,6 +6,7 @@
 #include <array>
 #include <cerrno>
 #include <filesystem>
+#include <mutex>
 #include <random>
 #include <system_error>
 
@@ -23,12 +24,30 @@ namespace fs = std::filesystem;
   throw std::system_error(error, path);
 }
 
-std::string unique_name() { return "clprobe-" + std::to_string(std::random_device()()); }
+std::string random_digits() { return std::to_string(std::random_device()()); }
 
 void write_all(std::FILE* file, std::string_view content, const std::string& path) {
   if (std::fwrite(content.data(), 1, content.size(), file) != content.size() ||
       std::fflush(file) != 0) {
     fail(path);
+  }
+}
+
+// A temporary folder is named after the process that has made it.
+std::string folder_prefix() {
+  return "clprobe-" + std::to_string(std::hash<std::string>()(process_id_space()) % 1000000007) +
+         "-";
+}
+
+// Those of processes that were killed.
+void remove_orphaned_folders(const fs::path& parent) {
+  const auto prefix = folder_prefix();
+  for (const auto& path : unsorted_entries(utf8(parent))) {
+    const auto name = file_name(path);
+    if (!name.starts_with(prefix)) continue;
+    const auto owner = std::strtoull(name.c_str() + prefix.size(), nullptr, 10);
+    if (std::error_code ignored; owner > 0 && !is_running(owner))
+      fs::remove_all(native(path), ignored);
   }
 }
 
@@ -48,7 +67,7 @@ class Draft {
     }
     // Renaming would also replace a file that is protected against writing.
     if (fs::exists(target_, error)) open_file(path, "r+b");
-    draft_ = target_.parent_path() / ("." + unique_name());
+    draft_ = target_.parent_path() / (".clprobe-" + random_digits());
     try {
       file_ = open_file(utf8(draft_), "wbx");
     } catch (const std::system_error& refused) {
@@ -132,6 +151,11 @@ void make_folder(const std::string& path) {
   if (error) fail(path, error);
 }
 
+void remove_file(const std::string& path) {
+  std::error_code ignored;
+  fs::remove(native(path), ignored);
+}
+
 void write_file(const std::string& path, std::string_view content) {
   std::error_code ignored;
   fs::create_directories(native(path).parent_path(), ignored);
@@ -161,13 +185,16 @@ Redirection::~Redirection() {
 
 TemporaryFolder::TemporaryFolder() {
   std::error_code error;
+  const auto name = folder_prefix() + std::to_string(process_id()) + "-" + random_digits();
   // A broken TMPDIR is no reason to go without a report.
   for (const auto& parent : {fs::temp_directory_path(error), fs::path("/tmp"), fs::path("/var/tmp"),
                              fs::path("/dev/shm"), fs::current_path(error)}) {
-    const auto folder = fs::absolute(parent / unique_name(), error);
+    const auto folder = fs::absolute(parent / name, error);
     if (!parent.empty() && fs::create_directory(folder, error)) {
       fs::permissions(folder, fs::perms::owner_all, error);
       path_ = utf8(folder);
+      static std::once_flag once;
+      std::call_once(once, remove_orphaned_folders, parent);
       return;
     }
   }

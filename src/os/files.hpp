@@ -31,6 +31,8 @@ std::vector<std::string> list_folder(const std::string& path);
 // At most `limit` bytes, starting at `offset`.
 std::string read_file(const std::string& path, std::size_t limit, std::uint64_t offset = 0);
 void make_folder(const std::string& path);
+// If it can.
+void remove_file(const std::string& path);
 // Creates the folders on the way.
 void write_file(const std::string& path, std::string_view content);
 
@@ -52,7 +54,7 @@ class Redirection {
   int original_;
 };
 
-// A new private folder, removed with all its contents.
+// A new private folder, removed with all its contents: by a later process, if this one is killed.
 class TemporaryFolder {
  public:
   TemporaryFolder();

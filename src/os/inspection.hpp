@@ -43,5 +43,7 @@ struct Registration {
   std::optional<std::uint32_t> setting = 0;  // 0 means on. None if it is of the wrong type
 };
 std::vector<Registration> driver_registrations();
+// The same for layers, whose setting is their place in the order.
+std::vector<Registration> layer_registrations();
 
 }  // namespace clprobe::os

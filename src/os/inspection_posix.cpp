@@ -75,5 +75,6 @@ std::string owning_group(const std::string& path) {
 }
 
 std::vector<Registration> driver_registrations() { return {}; }
+std::vector<Registration> layer_registrations() { return {}; }
 
 }  // namespace clprobe::os

@@ -68,6 +68,13 @@ class RegistryKey {
   HKEY key_ = nullptr;
 };
 
+void add_values(std::vector<Registration>& found, const RegistryKey& key) {
+  for (const auto& value : key.values()) {
+    if (!value.empty())
+      found.push_back({key.name(), windows::narrow(value), false, key.number(value.c_str())});
+  }
+}
+
 }  // namespace
 
 SystemFacts system_facts() {
@@ -135,12 +142,14 @@ std::vector<Registration> driver_registrations() {
       if (!library.empty()) found.push_back({adapter.name(), library, true});
     }
   }
-  const RegistryKey vendors(L"SOFTWARE\\Khronos\\OpenCL\\Vendors");
-  for (const auto& value : vendors.values()) {
-    if (!value.empty())
-      found.push_back(
-          {vendors.name(), windows::narrow(value), false, vendors.number(value.c_str())});
-  }
+  add_values(found, RegistryKey(L"SOFTWARE\\Khronos\\OpenCL\\Vendors"));
+  return found;
+}
+
+std::vector<Registration> layer_registrations() {
+  std::vector<Registration> found;
+  add_values(found, RegistryKey(L"SOFTWARE\\Khronos\\OpenCL\\Layers"));
+  std::erase_if(found, [](const Registration& layer) { return !layer.setting; });
   return found;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <cstdio>
 #include <optional>
 #include <string>
@@ -31,7 +32,15 @@ std::string host_name();
 // The width of the terminal behind the stream, or none if it leads elsewhere.
 std::optional<std::size_t> terminal_columns(std::FILE* stream);
 
-// For files.cpp. They fail as the C library does, with errno set.
+// Writes out what this process has buffered, in whichever C library a driver has printed it.
+void flush_all_streams();
+
+// Process ids mean the same to all processes for which this is the same.
+std::string process_id_space();
+std::uint64_t process_id();
+bool is_running(std::uint64_t id);
+
+// These fail as the C library does, with errno set.
 std::FILE* open_uninherited(const std::string& path, const char* mode);
 bool flush_to_disk(std::FILE* file);
 

@@ -8,10 +8,12 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <csignal>
 #include <cstdlib>
 #include <thread>
 
 #include "os/files.hpp"
+#include "os/paths.hpp"
 #include "os/system.hpp"
 
 extern char** environ;
@@ -72,6 +74,14 @@ std::optional<std::size_t> terminal_columns(std::FILE* stream) {
   const bool known = ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
   return known ? size.ws_col : 80;
 }
+
+void flush_all_streams() { std::fflush(nullptr); }
+
+std::string process_id_space() { return host_name() + link_target("/proc/self/ns/pid"); }
+
+std::uint64_t process_id() { return static_cast<std::uint64_t>(getpid()); }
+
+bool is_running(std::uint64_t id) { return kill(static_cast<pid_t>(id), 0) == 0 || errno != ESRCH; }
 
 std::FILE* open_uninherited(const std::string& path, const char* mode) {
   std::FILE* file = std::fopen(path.c_str(), mode);

@@ -79,6 +79,24 @@ std::optional<std::size_t> terminal_columns(std::FILE* stream) {
   return screen.srWindow.Right - screen.srWindow.Left + 1;
 }
 
+// MinGW's C library is msvcrt, and most drivers' is ucrtbase.
+void flush_all_streams() {
+  std::fflush(nullptr);
+  const HMODULE library = GetModuleHandleW(L"ucrtbase.dll");
+  const auto flush = library != nullptr ? GetProcAddress(library, "fflush") : nullptr;
+  if (flush != nullptr) reinterpret_cast<int (*)(void*)>(reinterpret_cast<void*>(flush))(nullptr);
+}
+
+std::string process_id_space() { return host_name(); }
+
+std::uint64_t process_id() { return GetCurrentProcessId(); }
+
+bool is_running(std::uint64_t id) {
+  const HANDLE process = OpenProcess(SYNCHRONIZE, FALSE, static_cast<DWORD>(id));
+  if (process == nullptr) return GetLastError() != ERROR_INVALID_PARAMETER;
+  return WaitForSingleObject(windows::Handle(process).get(), 0) == WAIT_TIMEOUT;
+}
+
 // Windows' own fopen() does not know "x".
 std::FILE* open_uninherited(const std::string& path, const char* mode) {
   const std::string_view letters = mode;

@@ -29,9 +29,11 @@ struct LoadedDriver {
   std::deque<JobRunner> runners;
 };
 
+// The report goes to stdout, so what a driver prints goes to stderr.
 class InProcessWorker : public Worker {
  public:
   InProcessWorker(const Target& target, BuiltInProbes built_in) {
+    const os::Redirection chatter(stdout, stderr);
     // Never destroyed, as in a worker.
     static auto* const driver = new LoadedDriver{load(target.setup), built_in()};
     runner_ = &driver->runners.emplace_back(driver->loader, driver->recorder, own_folder(),
@@ -39,7 +41,6 @@ class InProcessWorker : public Worker {
   }
 
   Observation run(const Job& job) override {
-    // The report goes to stdout, and what a driver prints must not spoil it.
     const os::Redirection chatter(stdout, stderr);
     history_.push_back(std::make_shared<const Job>(job));
     auto seen = runner_->run(job);

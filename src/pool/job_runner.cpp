@@ -1,5 +1,6 @@
 #include "pool/job_runner.hpp"
 
+#include "os/system.hpp"
 #include "pool/messages.hpp"
 #include "probe_file/test_run.hpp"
 
@@ -50,7 +51,7 @@ Observation JobRunner::run(const Job& job) {
   auto seen = run_on(*session_, job);
   seen.milliseconds = whole_milliseconds(Recorder::Clock::now() - start);
   seen.driver_milliseconds = whole_milliseconds(recorder_.take_time_in_driver());
-  std::fflush(nullptr);
+  os::flush_all_streams();
   return seen;
 }
 

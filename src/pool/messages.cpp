@@ -58,10 +58,10 @@ void from_json(const Value& from, Named& to) {
 #define MEMBERS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE
 MEMBERS(Complaint, summary, expected, observed)
 MEMBERS(Failure, kind, severity, case_label, call, inside_call, status, signal, seconds,
-        only_sign_of_zero, message, complaint, known_cause, advice)
+        only_sign_of_zero, nothing_stored, launch, message, complaint, known_cause, advice, spec)
 MEMBERS(Obstacle, kind, detail)
 MEMBERS(Observation, failure, obstacle, shared_program, facts, measurement, log, output,
-        milliseconds, driver_milliseconds, handed_over, is_worker_full)
+        milliseconds, driver_milliseconds, launches, handed_over, is_worker_full)
 MEMBERS(BuildSettings, shared_parts, shared_options, unoptimised)
 MEMBERS(DeviceChoice, platform_index, device_index, info, uncached)
 MEMBERS(Start, folder, loader, libraries)

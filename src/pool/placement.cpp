@@ -10,11 +10,68 @@ bool has_program(const Slot& slot, const Task& task) {
   return task.program && slot.programs.contains(*task.program) && slot.suits(task);
 }
 
-bool may_go_to(const Task& task, std::size_t index, const Slot& slot) {
-  return task.slot ? task.slot == index : task.sleeps || !slot.is_for_sleepers;
+// How a task stands with the workers that there are.
+struct Prospects {
+  bool is_built = false;          // by one that suits it
+  std::size_t attending = 0;      // those at work on its device
+  std::size_t serving = 0;        // those at work that could take it next
+  bool is_worth_waiting = false;  // for them: they need less time for such tasks than a start takes
+};
+
+bool is_meant_for(const Slot& slot, const Task& task) {
+  return (task.sleeps || !slot.is_for_sleepers) &&
+         (!slot.is_spare() || task.needs.tolerates != Wear::ordinary);
+}
+
+// Whether the worker would then be of less use to others. A spare is there to be used.
+bool wears_down(const Task& task, const Slot& slot) {
+  return task.needs.leaves > slot.wear &&
+         !(slot.is_spare() && task.needs.tolerates < Wear::ordinary) &&
+         !(slot.wear == Wear::misused && task.needs.tolerates == Wear::damaged);
+}
+
+Prospects prospects_of(const Task& task, const std::vector<Slot>& slots, double work,
+                       const Pace& pace) {
+  Prospects prospects;
+  for (const auto& slot : slots) {
+    prospects.is_built |= has_program(slot, task);
+    if (!slot.task || slot.device != task.device) continue;
+    ++prospects.attending;
+    if (is_meant_for(slot, task) && slot.suits(task) && !wears_down(task, slot))
+      ++prospects.serving;
+  }
+  prospects.is_worth_waiting =
+      !task.sleeps && work < pace.start.value() * static_cast<double>(prospects.serving);
+  return prospects;
+}
+
+bool may_go_to(const Task& task, const Prospects& prospects, const Slot& slot) {
+  if (!is_meant_for(slot, task) && (slot.is_for_sleepers || prospects.serving > 0)) return false;
+  if (task.builds_slowly && prospects.is_built && !has_program(slot, task)) return false;
+  return !prospects.is_worth_waiting || (slot.suits(task) && !wears_down(task, slot));
+}
+
+// The first difference decides, and then the order of the queue.
+auto preference_for(const Task& task, const Prospects& prospects, const Slot& slot) {
+  const bool keeps_worker = slot.suits(task);
+  const bool builds_again = prospects.is_built && !has_program(slot, task) && !task.slot;
+  const bool is_fresh = !keeps_worker || slot.wear == Wear::none;
+  return std::tuple(
+      !task.needs.exclusive, task.slot || slot.is_for_sleepers, !builds_again, keeps_worker,
+      has_program(slot, task), keeps_worker && !wears_down(task, slot), !slot.has_worker,
+      keeps_worker ? 0 : -static_cast<int>(prospects.attending),
+      // A fresh worker goes to the task that needs it most, and may serve the others after it.
+      is_fresh ? -static_cast<int>(task.needs.tolerates) : 0);
 }
 
 }  // namespace
+
+void Pace::add(const Slot& slot, const Task& done, double seconds) {
+  auto& average = slot.is_new ? start : task[done.needs.leaves];
+  average.seconds += seconds;
+  // One that follows another in its slot is part of the same piece of work.
+  if (slot.is_new || !done.slot) ++average.count;
+}
 
 bool Slot::suits(const Task& wanted) const {
   const auto is_avoided = [&](const std::string& id) { return wanted.needs.avoids.contains(id); };
@@ -22,31 +79,33 @@ bool Slot::suits(const Task& wanted) const {
          (wanted.needs.avoids.empty() || std::none_of(ids.begin(), ids.end(), is_avoided));
 }
 
-std::optional<Placement> next_placement(TaskQueue& queue, const std::vector<Slot>& slots) {
-  const auto count = [&](auto test) { return std::count_if(slots.begin(), slots.end(), test); };
-  if (count([](const Slot& one) { return one.task && one.task->needs.exclusive; }) > 0) return {};
-  const bool is_quiet = count([](const Slot& one) { return one.task.has_value(); }) == 0;
+std::optional<Placement> next_placement(TaskQueue& queue, const std::vector<Slot>& slots,
+                                        const Room& room, const Pace& pace) {
+  bool is_quiet = true;
+  for (const auto& slot : slots) {
+    if (slot.task && slot.task->needs.exclusive) return std::nullopt;
+    is_quiet &= !slot.task;
+  }
+  std::map<Wear, double> work;
+  for (const auto& task : queue) {
+    const auto known = pace.task.find(task.needs.leaves);
+    if (known != pace.task.end()) work[known->first] += known->second.value();
+  }
 
+  bool has_passed_one = false;
   std::optional<Placement> best;
-  std::tuple<bool, bool, bool, bool, bool, bool, std::ptrdiff_t, int> best_rank;
+  decltype(preference_for(queue.front(), {}, {})) best_rank;
   for (auto task = queue.begin(); task != queue.end(); ++task) {
-    if (task->needs.exclusive && !is_quiet) continue;
-    const bool is_built = count([&](const Slot& one) { return has_program(one, *task); }) > 0;
-    const auto attending =
-        count([&](const Slot& one) { return one.task && one.device == task->device; });
+    if (task->needs.exclusive ? !is_quiet : task->yields && has_passed_one) continue;
+    has_passed_one |= task->needs.tolerates == Wear::ordinary && !task->needs.exclusive;
+    const auto prospects = prospects_of(*task, slots, work[task->needs.leaves], pace);
+    const auto most = room.find(task->device);
+    if (most != room.end() && prospects.attending >= most->second) continue;
     for (std::size_t i = 0; i < slots.size(); ++i) {
       const auto& slot = slots[i];
-      if (slot.task || !may_go_to(*task, i, slot)) continue;
-      const bool builds_again = is_built && !has_program(slot, *task) && !task->slot;
-      if (builds_again && task->builds_slowly) continue;
-      const bool keeps_worker = slot.suits(*task);
-      const bool is_fresh = !keeps_worker || slot.wear == Wear::none;
-      // The first difference decides, and then the order of the queue.
-      const std::tuple rank(
-          !task->needs.exclusive, task->slot || slot.is_for_sleepers, !builds_again, keeps_worker,
-          has_program(slot, *task), !slot.has_worker, keeps_worker ? 0 : -attending,
-          // A fresh worker goes to the task that needs it most, and may serve the others after it.
-          is_fresh ? -static_cast<int>(task->needs.tolerates) : 0);
+      if (slot.task || !(task->slot ? task->slot == i : may_go_to(*task, prospects, slot)))
+        continue;
+      const auto rank = preference_for(*task, prospects, slot);
       if (best && rank <= best_rank) continue;
       best = {i, task};
       best_rank = rank;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <list>
+#include <map>
 #include <optional>
 #include <set>
 #include <vector>
@@ -20,8 +21,11 @@ struct Slot {
   std::optional<Task> task;        // under way
   bool is_new = false;             // that task has to start the worker
   Wear wear_before = Wear::none;   // that task
+  bool had_company = false;        // on its device, during that task
   bool is_for_sleepers = false;
 
+  // It has been started ahead, for a task that needs a fresh worker.
+  bool is_spare() const { return has_worker && wear == Wear::none; }
   // Whether its present worker will do.
   bool suits(const Task& wanted) const;
 };
@@ -34,7 +38,25 @@ struct Placement {
   TaskQueue::iterator task;
 };
 
+// How many workers a device has room for, by its number. One that is not listed has room for all.
+using Room = std::map<std::size_t, std::size_t>;
+
+// How long things have taken so far.
+struct Pace {
+  struct Average {
+    double seconds = 0;
+    std::size_t count = 0;
+
+    double value() const { return count == 0 ? 0 : seconds / static_cast<double>(count); }
+  };
+  Average start;                 // of a worker, with its first task
+  std::map<Wear, Average> task;  // by the wear that it leaves
+
+  void add(const Slot& slot, const Task& done, double seconds);
+};
+
 // None if nothing can start now. Something always can if all slots are idle.
-std::optional<Placement> next_placement(TaskQueue& queue, const std::vector<Slot>& slots);
+std::optional<Placement> next_placement(TaskQueue& queue, const std::vector<Slot>& slots,
+                                        const Room& room = {}, const Pace& pace = {});
 
 }  // namespace clprobe

@@ -1,6 +1,7 @@
 #include "pool/pool.hpp"
 
 #include <algorithm>
+#include <chrono>
 
 #include "os/parallel.hpp"
 
@@ -9,6 +10,13 @@ namespace {
 
 // Bounds what a worker, its driver and its history can pile up.
 constexpr std::size_t most_jobs_of_a_worker = 4096;
+
+// As on a device that serves one process at a time.
+bool got_no_context(const Observation& seen) {
+  if (seen.obstacle) return seen.obstacle->kind == Obstacle::Kind::busy;
+  return seen.failure && (seen.is(Failure::Kind::refusal) || seen.is(Failure::Kind::hang)) &&
+         seen.failure->call == cl::CreateContext.name;
+}
 
 }  // namespace
 
@@ -25,12 +33,14 @@ void Pool::submit(Task task) {
 void Pool::run() {
   slots_.assign(settings_.workers, {});
   if (settings_.has_sleeping_worker) slots_.push_back({.is_for_sleepers = true});
+  workers_.resize(slots_.size());
   stopping_ = false;
   os::in_parallel(slots_.size(), slots_.size(), [&](std::size_t index) {
     try {
       serve(index);
     } catch (...) {
       const std::lock_guard lock(mutex_);
+      workers_[index].reset();
       stopping_ = true;
       changed_.notify_all();
       throw;
@@ -43,20 +53,79 @@ bool Pool::is_idle() const {
                       [](const Slot& slot) { return slot.task.has_value(); });
 }
 
+Room Pool::present_room() const {
+  auto room = settings_.room;
+  for (const auto device : unshareable_) room[device] = 1;
+  for (const auto& task : queue_) {
+    if (task.needs.sole_worker) room[task.device] = 1;
+  }
+  for (const auto& slot : slots_) {
+    if (slot.task && slot.task->needs.sole_worker) room[slot.device] = 1;
+  }
+  return room;
+}
+
+// Ends idle workers until the device of this slot has at most `most`, and notes who has company.
+void Pool::make_room(std::size_t index, std::size_t most) {
+  const auto is_there = [&](const Slot& slot) {
+    return slot.has_worker && slot.device == slots_[index].device;
+  };
+  const auto count = [&]() -> std::size_t {
+    return std::count_if(slots_.begin(), slots_.end(), is_there);
+  };
+  for (std::size_t i = 0; i < slots_.size() && count() > most; ++i) {
+    if (!is_there(slots_[i]) || slots_[i].task) continue;
+    workers_[i].reset();
+    slots_[i].has_worker = false;
+  }
+  const bool is_shared = count() > 1;
+  for (auto& slot : slots_) slot.had_company |= is_shared && is_there(slot);
+}
+
 void Pool::start_tasks() {
-  while (const auto placement = next_placement(queue_, slots_)) {
+  while (const auto placement = next_placement(queue_, slots_, present_room(), pace_)) {
     auto task = std::move(*placement->task);
     queue_.erase(placement->task);
-    if (task.on_start && !task.on_start(task.job)) continue;
-    auto& slot = slots_[placement->slot];
-    if (!slot.suits(task)) slot = {.device = task.device, .is_for_sleepers = slot.is_for_sleepers};
-    slot.is_new = !std::exchange(slot.has_worker, true);
-    slot.wear_before = std::exchange(slot.wear, std::max(slot.wear, task.needs.leaves));
-    slot.ids.insert(task.job.id);
-    if (task.program) slot.programs.insert(*task.program);
-    slot.task = std::move(task);
-    changed_.notify_all();
+    if (!task.on_start || task.on_start(task.job)) start(placement->slot, std::move(task));
   }
+  start_spares();
+}
+
+// While tasks wait for the workers that there are, empty slots prepare for those that come later.
+void Pool::start_spares() {
+  // At the very end they would only hold up the tasks that run alone.
+  const auto spare = settings_.spare;
+  if (!spare || queue_.size() <= 2 * settings_.workers) return;
+  const auto runs_alone = [](const Slot& slot) { return slot.task && slot.task->needs.exclusive; };
+  if (std::any_of(slots_.begin(), slots_.end(), runs_alone)) return;
+  const auto device = queue_.front().device;
+  if (present_room().try_emplace(device, settings_.workers).first->second < settings_.workers)
+    return;
+  const auto give_up_on_failure = [this](const Completion& completion) {
+    if (!completion.seen.passed()) settings_.spare.reset();
+  };
+  for (std::size_t i = 0; i < settings_.workers; ++i) {
+    const std::size_t spares =
+        std::count_if(slots_.begin(), slots_.end(), std::mem_fn(&Slot::is_spare));
+    if (slots_[i].has_worker || slots_[i].task || spares >= settings_.workers / 3) continue;
+    start(i, {.device = device,
+              .job = *spare,
+              .needs = {Wear::none, Wear::none},
+              .on_end = give_up_on_failure});
+  }
+}
+
+void Pool::start(std::size_t index, Task task) {
+  auto& slot = slots_[index];
+  if (!slot.suits(task)) slot = {.device = task.device, .is_for_sleepers = slot.is_for_sleepers};
+  slot.is_new = !std::exchange(slot.has_worker, true);
+  slot.wear_before = std::exchange(slot.wear, std::max(slot.wear, task.needs.leaves));
+  slot.ids.insert(task.job.id);
+  if (task.program) slot.programs.insert(*task.program);
+  slot.task = std::move(task);
+  slot.had_company = false;
+  make_room(index, present_room().try_emplace(slot.device, slots_.size()).first->second);
+  changed_.notify_all();
 }
 
 Completion Pool::carry_out(Worker& worker, const Task& task) const {
@@ -70,8 +139,18 @@ Completion Pool::carry_out(Worker& worker, const Task& task) const {
   return completion;
 }
 
+void Pool::complete(Task task, Completion completion, bool had_company) {
+  const bool is_shut_out = got_no_context(completion.seen);
+  if (is_shut_out && had_company) {
+    task.needs.sole_worker = true;
+    return submit(std::move(task));
+  }
+  if (task.needs.sole_worker && !is_shut_out) unshareable_.insert(task.device);
+  if (task.on_end) task.on_end(std::move(completion));
+}
+
 void Pool::serve(std::size_t index) {
-  std::unique_ptr<Worker> worker;
+  auto& worker = workers_[index];
   std::unique_lock lock(mutex_);
   auto& slot = slots_[index];
   while (!stopping_) {
@@ -82,7 +161,8 @@ void Pool::serve(std::size_t index) {
       continue;
     }
     lock.unlock();
-    // The old one goes first: some devices allow only one process at a time.
+    const auto start = std::chrono::steady_clock::now();
+    // The old one goes first, to make room.
     if (slot.is_new) worker.reset();
     if (!worker) worker = make_worker_(slot.device);
     auto completion = carry_out(*worker, *slot.task);
@@ -95,9 +175,13 @@ void Pool::serve(std::size_t index) {
     completion.wear_before = slot.wear_before;
     slot.has_worker = worker != nullptr;
     if (jobs_run <= completion.history_before.size()) slot.programs.clear();
-    const auto task = std::exchange(slot.task, std::nullopt);
-    if (task && task->on_end) task->on_end(std::move(completion));
+    auto task = std::exchange(slot.task, std::nullopt).value();
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+    pace_.add(slot, task, taken.count());
+    complete(std::move(task), std::move(completion), slot.had_company);
   }
+  const auto last_worker = std::move(worker);
+  lock.unlock();
 }
 
 }  // namespace clprobe

@@ -17,6 +17,9 @@ struct PoolSettings {
   // After a failure or damage a worker goes on only if this does not fail. On some drivers one
   // fault spoils every later call, which would blame innocent jobs.
   std::optional<Job> health_check;
+  // Up to a third of the workers start ahead with this job, for tasks that need a fresh one.
+  std::optional<Job> spare;
+  Room room;
 };
 
 // Runs jobs in workers, and says what was observed. It knows nothing of what the jobs are for.
@@ -30,10 +33,18 @@ class Pool {
   void submit(Task task);
   // Works until no task is queued or under way, and ends the workers. Throws Interrupted.
   void run();
+  // Whether a job that got no context beside other workers has got one without them. The device
+  // has had only one worker since. For callbacks, and after the run.
+  bool is_unshareable(std::size_t device) const { return unshareable_.contains(device); }
 
  private:
   void serve(std::size_t index);
+  Room present_room() const;
+  void make_room(std::size_t index, std::size_t most);
   void start_tasks();
+  void start_spares();
+  void start(std::size_t index, Task task);
+  void complete(Task task, Completion completion, bool had_company);
   Completion carry_out(Worker& worker, const Task& task) const;
   bool is_idle() const;
 
@@ -44,6 +55,9 @@ class Pool {
   std::condition_variable_any changed_;
   TaskQueue queue_;
   std::vector<Slot> slots_;
+  std::vector<std::unique_ptr<Worker>> workers_;  // by slot, whose thread has it during a task
+  std::set<std::size_t> unshareable_;
+  Pace pace_;
   bool stopping_ = false;
 };
 

@@ -21,6 +21,7 @@ struct Needs {
   Wear leaves = Wear::ordinary;
   std::set<std::string> avoids;  // the ids of jobs that its worker must not have run
   bool exclusive = false;        // nothing else runs meanwhile
+  bool sole_worker = false;      // no other worker has its device open
 };
 
 // What has come of a task.
@@ -45,6 +46,7 @@ struct Task {
   std::optional<std::size_t> program;
   bool builds_slowly = false;  // so no second worker should build its program
   bool sleeps = false;         // it needs no core
+  bool yields = false;         // it waits until the ordinary tasks before it have started
 
   // No two callbacks of a pool run at once. They may submit tasks.
   std::function<bool(Job&)> on_start;  // may still change the job, or drop the task with false

@@ -2,6 +2,7 @@
 
 #include <system_error>
 
+#include "pool/machine_limits.hpp"
 #include "text/diagnostics.hpp"
 
 namespace clprobe {
@@ -49,7 +50,7 @@ Observation ProcessWorker::exchange(Job job) {
   return seen;
 }
 
-Observation ProcessWorker::run(const Job& job) {
+Observation ProcessWorker::attempt(const Job& job) {
   trace_.clear();
   const auto start = std::chrono::steady_clock::now();
   Observation seen;
@@ -61,6 +62,7 @@ Observation ProcessWorker::run(const Job& job) {
       sequel.handed_over = std::move(seen.handed_over);
       seen = exchange(std::move(sequel));
     }
+    was_suspended_ = process_->was_suspended();
     if (!job.then_exit && !seen.is_worker_full) return seen;
   } catch (const Death& death) {
     seen = death.seen;
@@ -70,6 +72,24 @@ Observation ProcessWorker::run(const Job& job) {
   }
   end_process();
   return seen;
+}
+
+Observation ProcessWorker::run(const Job& job) {
+  const bool was_used = !history_.empty();
+  was_suspended_ = false;
+  auto seen = attempt(job);
+  // Earlier jobs may have used up what the machine allows.
+  if ((was_suspended_ && seen.failure) || (was_used && limit_behind(seen))) {
+    end_process();
+    seen = attempt(job);
+  }
+  const auto limit = limit_behind(seen);
+  if (!limit) return seen;
+  end_process();
+  auto obstacle = seen.obstacle.value_or(Obstacle{Obstacle::Kind::breakdown});
+  obstacle.limit = limit;
+  const auto summary = seen.failure ? seen.failure->complaint.summary : obstacle.detail;
+  return {.obstacle = std::move(obstacle), .log = text::as_log(summary + "\n" + seen.log)};
 }
 
 }  // namespace clprobe

@@ -31,13 +31,15 @@ class ProcessWorker : public Worker {
  public:
   explicit ProcessWorker(Target target) : target_(std::move(target)) {}
 
-  // A job that hands bytes over goes on in a new process.
+  // A job that hands bytes over goes on in a new process. What a limit of the machine may have
+  // caused is an obstacle, and no failure.
   Observation run(const Job& job) override;
   void end_process();
   // The steps of the last job, if the target asks for tracing.
   const trace::Trace& trace() const { return trace_; }
 
  private:
+  Observation attempt(const Job& job);
   Observation exchange(Job job);
   template <class Awaited>
   Awaited await();
@@ -46,6 +48,7 @@ class ProcessWorker : public Worker {
   std::unique_ptr<WorkerProcess> process_;
   std::shared_ptr<const probe_file::TestProgram> last_program_;  // that the process has been sent
   trace::Trace trace_;
+  bool was_suspended_ = false;  // during the last attempt
 };
 
 }  // namespace clprobe

@@ -1,6 +1,7 @@
 #include "pool/worker_process.hpp"
 
 #include <system_error>
+#include <utility>
 
 #include "pool/breadcrumb.hpp"
 #include "pool/serving.hpp"
@@ -13,6 +14,8 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::milliseconds patience{25};
+constexpr auto shortest_pause = 4 * patience;
+constexpr std::chrono::seconds shortest_suspension{1};
 constexpr std::size_t output_kept = 4000;
 // A driver that prints without end must not fill the disk.
 constexpr std::uint64_t largest_output_file = std::uint64_t{128} << 20U;
@@ -57,13 +60,25 @@ WorkerProcess::WorkerProcess(const WorkerSetup& setup) : timeout_(setup.timeout)
 
 void WorkerProcess::send(const Request& request) {
   child_->send(encode(request));
-  deadline_ = Clock::now() + timeout_;
+  last_awake_ = Clock::now();
+  deadline_ = last_awake_ + timeout_;
+  paused_ = {};
+  was_suspended_ = false;
   is_probing_ = std::holds_alternative<Job>(request);
+}
+
+void WorkerProcess::allow_for_pause() {
+  const auto now = Clock::now();
+  const auto gap = now - std::exchange(last_awake_, now);
+  if (gap < shortest_pause) return;
+  deadline_ += gap;
+  paused_ += gap;
+  was_suspended_ |= gap >= shortest_suspension;
 }
 
 // Many slow calls are no hang. So a probe's last call is given half of the time-out to itself.
 void WorkerProcess::end_if_overdue() {
-  if (Clock::now() <= deadline_) return;
+  if (last_awake_ <= deadline_) return;
   Clock::time_point entered;
   try {
     if (is_probing_) entered = read_breadcrumb(file(worker_files::breadcrumb)).entered;
@@ -75,7 +90,7 @@ void WorkerProcess::end_if_overdue() {
     throw Death{{.obstacle = Obstacle{Obstacle::Kind::too_slow,
                                       text::format("{:g}", in_seconds(timeout_))}}};
   }
-  if (!is_probing_ || Clock::now() > entered + timeout_ / 2) throw death(std::nullopt);
+  if (!is_probing_ || last_awake_ > entered + paused_ + timeout_ / 2) throw death(std::nullopt);
 }
 
 Reply WorkerProcess::receive() {
@@ -83,7 +98,7 @@ Reply WorkerProcess::receive() {
     if (os::interrupted()) throw Interrupted{};
     try {
       if (auto reply = take_reply(received_)) {
-        if (std::holds_alternative<Progress>(*reply)) deadline_ = Clock::now() + timeout_;
+        if (std::holds_alternative<Progress>(*reply)) deadline_ = last_awake_ + timeout_;
         return std::move(*reply);
       }
     } catch (const std::exception&) {
@@ -91,6 +106,7 @@ Reply WorkerProcess::receive() {
     }
     const auto size_before = received_.size();
     if (const auto ended = child_->receive(received_, patience)) throw death(ended);
+    allow_for_pause();
     if (received_.size() > size_before) continue;
     end_if_overdue();
     for (const auto* name : {worker_files::standard_output, worker_files::standard_error}) {

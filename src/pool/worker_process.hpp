@@ -16,7 +16,7 @@ struct WorkerSetup {
   // The only drivers that it sees. With none, it sees whatever an application would.
   text::Strings libraries;
   std::string loader;
-  // For experiments with a cure. Probes run in an unchanged environment.
+  // For experiments with a cure, and to keep probes away from a damaged cache.
   std::vector<os::EnvironmentChange> environment;
   std::chrono::milliseconds timeout{20000};
 };
@@ -47,6 +47,9 @@ class WorkerProcess {
   // Tells the worker to exit, and throws Death unless it does so cleanly.
   void exit(const std::function<void(Reply&)>& on_reply = [](Reply&) {});
 
+  // Whether clprobe was stopped for long enough, since the last request, to upset a probe's clocks.
+  bool was_suspended() const { return was_suspended_; }
+
   // What it has printed since the last call, cut to a length that fits a report.
   std::string take_output();
   // Replaces the path of its folder, which differs every time.
@@ -54,6 +57,8 @@ class WorkerProcess {
 
  private:
   std::string file(const char* name) const { return folder_.path() + name; }
+  // Takes the time since the last call off the clock, if this process cannot have run meanwhile.
+  void allow_for_pause();
   void end_if_overdue();
   // With no status, it has hung.
   Death death(const std::optional<os::ExitStatus>& status);
@@ -62,6 +67,9 @@ class WorkerProcess {
   std::optional<os::ChildProcess> child_;
   std::chrono::milliseconds timeout_;
   std::chrono::steady_clock::time_point deadline_;
+  std::chrono::steady_clock::time_point last_awake_;
+  std::chrono::steady_clock::duration paused_{};  // since the last request
+  bool was_suspended_ = false;
   bool is_probing_ = false;
   std::string received_;
   Loaded loaded_;

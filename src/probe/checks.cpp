@@ -38,6 +38,16 @@ std::string_view nearest_lines(std::string_view actual, std::string_view expecte
   return actual.substr(0, end);
 }
 
+std::vector<Bounds> repeated_for(const Span& actual, std::vector<Bounds> allowed) {
+  for (auto& [low, high] : allowed) {
+    for (auto* bytes : {&low, &high}) {
+      while (bytes->size() < actual.size_in_bytes()) *bytes += *bytes;
+      bytes->resize(actual.size_in_bytes());
+    }
+  }
+  return allowed;
+}
+
 }  // namespace
 
 std::string Subject::of(std::size_t index, std::size_t count) const {
@@ -73,6 +83,8 @@ Failure Checks::refusal(const char* function, cl_int status) {
 Failure Checks::located(Failure failure, Complaint complaint) const {
   const auto& label = failure.case_label = whereabouts_.case_label;
   failure.severity = whereabouts_.severity;
+  failure.launch = last_launch_;
+  failure.spec = cited_spec_;
   if (!label.empty()) complaint.summary.insert(0, label + ": ");
   if (!next_summary_.empty()) complaint.summary = next_summary_;
   failure.complaint = std::move(complaint);
@@ -95,36 +107,47 @@ void Checks::attach_log(std::string_view log) { seen_.log = text::as_log(log); }
 
 void Checks::expect_bounds(const Span& actual, const std::vector<Bounds>& allowed,
                            const Subject& subject) {
-  const auto bytes = actual.bytes();
-  if (bytes.empty() || allowed.front().low.size() != bytes.size()) {
+  if (actual.size() == 0 || allowed.front().low.size() != actual.size_in_bytes()) {
     throw std::logic_error("an expectation has the wrong number of values");
   }
+  expect_pattern(actual, allowed, subject);
+}
+
+void Checks::expect_pattern(const Span& actual, const std::vector<Bounds>& allowed,
+                            const Subject& subject) {
   const auto& type = actual.type();
+  const std::string_view lows = allowed.front().low;
+  const auto period = lows.size() / type.size;
   std::size_t first_wrong = 0;
   std::size_t wrong = 0;
-  if (bytes != allowed.front().low) {
-    for (std::size_t i = 0; i < actual.size(); ++i) {
-      if (!is_allowed(bytes, allowed, type, i) && wrong++ == 0) first_wrong = i;
+  for (std::size_t start = 0; start < actual.size(); start += period) {
+    const auto bytes = actual.bytes().substr(start * type.size, lows.size());
+    if (lows.starts_with(bytes)) continue;
+    for (std::size_t i = 0; i < bytes.size() / type.size; ++i) {
+      if (!is_allowed(bytes, allowed, type, i) && wrong++ == 0) first_wrong = start + i;
     }
   }
   if (wrong == 0 && !is_tracing()) return count_expectation();
 
   const auto what = subject.of(first_wrong, actual.size());
-  note(trace::ExpectValues{Operand::address_of(actual).described(), type, allowed, first_wrong,
-                           what});
+  if (is_tracing()) {
+    note(trace::ExpectValues{Operand::address_of(actual).described(), type,
+                             repeated_for(actual, allowed), first_wrong, what});
+  }
   if (wrong == 0) return count_expectation();
 
-  const auto bits = element_bits(bytes, type, first_wrong);
+  const auto place = first_wrong % period;
+  const auto bytes = actual.bytes().substr((first_wrong - place) * type.size);
+  const auto bits = element_bits(bytes, type, place);
   const bool unwritten = is_poison(bits, type) && type.size > 1;
-  const auto wanted = describe_allowed(allowed, type, first_wrong);
-  const auto expected =
-      is_poison(element_bits(allowed.front().low, type, first_wrong), type) ? "no write" : wanted;
+  const auto wanted = describe_allowed(allowed, type, place);
+  const auto expected = is_poison(element_bits(lows, type, place), type) ? "no write" : wanted;
   const auto observed = unwritten ? "nothing was stored" : describe_element(bits, type);
   const auto tally =
       actual.size() > 1 ? text::format(" ({} of {} wrong)", wrong, actual.size()) : "";
   const auto is_zero = [&](std::string_view values) {
     return type.kind == ElementType::Kind::floating &&
-           floating_value(element_bits(values, type, first_wrong), type) == 0;
+           floating_value(element_bits(values, type, place), type) == 0;
   };
   const auto is_only_zero = [&](const Bounds& one) {
     return is_zero(one.low) && is_zero(one.high);
@@ -134,7 +157,8 @@ void Checks::expect_bounds(const Span& actual, const std::vector<Bounds>& allowe
         expected, observed},
        {.kind = Failure::Kind::wrong_result,
         .only_sign_of_zero =
-            is_zero(bytes) && std::all_of(allowed.begin(), allowed.end(), is_only_zero)});
+            is_zero(bytes) && std::all_of(allowed.begin(), allowed.end(), is_only_zero),
+        .nothing_stored = unwritten});
 }
 
 void Checks::expect_untouched(const Span& actual, const Subject& subject) {

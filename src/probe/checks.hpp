@@ -83,6 +83,9 @@ class Checks : public Calls {
   // The untyped form of all the above.
   void expect_bounds(const Span& actual, const std::vector<Bounds>& allowed,
                      const Subject& subject);
+  // The same with bounds for the first values only, which then repeat.
+  void expect_pattern(const Span& actual, const std::vector<Bounds>& allowed,
+                      const Subject& subject);
 
   // For two values that both differ from run to run: objects, pointers, or times as
   // Host::element(). They are compared as unsigned numbers.
@@ -111,12 +114,15 @@ class Checks : public Calls {
 
   // How much failures matter from here on, instead of the probe's own severity.
   void judge_as(Severity severity);
+  // The part of the specification that rules from here on, instead of the probe's own.
+  void cite(std::string spec) { cited_spec_ = std::move(spec); }
   // Words that replace the summary if the next expectation fails.
   void phrase_next(std::string summary) { next_summary_ = std::move(summary); }
   // Ends the current case, or the probe, without a verdict.
   [[noreturn]] static void skip(std::string reason);
 
   // Kept whatever the outcome: a measurement for scripts, one for people, and a driver's words.
+  // A fact is null if it was measured, and no number is large enough.
   void fact(const std::string& name, Value value) { seen_.facts[name] = std::move(value); }
   void observe(std::string measurement) { seen_.measurement = std::move(measurement); }
   void attach_log(std::string_view log);
@@ -131,6 +137,8 @@ class Checks : public Calls {
   Whereabouts whereabouts_;
   std::size_t expectations_ = 0;
   std::string next_summary_;
+  std::string last_launch_;
+  std::string cited_spec_;
 
  private:
   static std::vector<Bounds> as_bounds(const std::vector<std::string_view>& intervals,

@@ -68,6 +68,7 @@ void Fixture::with_helpers(Session& session, std::size_t count, const IndexedBod
     expectations_ += helper.expectations_;
     whereabouts_.shared_program |= helper.whereabouts_.shared_program;
     seen_.facts.merge(helper.seen_.facts);
+    seen_.launches.merge(helper.seen_.launches);
     if (seen_.log.empty()) seen_.log = helper.seen_.log;
     if (seen_.measurement.empty()) seen_.measurement = helper.seen_.measurement;
     if (last_skip_.empty()) last_skip_ = helper.last_skip_;
@@ -116,6 +117,10 @@ Observation Fixture::run_probe(Session& session, const ProbeInfo& probe,
     seen.obstacle = {Kind::unanswered, missing.what()};
   } catch (const ClaimMissing& missing) {
     seen.obstacle = {Kind::unanswered, missing.what()};
+  } catch (const DeviceBusy& busy) {
+    seen.obstacle = {Kind::busy, busy.refusal};
+  } catch (const std::bad_alloc&) {
+    seen.obstacle = {Kind::out_of_memory};
   } catch (const std::exception& error) {
     seen.obstacle = {Kind::internal_error, error.what()};
   }

@@ -82,6 +82,8 @@ Status Fixture::enqueue(const Kernel& kernel, const Range& range, bool must_succ
   const auto global = pointer_to(range.global);
   const auto local = pointer_to(range.local);
   const auto dimensions = range.global.sizes.size();
+  last_launch_ = range.text();
+  if (settings_.unoptimised) seen_.launches.insert(last_launch_);
   Status status;
   if (must_succeed) {
     call(cl::EnqueueNDRangeKernel, commands, kernel, dimensions, offset, global, local, 0, nullptr,

@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "os/files.hpp"
+#include "os/system.hpp"
 #include "probe/fixture.hpp"
 
 namespace clprobe {
@@ -25,7 +26,7 @@ Text Fixture::text_from_helper(const char* helper, const std::vector<Operand>& a
 
 Text Fixture::printed_by(const std::function<void()>& action) {
   // Several drivers leave a kernel's text in the C library's buffer.
-  std::fflush(nullptr);
+  os::flush_all_streams();
   const auto& place = session_.workplace;
   const auto stdout_before = os::file_size(place.stdout_file);
   const auto stderr_before = os::file_size(place.stderr_file);
@@ -36,7 +37,7 @@ Text Fixture::printed_by(const std::function<void()>& action) {
   }
   note_helper("begin_capture", {});
   action();
-  std::fflush(nullptr);
+  os::flush_all_streams();
   auto printed = os::read_file(place.stdout_file, most_printed, stdout_before) +
                  os::read_file(place.stderr_file, most_printed, stderr_before);
   std::replace(printed.begin(), printed.end(), '\0', '?');

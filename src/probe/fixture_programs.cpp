@@ -9,9 +9,6 @@
 namespace clprobe {
 namespace {
 
-// Enough to find the first error in, however much a driver writes.
-constexpr std::size_t log_searched = 1U << 20U;
-
 std::string joined_options(const std::string& first, const std::string& second) {
   return first.empty() || second.empty() ? first + second : first + " " + second;
 }
@@ -63,7 +60,7 @@ void Fixture::build(const Program& program, const std::string& options) {
     try {
       const auto log = build_log(program);
       attach_log(log.view());
-      error = text::first_error(log.view().substr(0, log_searched));
+      error = text::first_error(log.view());
     } catch (const CallFailed&) {
       // The status alone has to do.
     }

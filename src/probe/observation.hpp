@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "model/result.hpp"
+#include "os/limits.hpp"
 
 // What one run of a job has shown. Decisions read its typed fields. Sentences are only passed on.
 namespace clprobe {
@@ -39,11 +41,14 @@ struct Failure {
   std::string signal;
   double seconds = 0;
   bool only_sign_of_zero = false;
+  bool nothing_stored = false;
+  std::string launch;   // the range of the last one before it
   std::string message;  // the driver's: a compiler's first error, or a process's last words
   Complaint complaint;  // none if the worker has ended
   // What ProbeInfo::diagnose knows. Failures with one known cause are one oddity.
   std::string known_cause;
   std::string advice;
+  std::string spec;  // if another section than the probe's rules this case
 
   bool ends_worker() const { return kind >= Kind::crash; }
 };
@@ -54,19 +59,25 @@ struct Obstacle {
     // These make it skipped.
     unclaimed,     // by the device
     inapplicable,  // as the probe has found
+    risky,         // for a GPU
     // These make it blocked.
     unanswered,  // the loader lacks a function, or the driver a property
     too_slow,    // for `detail` seconds
+    unconfirmed,
     no_worker,
+    out_of_memory,
+    breakdown,  // a failure that `limit` may have caused
     internal_error,
+    busy,  // another process may hold the device
+    // These follow from the failure of a probe.
     failed_prerequisite,  // `detail`
     family_timed_out,     // `detail`
     device_lost,          // when `detail` hung
-    unconfirmed,
   };
 
   Kind kind = Kind::internal_error;
-  std::string detail;  // or else the whole reason
+  std::string detail;              // or else the whole reason
+  std::optional<os::Limit> limit;  // of the machine, which may be the cause
 };
 
 struct Observation {
@@ -79,8 +90,9 @@ struct Observation {
   std::string output;  // what the process has printed meanwhile
   std::optional<std::uint64_t> milliseconds;
   std::optional<std::uint64_t> driver_milliseconds;
-  std::string handed_over;      // for the job to go on with in a new process
-  bool is_worker_full = false;  // of what failed probes have left behind
+  std::set<std::string> launches;  // their ranges, in a run without the optimiser
+  std::string handed_over;         // for the job to go on with in a new process
+  bool is_worker_full = false;     // of what failed probes have left behind
 
   bool passed() const { return !failure && !obstacle; }
   bool is(Failure::Kind kind) const { return failure && failure->kind == kind; }

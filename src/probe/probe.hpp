@@ -73,9 +73,12 @@ struct ProbeInfo {
   text::Strings controls;
   // If it fails with this error code, it blocks each probe that fails with the same.
   cl_int controls_status = CL_SUCCESS;
+  std::string file;    // the user's, that it comes from
   std::string family;  // failures of one family are one oddity; by default, the id's "area.name"
   std::string fact;    // true if all the probes that name it are ok
   bool deep = false;
+  bool may_hang_a_gpu = false;  // so it runs on one only with --deep
+  bool only_measures = false;   // it asks for more than drivers promise, so a failure is a skip
   Isolation isolation = Isolation::none;
   Cost cost = Cost::usual;
   // Amends a failure with what its area knows: its cause, or advice.

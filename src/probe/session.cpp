@@ -1,5 +1,7 @@
 #include "probe/session.hpp"
 
+#include <cstdio>
+
 #include "opencl/enumeration.hpp"
 
 namespace clprobe {
@@ -7,6 +9,14 @@ namespace {
 
 constexpr std::size_t most_programs = 256;
 constexpr std::size_t most_abandoned_bytes = std::size_t{64} << 20U;
+
+// Arm's drivers discard what kernels print, unless the context has a function to take it.
+constexpr Named arm_printf_callback{0x40B0, "0x40B0 /* CL_PRINTF_CALLBACK_ARM */"};
+
+void CL_CALLBACK print_text(const char* text, std::size_t length, std::size_t /*is_complete*/,
+                            void* /*data*/) {
+  std::fwrite(text, 1, length, stdout);
+}
 
 }  // namespace
 
@@ -37,14 +47,28 @@ Session::Session(const Session& first, Calls& calls, Device other, Context conte
 }
 
 Context Session::new_context(Calls& calls) const {
-  const auto properties =
-      calls.list<cl_context_properties>({NAMED(CL_CONTEXT_PLATFORM), platform, 0});
-  return calls.create(cl::CreateContext, properties, 1, device, nullptr, nullptr);
+  std::vector<Operand> properties{NAMED(CL_CONTEXT_PLATFORM), platform};
+  if (Claims(choice.info).has_extension("cl_arm_printf")) {
+    properties.insert(
+        properties.end(),
+        {arm_printf_callback, Callback<decltype(&print_text)>{print_text, "(intptr_t)print_text"}});
+  }
+  properties.emplace_back(0);
+  return calls.create(cl::CreateContext, calls.list<cl_context_properties>(properties), 1, device,
+                      nullptr, nullptr);
 }
 
 const Context& Session::context(Calls& calls) {
   const std::lock_guard lock(mutex_);
-  if (!context_) context_ = new_context(calls);
+  try {
+    if (!context_) context_ = new_context(calls);
+  } catch (const CallFailed& failed) {
+    const bool seems_taken = failed.status == CL_DEVICE_NOT_AVAILABLE ||
+                             failed.status == CL_INVALID_DEVICE ||
+                             failed.status == CL_OUT_OF_RESOURCES;
+    if (!seems_taken || !Claims(choice.info).is_true("CL_DEVICE_AVAILABLE")) throw;
+    throw DeviceBusy{failed.what()};
+  }
   return context_;
 }
 

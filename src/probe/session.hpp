@@ -18,6 +18,11 @@ struct DeviceChoice {
   bool uncached = false;  // no program may come from the driver's cache
 };
 
+// Thrown if a process gets no first context, in the way of a device that is taken.
+struct DeviceBusy {
+  std::string refusal;
+};
+
 // The process that probes run in.
 struct Workplace {
   Loader& loader;

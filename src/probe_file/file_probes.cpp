@@ -22,7 +22,8 @@ ProbeInfo build_info(const LoadedFile& file) {
                     ? "Do not rely on this driver to catch the mistake."
                     : "Read the log. If other devices build the file, suspect this driver.",
       .severity = Severity::hazard,
-      .needs = needs_of(file.required)};
+      .needs = needs_of(file.required),
+      .file = file.path};
   if (!file.name.empty()) info.summary += " (" + text::printable(file.name) + ")";
   if (file.program.is_binary) return info;
   // Any kernel name sends the file's probes to the worker that has already built its program.
@@ -59,8 +60,8 @@ void add_plain_kernel(Catalog& catalog, const SharedFile& file) {
 text::Strings test_names(const std::vector<Test>& tests) {
   text::Strings names;
   for (const auto& test : tests) {
-    auto name = id_piece(test.name);
-    if (name.empty()) name = id_piece(test.kernel);
+    auto name = text::id_piece(test.name);
+    if (name.empty()) name = text::id_piece(test.kernel);
     names.push_back(name.empty() ? "test" : name);
   }
   return made_unique(std::move(names));

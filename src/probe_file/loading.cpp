@@ -90,12 +90,12 @@ text::Strings stems_of(const std::vector<Found>& found) {
     return native(identity(file.path)).parent_path();
   };
   for (const auto& file : found) {
-    const auto stem = id_piece(utf8(file.path.stem()));
+    const auto stem = text::id_piece(utf8(file.path.stem()));
     folders_by_stem[stems.emplace_back(stem.empty() ? "kernel" : stem)].insert(folder_of(file));
   }
   for (std::size_t i = 0; i < found.size(); ++i) {
     if (folders_by_stem[stems[i]].size() == 1) continue;
-    const auto folder = id_piece(utf8(folder_of(found[i]).filename()));
+    const auto folder = text::id_piece(utf8(folder_of(found[i]).filename()));
     if (!folder.empty()) stems[i] = folder + "-" + stems[i];
   }
   return made_unique(std::move(stems));
@@ -116,7 +116,9 @@ class Loading {
       // What only serves another file of the folder need not build by itself.
       if (!file || (!was_named && !file->has_header && parts_.contains(identity(path)))) continue;
       loaded_.files.push_back(
-          {std::move(*file), text::printable(utf8(path.filename())), "file." + stems[i]});
+          {std::move(*file), text::printable(utf8(path.filename())),
+           text::printable(text::replace_all(utf8(path.lexically_normal()), "\\", "/")),
+           "file." + stems[i]});
     }
     return std::move(loaded_);
   }

@@ -15,6 +15,7 @@ struct FileChoice {
 // Its program is whole, and its options include the user's.
 struct LoadedFile : TestFile {
   std::string file_name;  // without the folder
+  std::string path;       // as it was typed or found
   std::string id;         // "file.<stem>", and unique
 };
 

@@ -105,17 +105,27 @@ std::string place_of(const TestArgument& argument, std::size_t scalar) {
                       type.width == 1 ? "" : text::format(".s{:x}", scalar % type.stride()));
 }
 
+// As much of a long output as its expected values need to repeat.
+Data first_repeats(Data data) {
+  constexpr std::size_t repeats = 1024;
+  data.count = std::min(data.count, data.listed.size() * repeats);
+  return data;
+}
+
 void check_output(Fixture& fixture, const Test& test, const TestArgument& argument,
                   const Span& actual) {
-  const auto allowed = allowed_values(argument.data());
+  const auto allowed = allowed_values(first_repeats(argument.data()));
   if (!test.must_fail) {
-    return fixture.expect_bounds(actual, allowed, [&](std::size_t scalar) {
+    return fixture.expect_pattern(actual, allowed, [&](std::size_t scalar) {
       return test.kernel + ", " + place_of(argument, scalar);
     });
   }
   bool differs = false;
+  const auto& type = actual.type();
+  const auto period = allowed.front().low.size() / type.size;
   for (std::size_t i = 0; i < actual.size() && !differs; ++i) {
-    differs = !is_allowed(actual.bytes(), allowed, actual.type(), i);
+    differs =
+        !is_allowed(actual.bytes().substr((i - i % period) * type.size), allowed, type, i % period);
   }
   fixture.expect_that(differs,
                       {text::format("{}, argument {}: it matches, in spite of expect_test_fail",

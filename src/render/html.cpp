@@ -81,7 +81,7 @@ std::string device_section(const DeviceReport& device) {
     (oddity.severity == Severity::note ? notes : serious) +=
         finding(oddity.severity, oddity.id, remarks, oddity.summary, content);
   }
-  auto facts = facts_in_words(device.facts, device.facts.size());
+  auto facts = facts_in_words(device, device.facts.size());
   facts.push_back({"Blocked", other_blocks_of(device)});
   facts.push_back({"Probe time", time_of(device, device.results.size())});
   return element("h2", numbered_title(device)) + element("p", tally_of(device), "quiet") + "\n" +

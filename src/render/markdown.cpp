@@ -121,7 +121,7 @@ void add_device(BoundedDocument& document, const DeviceReport& device) {
                  evidence_item(*lead, oddity.probes));
   }
   begin_fold(document, "Facts and time");
-  auto facts = facts_in_words(device.facts, most_errors);
+  auto facts = facts_in_words(device, most_errors);
   facts.push_back({"Blocked", other_blocks_of(device)});
   facts.push_back({"Probe time", time_of(device, most_areas)});
   for (const auto& [label, words] : facts) {

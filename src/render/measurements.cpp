@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 
 #include "text/format.hpp"
@@ -22,10 +23,20 @@ std::string item_in_words(const Value& item) {
   return text::join(values, " ");
 }
 
-double magnitude_of(const Value& value) { return value.is_number() ? value.get<double>() : 0; }
+double magnitude_of(const Value& value) {
+  return value.is_number() ? value.get<double>() : value.is_null() ? HUGE_VAL : 0;
+}
 
-text::Strings largest_errors_first(const Fields& facts, std::string_view prefix) {
-  std::vector<std::pair<std::string, Value>> errors(facts.begin(), facts.end());
+const char* star_for(const DeviceReport& device, const std::string& fact) {
+  return device.facts_limited_by.contains(fact) ? "*" : "";
+}
+
+// An error that was too large to have a number is null.
+text::Strings largest_errors_first(const DeviceReport& device, std::string_view prefix) {
+  std::vector<std::pair<std::string, Value>> errors(device.facts.begin(), device.facts.end());
+  for (const auto& limited : device.facts_limited_by) {
+    if (!device.facts.contains(limited.first)) errors.emplace_back(limited.first, nullptr);
+  }
   std::erase_if(errors, [&](const auto& fact) {
     return !fact.first.starts_with(prefix) ||
            fact.first.substr(prefix.size()).starts_with("native_");
@@ -35,7 +46,9 @@ text::Strings largest_errors_first(const Fields& facts, std::string_view prefix)
   });
   text::Strings phrases;
   for (const auto& [name, value] : errors)
-    phrases.push_back(name.substr(prefix.size()) + "=" + to_text(value));
+    phrases.push_back(text::format("{}={}{}", name.substr(prefix.size()),
+                                   value.is_null() ? "inf" : to_text(value),
+                                   star_for(device, name)));
   return phrases;
 }
 
@@ -66,19 +79,19 @@ std::string value_in_words(const Value& value) {
   return words.empty() ? "none" : words;
 }
 
-std::vector<Labelled> facts_in_words(const Fields& facts, std::size_t most_errors) {
+std::vector<Labelled> facts_in_words(const DeviceReport& device, std::size_t most_errors) {
   enum Line : std::uint8_t { has, lacks, measured, failing };
   constexpr std::array labels{"Has", "Lacks", "Measured", "Failing"};
   std::array<text::Strings, labels.size()> phrases;
-  for (const auto& [name, value] : facts) {
+  for (const auto& [name, value] : device.facts) {
     const auto words = value_in_words(value);
     if (const auto* works = held<bool>(&value)) {
-      phrases[*works ? has : lacks].push_back(name);
+      phrases[*works ? has : lacks].push_back(name + star_for(device, name));
     } else if (name.ends_with("_sizes_failed")) {
       if (words != "none")
         phrases[failing].push_back(name.substr(0, name.rfind('_')) + "=" + words);
     } else if (!name.ends_with("_sizes_ok") && !name.starts_with("ulp_")) {
-      phrases[measured].push_back(name + "=" + words);
+      phrases[measured].push_back(text::format("{}={}{}", name, words, star_for(device, name)));
     }
   }
   std::vector<Labelled> lines;
@@ -87,9 +100,13 @@ std::vector<Labelled> facts_in_words(const Fields& facts, std::size_t most_error
   }
   for (const auto& [label, prefix] :
        {std::pair("ULP error", "ulp_"), std::pair("Native ULP", "ulp_native_")}) {
-    const auto errors = largest_errors_first(facts, prefix);
+    const auto errors = largest_errors_first(device, prefix);
     if (!errors.empty()) lines.push_back({label, first_few(errors, most_errors)});
   }
+  if (!device.facts_limited_by.empty())
+    lines.push_back(
+        {"Starred",
+         "limited by an oddity of this device, which facts_limited_by in the JSON names"});
   return lines;
 }
 

@@ -21,8 +21,9 @@ std::vector<NumberRun> runs_in(const Value* list);
 // As to_text(), but with "1-8, 16" for a list of numbers and "none" for an empty one.
 std::string value_in_words(const Value& value);
 
-// A few lines, with the names that --require takes. Of ULP errors they have the largest.
-std::vector<Labelled> facts_in_words(const Fields& facts, std::size_t most_errors);
+// A few lines, with the names that --require takes. Of ULP errors they have the largest. A fact
+// that oddities limit has a star.
+std::vector<Labelled> facts_in_words(const DeviceReport& device, std::size_t most_errors);
 
 // "12ms, 11ms of it in the driver", or "" if it was not timed.
 std::string time_of(const Result& result);

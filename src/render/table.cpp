@@ -75,7 +75,7 @@ std::string measurement_rows(const DeviceReport& device, const Style& style) {
   constexpr std::size_t most_areas = 3;
   constexpr std::size_t most_errors = 4;
   std::string rows;
-  for (const auto& [label, words] : facts_in_words(device.facts, most_errors))
+  for (const auto& [label, words] : facts_in_words(device, most_errors))
     rows += labelled_row(label, words, style);
   rows += labelled_row("Blocked", other_blocks_of(device), style);
   return rows + labelled_row("Probe time", time_of(device, most_areas), style);

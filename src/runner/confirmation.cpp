@@ -35,8 +35,10 @@ std::optional<Purpose> after_second_failure(const Probe& probe, const std::vecto
   if (is_built_once && tries(runs, Purpose::repeat) < repeats_of_a_wrong_result)
     return Purpose::repeat;
   const auto repeats = tally_of(runs, {Purpose::repeat});
-  if (repeats.failures < repeats.runs || tries(runs, Purpose::unoptimised) > 0) return std::nullopt;
-  return Purpose::unoptimised;
+  if (repeats.failures < repeats.runs) return std::nullopt;
+  if (tries(runs, Purpose::unoptimised) == 0) return Purpose::unoptimised;
+  if (ends_cured(runs, Purpose::unoptimised)) return Purpose::cure;
+  return std::nullopt;
 }
 
 std::optional<Purpose> after_two_passes(const std::vector<Run>& runs) {
@@ -75,9 +77,17 @@ bool is_replayed_by(const std::vector<Run>& runs, Purpose purpose) {
   return tally_of(runs, {purpose}).failures == replays_of_a_sequence;
 }
 
+bool ends_cured(const std::vector<Run>& runs, Purpose purpose) {
+  const auto& last = runs.back();
+  if (last.purpose != purpose || !last.seen.passed()) return false;
+  // Without the optimiser a kernel's limit may be lower, and the failing launch be left out.
+  const auto& failure = runs_alone(runs).front()->seen.failure;
+  return failure && (failure->launch.empty() || last.seen.launches.contains(failure->launch));
+}
+
 std::optional<Purpose> next_run(const Probe& probe, const std::vector<Run>& runs) {
   const auto& first = runs.front();
-  if (!first.seen.failure) return std::nullopt;
+  if (!first.seen.failure || probe.only_measures) return std::nullopt;
   const auto alone = runs_alone(runs);
   if (alone.empty()) return Purpose::alone;
   if (alone.front()->seen.failure) return after_second_failure(probe, runs);

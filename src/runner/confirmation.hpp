@@ -24,6 +24,9 @@ std::vector<const Run*> runs_alone(const std::vector<Run>& runs);
 // Whether the failure has come again each time that such a run has repeated its circumstances.
 bool is_replayed_by(const std::vector<Run>& runs, Run::Purpose purpose);
 
+// Whether the last run had this purpose, and has got right what the probe gets wrong alone.
+bool ends_cured(const std::vector<Run>& runs, Run::Purpose purpose);
+
 // None once the runs so far settle the matter.
 std::optional<Run::Purpose> next_run(const Probe& probe, const std::vector<Run>& runs);
 

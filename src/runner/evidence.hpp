@@ -16,6 +16,7 @@ struct Run {
     alone,          // with only its own code
     repeat,         // the same again, in the same worker
     unoptimised,    // the same with -cl-opt-disable
+    cure,           // the same in a fresh worker, where nothing right can be left over
     shared,         // as at first, but in a fresh worker
     after_history,  // the same, after all that its first worker had run
   };
@@ -38,6 +39,7 @@ struct Evidence {
   std::optional<Obstacle> obstacle;  // why it has not run, or why its runs do not count
   // Its program holds the code of a probe that has failed by itself, or could not finish.
   bool has_failing_neighbour = false;
+  bool has_hanging_neighbour = false;
   std::optional<Diagnosis> diagnosis;
 };
 

@@ -32,6 +32,7 @@ void spread_failure(const Plan& plan, const Verdicts& verdicts, std::size_t caus
     if (i == cause || !other || !other->result.failed()) continue;
     if (plan[i].program == plan[cause].program && (seen.is_blocked() || !seen.shared_program)) {
       evidence[i].has_failing_neighbour = true;
+      evidence[i].has_hanging_neighbour |= seen.is_blocked() || seen.is(Failure::Kind::hang);
     }
     const auto code = control.controls_status;
     if (code != 0 && error_code(seen) == code && error_code(other->witness) == code &&
@@ -50,8 +51,11 @@ struct Support {
 
   void add(const std::optional<Verdict>& judged) {
     const auto seen = judged ? judged->witness : Observation{.obstacle = Obstacle()};
-    passed |= seen.passed();
-    failed |= seen.failure.has_value();
+    // A time-out or a kill that does not come again says nothing against the feature.
+    const bool is_mishap = judged && judged->result.repeatability == Repeatability::flaky &&
+                           (seen.is(Failure::Kind::hang) || seen.is(Failure::Kind::killed));
+    passed |= seen.passed() || is_mishap;
+    failed |= seen.failure && !is_mishap;
     unknown |= seen.is_blocked();
     disclaimed &= seen.obstacle && seen.obstacle->kind == Obstacle::Kind::unclaimed;
   }
@@ -79,6 +83,8 @@ Findings sum_up(const Plan& plan, std::vector<Evidence> evidence, bool keep_logs
     for (const auto& [name, value] : seen.facts) findings.facts[name] = value;
     // The log of a user's own kernel is part of the answer.
     if (probe.test && !result.failed()) result.log = seen.log;
+    result.file = probe.file;
+    if (seen.obstacle && seen.is_blocked()) findings.obstacles.push_back(*seen.obstacle);
     if (keep_logs) result.log = text::trim(seen.log + "\n" + seen.output);
     findings.results.push_back(std::move(result));
   }

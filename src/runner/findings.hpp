@@ -10,6 +10,7 @@ namespace clprobe {
 struct Findings {
   std::vector<Result> results;
   Fields facts;
+  std::vector<Obstacle> obstacles;  // of those that were blocked
 };
 
 // Takes the evidence on each probe of the plan, and adds what it shows about the others. A probe

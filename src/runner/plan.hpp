@@ -21,6 +21,9 @@ struct PlannedProbe {
 
 using Plan = std::vector<PlannedProbe>;
 
+// Whether it is worth saving seconds on the start of workers.
+inline bool is_long(const Plan& plan) { return plan.size() >= 100; }
+
 // With `independent`, no probe waits for another. Throws std::logic_error if some wait in a circle.
 Plan make_plan(const std::vector<const Probe*>& probes, bool independent = false);
 

@@ -24,11 +24,15 @@ Schedule::Schedule(const Plan& plan, Pool& pool, std::size_t device, bool confir
       families_(plan.size()),
       sharing_(plan) {}
 
-void Schedule::start(const Claims& claims) {
+void Schedule::start(const Claims& claims, bool takes_risks) {
   for (std::size_t i = 0; i < plan_.size(); ++i) {
     try {
       const auto reason = unmet_need(plan_[i].probe->needs, claims);
-      if (!reason.empty()) finish(i, Obstacle{Obstacle::Kind::unclaimed, reason});
+      if (!reason.empty()) {
+        finish(i, Obstacle{Obstacle::Kind::unclaimed, reason});
+      } else if (plan_[i].probe->may_hang_a_gpu && claims.is_gpu() && !takes_risks) {
+        finish(i, Obstacle{Obstacle::Kind::risky});
+      }
     } catch (const ClaimMissing& missing) {
       finish(i, Obstacle{Obstacle::Kind::unanswered, missing.what()});
     }
@@ -78,12 +82,16 @@ void Schedule::advance_family(std::size_t first_member) {
   std::vector<std::size_t> ready;
   std::copy_if(family.members.begin(), family.members.end(), std::back_inserter(ready),
                [&](std::size_t member) { return entries_[member].stage == Stage::ready; });
-  if (ready.empty()) return;
+  if (ready.empty()) {
+    for (auto& [member, task] : std::exchange(family.reruns, {}))
+      submit(member, std::move(task), Run::Purpose::alone);
+    return;
+  }
   if (family.timeouts >= timeouts_that_block_a_family) {
     for (const auto member : ready) entries_[member].stage = Stage::started;
     for (const auto member : ready)
       finish(member, Obstacle{Obstacle::Kind::family_timed_out, plan_[member].probe->family});
-    return;
+    return advance_family(first_member);
   }
   const auto next = std::min_element(ready.begin(), ready.end(), [&](auto a, auto b) {
     return !goes_last(plan_[a]) && goes_last(plan_[b]);
@@ -124,7 +132,9 @@ void Schedule::record(std::size_t position, Run::Purpose purpose, Completion com
   if (seen.failure && purpose == Run::Purpose::first) {
     entries_[position].first.history = std::move(completion.history_before);
     entries_[position].first.order = failures_++;
-    if (seen.shared_program && !seen.is(Failure::Kind::wrong_result)) sharing_.suspect(position);
+    if (seen.shared_program && !seen.is(Failure::Kind::wrong_result) &&
+        !plan_[position].probe->only_measures)
+      sharing_.suspect(position);
   }
   excuse_doubted_failures();
   if (seen.is(Failure::Kind::hang) && area_of(plan_[position].probe->id) != "smoke") {
@@ -152,12 +162,16 @@ void Schedule::go_on_with(std::size_t position, std::size_t slot) {
   const auto& runs = evidence_[position].runs;
   const auto purpose = confirm_ ? next_run(probe, runs) : std::nullopt;
   if (!purpose) return finish(position);
-  auto task = rerun_task(probe, *purpose, runs, entries_[position].first);
+  auto task = rerun_task(plan_[position], *purpose, runs, entries_[position].first, is_long(plan_));
   // A hang keeps its family waiting, and its confirmation takes long.
   const bool has_hung = runs.front().seen.is(Failure::Kind::hang);
   if (runs.size() > 1 || has_hung) task.slot = slot;
-  submit(position, std::move(task), *purpose);
   auto& family = families_[plan_[position].family];
+  if (task.yields) {
+    family.reruns.emplace_back(position, std::move(task));
+  } else {
+    submit(position, std::move(task), *purpose);
+  }
   if (family.running == position && !has_hung) family.running.reset();
   advance_family(plan_[position].family);
 }

@@ -20,7 +20,7 @@ class Schedule {
   Schedule(const Plan& plan, Pool& pool, std::size_t device, bool confirm,
            std::function<void(const Probe&)> on_start);
 
-  void start(const Claims& claims);
+  void start(const Claims& claims, bool takes_risks);
   std::size_t finished() const { return finished_; }
   // For each probe of the plan.
   const std::vector<Evidence>& evidence() const { return evidence_; }
@@ -40,6 +40,8 @@ class Schedule {
     std::vector<std::size_t> members;
     std::optional<std::size_t> running;
     int timeouts = 0;
+    // Held back while members run, so that one worker can take them all, the latest first.
+    std::vector<std::pair<std::size_t, Task>> reruns;
   };
 
   void settle(std::size_t position);

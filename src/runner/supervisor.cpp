@@ -9,13 +9,19 @@
 namespace clprobe {
 namespace {
 
-constexpr std::size_t probes_worth_warming_up_for = 100;
+// A context can take some 300 MiB, and the desktop needs its share.
+std::optional<std::size_t> workers_that_fit(const Claims& claims) {
+  constexpr std::uint64_t memory_for_each = std::uint64_t{512} << 20U;
+  const auto* bytes = held<std::uint64_t>(claims.find("CL_DEVICE_GLOBAL_MEM_SIZE"));
+  if (!claims.is_gpu() || bytes == nullptr) return std::nullopt;
+  return std::max<std::size_t>(*bytes / memory_for_each, 1);
+}
 
-// A device's smoke test keeps one worker busy. Meanwhile the others can start. A third of them stay
-// fresh, for the tasks that need that.
+// A device's smoke test keeps one worker busy. Meanwhile the others can start. Up to a third of
+// them are kept for the probes that need a fresh one.
 void warm_up(Pool& pool, std::size_t device, std::size_t workers) {
   for (std::size_t i = 1; i < workers; ++i) {
-    auto task = warm_up_task(i % 3 != 2);
+    auto task = warm_up_task(workers - i <= workers / 3);
     task.device = device;
     pool.submit(std::move(task));
   }
@@ -23,12 +29,19 @@ void warm_up(Pool& pool, std::size_t device, std::size_t workers) {
 
 }  // namespace
 
-std::vector<std::vector<Evidence>> probe_devices(const std::vector<Target>& targets,
-                                                 const Plan& plan, RunSettings settings) {
+std::vector<DeviceRun> probe_devices(const std::vector<Target>& targets, const Plan& plan,
+                                     RunSettings settings) {
   // A run that does not wait for the smoke test cannot expect it to pass.
   if (std::any_of(plan.begin(), plan.end(),
                   [](const PlannedProbe& one) { return one.is_awaited; })) {
     settings.pool.health_check = {std::string(smoke_test_id)};
+  }
+  if (is_long(plan)) settings.pool.spare = warm_up_task(true).job;
+  std::vector<std::size_t> shares;
+  for (std::size_t i = 0; i < targets.size(); ++i) {
+    auto& share = shares.emplace_back(settings.pool.workers / targets.size());
+    const auto room = workers_that_fit(Claims(targets[i].open.device.info));
+    if (room && settings.fits_memory) share = std::min(share, settings.pool.room[i] = *room);
   }
   Pool pool([&](std::size_t device) { return settings.make_worker(targets[device]); },
             settings.pool);
@@ -40,18 +53,18 @@ std::vector<std::vector<Evidence>> probe_devices(const std::vector<Target>& targ
   };
   for (std::size_t i = 0; i < targets.size(); ++i) {
     schedules.emplace_back(plan, pool, i, settings.confirm, show_progress)
-        .start(Claims(targets[i].open.device.info));
-    if (plan.size() >= probes_worth_warming_up_for)
-      warm_up(pool, i, settings.pool.workers / targets.size());
+        .start(Claims(targets[i].open.device.info), settings.takes_risks);
+    if (is_long(plan)) warm_up(pool, i, shares[i]);
   }
   try {
     pool.run();
   } catch (const Interrupted&) {
     // What has finished is still worth a report.
   }
-  std::vector<std::vector<Evidence>> evidence;
-  for (const auto& schedule : schedules) evidence.push_back(schedule.evidence());
-  return evidence;
+  std::vector<DeviceRun> runs;
+  for (std::size_t i = 0; i < targets.size(); ++i)
+    runs.push_back({schedules[i].evidence(), pool.is_unshareable(i)});
+  return runs;
 }
 
 }  // namespace clprobe

@@ -19,11 +19,17 @@ struct RunSettings {
   };
   // Called as each probe starts, by one thread at a time.
   std::function<void(std::size_t done, std::size_t total, const std::string& id)> progress;
+  bool takes_risks = false;  // with GPUs
+  bool fits_memory = false;  // a GPU gets no more workers than its memory has room for
 };
 
-// Runs the plan on each device, and gives the evidence on each probe. After Ctrl-C it returns what
-// it has.
-std::vector<std::vector<Evidence>> probe_devices(const std::vector<Target>& targets,
-                                                 const Plan& plan, RunSettings settings);
+struct DeviceRun {
+  std::vector<Evidence> evidence;  // on each probe of the plan
+  bool is_unshareable = false;     // it gave a context to only one process at a time
+};
+
+// Runs the plan on each device. After Ctrl-C it returns what it has.
+std::vector<DeviceRun> probe_devices(const std::vector<Target>& targets, const Plan& plan,
+                                     RunSettings settings);
 
 }  // namespace clprobe

@@ -7,10 +7,10 @@ namespace {
 
 // The later goes first. What costs a worker comes last, when the worker needs no successor.
 enum class Rank : std::uint8_t {
-  rerun,
   costs_a_worker,
   damaging,
   invalid_call,
+  rerun,
   ordinary,
   awaited,
   early
@@ -24,7 +24,7 @@ int priority_of(Rank rank, std::size_t step) {
 
 Rank rank_of(const PlannedProbe& planned) {
   const auto& probe = *planned.probe;
-  if (probe.cost == Cost::crash || probe.sequel) return Rank::costs_a_worker;
+  if (probe.cost == Cost::crash) return Rank::costs_a_worker;
   if (probe.cost == Cost::sleep) return Rank::early;
   if (probe.isolation == Isolation::damaging) return Rank::damaging;
   if (probe.isolation == Isolation::invalid_call) return Rank::invalid_call;
@@ -72,9 +72,10 @@ Task first_task(const PlannedProbe& planned, bool is_confirmed) {
   return task;
 }
 
-Task rerun_task(const Probe& probe, Run::Purpose purpose, const std::vector<Run>& runs,
-                const FirstFailure& first) {
+Task rerun_task(const PlannedProbe& planned, Run::Purpose purpose, const std::vector<Run>& runs,
+                const FirstFailure& first, bool spares_workers) {
   using Purpose = Run::Purpose;
+  const auto& probe = *planned.probe;
   // The latest failure first, so that one worker can take them all without repeating the order in
   // which they failed.
   Task task{.job = job_of(probe),
@@ -84,27 +85,30 @@ Task rerun_task(const Probe& probe, Run::Purpose purpose, const std::vector<Run>
   auto& needs = task.needs;
   const auto& failure = runs.front().seen.failure;
   if (needs.leaves == Wear::ordinary) needs.leaves = Wear::light;
-  if (purpose == Purpose::repeat || purpose == Purpose::unoptimised) {
-    task.job.build.unoptimised = purpose == Purpose::unoptimised;
-    return task;
-  }
-  if (runs.size() == 1 && needs.leaves <= Wear::misused && failure && !failure->ends_worker()) {
+  task.job.build.unoptimised = purpose == Purpose::unoptimised || purpose == Purpose::cure;
+  if (purpose == Purpose::repeat || purpose == Purpose::unoptimised) return task;
+  if (spares_workers && runs.size() == 1 && needs.leaves <= Wear::misused && failure &&
+      !failure->ends_worker()) {
     // Another failure's rerun may come before it, unless that probe came before it at first too.
     needs.tolerates = needs.leaves;
+    task.yields = !planned.is_awaited;
     for (const auto& job : first.history) needs.avoids.insert(job->id);
     return task;
   }
   needs.tolerates = Wear::none;
-  if (purpose == Purpose::alone) return task;
+  if (purpose == Purpose::cure ||
+      (failure && failure->ends_worker() && !runs.front().seen.shared_program))
+    needs.leaves = Wear::spent;
+  if (purpose == Purpose::alone || purpose == Purpose::cure) return task;
   task.job.build = first.build;
   needs.leaves = Wear::spent;
   if (purpose == Purpose::after_history) task.replay = first.history;
   return task;
 }
 
-Task warm_up_task(bool builds) {
-  return {.job = {builds ? "smoke.build" : "smoke.queue"},
-          .needs = {Wear::none, builds ? Wear::ordinary : Wear::none}};
+Task warm_up_task(bool is_spare) {
+  return {.job = {is_spare ? "smoke.queue" : "smoke.build"},
+          .needs = {Wear::none, is_spare ? Wear::none : Wear::ordinary}};
 }
 
 }  // namespace clprobe

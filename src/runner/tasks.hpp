@@ -23,10 +23,12 @@ struct FirstFailure {
   std::size_t order = 0;  // among the device's failures
 };
 
-Task rerun_task(const Probe& probe, Run::Purpose purpose, const std::vector<Run>& runs,
-                const FirstFailure& first);
+// With `spares_workers`, the reruns of several failures may share one.
+Task rerun_task(const PlannedProbe& planned, Run::Purpose purpose, const std::vector<Run>& runs,
+                const FirstFailure& first, bool spares_workers);
 
-// Has an idle worker do what takes long the first time: make a context, and perhaps build.
-Task warm_up_task(bool builds);
+// Has an idle worker do what takes long the first time: make a context, and build. A spare
+// builds nothing, and so stays fresh.
+Task warm_up_task(bool is_spare);
 
 }  // namespace clprobe

@@ -1,5 +1,6 @@
 #include "runner/verdict.hpp"
 
+#include "pool/machine_limits.hpp"
 #include "runner/confirmation.hpp"
 #include "runner/symptom.hpp"
 #include "text/format.hpp"
@@ -8,10 +9,17 @@ namespace clprobe {
 namespace {
 
 std::string reason_for(const Obstacle& obstacle) {
+  if (obstacle.limit) return in_words(*obstacle.limit);
   const auto& detail = obstacle.detail;
   switch (obstacle.kind) {
     case Obstacle::Kind::too_slow:
       return "the driver answers, but needs more than " + detail + " s for it: raise --timeout";
+    case Obstacle::Kind::risky:
+      return "it can hang a GPU, and runs on one only with --deep";
+    case Obstacle::Kind::busy:
+      return "the device is busy: " + detail;
+    case Obstacle::Kind::out_of_memory:
+      return "clprobe ran out of memory in this probe";
     case Obstacle::Kind::internal_error:
       return "clprobe could not finish this probe: " + detail;
     case Obstacle::Kind::failed_prerequisite:
@@ -25,6 +33,24 @@ std::string reason_for(const Obstacle& obstacle) {
     default:
       return detail;
   }
+}
+
+// As Result::prevented_by spells it.
+const char* prevention_by(const Obstacle& obstacle) {
+  using enum Obstacle::Kind;
+  if (obstacle.limit) return "limit";
+  if (obstacle.kind == risky) return prevented_by_risk;
+  if (obstacle.kind == busy) return "busy-device";
+  if (obstacle.kind == too_slow) return "timeout";
+  return obstacle.kind >= unanswered && obstacle.kind < failed_prerequisite ? "error" : "";
+}
+
+// Whether another probe's code in the shared program accounts for the failure.
+bool is_a_neighbours_victim(const Evidence& evidence, const Observation& witness) {
+  if (!witness.shared_program || witness.is(Failure::Kind::wrong_result)) return false;
+  // A hang is not replayed.
+  if (witness.is(Failure::Kind::hang)) return evidence.has_hanging_neighbour;
+  return evidence.has_failing_neighbour && is_replayed_by(evidence.runs, Run::Purpose::shared);
 }
 
 Verdict resting_on(const ProbeInfo& probe, const Observation& seen) {
@@ -43,12 +69,11 @@ Repeatability repeatability_of(const std::vector<Run>& runs, const Tally& tally)
 // What the other runs, the machine and the probe add to one failure.
 void complete(Result& result, const Failure& failure, const ProbeInfo& probe,
               const Evidence& evidence) {
-  const auto& last = evidence.runs.back();
   // A busy machine is the likelier cause of a time-out that does not come again.
   if (result.outcome == Outcome::timeout && result.repeatability != Repeatability::always) {
     result.severity = Severity::note;
   }
-  if (last.purpose == Run::Purpose::unoptimised && last.seen.passed()) {
+  if (ends_cured(evidence.runs, Run::Purpose::cure)) {
     result.advice = "Build with -cl-opt-disable, which gives the right result.";
   }
   if (is_replayed_by(evidence.runs, Run::Purpose::shared)) {
@@ -56,7 +81,7 @@ void complete(Result& result, const Failure& failure, const ProbeInfo& probe,
     result.advice = "Split the program, or its kernel, into smaller ones.";
   }
   result.purpose = probe.summary;
-  result.spec = probe.spec;
+  result.spec = failure.spec.empty() ? probe.spec : failure.spec;
   result.advice = text::trim(result.advice + " " + probe.advice);
   result.cause = cause_of(failure, probe.family);
   if (!evidence.diagnosis) return;
@@ -74,10 +99,13 @@ Result result_of(const Observation& seen) {
     const bool has_blocker = obstacle.kind == Obstacle::Kind::failed_prerequisite;
     return {.outcome = Outcome::blocked,
             .reason = reason_for(obstacle),
-            .blocked_by = has_blocker ? obstacle.detail : ""};
+            .blocked_by = has_blocker ? obstacle.detail : "",
+            .prevented_by = prevention_by(obstacle),
+            .log = obstacle.limit ? seen.log : ""};
   }
   Result result{.outcome = seen.obstacle ? Outcome::skipped : Outcome::ok,
                 .reason = seen.obstacle ? reason_for(*seen.obstacle) : "",
+                .prevented_by = seen.obstacle ? prevention_by(*seen.obstacle) : "",
                 .observed = seen.measurement,
                 .milliseconds = seen.milliseconds,
                 .driver_milliseconds = seen.driver_milliseconds};
@@ -104,6 +132,11 @@ Verdict verdict(const ProbeInfo& probe, const Evidence& evidence) {
   const auto& runs = evidence.runs;
   const auto& first = runs.front();
   const auto alone = runs_alone(runs);
+  if (first.seen.failure && probe.only_measures) {
+    const auto reason =
+        "it does not work, nor need it: " + complaint_of(*first.seen.failure).summary;
+    return resting_on(probe, {.obstacle = Obstacle{Obstacle::Kind::inapplicable, reason}});
+  }
   if (first.seen.failure && first.followed_risk) {
     if (alone.empty())
       return resting_on(probe, {.obstacle = Obstacle{Obstacle::Kind::unconfirmed}});
@@ -122,8 +155,7 @@ Verdict verdict(const ProbeInfo& probe, const Evidence& evidence) {
 
   const auto tally = tally_of(runs, {Purpose::first, Purpose::alone, Purpose::repeat,
                                      Purpose::shared, Purpose::after_history});
-  if (evidence.has_failing_neighbour && witness.shared_program && tally.failures < tally.runs &&
-      !witness.is(Failure::Kind::wrong_result)) {
+  if (tally.failures < tally.runs && is_a_neighbours_victim(evidence, witness)) {
     return resting_on(probe, {.facts = witness.facts});
   }
   judged.result.runs = tally.runs;

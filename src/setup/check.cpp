@@ -12,6 +12,12 @@ Result Check::skipped(std::string reason) const {
   return {.id = id, .outcome = Outcome::skipped, .subject = subject, .reason = std::move(reason)};
 }
 
+Result Check::blocked(Result evidence) const {
+  evidence.id = id;
+  evidence.subject = subject;
+  return evidence;
+}
+
 Result Check::failed(const Problem& problem) const {
   return failed(problem, {.outcome = Outcome::odd, .observed = problem.summary});
 }

@@ -24,6 +24,8 @@ struct Check {
 
   Result passed(std::string observed) const;
   Result skipped(std::string reason) const;
+  // With the reason of the result that shows it.
+  Result blocked(Result evidence) const;
   Result failed(const Problem& problem) const;
   // The same, with the outcome, step and log of the failure that shows the problem.
   Result failed(const Problem& problem, Result evidence) const;

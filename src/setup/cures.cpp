@@ -7,6 +7,7 @@
 #include "os/inspection.hpp"
 #include "os/system.hpp"
 #include "probe/catalog.hpp"
+#include "setup/damaged_cache.hpp"
 #include "setup/driver_checks.hpp"
 #include "setup/environment.hpp"
 #include "setup/hardware.hpp"
@@ -56,15 +57,11 @@ void add_rusticl_cures(std::vector<Cure>& cures) {
   }
 }
 
-std::string pocl_cache_folder() {
-  if (os::environment_variable("POCL_CACHE_DIR")) return state_of("POCL_CACHE_DIR");
-  const auto caches = variable("XDG_CACHE_HOME");
-  return (caches.empty() ? os::home_folder() + "/.cache" : caches) + "/pocl";
-}
-
 Cure pocl_cache_cure(const std::string& empty_folder) {
+  const bool is_chosen = os::environment_variable("POCL_CACHE_DIR").has_value();
   return {{"POCL_CACHE_DIR", empty_folder},
-          "PoCL cannot use its cache folder (" + pocl_cache_folder() + ")",
+          "PoCL cannot use its cache folder (" +
+              (is_chosen ? state_of("POCL_CACHE_DIR") : pocl_cache_folder()) + ")",
           true,
           "export POCL_CACHE_DIR=\"$(mktemp -d)\""};
 }

@@ -30,7 +30,9 @@ constexpr std::array<GpuVendor, 3> pci_vendors{{
      "mesa-opencl-icd",
      "--device /dev/kfd --device /dev/dri"},
     {0x8086, "Intel",
-     "Install Intel's compute runtime. On Debian and Ubuntu:\nsudo apt install intel-opencl-icd",
+     "Install Intel's compute runtime, or for a GPU older than Tiger Lake its legacy1 packages. "
+     "Debian 13 has neither: install mesa-opencl-icd there, and set RUSTICL_ENABLE=iris. On Ubuntu "
+     "and Debian 12:\nsudo apt install intel-opencl-icd",
      "--device /dev/dri"},
 }};
 
@@ -125,11 +127,11 @@ Result check_wsl(const Hardware& hardware, bool has_gpu, Severity severity) {
         {"this is WSL without /dev/dxg, so no GPU can be reached",
          "Use WSL 2 and a current GPU driver for Windows. In Windows:\nwsl --update", severity});
   }
-  return check.failed(
-      {"this is WSL, where the GPU's Windows driver brings no OpenCL with it",
-       "For NVIDIA, use PoCL built with CUDA, or run the program in Windows. For Intel:\n"
-       "sudo apt install intel-opencl-icd",
-       severity});
+  return check.failed({"this is WSL, where the GPU's Windows driver brings no OpenCL with it",
+                       "For NVIDIA, use PoCL built with CUDA, or run the program in Windows. For "
+                       "Intel, on Ubuntu and Debian 12:\n"
+                       "sudo apt install intel-opencl-icd",
+                       severity});
 }
 
 }  // namespace

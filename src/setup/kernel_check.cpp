@@ -4,9 +4,9 @@
 #include "probe/catalog.hpp"
 #include "runner/verdict.hpp"
 #include "setup/check.hpp"
+#include "setup/circumstances.hpp"
 #include "setup/cures.hpp"
 #include "setup/known_messages.hpp"
-#include "text/format.hpp"
 
 namespace clprobe {
 namespace {
@@ -38,9 +38,8 @@ std::optional<Diagnosis> diagnosis(const Target& target, const Observation& seen
   return Diagnosis{.advice = std::move(known)};
 }
 
-Result check_kernel(Target target, const DeviceReport& device) {
-  const Check check{"setup.kernel", "a trivial kernel builds and runs",
-                    text::format("[{}] {} ({})", device.number, device.name, device.platform)};
+Result check_kernel(Target target, const DeviceReport& device, std::optional<Obstacle>& obstacle) {
+  const Check check{"setup.kernel", "a trivial kernel builds and runs", subject_for(device)};
   if (const auto* compiler = field(device.info, "CL_DEVICE_COMPILER_AVAILABLE");
       compiler != nullptr && *compiler == Value(false)) {
     return check.failed({"it has no compiler, so it runs only programs that were built elsewhere",
@@ -52,6 +51,9 @@ Result check_kernel(Target target, const DeviceReport& device) {
   auto result = result_of(seen);
   if (result.outcome == Outcome::ok)
     return check.passed("a kernel builds, runs and gives the right result");
+  obstacle = seen.obstacle;
+  if (obstacle && (obstacle->limit || obstacle->kind == Obstacle::Kind::busy))
+    return check.blocked(result);
   if (!result.failed())
     return check.failed({"no kernel could be tried: " + result.reason, advice_for_step("")});
   const auto [cause, advice] =
@@ -64,15 +66,20 @@ Result check_kernel(Target target, const DeviceReport& device) {
 void check_kernels(Survey& survey, std::size_t jobs) {
   auto& report = survey.report;
   Results results(survey.targets.size());
+  std::vector<std::optional<Obstacle>> obstacles(results.size());
   try {
     os::in_parallel(results.size(), jobs, [&](std::size_t i) {
-      results[i] = check_kernel(survey.targets[i], report.devices[i]);
+      results[i] = check_kernel(survey.targets[i], report.devices[i], obstacles[i]);
     });
   } catch (const Interrupted&) {
     report.complete = false;
   }
   std::erase_if(results, [](const Result& result) { return result.id.empty(); });
   append(report.setup, std::move(results));
+  for (std::size_t i = 0; i < obstacles.size(); ++i) {
+    if (const auto& obstacle = obstacles[i])
+      report_obstacle(report.setup, *obstacle, report.devices[i]);
+  }
 }
 
 bool works_only_from_cache(const Plan& plan, const std::vector<Evidence>& evidence, Target target) {

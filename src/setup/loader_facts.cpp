@@ -78,6 +78,11 @@ text::Strings layer_files(const LoaderFacts& loader) {
   return files;
 }
 
+std::vector<os::Registration> registered_layers(const LoaderFacts& loader) {
+  if (!loader.honours("OPENCL_LAYERS")) return {};
+  return os::layer_registrations();
+}
+
 }  // namespace
 
 LoaderHabits habits_in(std::string_view loader_file) {
@@ -116,6 +121,7 @@ LoaderFacts identify_loader(const SurveySettings& settings) {
 text::Strings active_layers(const LoaderFacts& loader) {
   auto layers = loader.honours("OPENCL_LAYERS") ? paths_in("OPENCL_LAYERS") : text::Strings();
   for (const auto& file : layer_files(loader)) layers.push_back(parse_icd(os::peek(file)).library);
+  for (const auto& entry : registered_layers(loader)) layers.push_back(entry.library);
   return layers;
 }
 
@@ -147,6 +153,7 @@ Result check_layers(const LoaderFacts& loader) {
   std::string advice = "To see the drivers without them:";
   if (has_variable) advice += "\n" + command_to_unset("OPENCL_LAYERS");
   for (const auto& file : layer_files(loader)) advice += "\n" + command_to_disable(file);
+  for (const auto& entry : registered_layers(loader)) advice += "\n" + command_to_unregister(entry);
   return check.failed({"every call passes through layers, which may change what it does: " +
                            text::join(layers, ", "),
                        advice, Severity::note});

@@ -58,6 +58,10 @@ std::string command_to_disable(const std::string& icd) {
   return command_on(icd, text::format("mv {0} {0}.disabled", shell_word(icd)));
 }
 
+std::string command_to_unregister(const os::Registration& entry) {
+  return "reg delete \"" + entry.key + "\" /v \"" + entry.library + "\" /f";
+}
+
 std::string command_to_unset(const std::string& variable) {
   return os::is_windows ? "set " + variable + "=" : "unset " + variable;
 }

@@ -3,6 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "os/inspection.hpp"
+
 // Commands for a fix, ready to be pasted.
 namespace clprobe {
 
@@ -14,6 +16,7 @@ std::string command_to_write(const std::string& line, const std::string& path);
 // The same, under another name if the file exists already.
 std::string command_to_register(const std::string& library, std::string icd);
 std::string command_to_disable(const std::string& icd);
+std::string command_to_unregister(const os::Registration& entry);
 std::string command_to_unset(const std::string& variable);
 
 }  // namespace clprobe

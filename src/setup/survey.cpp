@@ -6,6 +6,8 @@
 #include "os/inspection.hpp"
 #include "os/parallel.hpp"
 #include "setup/checklist.hpp"
+#include "setup/circumstances.hpp"
+#include "setup/damaged_cache.hpp"
 #include "setup/host.hpp"
 #include "text/format.hpp"
 #include "text/unicode.hpp"
@@ -86,6 +88,15 @@ void look_at_each_alone(Inquiry& inquiry) {
   merge_duplicates(inquiry.registry, inquiry.loader);
 }
 
+void avoid_damaged_cache(Survey& survey, const Inquiry& inquiry) {
+  auto cache = check_pocl_cache(inquiry);
+  if (!cache) return;
+  if (!survey.report.setup.emplace_back(std::move(*cache)).failed()) return;
+  survey.spare_cache = std::make_shared<os::TemporaryFolder>();
+  for (auto& target : survey.targets)
+    target.setup.environment.push_back({"POCL_CACHE_DIR", survey.spare_cache->path()});
+}
+
 }  // namespace
 
 Survey survey_machine(const SurveySettings& settings) {
@@ -97,6 +108,7 @@ Survey survey_machine(const SurveySettings& settings) {
     inquiry.registry = find_drivers(settings, inquiry.loader);
     if (!inquiry.loader.failure) look_at_each_alone(inquiry);
     report.setup = check_setup(inquiry);
+    check_limits(report.setup);
   } catch (const Interrupted&) {
     report.complete = false;
   }
@@ -104,6 +116,7 @@ Survey survey_machine(const SurveySettings& settings) {
   for (const auto& driver : inquiry.registry.drivers) {
     add_driver(survey, driver, inquiry.setup_for(driver.library));
   }
+  if (settings.effort != Effort::least) avoid_damaged_cache(survey, inquiry);
   return survey;
 }
 

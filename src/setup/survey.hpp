@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,8 @@ struct Survey {
   Report report;                            // host, drivers, setup, and devices without results
   std::vector<Target> targets;              // one for each of its devices
   std::map<std::uint64_t, Fields> refused;  // by device number: the queries that failed, and how
+  std::shared_ptr<os::TemporaryFolder>
+      spare_cache;  // which the targets use, if their own is damaged
 };
 
 // After Ctrl-C the report is incomplete. Throws InputError for a bad --icd or --loader.

@@ -25,9 +25,8 @@ std::string how_to_mend(const os::Registration& entry) {
     return "If the machine still has this display adapter, reinstall its driver.";
   if (entry.key == libraries_variable)
     return "Correct the variable, or:\n" + command_to_unset(entry.key);
-  return text::format(
-      "Reinstall the driver, or unregister it, as administrator:\nreg delete \"{}\" /v \"{}\" /f",
-      entry.key, entry.library);
+  return "Reinstall the driver, or unregister it, as administrator:\n" +
+         command_to_unregister(entry);
 }
 
 bool loader_has_loaded(const Discovery& seen, const std::string& library) {

@@ -1,5 +1,6 @@
 #include "text/diagnostics.hpp"
 
+#include <algorithm>
 #include <cctype>
 #include <charconv>
 #include <initializer_list>
@@ -12,15 +13,23 @@ namespace {
 
 constexpr std::size_t longest_line = 300;
 constexpr std::size_t longest_log = 1500;
+constexpr std::size_t log_searched = 1U << 20U;
 
-std::string first_line_with(std::string_view log, std::initializer_list<std::string_view> marks) {
-  const auto all = lines(log);
+using Marks = std::initializer_list<std::string_view>;
+
+std::string first_with(const auto& messages, Marks marks) {
   for (const auto mark : marks) {
-    for (const auto line : all) {
-      if (contains(lower(line), mark)) return shortened(trim(line), longest_line);
+    for (const auto& message : messages) {
+      if (contains(lower(message), mark)) return shortened(trim(message), longest_line);
     }
   }
   return {};
+}
+
+std::string first_diagnostic_with(std::string_view log, Marks marks) {
+  Strings messages;
+  for (auto& diagnostic : diagnostics_in(log)) messages.push_back(std::move(diagnostic.words));
+  return first_with(messages, marks);
 }
 
 bool is_digit(char c) { return std::isdigit(static_cast<unsigned char>(c)) != 0; }
@@ -34,24 +43,87 @@ bool is_position_or_address(std::string_view word) {
   return contains(word, "0x") || (word.size() > 1 && contains(word, "/"));
 }
 
+std::string without_colours(std::string_view log) {
+  std::string plain;
+  for (auto start = log.find("\x1b["); start != log.npos; start = log.find("\x1b[")) {
+    plain += log.substr(0, start);
+    const auto last = log.find_first_not_of("0123456789;", start + 2);
+    log.remove_prefix(std::min(last, log.size() - 1) + 1);
+  }
+  return plain.append(log);
+}
+
+bool is_caret(std::string_view line) {
+  return contains(line, "^") && line.find_first_not_of(" \t\r^~|") == line.npos;
+}
+
+// A directive, or a line with its number in a margin.
+bool looks_quoted(std::string_view bare) {
+  const auto after_margin = bare.find_first_not_of("0123456789 ");
+  return bare.starts_with('#') || (after_margin != bare.npos && bare[after_margin] == '|');
+}
+
+// From "a.cl:12:3:", "a.cl(12):" or "line 12:".
+std::size_t line_number_in(std::string_view words) {
+  for (std::size_t at = 1; at < words.size(); ++at) {
+    const auto before = words.substr(0, at);
+    if (!before.ends_with(':') && !before.ends_with('(') && !before.ends_with("line ")) continue;
+    std::size_t number = 0;
+    const auto* end = std::from_chars(&words[at], words.data() + words.size(), number).ptr;
+    const auto rest = words.substr(static_cast<std::size_t>(end - words.data()));
+    if (number > 0 && (rest.starts_with(':') || rest.starts_with("):"))) return number;
+  }
+  return 0;
+}
+
 }  // namespace
+
+std::vector<Diagnostic> diagnostics_in(std::string_view build_log) {
+  const auto log = without_colours(build_log.substr(0, log_searched));
+  const auto all = lines(log);
+  std::vector<Diagnostic> found;
+  bool is_open = false;  // the last one is a warning or an error, and may go on
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const auto bare = trim(all[i]);
+    if (is_caret(bare) || bare.empty()) {
+      is_open &= !bare.empty();
+      continue;
+    }
+    const auto lowered = lower(bare);
+    const auto is = [&](const std::string& kind) {
+      return contains(lowered, kind + ":") || lowered.starts_with(kind);
+    };
+    const bool starts_one = is("warning") || is("error");
+    const bool is_underlined = i + 1 < all.size() && is_caret(all[i + 1]);
+    if (is_open && (is_underlined || looks_quoted(bare) || (is("note") && !starts_one))) {
+      found.back().context.append(bare) += '\n';
+    } else if (is_open && !starts_one && !all[i].starts_with(bare) &&
+               found.back().context.empty()) {
+      found.back().words.append(" ").append(bare);
+    } else {
+      found.push_back({.words = std::string(bare), .line = line_number_in(bare)});
+      is_open = starts_one;
+    }
+  }
+  return found;
+}
 
 std::string as_log(std::string_view output) { return shortened(trim(output), longest_log); }
 
 std::string first_error(std::string_view build_log) {
-  return first_line_with(
+  return first_diagnostic_with(
       build_log, {"error:", "unsupported", "undefined", "unresolved", "cannot find", "can't find",
                   "error", "conflicting", "couldn't"});
 }
 
 std::string first_warning(std::string_view build_log) {
-  return first_line_with(build_log, {"warning:", "warning"});
+  return first_diagnostic_with(build_log, {"warning:", "warning"});
 }
 
 std::string last_words(std::string_view output) {
-  return first_line_with(output,
-                         {"assertion", "panicked at", "llvm error", "unreachable executed",
-                          "what():", "terminate called", "fatal error", "undefined symbol"});
+  return first_with(lines(output),
+                    {"assertion", "panicked at", "llvm error", "unreachable executed",
+                     "what():", "terminate called", "fatal error", "undefined symbol"});
 }
 
 std::string signature(std::string_view line) {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 // Picks the telling line out of what compilers and dying drivers write. Each finder returns ""
 // if there is no such line.
@@ -10,6 +12,16 @@ namespace clprobe::text {
 // As much of it as a report has room for.
 std::string as_log(std::string_view output);
 
+// One message of a compiler, which may go on for several lines.
+struct Diagnostic {
+  std::string words;     // its own, on one line and without colours
+  std::string context;   // the source that it quotes, and its notes
+  std::size_t line = 0;  // of the source, if it gives one
+};
+// A line that belongs to no message stands for one of its own. A huge log is read only in part.
+std::vector<Diagnostic> diagnostics_in(std::string_view build_log);
+
+// Quoted source does not count, whatever words it holds.
 std::string first_error(std::string_view build_log);
 std::string first_warning(std::string_view build_log);
 

@@ -136,6 +136,20 @@ std::string counted(std::size_t number, std::string_view noun) {
   return std::to_string(number) + " " + std::string(noun) + (number == 1 ? "" : "s");
 }
 
+std::string id_piece(std::string_view name) {
+  constexpr std::size_t longest_piece = 80;
+  std::string piece;
+  for (const char c : lower(name.substr(0, longest_piece))) {
+    if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '_') {
+      piece += c;
+    } else if (!piece.empty() && !piece.ends_with('-')) {
+      piece += '-';
+    }
+  }
+  if (piece.ends_with('-')) piece.pop_back();
+  return piece;
+}
+
 bool glob_matches(std::string_view pattern, std::string_view text) {
   std::size_t p = 0;
   std::size_t t = 0;

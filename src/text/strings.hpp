@@ -30,6 +30,9 @@ bool has(const Strings& list, std::string_view item);
 // "1 hazard", "2 hazards".
 std::string counted(std::size_t number, std::string_view noun);
 
+// Any name as one piece of an id: "Add (2 ints)" gives "add-2-ints". It may give "".
+std::string id_piece(std::string_view name);
+
 // '*' stands for any run of characters and '?' for one.
 bool glob_matches(std::string_view pattern, std::string_view text);
 

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import time
 from pathlib import Path
 
 import jsonschema
@@ -20,6 +21,7 @@ WORKING_DRIVERS = DEBIAN_DRIVERS + ["pocl-6.0", "pocl-7.1", "intel"]
 FAILED = ("odd", "crashed", "timeout")
 
 unsanitized = pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="this build is sanitized")
+slow = pytest.mark.skipif("CLPROBE_SLOW_TESTS" not in os.environ, reason="too slow for CI")
 
 
 def installed(driver):
@@ -51,15 +53,22 @@ def clprobe(*arguments, env=None, **options):
     )
 
 
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
 def valid_report(text):
     report = json.loads(text)
     jsonschema.validate(report, SCHEMA)
     return report
 
 
-def report_of(*arguments, status=0, env=None):
+def report_of(*arguments, status=0, **options):
     """Runs a command that prints a report, and checks its exit status and its schema."""
-    run = clprobe(*arguments, "--format", "json", env=env)
+    run = clprobe(*arguments, "--format", "json", **options)
     assert run.returncode == status, run.stderr
     return valid_report(run.stdout)
 
@@ -77,6 +86,11 @@ def facts_of(report):
 
 def failures_of(report):
     return {id: result for id, result in results_of(report).items() if result["outcome"] in FAILED}
+
+
+def findings_of(report):
+    """The set-up checks that have failed, by id."""
+    return {check["id"]: check for check in report["setup"] if check["outcome"] in FAILED}
 
 
 def steady_failures_of(report):

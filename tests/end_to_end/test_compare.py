@@ -9,6 +9,7 @@ import pytest
 from harness import clprobe, faulty, unsanitized
 from made_reports import VERSION_1, device, report, result, save
 
+SHARED = result("a.shared")
 FLAKY = {"repeatability": "flaky", "failures": 1}
 
 
@@ -45,8 +46,8 @@ def probe(*arguments, **fields):
     (probe("violation"), probe("hazard"), "other"),
     (probe("violation"), probe(), "better"),
     (probe("violation", **FLAKY), probe(), "other"),
-    (probe("blocked"), probe("violation"), "added"),
-    (device(), probe("violation"), "added"),
+    (device(SHARED, result("a.b", "blocked")), device(SHARED, result("a.b", "violation")), "added"),
+    (device(SHARED), device(SHARED, result("a.b", "violation")), "added"),
     (probe(), device(), "removed"),
     (device(facts={"fp64": True}), device(facts={"fp64": False}), "worse"),
     (device(facts={"fp64": True}), device(), "worse"),

@@ -1,12 +1,12 @@
 """The whole battery on each real driver."""
 
 import json
-import os
 
 import pytest
 
 from conftest import TOO_SLOW
-from harness import FAILED, WORKING_DRIVERS, clprobe, faulty_report, icd, report_of, results_of
+from harness import (FAILED, WORKING_DRIVERS, clprobe, faulty_report, icd, report_of, results_of,
+                     slow)
 
 FOUNDING_AREAS = "workitem,workgroup,barrier,atomics,printf,build"
 
@@ -29,7 +29,7 @@ def test_every_probe_gets_a_result_and_every_failure_one_oddity(battery, driver)
     assert sorted(explained) == sorted(id for id in results if results[id]["outcome"] in FAILED)
 
 
-@pytest.mark.parametrize("jobs", [1, 12])
+@pytest.mark.parametrize("jobs", [pytest.param(1, marks=slow), 12])
 def test_outcomes_do_not_depend_on_the_number_of_jobs(battery, jobs):
     usual = results_of(battery("pocl"))
     results = results_of(report_of("--icd", icd("pocl"), "--only", ",".join(usual), "--jobs", jobs,
@@ -38,22 +38,22 @@ def test_outcomes_do_not_depend_on_the_number_of_jobs(battery, jobs):
         id: result["outcome"] for id, result in usual.items()}
 
 
-def test_deep_probes_run_only_when_asked_for_and_agree_with_the_default_ones(battery):
+# PoCL compiles anew for each group size, and so takes minutes over a single sweep.
+@pytest.mark.parametrize("driver, stride", [("rusticl", 20), pytest.param("intel", 3, marks=slow)])
+def test_deep_probes_run_only_when_asked_for_and_agree_with_the_default_ones(battery, driver,
+                                                                             stride):
     listed = json.loads(clprobe("probes", "--deep", "--format", "json").stdout)
-    # Set CLPROBE_TEST_STRIDE=1 to run them all. Some try every group size, which takes PoCL long.
-    stride = int(os.environ.get("CLPROBE_TEST_STRIDE", 30))
-    sample = [probe for probe in listed
-              if probe["deep"] and (stride == 1 or not probe["id"].endswith(".every"))][::stride]
-    usual = results_of(battery("pocl"))
+    sample = [probe for probe in listed if probe["deep"]][::stride]
+    usual = results_of(battery(driver))
     assert [probe["id"] for probe in sample if probe["id"] in usual] == []
     # A whole id would select a deep probe without --deep.
     patterns = ",".join(probe["id"][:-1] + "?" for probe in sample)
-    report = report_of("--icd", icd("pocl"), "--deep", "--only", patterns, "--timeout", 120)
+    report = report_of("--icd", icd(driver), "--deep", "--only", patterns, "--timeout", 120)
     results = [results_of(report)[probe["id"]] for probe in sample]
     assert sum(result["outcome"] == "ok" for result in results) > len(sample) / 2
     assert [result for result in results if "clprobe" in result.get("reason", "")] == []
     sound_areas = {id.split(".")[0] for id in usual} - {
-        id.split(".")[0] for id in violations_in(battery("pocl"))}
+        id.split(".")[0] for id in violations_in(battery(driver))}
     assert [id for id in violations_in(report) if id.split(".")[0] in sound_areas] == []
 
 

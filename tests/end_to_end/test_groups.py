@@ -73,7 +73,8 @@ def test_facts_agree_with_honest_claims(battery, driver):
     device = device_of(battery(driver))
     facts, info = device["facts"], device["info"]
     limit = 32 if driver == "rusticl" else info["CL_DEVICE_MAX_WORK_GROUP_SIZE"]
-    assert facts["max_group_size"] == facts["max_group_size_with_barrier"] == limit
+    assert limit <= facts["max_group_size"] == facts["max_group_size_with_barrier"]
+    assert facts["max_group_size"] <= info["CL_DEVICE_MAX_WORK_GROUP_SIZE"]
     for prefix in ("group_sizes", "barrier_group_sizes"):
         assert {1, 3, limit} <= set(facts[f"{prefix}_ok"])
         assert facts[f"{prefix}_failed"] == []
@@ -132,9 +133,29 @@ def test_a_missing_function_is_one_violation():
 
 @pytest.mark.parametrize(
     "behaviour, limit",
-    [("admits-groups-of-one", 1), ("admits-barrier-limit", 64), ("small-groups", 8)],
+    [("groups-of-one,admits-groups-of-one", 1), ("barrier-limit,admits-barrier-limit", 64),
+     ("small-groups", 8)],
 )
 def test_an_honest_limit_is_no_violation(behaviour, limit):
     report = staged(behaviour, "workgroup.size,workgroup.trivial-kernel-limit,barrier.size")
     assert [id for id, one in failures_of(report).items() if one["severity"] == "violation"] == []
     assert device_of(report)["facts"]["max_group_size_with_barrier"] == limit
+
+
+def test_a_lower_limit_with_a_barrier_is_a_hazard_even_if_admitted():
+    report = staged("barrier-limit,admits-barrier-limit", "barrier.size")
+    (oddity,) = device_of(report)["oddities"]
+    assert (oddity["id"], oddity["severity"]) == ("barrier.size.1d", "hazard")
+    assert "per kernel 64, really launched 64" in oddity["summary"]
+    assert "a barrier limits the work-group size to 64" in oddity["summary"]
+
+
+@pytest.mark.parametrize("more, works", [("", True), (",large-groups-must-be-required", True),
+                                         (",crashes-above-limit", False)])
+def test_the_largest_group_is_measured_beyond_the_kernels_limit(more, works):
+    report = staged("understates-limit" + more, "workgroup.size,barrier.size")
+    device = device_of(report)
+    largest = device["info"]["CL_DEVICE_MAX_WORK_GROUP_SIZE"] if works else 8
+    assert device["facts"]["max_group_size"] == largest
+    assert device["facts"]["max_group_size_with_barrier"] == largest
+    assert failures_of(report) == {}

@@ -25,7 +25,9 @@ FAULTS = [
 )
 def test_a_known_fault_is_found(battery, probe, driver, words):
     result = results_of(battery(driver))[probe]
-    assert (result["outcome"], result["severity"]) == ("odd", "violation")
+    # A NaN must saturate to 0 only from OpenCL 3.1 on.
+    severity = "hazard" if probe == "math.convert-sat-nan" and driver != "intel" else "violation"
+    assert (result["outcome"], result["severity"]) == ("odd", severity)
     assert words in result["summary"]
 
 
@@ -87,3 +89,26 @@ def test_errors_are_measured(battery):
     assert simulated["denormals"] is True
     intel = facts_of(battery("intel"))
     assert intel["ulp_sin"] <= 4 < intel["ulp_native_sin"]
+
+
+@pytest.mark.parametrize("driver, fact, oddity", [
+    ("pocl-7.1", "ulp_sin", "math.sin"), ("rusticl", "ulp_tgamma", "math.tgamma"),
+    ("pocl", "printf", "printf.double"), ("pocl", "fp64", "printf.double"),
+])
+def test_a_fact_names_the_oddities_that_limit_it(battery, driver, fact, oddity):
+    (device,) = battery(driver)["devices"]
+    (lead,) = [one["id"] for one in device["oddities"] if oddity in one["probes"]]
+    assert lead in device["facts_limited_by"][fact]
+    assert "ulp_sqrt" in set(device["facts"]) - set(device["facts_limited_by"])
+
+
+def test_a_fact_says_no_more_than_is_so(battery):
+    facts = facts_of(battery("rusticl"))
+    assert "ulp_tgamma" not in facts  # which gives an infinity for a tiny result
+    assert facts["denormals"] is False
+
+
+def test_a_wrong_edge_case_links_to_the_rule_for_edge_cases(battery):
+    failures = failures_of(battery("pocl-7.1"))
+    assert failures["math.tanh"]["spec"].endswith("#edge-case-behavior")
+    assert failures["math.sin"]["spec"].endswith("#relative-error-as-ulps")

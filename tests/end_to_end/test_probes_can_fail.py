@@ -10,6 +10,7 @@ CORRUPTIONS = ["corrupt-reads", "corrupt-output", "corrupt-errors", "corrupt-map
                "corrupt-binaries", "stopped-timers"]
 # These observe only that a call succeeds. Their faults would fail any probe, so no other gets them.
 REFUSALS = {"smoke.queue": "unavailable", "smoke.launch": "launches-nothing"}
+GAVE_UP = "no group above the kernel's limit works"
 # The faulty driver can wrap these. Each probe is tried on the first on which it passes.
 WRAPPABLE = ["pocl", "rusticl", "oclgrind", "clover", "pocl-6.0", "intel"]
 
@@ -19,8 +20,9 @@ def survivors(ids, driver, fault):
     run = clprobe(*arguments, "--only", ",".join(ids), "--force", "--no-confirm",
                   "--format", "json", env=env)
     results = results_of(valid_report(run.stdout))
-    # One that is skipped or blocked has not failed either.
-    return {id for id in ids if results[id]["outcome"] not in FAILED}
+    # One that is skipped or blocked has not failed either, unless it only measures.
+    return {id for id in ids if results[id]["outcome"] not in FAILED
+            and not results[id].get("reason", "").startswith(GAVE_UP)}
 
 
 def test_every_probe_can_fail(battery):
@@ -36,7 +38,7 @@ def test_every_probe_can_fail(battery):
     for id, fault in REFUSALS.items():
         unfailing = unfailing - {id} | survivors({id}, "pocl", fault)
     assert len(tried) >= 500
-    assert sorted(unfailing) == []
+    assert not unfailing, " ".join(sorted(unfailing))
 
 
 @pytest.mark.parametrize("fault, query", [

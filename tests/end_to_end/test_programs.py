@@ -105,8 +105,9 @@ def test_a_chatty_log_is_no_warning():
     assert failures_of(faulty_report("chatty-log", "--only", only)) == {}
 
 
-def test_warnings_about_pragmas_are_one_hazard():
-    (oddity,) = oddities_of(faulty_report("pragma-warnings", "--only", "extensions.pragma"))
+@pytest.mark.parametrize("form", ["", "-quoted", "-placed"])
+def test_warnings_about_pragmas_are_one_hazard(form):
+    (oddity,) = oddities_of(faulty_report("pragma-warnings" + form, "--only", "extensions.pragma"))
     assert (oddity["probes"], oddity["severity"]) == (["extensions.pragma.silent"], "hazard")
     assert "cl_khr_fp64" in oddity["summary"]
 

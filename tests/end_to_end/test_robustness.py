@@ -5,22 +5,14 @@ import re
 import resource
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
 
 from harness import (CLPROBE, FAILED, clprobe, environment, failures_of, faulty, faulty_report,
-                     icd, report_of, results_of, unsanitized, valid_report)
+                     icd, report_of, results_of, unsanitized, valid_report, wait_until)
 
 OUTCOMES = {"crash": "crashed", "exit": "crashed", "hang": "timeout"}
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def is_running(process_id):

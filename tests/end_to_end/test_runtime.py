@@ -92,3 +92,7 @@ def test_a_slow_timer_and_a_spinning_wait_are_found(tmp_path):
         "events.idle-wait.native-kernel": "note",
     }
     assert "runs at 0.02" in failures["events.profiling.rate"]["summary"]
+
+
+def test_what_follows_a_terminated_command_is_only_a_hazard(battery):
+    assert steady_failures_of(battery("intel"))["events.user.failure"]["severity"] == "hazard"

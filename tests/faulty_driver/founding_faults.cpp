@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdio>
 #include <set>
+#include <sstream>
 
 #include "staging.hpp"
 
@@ -79,8 +80,7 @@ void announce_device_limit(Table& table, size_t limit) {
 // The text from the kernel's name to the brace that closes it.
 string body_of(cl_kernel kernel) {
   const auto source = source_of(program_of(kernel));
-  const auto start =
-      source.find(" " + ask_text(real.clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME) + "(");
+  const auto start = source.find(" " + name_of(kernel) + "(");
   return start == string::npos ? source : source.substr(start, source.find("\n}", start) - start);
 }
 
@@ -105,15 +105,25 @@ string warn_of_options(const string& /*source*/, const string& options) {
   return log;
 }
 
-string warn_of_pragmas(const string& source, const string& /*options*/) {
-  const string pragma = "#pragma OPENCL EXTENSION ";
-  string log;
-  for (auto at = source.find(pragma); at != string::npos; at = source.find(pragma, at)) {
-    at += pragma.size();
-    const auto name = source.substr(at, source.find_first_of(" :", at) - at);
-    log += ":1:26: warning: unknown '#pragma OPENCL EXTENSION " + name + "' - ignored\n";
-  }
-  return log;
+// `form` has LINE for the line's number, and TEXT for the pragma or NAME for its extension.
+void warn_of_pragmas(Table& table, const string& form) {
+  add_to_logs(table, [form](const string& source, const string& /*options*/) {
+    const string pragma = "#pragma OPENCL EXTENSION ";
+    std::istringstream lines(source);
+    string log;
+    int number = 1;
+    for (string line; std::getline(lines, line); ++number) {
+      if (!line.starts_with(pragma)) continue;
+      const auto name = line.substr(pragma.size(), line.find(" :") - pragma.size());
+      auto warning = form;
+      for (const auto& [mark, words] :
+           {std::pair("LINE", std::to_string(number)), {"TEXT", line}, {"NAME", name}}) {
+        if (contains(warning, mark)) warning.replace(warning.find(mark), 4, words);
+      }
+      log += warning;
+    }
+    return log;
+  });
 }
 
 void lack_get_local_size(Table& table) {
@@ -208,12 +218,34 @@ void add_founding_faults(Faults& faults) {
     announce_kernel_limit(table, barrier_limit);
   };
   faults["option-warnings"] = [](Table& table) { add_to_logs(table, warn_of_options); };
-  faults["pragma-warnings"] = [](Table& table) { add_to_logs(table, warn_of_pragmas); };
+  for (const auto& [name, form] : std::map<string, string>{
+           {"", ":1:26: warning: unknown '#pragma OPENCL EXTENSION NAME' - ignored\n"},
+           {"-quoted",
+            ":LINE:26: warning: unknown action for '#pragma OPENCL' - ignored\nTEXT\n ^\n"},
+           {"-placed", "warning: a.cl:LINE:26: unknown action for '#pragma OPENCL' - ignored\n"}}) {
+    faults["pragma-warnings" + name] = [form = form](Table& table) {
+      warn_of_pragmas(table, form);
+    };
+  }
   faults["no-get-local-size"] = lack_get_local_size;
   faults["printf-garbled"] = [](Table& table) { filter_printing(table, garble_after_255_lines); };
   faults["printf-needs-arguments"] = drop_bare_printf;
   faults["printf-binary-crash"] = crash_on_reloaded_printf;
 
+  faults["understates-limit"] = [](Table& table) { announce_kernel_limit(table, eight); };
+  faults["large-groups-must-be-required"] = [](Table& table) {
+    refuse_groups_above(table, [](cl_kernel kernel) {
+      return contains(source_of(program_of(kernel)), "((reqd_work_group_size(") ? unlimited : 8;
+    });
+  };
+  faults["crashes-above-limit"] = [](Table& table) {
+    wrap<&Table::clEnqueueNDRangeKernel>(
+        table, [](auto next, cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                  const size_t* offset, const size_t* global, const size_t* local, auto... rest) {
+          if (local != nullptr && local[0] > 8) crash();
+          return next(queue, kernel, dimensions, offset, global, local, rest...);
+        });
+  };
   faults["small-groups"] = [](Table& table) {
     announce_device_limit(table, 8);
     announce_kernel_limit(table, eight);

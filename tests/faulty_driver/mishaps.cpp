@@ -14,20 +14,6 @@ using Mishap = void (*)();
 
 const char* const hostile_text = "evil \xFF\xC0 \x1b[2J\x1b]0;title\x07 \xC2\x9B 31m \"*/ <b>\n";
 
-// With a child, and deaf to everything but SIGKILL. FAULTY_DRIVER_HANGERS gets both process ids.
-void hang() {
-  sigset_t all;
-  sigfillset(&all);
-  sigprocmask(SIG_SETMASK, &all, nullptr);
-  const auto child = fork();
-  if (const char* path = std::getenv("FAULTY_DRIVER_HANGERS"); path != nullptr && child > 0) {
-    std::FILE* file = std::fopen(path, "a");
-    std::fprintf(file, "%d %d\n", getpid(), child);
-    std::fclose(file);
-  }
-  while (true) pause();
-}
-
 void add_at_each_step(Faults& faults, const string& name, Mishap mishap) {
   const auto strike = [mishap](auto next, auto... arguments) {
     mishap();
@@ -70,15 +56,6 @@ void lose_launches(Table& table, bool (*strikes)()) {
   wrap<&Table::clEnqueueNDRangeKernel>(table, [strikes](auto next, auto... arguments) {
     return strikes() ? CL_SUCCESS : next(arguments...);
   });
-}
-
-// Counts across processes, in the file that FAULTY_DRIVER_COUNTER names.
-long count_launch() {
-  std::FILE* file = std::fopen(std::getenv("FAULTY_DRIVER_COUNTER"), "a");
-  std::fputc('.', file);
-  const long count = std::ftell(file);
-  std::fclose(file);
-  return count;
 }
 
 // The first hang leaves the device dead for all later processes too.
@@ -135,7 +112,7 @@ void add_mishaps(Faults& faults) {
   };
   faults["wedges"] = wedge_at_barriers;
   faults["loses-second-launch-once"] = [](Table& table) {
-    lose_launches(table, [] { return count_launch() == 2; });
+    lose_launches(table, [] { return count_call() == 2; });
   };
   faults["loses-second-launch-of-a-process"] = [](Table& table) {
     lose_launches(table, [] {

@@ -25,6 +25,27 @@ void crash() {
   std::abort();
 }
 
+void hang() {
+  sigset_t all;
+  sigfillset(&all);
+  sigprocmask(SIG_SETMASK, &all, nullptr);
+  const auto child = fork();
+  if (const char* path = std::getenv("FAULTY_DRIVER_HANGERS"); path != nullptr && child > 0) {
+    std::FILE* file = std::fopen(path, "a");
+    std::fprintf(file, "%d %d\n", getpid(), child);
+    std::fclose(file);
+  }
+  while (true) pause();
+}
+
+long count_call() {
+  std::FILE* file = std::fopen(std::getenv("FAULTY_DRIVER_COUNTER"), "a");
+  std::fputc('.', file);
+  const long count = std::ftell(file);
+  std::fclose(file);
+  return count;
+}
+
 bool contains(std::string_view text, std::string_view piece) {
   return text.find(piece) != std::string_view::npos;
 }
@@ -37,6 +58,10 @@ cl_program program_of(cl_kernel kernel) {
 
 string source_of(cl_program program) {
   return ask_text(real.clGetProgramInfo, program, CL_PROGRAM_SOURCE);
+}
+
+string name_of(cl_kernel kernel) {
+  return ask_text(real.clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME);
 }
 
 void add_to_logs(Table& table, std::function<string(const string&, const string&)> words) {

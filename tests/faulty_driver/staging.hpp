@@ -23,6 +23,8 @@ using Faults = std::map<string, std::function<void(Table&)>>;
 void add_founding_faults(Faults& faults);
 void add_mishaps(Faults& faults);
 void add_corruptions(Faults& faults);
+void add_other_devices(Faults& faults);
+void add_chance_faults(Faults& faults);
 
 // The table as the wrapped driver made it.
 extern Table real;
@@ -59,10 +61,15 @@ string ask_text(Query query, A... arguments) {
 }
 
 [[noreturn]] void crash();
+// With a child, and deaf to everything but SIGKILL. FAULTY_DRIVER_HANGERS gets both process ids.
+[[noreturn]] void hang();
 
 bool contains(std::string_view text, std::string_view piece);
 cl_program program_of(cl_kernel kernel);
 string source_of(cl_program program);
+string name_of(cl_kernel kernel);
+// Counts its calls across processes, in the file that FAULTY_DRIVER_COUNTER names.
+long count_call();
 
 // Adds to each program's build log what `words(source, options)` says.
 void add_to_logs(Table& table, std::function<string(const string&, const string&)> words);

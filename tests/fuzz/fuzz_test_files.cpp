@@ -29,7 +29,7 @@ void check_argument(const TestArgument& argument) {
 
 void check_test(const Test& test) {
   require(test.global.size() == test.dimensions);
-  require(!id_piece(test.name).ends_with('-'));
+  require(!text::id_piece(test.name).ends_with('-'));
   std::size_t total = 0;
   for (const auto& argument : test.arguments) {
     require(&argument == &test.arguments.at(argument.index));

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "catch.hpp"
+#include "pool/machine_limits.hpp"
 #include "probe_file/parser.hpp"
 #include "real_device.hpp"
 
@@ -71,4 +72,38 @@ TEST_CASE("a worker keeps to its program, and else takes the highest priority th
     queue.erase(placement->task);
   }
   CHECK(order == text::Strings{"built", "high", "low", "fresh", "not after a", "alone"});
+}
+
+TEST_CASE("a limit explains only what it can cause") {
+  using enum os::Resource;
+  const Observation segfault{Failure{.kind = Failure::Kind::crash, .signal = "SIGSEGV"}};
+  const Observation killed{Failure{.kind = Failure::Kind::killed, .signal = "SIGKILL"}};
+  const Observation wrong{Failure{.kind = Failure::Kind::wrong_result}};
+  const Observation refused{
+      Failure{.kind = Failure::Kind::refusal, .status = CL_OUT_OF_HOST_MEMORY}};
+  const auto explained_by = [&](os::Resource resource, std::uint64_t amount) {
+    std::string marks;
+    for (const auto& seen : {Observation(), wrong, segfault, killed, refused})
+      marks += limit_behind(seen, {{resource, amount}}) ? 'x' : '.';
+    return marks;
+  };
+  constexpr auto ample = std::uint64_t{1} << 40U;
+  CHECK(explained_by(address_space, 1000) == "..xxx");
+  CHECK(explained_by(address_space, ample) == "....x");
+  CHECK(explained_by(stack, 1000) == "..x..");
+  CHECK(explained_by(stack, 8 << 20) == ".....");
+  CHECK(explained_by(processes, 20) == "..xxx");
+  CHECK(explained_by(cpu_time, 60) == "...x.");
+  CHECK(explained_by(container_memory, ample) == "...x.");
+}
+
+TEST_CASE("a further worker starts only for more work than its start costs") {
+  const std::vector<Slot> slots{{.has_worker = true, .wear = Wear::ordinary, .task = Task()}, {}};
+  const Pace pace{.start = {3, 1}, .task = {{Wear::ordinary, {1, 1}}}};
+  const auto starts_one = [&](TaskQueue queue) {
+    return next_placement(queue, slots, {}, pace).has_value();
+  };
+  CHECK_FALSE(starts_one(TaskQueue(2)));
+  CHECK(starts_one(TaskQueue(4)));
+  CHECK(starts_one({{.needs = {Wear::none}}}));
 }

@@ -61,7 +61,8 @@ class RandomReports {
       auto& result = all[i];
       result.id = (below(3) == 0 ? words() : "file.") + std::to_string(i);
       result.outcome = static_cast<clprobe::Outcome>(below(6));
-      for (auto* member : {&result.subject, &result.reason, &result.observed, &result.log})
+      for (auto* member : {&result.subject, &result.reason, &result.observed, &result.log,
+                           &result.file, &result.prevented_by})
         *member = words();
       result.milliseconds = below(5000);
       result.unknown = fields();
@@ -91,6 +92,7 @@ class RandomReports {
                               words(),
                               words(),
                               words(),
+                              fields(),
                               fields(),
                               fields(),
                               {},

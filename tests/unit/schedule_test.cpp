@@ -85,9 +85,8 @@ void ScriptedDevice::run(std::size_t jobs, bool confirm, std::size_t devices) {
   const auto make_worker = [&](const Target& target) {
     return std::make_unique<ScriptedWorker>(*this, target.open.device.device_index);
   };
-  for (const auto& evidence :
-       probe_devices(targets, plan, {{jobs, jobs > 1}, confirm, make_worker})) {
-    findings = sum_up(plan, evidence);
+  for (const auto& run : probe_devices(targets, plan, {{jobs, jobs > 1}, confirm, make_worker})) {
+    findings = sum_up(plan, run.evidence);
     CHECK(findings.results.size() == plan.size());
   }
 }
@@ -211,14 +210,18 @@ TEST_CASE("probes that may damage the driver share a worker only if failures are
   CHECK(device.workers.size() == (confirm ? 1 : 3));
 }
 
-TEST_CASE("a worker runs the risky probes before it makes way for reruns, the latest first") {
+TEST_CASE("reruns come last, the latest first, and share a worker only in a long run") {
+  const bool is_long = GENERATE(false, true);
   ScriptedDevice device;
+  for (int i = 0; is_long && i < 100; ++i) device.add({.id = text::format("smoke.{}", i)});
   device.add({.id = "args.a"}, odd);
   device.add({.id = "args.risky", .isolation = Isolation::damaging});
   device.add({.id = "args.b"}, odd);
   device.run();
-  CHECK(device.workers ==
-        std::deque<text::Strings>{{"args.a", "args.b", "args.risky"}, {"!args.b", "!args.a"}});
+  text::Strings workers;
+  for (const auto& jobs : device.workers) workers.push_back(text::join(jobs, " "));
+  CHECK(text::join(workers, "; ") ==
+        text::format("args.a args.b args.risky; !args.b{} !args.a", is_long ? "" : ";"));
 }
 
 TEST_CASE("a kernel that crashes alone leaves its program, and two that do not split it") {

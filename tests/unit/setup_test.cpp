@@ -60,6 +60,13 @@ TEST_CASE("the first thing between a GPU and applications is named") {
   CHECK(root.complaints().starts_with("setup.gpu"));
 }
 
+TEST_CASE("an idle Intel GPU gets a driver that exists for its age and system") {
+  const auto advice =
+      check_hardware({.gpus = {{0x8086, "i915"}}}, {}, Severity::hazard).front().advice;
+  for (const auto* words : {"intel-opencl-icd", "legacy1", "Debian 13", "RUSTICL_ENABLE=iris"})
+    CHECK(text::contains(advice, words));
+}
+
 TEST_CASE("a closed device node is the one cause of an idle GPU") {
   Hardware hardware{.gpus = {{amd_on_pci, "amdgpu"}}, .nodes = {{"/dev/kfd", "render", false}}};
   const auto complaints = complaints_in(check_hardware(hardware, {}, Severity::hazard));

@@ -242,7 +242,7 @@ TEST_CASE("names are matched by POSIX extended regular expressions") {
 }
 
 TEST_CASE("any names become distinct pieces of ids") {
-  CHECK(id_piece(" Add (2 ints), größer.") == "add-2-ints-gr-er");
+  CHECK(text::id_piece(" Add (2 ints), größer.") == "add-2-ints-gr-er");
   CHECK(made_unique({"a", "a", "a-2", "a"}) == text::Strings{"a", "a-3", "a-2", "a-4"});
 }
 

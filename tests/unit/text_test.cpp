@@ -84,3 +84,26 @@ TEST_CASE("the overloads of a function have one name") {
     CHECK(text::without_overloads(other) == other);
   }
 }
+
+TEST_CASE("a diagnostic is read whole, however its compiler lays it out") {
+  const auto log = GENERATE(
+      ":7:26: warning: unknown action\n#pragma OPENCL EXTENSION cl_x : enable\n     ^\n",
+      "a.cl:7:26: warning: unknown action\r\n    7 | #pragma cl_x\r\n      |    ^~~~\r\n",
+      "\x1b[1ma.cl:7:26: \x1b[0;35mwarning: \x1b[0munknown action\nf(cl_x);\n\x1b[32m^\n\x1b[0m",
+      "\"a.cl\", line 7: warning: unknown\n          action\n  f(cl_x);\n  ^\n\n",
+      "a.cl(7): warning: unknown action\na.cl(9): note: cl_x is here\n");
+  const auto found =
+      text::diagnostics_in(std::string("Started\n") + log + "1 warning generated.\n");
+  REQUIRE(found.size() == 3);
+  CHECK(found[1].words.ends_with("warning: unknown action"));
+  CHECK(text::contains(found[1].context, "cl_x"));
+  CHECK(found[1].line == 7);
+}
+
+TEST_CASE("quoted source is no diagnostic") {
+  CHECK(text::first_error(
+            "a.cl:1:1: warning: unused\nprintf(\"error: %d\");\n^\na.cl:2:1: error: x\n") ==
+        "a.cl:2:1: error: x");
+  CHECK(text::diagnostics_in("Options:\n  -cl-mad-enable\nwarning: a preview\nOptions: -w\n")
+            .size() == 4);
+}

@@ -21,6 +21,7 @@ Observation in_shared_program(Observation seen) {
 
 const Observation pass;
 const Observation wrong = failing(Kind::wrong_result);
+const Observation wrong_at_64{Failure{.kind = Kind::wrong_result, .launch = "64"}};
 const Observation crash = failing(Kind::crash);
 const Observation hang = failing(Kind::hang);
 const Observation no_worker{.obstacle = Obstacle{Obstacle::Kind::no_worker}};
@@ -62,8 +63,14 @@ const std::vector<Row> rows{
      {wrong, wrong, wrong, wrong, wrong, wrong},
      "odd violation always 5/5"},
     {"a fault of the optimiser",
-     {wrong, wrong, wrong, wrong, wrong, pass},
+     {wrong, wrong, wrong, wrong, wrong, pass, pass},
      "odd violation always 5/5 Build"},
+    {"a cure only in a used worker",
+     {wrong, wrong, wrong, wrong, wrong, pass, wrong},
+     "odd violation always 5/5"},
+    {"a cure that leaves the failing launch out",
+     {wrong_at_64, wrong_at_64, wrong_at_64, wrong_at_64, wrong_at_64, {.launches = {"32"}}},
+     "odd violation always 5/5"},
     {"a wrong result now and then", {wrong, wrong, wrong, pass, wrong}, "odd violation flaky 4/5"},
     {"a wrong result once", {wrong, pass, pass}, "odd violation flaky 1/3"},
     {"a crash at the third try", {wrong, pass, crash}, "crashed violation flaky 2/3"},
@@ -81,6 +88,14 @@ const std::vector<Row> rows{
     {"a neighbour's crash",
      {in_shared_program(crash), pass, pass, crash, crash},
      "ok",
+     bad_neighbour},
+    {"a crash once, beside a failing neighbour",
+     {in_shared_program(crash), pass, pass, pass},
+     "crashed violation flaky 1/4",
+     bad_neighbour},
+    {"a hang once, beside a neighbour that does not hang",
+     {in_shared_program(hang), pass},
+     "timeout note flaky 1/2",
      bad_neighbour},
     {"a wrong result beside a crash",
      {in_shared_program(wrong), pass, pass, pass},

@@ -81,27 +81,28 @@ def test_a_crash_code_is_named(on_windows, tmp_path):
                for check in report["setup"] if check["outcome"] in FAILED)
 
 
+def reg(on_windows, *arguments):
+    subprocess.run(["wine", "reg", *arguments, "/f"], env=on_windows.environment, check=True,
+                   stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+
 def test_doctor_reads_the_registry(on_windows, tmp_path):
     def driver(name, platforms):
         subprocess.run(["x86_64-w64-mingw32-gcc-posix", "-shared", f"-DPLATFORMS={platforms}", "-o",
                         tmp_path / name, Path(__file__).with_name("bare_driver.c")], check=True)
         return "Z:" + str(tmp_path / name).replace("/", "\\")
 
-    def reg(*arguments):
-        subprocess.run(["wine", "reg", *arguments, "/f"], env=on_windows.environment, check=True,
-                       stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-
     vendors = r"HKLM\SOFTWARE\Khronos\OpenCL\Vendors"
     adapter = (r"HKLM\SYSTEM\CurrentControlSet\Control\Class"
                r"\{4d36e968-e325-11ce-bfc1-08002be10318}\0007")
-    reg("add", adapter, "/v", "OpenCLDriverName", "/d", driver("unused.dll", 1))
+    reg(on_windows, "add", adapter, "/v", "OpenCLDriverName", "/d", driver("unused.dll", 1))
     for library, setting in [(r"C:\off.dll", "1"), (driver("crashing.dll", "*(int*)0"), "0")]:
-        reg("add", vendors, "/v", library, "/t", "REG_DWORD", "/d", setting)
+        reg(on_windows, "add", vendors, "/v", library, "/t", "REG_DWORD", "/d", setting)
     try:
         report = on_windows("doctor", status=1, env={"OCL_ICD_FILENAMES": r"C:\gone.dll"})
     finally:
-        reg("delete", vendors)
-        reg("delete", adapter)
+        reg(on_windows, "delete", vendors)
+        reg(on_windows, "delete", adapter)
 
     found = [(check["subject"], check["summary"])
              for check in report["setup"] if check["id"] == "setup.registry"]
@@ -111,3 +112,21 @@ def test_doctor_reads_the_registry(on_windows, tmp_path):
                        (vendors, "crashing.dll: the driver crashed")]:
         assert any(subject == key and words in summary for subject, summary in found)
     assert len(report["devices"]) == 1
+
+
+def test_layers_in_the_registry_are_named(on_windows, tmp_path):
+    subprocess.run(["x86_64-w64-mingw32-gcc-posix", "-shared", "-o", tmp_path / "layered.dll",
+                    Path(__file__).with_name("layered_loader.c")], check=True)
+    layers = r"HKLM\SOFTWARE\Khronos\OpenCL\Layers"
+    reg(on_windows, "add", layers, "/v", r"C:\tracer.dll", "/t", "REG_DWORD", "/d", "5")
+    try:
+        report = on_windows("doctor", "--loader", "./layered.dll", status=1, cwd=tmp_path)
+    finally:
+        reg(on_windows, "delete", layers)
+    (check,) = [one for one in report["setup"] if one["id"] == "setup.layers"]
+    assert "tracer.dll" in check["summary"] and "reg delete" in check["advice"]
+
+
+def test_it_can_probe_in_its_own_process(on_windows):
+    report = on_windows("--in-process", "--only", "barrier.basic")
+    assert results_of(report)["barrier.basic"]["outcome"] == "ok"

@@ -26,6 +26,11 @@ static void CL_CALLBACK record_two(cl_mem buffer, void* record) { record_call(re
 //@ record_context
 static void CL_CALLBACK record_context(cl_context old, void* record) { record_call(record, 10, 1); }
 
+//@ print_text
+static void CL_CALLBACK print_text(const char* text, size_t length, size_t complete, void* data) {
+  fwrite(text, 1, length, stdout);
+}
+
 //@ await_record
 static void await_record(volatile cl_int* record, int calls) {
   for (int naps = 0; naps < 600 && record[0] < calls; naps++) nap_for(5);

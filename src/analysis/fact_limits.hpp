@@ -1,0 +1,11 @@
+#pragma once
+
+#include "model/report.hpp"
+
+namespace clprobe {
+
+// A fact says little, and must not hide a finding. This names the violations and hazards in what
+// each fact is about. It drops a fact that has no value, but still names what is wrong there.
+void limit_facts(DeviceReport& device);
+
+}  // namespace clprobe

@@ -1,0 +1,81 @@
+#include "analysis/file_ids.hpp"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "text/strings.hpp"
+
+namespace clprobe {
+namespace {
+
+constexpr std::string_view file_area = "file.";
+
+// "add" for "file.add.first-test", and "" for the id of a built-in probe.
+std::string stem_of(const std::string& id) {
+  if (!id.starts_with(file_area)) return "";
+  return id.substr(file_area.size(), id.find('.', file_area.size()) - file_area.size());
+}
+
+// Paths by stem. Release 0.1.0 saved no paths.
+using Files = std::map<std::string, std::string>;
+
+Files files_of(const DeviceReport& device) {
+  Files files;
+  for (const auto& result : device.results) files[stem_of(result.id)] = result.file;
+  files.erase("");
+  return files;
+}
+
+// Whether a file of this name could have had the stem: with a folder before, or a number after.
+bool could_be(const std::string& stem, const std::string& name) {
+  const auto unnumbered = stem.substr(0, stem.find_last_not_of("0123456789") + 1);
+  return ("-" + stem).ends_with("-" + name) || ("-" + unnumbered).ends_with("-" + name + "-");
+}
+
+// The stem that the file had before, or "" if it is new.
+std::string earlier_stem(const std::string& stem, const std::string& path, const Files& before,
+                         const Files& after) {
+  Files unclaimed;
+  for (const auto& [old_stem, old_path] : before) {
+    const auto has_path = [&wanted = old_path](const auto& file) { return file.second == wanted; };
+    if (!path.empty() && old_path == path) return old_stem;
+    if (old_path.empty() || std::none_of(after.begin(), after.end(), has_path))
+      unclaimed[old_stem] = old_path;
+  }
+  if (unclaimed.contains(stem)) return stem;
+  // Without paths, each file that may be the old one is held to it.
+  const auto file_name = path.substr(path.rfind('/') + 1);
+  const auto name = text::id_piece(file_name.substr(0, file_name.rfind('.')));
+  for (const auto& file : unclaimed) {
+    const bool has_moved_on = stem != name || !after.contains(file.first);
+    if (!name.empty() && has_moved_on && could_be(file.first, name)) return file.first;
+  }
+  return "";
+}
+
+}  // namespace
+
+DeviceReport with_later_file_ids(DeviceReport before, const DeviceReport& after) {
+  const auto old_files = files_of(before);
+  const auto files = files_of(after);
+  std::multimap<std::string, std::string> later_stems;
+  for (const auto& [stem, path] : files)
+    later_stems.emplace(earlier_stem(stem, path, old_files, files), stem);
+  later_stems.erase("");
+
+  for (auto& result : std::exchange(before.results, {})) {
+    const auto stem = stem_of(result.id);
+    const auto [first, last] = later_stems.equal_range(stem);
+    if (first == last && !files.contains(stem)) before.results.push_back(result);
+    for (auto later = first; later != last; ++later) {
+      auto& renamed = before.results.emplace_back(result);
+      for (auto* id : {&renamed.id, &renamed.blocked_by}) {
+        if (stem_of(*id) == stem) id->replace(file_area.size(), stem.size(), later->second);
+      }
+    }
+  }
+  return before;
+}
+
+}  // namespace clprobe

@@ -1,0 +1,108 @@
+"""A gate that has not looked does not pass."""
+
+import json
+
+import pytest
+
+from harness import clprobe, faulty, icd, report_of, unsanitized
+from made_reports import device, report, result, save
+
+TEST = "/*!\n[config]\n[test]\nkernel_name: k\narg_out: 0 buffer int[{}] repeat 1\n!*/\n"
+
+
+def write_test(path, value=1, count=1):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(TEST.format(count) + f"kernel void k(global int* out) {{ *out = {value}; }}")
+
+
+def test_a_driver_that_is_too_slow_fails_the_gate():
+    driver, env = faulty("slow-launches")
+    run = clprobe(*driver, "--only", "integer.abs", "--skip", "smoke", "--timeout", 4,
+                  "--fail-on", "violation", env=env)
+    assert run.returncode == 1
+    assert "was not tested by integer.abs" in run.stderr and "raise --timeout" in run.stderr
+
+
+@unsanitized
+def test_a_test_that_runs_out_of_memory_fails_the_gate(tmp_path):
+    write_test(tmp_path / "large.cl", count=25_000_000)
+    driver, env = faulty("victim-takes-all-memory", FAULTY_DRIVER_VICTIM="k")
+    run = clprobe("run", tmp_path, *driver, "--fail-on", "violation", env=env)
+    assert run.returncode == 1
+    assert "was not tested by file.large.k: clprobe ran out of memory" in run.stderr
+
+
+UNFIT = {
+    "interrupted": report(device(result("workitem.local-id")), complete=False),
+    "no device could run a kernel": report(device(results=[
+        result("smoke.build", "violation"), result("workitem.local-id", "blocked")])),
+    "none of the probes": report(device(result("barrier.basic"))),
+}
+
+
+@pytest.mark.parametrize("words", UNFIT)
+def test_a_baseline_that_can_tell_nothing_is_refused(tmp_path, words):
+    old, new = save(tmp_path, old=UNFIT[words], new=report(device(result("workitem.local-id"))))
+    for arguments in [("--icd", icd("pocl"), "--only", "workitem.local-id"), ("compare", new)]:
+        run = clprobe(*arguments, "--baseline", old)
+        assert (run.returncode, run.stdout) == (2, "")
+        assert "old.json" in run.stderr and words in run.stderr
+
+
+def test_a_prerequisite_in_the_baseline_is_not_enough(tmp_path):
+    (old,) = save(tmp_path, old=report(device(result("workgroup.size.1d"))))
+    run = clprobe("--icd", icd("pocl"), "--only", "workgroup.shape.odd", "--baseline", old)
+    assert run.returncode == 2
+
+
+@pytest.mark.parametrize("has_paths", [True, False])
+@pytest.mark.parametrize("before, after", [
+    (["k/add.cl"], ["k/add.cl", "k/half/add.cl"]),
+    (["k/add.cl", "k/half/add.cl"], ["k/add.cl"]),
+    (["k/add.cl"], ["k/add.cl", "k/Add.cl"]),
+])
+def test_a_file_is_held_to_its_baseline_when_its_id_changes(tmp_path, before, after, has_paths):
+    def run(*arguments):
+        return clprobe("run", "k", "--icd", icd("pocl"), "--no-confirm", *arguments, cwd=tmp_path)
+
+    for name in before:
+        write_test(tmp_path / name)
+    baseline = json.loads(run("--format", "json").stdout)
+    for one in baseline["devices"][0]["results"] if not has_paths else []:
+        one.pop("file", None)
+    (old,) = save(tmp_path, old=baseline)
+    for name in before:
+        (tmp_path / name).unlink()
+    for name in after:
+        write_test(tmp_path / name)
+    assert run("--baseline", old).returncode == 0
+    write_test(tmp_path / "k/add.cl", value=2)
+    assert run("--baseline", old).returncode == 1
+
+
+def test_a_new_file_of_the_same_name_is_not_held_to_the_old_one(tmp_path):
+    old, new = save(tmp_path, old=report(device(result("file.add", file="k/add.cl"))),
+                    new=report(device(result("file.k-add", file="k/add.cl"),
+                                      result("file.half-add", "hazard", file="k/half/add.cl"))))
+    assert clprobe("compare", "--baseline", old, new).returncode == 0
+
+
+@pytest.mark.parametrize("wraps, id", [("pocl", "limits.local-excess"),
+                                       ("intel", "extensions.use.device-enqueue")])
+def test_what_may_hang_a_gpu_needs_deep_and_an_older_baseline_passes(tmp_path, wraps, id):
+    driver, env = faulty("gpu", wraps=wraps)
+    old = tmp_path / "old.json"
+    for arguments, is_skipped in [(["--deep", "-o", old], False), (["--baseline", old], True)]:
+        made = report_of(*driver, "--only", id, *arguments, env=env)
+        last = made["devices"][0]["results"][-1]
+        assert (last["id"], "only with --deep" in last.get("reason", "")) == (id, is_skipped)
+
+
+def test_an_older_baseline_with_unclaimed_denormals_passes(tmp_path):
+    def with_denormals(fact, *claims):
+        return report(device(facts={"denormals": fact},
+                             info={"CL_DEVICE_SINGLE_FP_CONFIG": list(claims)}))
+
+    for claim, status in [("CL_FP_FMA", 0), ("CL_FP_DENORM", 1)]:
+        old, new = save(tmp_path, old=with_denormals(True, claim), new=with_denormals(False, claim))
+        assert clprobe("compare", "--baseline", old, new).returncode == status
