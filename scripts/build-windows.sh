@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing of MinGW and Wine, and builds clprobe.exe and its .zip in build-windows.
+# Installs what is missing of MinGW, and builds clprobe.exe and its .zip in build-windows.
 # Arguments go to CMake.
 set -euo pipefail
 cd "$(dirname "$0")/.."

@@ -7,7 +7,8 @@ driver_packages=(pocl-opencl-icd mesa-opencl-icd oclgrind)
 test_packages=(catch2 ocl-icd-opencl-dev clinfo python3-pytest python3-jsonschema
   dpkg-dev file fish zsh groff-base chromium)
 lint_packages=(git clang-format clang-tidy shellcheck flake8 mypy)
-windows_packages=(g++-mingw-w64-x86-64-posix wine wine64)
+windows_packages=(g++-mingw-w64-x86-64-posix)
+wine_packages=(wine wine64)
 
 # Installs those of the packages that are missing, through sudo unless run as root.
 install_packages() {

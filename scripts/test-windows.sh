@@ -1,7 +1,11 @@
 #!/usr/bin/env bash
-# Builds clprobe.exe, and tests it under Wine. It needs the faulty driver that test.sh builds.
+# Installs Wine if need be, builds clprobe.exe, and tests it under Wine.
+# It needs the faulty driver that test.sh builds.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+# shellcheck source=scripts/packages.sh
+source scripts/packages.sh
+install_packages "${wine_packages[@]}"
 
 scripts/build-windows.sh
 PYTHONPATH=tests/end_to_end /usr/bin/python3 -m pytest -q -p no:cacheprovider tests/windows

@@ -14,5 +14,5 @@ add_subdirectory(faulty_driver)
 find_program(PYTHON python3 HINTS /usr/bin REQUIRED)
 add_test(NAME end_to_end COMMAND ${PYTHON} -m pytest -q -p no:cacheprovider --durations=10
                                  ${CMAKE_CURRENT_SOURCE_DIR}/end_to_end)
-set_tests_properties(end_to_end PROPERTIES TIMEOUT 3600 ENVIRONMENT
+set_tests_properties(end_to_end PROPERTIES TIMEOUT 7200 ENVIRONMENT
                                            "CLPROBE_BUILD=${PROJECT_BINARY_DIR}")

@@ -20,6 +20,7 @@ struct Version {
   constexpr Version(int major_number, int minor_number)
       : major{major_number}, minor{minor_number} {}
   constexpr int macro() const { return major * 100 + minor * 10; }
+  // NOLINTNEXTLINE(modernize-use-nullptr): it takes the 0 of a generated comparison for a pointer.
   auto operator<=>(const Version&) const = default;
 };
 constexpr Version version(int major, int minor) { return {major, minor}; }

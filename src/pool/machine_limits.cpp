@@ -29,10 +29,10 @@ const ResourceFacts& facts_of(const os::Limit& limit) {
       {"the stack is", nullptr, "ulimit -s", "8192", 8000 * kibibyte},
       {"files are", nullptr, "ulimit -f", "unlimited", 64 * mebibyte},
       {"open files are", "", "ulimit -n", "1024", 64},
-      {"processes and threads are", "", "ulimit -u", "4096", 128, 16},
+      {"processes and threads are", "", "ulimit -u", "16384", 128, 12},
       {"CPU time is", " s", "ulimit -t", "unlimited", 0},
       {"the container's memory is", nullptr, "--memory", "4g", 1024 * mebibyte},
-      {"the container's processes and threads are", "", "--pids-limit", "4096", 128, 16},
+      {"the container's processes and threads are", "", "--pids-limit", "16384", 128, 12},
   }};
   return table.at(static_cast<std::size_t>(limit.resource));
 }

@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from harness import BUILD, icd, report_of
+from harness import BUILD, gets_the_battery, icd, report_of
 
 # On Clover this can hang through several time-outs. CLPROBE_TEST_ONLY='*' runs it too.
 TOO_SLOW = {"clover": "build.bad-option.stray-word"}
@@ -20,6 +20,8 @@ def battery():
 
     @functools.cache
     def run(driver):
+        if not only and not gets_the_battery(driver):
+            pytest.skip(f"{driver} is not installed, or too slow for CI")
         choice = ["--skip", TOO_SLOW[driver]] if driver in TOO_SLOW else []
         return report_of("--icd", icd(driver), "-o", BUILD / f"battery-{driver}.json",
                          *(["--only", only] if only else choice))

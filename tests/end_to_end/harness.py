@@ -21,11 +21,17 @@ WORKING_DRIVERS = DEBIAN_DRIVERS + ["pocl-6.0", "pocl-7.1", "intel"]
 FAILED = ("odd", "crashed", "timeout")
 
 unsanitized = pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="this build is sanitized")
-slow = pytest.mark.skipif("CLPROBE_SLOW_TESTS" not in os.environ, reason="too slow for CI")
+HAS_TIME = "CLPROBE_SLOW_TESTS" in os.environ
+slow = pytest.mark.skipif(not HAS_TIME, reason="too slow for CI")
 
 
 def installed(driver):
     return (ICD_FOLDER / f"{driver}.icd").exists()
+
+
+def gets_the_battery(driver):
+    """Clover takes longest, as each of its many crashes costs a worker."""
+    return installed(driver) and (HAS_TIME or driver != "clover")
 
 
 def icd(driver):

@@ -2,7 +2,8 @@
 
 import pytest
 
-from harness import FAILED, clprobe, faulty, faulty_report, installed, results_of, valid_report
+from harness import (FAILED, clprobe, faulty, faulty_report, gets_the_battery, results_of,
+                     valid_report)
 
 # Each leaves most calls alone, so a probe fails by its own expectations and not by accident.
 CORRUPTIONS = ["corrupt-reads", "corrupt-output", "corrupt-errors", "corrupt-mappings",
@@ -27,7 +28,7 @@ def survivors(ids, driver, fault):
 
 def test_every_probe_can_fail(battery):
     tried, unfailing = set(), set()
-    for driver in filter(installed, WRAPPABLE):
+    for driver in filter(gets_the_battery, WRAPPABLE):
         passing = {id for id, result in results_of(battery(driver)).items()
                    if result["outcome"] == "ok"}
         remaining = passing - tried

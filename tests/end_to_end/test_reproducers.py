@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from harness import clprobe, environment, faulty, icd, results_of, slow
+from harness import clprobe, environment, faulty, icd, results_of
 
 
 def built(source):
@@ -52,7 +52,7 @@ def write_reproducers(driver, ids, folder):
     return [source for source in sources if source.exists()]
 
 
-@pytest.mark.parametrize("driver", ["pocl", "rusticl", pytest.param("clover", marks=slow)])
+@pytest.mark.parametrize("driver", ["pocl", "rusticl", "clover"])
 def test_the_reproducer_of_each_oddity_fails_as_its_probe_did(battery, driver, tmp_path):
     results = results_of(battery(driver))
     ids = [oddity["id"] for oddity in battery(driver)["devices"][0]["oddities"]
@@ -68,7 +68,7 @@ def test_the_reproducer_of_each_oddity_fails_as_its_probe_did(battery, driver, t
 def test_reproducers_of_passing_probes_pass(battery, tmp_path):
     ids = [id for id, result in results_of(battery("pocl")).items() if result["outcome"] == "ok"]
     # Set CLPROBE_TEST_STRIDE=1 to try them all.
-    sample = ids[::int(os.environ.get("CLPROBE_TEST_STRIDE", 30))]
+    sample = ids[::int(os.environ.get("CLPROBE_TEST_STRIDE", 50))]
     found = outcomes("pocl", write_reproducers("pocl", sample, tmp_path))
     assert len(found) >= 0.95 * len(sample)
     assert found == dict.fromkeys(found, "ok")

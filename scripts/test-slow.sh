@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+# All tests, with those that are too slow for CI: on every driver, and under Wine.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+scripts/install-drivers.sh
+CLPROBE_SLOW_TESTS=1 scripts/test.sh
+scripts/test-windows.sh
