@@ -61,7 +61,7 @@ bool is_a_pocl_with_devices(const Driver& driver) {
 std::string pocl_cache_folder() {
   if (const auto chosen = os::environment_variable("POCL_CACHE_DIR")) return *chosen;
   const auto caches = variable("XDG_CACHE_HOME");
-  return (caches.empty() ? os::home_folder() + "/.cache" : caches) + "/pocl/kcache";
+  return (caches.empty() ? os::home_folder() + "/.cache" : caches) + "/pocl";
 }
 
 std::optional<Result> check_pocl_cache(const Inquiry& inquiry) {
@@ -70,7 +70,8 @@ std::optional<Result> check_pocl_cache(const Inquiry& inquiry) {
       std::none_of(drivers.begin(), drivers.end(), is_a_pocl_with_devices)) {
     return std::nullopt;
   }
-  const auto folder = pocl_cache_folder();
+  const auto folder =
+      pocl_cache_folder() + (os::environment_variable("POCL_CACHE_DIR") ? "" : "/kcache");
   const Check check{"setup.cache", "the files in PoCL's cache are whole", folder};
   text::Strings damaged;
   find_damage(folder, 0, damaged);

@@ -156,13 +156,15 @@ void corrupt_errors(Table& table) {
 }
 
 // The rest spare what a probe first tries as its control, and so would skip it for.
-void corrupt_denormals(Table& table) {
-  wrap<&Table::clCreateBuffer>(table, [](auto next, cl_context context, cl_mem_flags flags,
-                                         size_t size, void* data, cl_int* error) {
+// With a `step` of 2 it spares the low half of each double, which may look like a denormal.
+void corrupt_denormals(Table& table, size_t step) {
+  wrap<&Table::clCreateBuffer>(table, [step](auto next, cl_context context, cl_mem_flags flags,
+                                             size_t size, void* data, cl_int* error) {
     if ((flags & CL_MEM_COPY_HOST_PTR) == 0) return next(context, flags, size, data, error);
     std::vector<cl_uint> words(size / sizeof(cl_uint) + 1);
     std::memcpy(words.data(), data, size);
-    for (auto& word : words) {
+    for (auto i = step - 1; i < words.size(); i += step) {
+      auto& word = words[i];
       if ((word & 0x7FF00000U) == 0 && (word & 0x000F0000U) != 0) word |= 0x3FF00000U;
     }
     return next(context, flags, size, words.data(), error);
@@ -200,7 +202,8 @@ void add_corruptions(Faults& faults) {
   faults["answers-of-zeros"] = corrupt_answers<0>;
   faults["answers-of-ones"] = corrupt_answers<0xFF>;
   faults["corrupt-texts"] = corrupt_texts;
-  faults["corrupt-denormals"] = corrupt_denormals;
+  faults["corrupt-denormals"] = [](Table& table) { corrupt_denormals(table, 1); };
+  faults["corrupt-double-denormals"] = [](Table& table) { corrupt_denormals(table, 2); };
   faults["corrupt-binaries"] = corrupt_binaries;
   faults["stopped-timers"] = stop_timers;
 }
