@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from harness import clprobe, environment, faulty, icd, results_of
+from harness import clprobe, environment, faulty, icd, results_of, slow
 
 
 def built(source):
@@ -52,7 +52,7 @@ def write_reproducers(driver, ids, folder):
     return [source for source in sources if source.exists()]
 
 
-@pytest.mark.parametrize("driver", ["pocl", "rusticl", "clover"])
+@pytest.mark.parametrize("driver", ["pocl", pytest.param("rusticl", marks=slow), "clover"])
 def test_the_reproducer_of_each_oddity_fails_as_its_probe_did(battery, driver, tmp_path):
     results = results_of(battery(driver))
     ids = [oddity["id"] for oddity in battery(driver)["devices"][0]["oddities"]
