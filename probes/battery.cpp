@@ -14,6 +14,8 @@ Catalog battery() {
   add_barrier(catalog);
   add_atomics(catalog);
   add_printf(catalog);
+  add_algorithms(catalog);
+  add_ordering(catalog);
   add_build(catalog);
   add_extensions(catalog);
   add_binary(catalog);
@@ -24,6 +26,9 @@ Catalog battery() {
   add_limits(catalog);
   add_memory(catalog);
   add_events(catalog);
+  add_threads(catalog);
+  add_host(catalog);
+  add_devices(catalog);
   add_errors(catalog);
   add_images(catalog);
   add_subgroups(catalog);
@@ -34,12 +39,14 @@ Catalog battery() {
   catalog.group_by_area();
 
   catalog.set_cost(Cost::long_build, {"integer.", "math."});
-  catalog.set_cost(Cost::sleep, {"events.callback.failure"});
+  catalog.set_cost(Cost::sleep, {"events.callback.failure", "events.failure.earlier.write",
+                                 "events.failure.callback", "host.fork.after-listing"});
   catalog.set_cost(Cost::second_context, {"binary.other-context", "memory.destructor.context"});
   // Each of these crashes some real driver.
   catalog.set_cost(Cost::crash,
                    {"barrier.control-flow.group-of-one", "binary.damaged.truncated",
                     "binary.link.printf", "build.bad-option.bare-define", "events.legacy-wait",
+                    "events.inside-callback.release-user-event", "host.signals.children-ignored",
                     "language.swizzle.half-of-three", "limits.kernel-name", "limits.local-excess",
                     "limits.private.array", "memory.sub-buffer.rect-copy", "printf.linked"});
   return catalog;

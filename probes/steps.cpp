@@ -14,13 +14,6 @@ constexpr cl_uint factor = 3;
 
 std::mutex records_mutex;
 
-void record_call(void* record, cl_int kept, cl_int added) {
-  const std::lock_guard lock(records_mutex);
-  auto* numbers = static_cast<cl_int*>(record);
-  numbers[1] = numbers[1] * kept + added;
-  ++numbers[0];
-}
-
 void CL_CALLBACK record_status(cl_event /*event*/, cl_int status, void* record) {
   record_call(record, 0, status);
 }
@@ -71,8 +64,12 @@ KernelSpec scale_spec() { return {kernels::smoke::basics, "scale"}; }
 
 Kernel scale_kernel(Fixture& test, const Memory& in, const Memory& out) {
   const auto kernel = test.kernel();
-  test.set_arguments(kernel, {in, out, factor});
+  bind_scale(test, kernel, in, out);
   return kernel;
+}
+
+void bind_scale(Fixture& test, const Kernel& kernel, const Memory& in, const Memory& out) {
+  test.set_arguments(kernel, {in, out, factor});
 }
 
 Event enqueue_scale(Fixture& test, const Queue& queue, const Kernel& kernel,
@@ -91,6 +88,20 @@ std::vector<cl_uint> scaled(std::size_t times) {
     for (std::size_t i = 0; i < times; ++i) value = value * factor + 1;
   }
   return values;
+}
+
+void check_scaling(Fixture& test, const Queue& queue, const Kernel& kernel) {
+  const auto buffer = test.buffer(ramp<cl_uint>(words));
+  bind_scale(test, kernel, buffer, buffer);
+  enqueue_scale(test, queue, kernel);
+  test.expect_equal(read_words(test, queue, buffer, words), scaled(), "the kernel's result");
+}
+
+void record_call(void* record, cl_int kept, cl_int added) {
+  const std::lock_guard lock(records_mutex);
+  auto* numbers = static_cast<cl_int*>(record);
+  numbers[1] = numbers[1] * kept + added;
+  ++numbers[0];
 }
 
 Host<cl_int> call_record(Fixture& test) { return test.host<cl_int>({0, 0}, "record"); }

@@ -25,14 +25,20 @@ inline constexpr std::size_t words = 16;
 inline constexpr std::size_t word_bytes = words * sizeof(cl_uint);
 KernelSpec scale_spec();
 Kernel scale_kernel(Fixture& test, const Memory& in, const Memory& out);
+void bind_scale(Fixture& test, const Kernel& kernel, const Memory& in, const Memory& out);
 // Launches that kernel without waiting for it.
 Event enqueue_scale(Fixture& test, const Queue& queue, const Kernel& kernel,
                     const std::vector<Operand>& wait_list = {});
 // What that many runs make of ramp(words).
 std::vector<cl_uint> scaled(std::size_t times = 1);
 
+// Runs that kernel on a buffer of its own, and checks the result.
+void check_scaling(Fixture& test, const Queue& queue, const Kernel& kernel);
+
 // Callbacks keep a record of two numbers: how often they were called, and what they were told.
 Host<cl_int> call_record(Fixture& test);
+// For callbacks. It multiplies the second number by `kept`, and adds to it.
+void record_call(void* record, cl_int kept, cl_int added);
 // Stores the status.
 Callback<void(CL_CALLBACK*)(cl_event, cl_int, void*)> event_recorder();
 // These append their digit, 1 or 2.

@@ -33,6 +33,18 @@ void expect_complete(Fixture& test, const Event& event, const std::string& what)
   test.expect_all(status_of(test, event), CL_COMPLETE, "the status of " + what);
 }
 
+Host<cl_int> polled_status_of(Fixture& test, const Event& event) {
+  steps::comes_true([&] { return status_of(test, event)[0] <= CL_COMPLETE; });
+  test.note_helper("poll_event", {event});
+  return status_of(test, event);
+}
+
+Event new_gate(Fixture& test) { return test.create(cl::CreateUserEvent, test.context()); }
+
+void open_gate(Fixture& test, const Event& gate) {
+  test.call(cl::SetUserEventStatus, gate, NAMED(CL_COMPLETE));
+}
+
 void nap(Fixture& test, int milliseconds) {
   test.note_helper("nap_for", {milliseconds});
   std::this_thread::sleep_for(std::chrono::milliseconds(milliseconds));
@@ -49,5 +61,7 @@ void add(Catalog& catalog, ProbeInfo info, void (*body)(Fixture&)) {
 void clprobe::probes::add_events(Catalog& catalog) {
   events::add_ordering(catalog);
   events::add_signals(catalog);
+  events::add_failures(catalog);
+  events::add_lifetimes(catalog);
   events::add_timing(catalog);
 }

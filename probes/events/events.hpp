@@ -27,11 +27,18 @@ class Bench {
 
 Host<cl_int> status_of(Fixture& test, const Event& event);
 void expect_complete(Fixture& test, const Event& event, const std::string& what);
+// Gives the command three seconds to complete or fail, without waiting for it in the driver.
+Host<cl_int> polled_status_of(Fixture& test, const Event& event);
 void nap(Fixture& test, int milliseconds);
 
 // Adds "events." to the id, and the scaling kernel unless there is another.
 void add(Catalog& catalog, ProbeInfo info, void (*body)(Fixture&));
 
+Event new_gate(Fixture& test);
+void open_gate(Fixture& test, const Event& gate);
+
+void add_failures(Catalog& catalog);
+void add_lifetimes(Catalog& catalog);
 void add_ordering(Catalog& catalog);
 void add_signals(Catalog& catalog);
 void add_timing(Catalog& catalog);

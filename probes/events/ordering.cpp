@@ -47,9 +47,7 @@ Bench warm_bench(Fixture& test) {
 }
 
 void expect_to_complete_unaided(Fixture& test, const Event& event, const std::string& what) {
-  steps::comes_true([&] { return status_of(test, event)[0] <= CL_COMPLETE; });
-  test.note_helper("poll_event", {event});
-  expect_complete(test, event, what);
+  test.expect_all(polled_status_of(test, event), CL_COMPLETE, "the status of " + what);
 }
 
 void poll_after_flush(Fixture& test) {

@@ -10,12 +10,6 @@ constexpr int time_to_misbehave = 20;  // milliseconds
 // A failed event may leave its whole context unusable.
 constexpr auto after_a_failed_event = Isolation::damaging;
 
-Event new_gate(Fixture& test) { return test.create(cl::CreateUserEvent, test.context()); }
-
-void open_gate(Fixture& test, const Event& gate) {
-  test.call(cl::SetUserEventStatus, gate, NAMED(CL_COMPLETE));
-}
-
 void set_status(Fixture& test) {
   const auto gate = new_gate(test);
   test.expect_all(status_of(test, gate), CL_SUBMITTED, "the status of a new user event");

@@ -128,30 +128,50 @@ void read_format(Fixture& test, const ChannelOrder& order, const ChannelType& ty
                      {{encoded(low, component), encoded(high, component)}}, component_name);
 }
 
-void expect_written(Fixture& test, const ChannelOrder& order, const ChannelType& type,
-                    const Numbers& colors, const Numbers& channels, const Subject& subject) {
-  const auto image = new_image(test, plane, {NAMED(CL_MEM_WRITE_ONLY)}, {order.name, type.name});
+using Painter = void (*)(Fixture&, const Memory& image, const ChannelType&, const Numbers& colors);
+
+void paint_by_kernel(Fixture& test, const Memory& image, const ChannelType& type,
+                     const Numbers& colors) {
   const auto component = type.component();
   run_on_pixels(test, "store_" + type.suffix(), image,
                 test.guarded_buffer(component, colors.size(), encoded(colors, component)));
+}
+
+void paint_by_filling(Fixture& test, const Memory& image, const ChannelType& type,
+                      const Numbers& colors) {
+  const Host<char> all(test.declare_array("colors", type.component(), colors.size(),
+                                          encoded(colors, type.component())));
+  const auto one = steps::triple(test, {1, 1, 1});
+  for (std::size_t i = 0; i < plane.pixels(); ++i) {
+    test.call(cl::EnqueueFillImage, test.queue(), image, all.slice(4 * i, 4),
+              steps::triple(test, {i % plane.extent[0], i / plane.extent[0], 0}), one, 0, nullptr,
+              nullptr);
+  }
+}
+
+void expect_written(Fixture& test, Painter paint, const ChannelOrder& order,
+                    const ChannelType& type, const Numbers& colors, const Numbers& channels,
+                    const Subject& subject) {
+  const auto image = new_image(test, plane, {NAMED(CL_MEM_WRITE_ONLY)}, {order.name, type.name});
+  paint(test, image, type, colors);
   const Span stored(test.declare_array("output", type.element(), channels.size(), {}));
   read_image(test, image, plane, stored);
   const auto expected = encoded(channels, type.element());
   test.expect_bounds(stored, {{expected, expected}}, subject);
 }
 
+template <Painter Paint>
 void write_format(Fixture& test, const ChannelOrder& order, const ChannelType& type) {
   const auto channels = sample_channels(type, plane.pixels() * order.channels);
-  // A quarter above a step gives that step in every rounding mode that is allowed.
   auto aimed = channels;
-  for (auto& channel : aimed) {
-    if (type.is_normalized && std::abs(channel) < type.most()) {
-      channel += std::copysign(0.25, channel);
-    }
+  for (std::size_t i = 0; i < aimed.size() && type.is_normalized; ++i) {
+    const auto slack = i % 3 == 0 ? 0.25 : slack_below_a_step(test);
+    if (std::abs(aimed[i]) < type.most()) aimed[i] += aimed[i] < 0 ? -slack : slack;
   }
-  expect_written(test, order, type, colors_of(aimed, order, type), channels, "channel");
+  expect_written(test, Paint, order, type, colors_of(aimed, order, type), channels, "channel");
 }
 
+template <Painter Paint>
 void write_excess(Fixture& test, const ChannelOrder& order, const ChannelType& type) {
   const auto most = type.is_normalized ? 1 : type.most();
   // How far a signed, normalised channel goes down is not worth telling apart: -127 means -128.
@@ -162,7 +182,7 @@ void write_excess(Fixture& test, const ChannelOrder& order, const ChannelType& t
   });
   const auto channels = tabulate<double>(
       colors.size(), [&](std::size_t i) { return is_low(i) ? type.least() : type.most(); });
-  expect_written(test, order, type, colors, channels,
+  expect_written(test, Paint, order, type, colors, channels,
                  [&](std::size_t i) { return text::format("what is stored for {}", colors[i]); });
 }
 
@@ -178,7 +198,9 @@ struct Direction {
 constexpr Direction reading{"read",  "read_image", NAMED(CL_MEM_READ_ONLY),
                             "load_", read_control, read_format};
 constexpr Direction writing{"write",  "write_image", NAMED(CL_MEM_WRITE_ONLY),
-                            "store_", write_control, write_format};
+                            "store_", write_control, write_format<paint_by_kernel>};
+constexpr Direction filling{"fill",  "clEnqueueFillImage", NAMED(CL_MEM_WRITE_ONLY),
+                            nullptr, host_control,         write_format<paint_by_filling>};
 
 template <class Rows, class Test>
 auto those_of(const Rows& rows, Test test) {
@@ -204,23 +226,30 @@ void add_conversion(Catalog& catalog, const Direction& direction, ProbeInfo info
   info.needs = {needs::images()};
   info.after = {info.id == direction.control ? host_control : direction.control};
   if (info.id == direction.control) info.fact = "images";
-  info.kernel = shared_kernel(direction.kernel + types.front().suffix());
-  for (const auto& type : types) {
-    const auto name = direction.kernel + type.suffix();
-    if (!text::has(info.kernel.all_parts(), name)) info.kernel.parts.push_back(name);
+  const bool by_host = direction.kernel == nullptr;
+  if (by_host) {
+    info.needs.push_back(needs::opencl(1, 2));
+    info.spec = spec::api(direction.function);
+    info.family = "images.fill";
+  } else {
+    info.kernel = shared_kernel(direction.kernel + types.front().suffix());
+    for (const auto& type : types) {
+      const auto name = direction.kernel + type.suffix();
+      if (!text::has(info.kernel.all_parts(), name)) info.kernel.parts.push_back(name);
+    }
   }
   catalog.add(std::move(info), [=](Fixture& test) {
-    test.kernel();
+    if (!by_host) test.kernel();
     for (const auto& order : orders) {
       for (const auto& type : types) {
-        test.in_case(
-            text::format("{}{} on {}", direction.function, type.suffix(), label_of(order, type)),
-            [&] {
-              if (!is_listed(test, plane, {order.name, type.name}, direction.access)) {
-                Fixture::skip("the device lists none of these formats");
-              }
-              direction.body(test, order, type);
-            });
+        test.in_case(text::format("{}{} on {}", direction.function, by_host ? "" : type.suffix(),
+                                  label_of(order, type)),
+                     [&] {
+                       if (!is_listed(test, plane, {order.name, type.name}, direction.access)) {
+                         Fixture::skip("the device lists none of these formats");
+                       }
+                       direction.body(test, order, type);
+                     });
       }
     }
   });
@@ -256,7 +285,7 @@ void add_formats(Catalog& catalog) {
       offer_required_formats);
 
   const auto rules = spec::c("conversion-rules");
-  for (const auto& direction : {reading, writing}) {
+  for (const auto& direction : {reading, writing, filling}) {
     for (const std::string group : {"unorm", "snorm", "half", "float", "int", "uint"}) {
       add_conversion(catalog, direction,
                      {.id = group,
@@ -281,9 +310,9 @@ void add_formats(Catalog& catalog) {
     }
   }
 
-  auto saturating = writing;
-  saturating.body = write_excess;
-  for (const bool normalized : {true, false}) {
+  for (const auto& [by_host, normalized] : {std::pair{false, true}, {false, false}, {true, true}}) {
+    auto saturating = by_host ? filling : writing;
+    saturating.body = by_host ? write_excess<paint_by_filling> : write_excess<paint_by_kernel>;
     const std::string kind = normalized ? "normalized" : "integer";
     add_conversion(catalog, saturating,
                    {.id = "saturation-" + kind,
@@ -291,9 +320,10 @@ void add_formats(Catalog& catalog) {
                     .spec = rules,
                     .advice = "Clamp the colour before writing it.",
                     .family = "images.saturation"},
-                   {rgba}, those_of(channel_types, [&](const ChannelType& type) {
+                   {rgba},
+                   those_of(channel_types, [is_normalized = normalized](const ChannelType& type) {
                      return type.kind != Kind::floating && type.size < 4 &&
-                            type.is_normalized == normalized;
+                            type.is_normalized == is_normalized;
                    }));
   }
 }

@@ -115,8 +115,8 @@ void copy_from_buffer(Fixture& test, const Shape& shape) {
 
 void fill_box(Fixture& test, const Shape& shape) {
   Picture picture(test, shape);
-  // These become the bytes 0x10, 0x20, 0xFF and 0 whichever way they are rounded.
-  const auto color = test.host<cl_float>({16.25F / 255, 32.25F / 255, 1, 0}, "color");
+  const auto color = test.host<cl_float>(
+      {16.25F / 255, static_cast<float>(32 + slack_below_a_step(test)) / 255, 1, 0}, "color");
   test.call(cl::EnqueueFillImage, test.queue(), picture.image, color, triple(test, picture.origin),
             triple(test, picture.region), 0, nullptr, nullptr);
   const std::vector<cl_uint> filled(shape.pixels(), 0x00FF2010);

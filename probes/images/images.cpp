@@ -92,6 +92,10 @@ void expect_colors(Fixture& test, const Buffer<cl_float>& colors, double slack,
   test.expect_within(test.read(colors), allowed, subject);
 }
 
+double slack_below_a_step(const Fixture& test) {
+  return test.claims().is_embedded() ? 0.25 : -0.25;
+}
+
 KernelSpec shared_kernel(std::string name, text::Strings parts) {
   // In this order, which keeps clear of what images.sampler.constant-first looks for.
   static const auto source = Source::joined(

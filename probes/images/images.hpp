@@ -55,6 +55,10 @@ double component_of(cl_uint pixel, std::size_t component);
 void expect_colors(Fixture& test, const Buffer<cl_float>& colors, double slack,
                    const std::function<double(std::size_t)>& expected, const Subject& subject);
 
+// What can be added to a normalised channel's step and still round to it, from below if possible.
+// The embedded profile may round toward zero.
+double slack_below_a_step(const Fixture& test);
+
 // A kernel of the program that the area shares.
 KernelSpec shared_kernel(std::string name, text::Strings parts = {});
 

@@ -49,12 +49,21 @@ std::uint64_t Calls::enter(const Target& called, void* function,
   return returned;
 }
 
+void Calls::inside(const char* function, const std::function<void()>& calls) noexcept {
+  recorder_.entering(function);
+  calls();
+  recorder_.returned(function);
+}
+
+void* Calls::address_of(const char* function) {
+  void* address = loader_.function(function);
+  if (address == nullptr) throw FunctionMissing(std::string("the ICD loader lacks ") + function);
+  return address;
+}
+
 void Calls::invoke(const Target& called, std::span<const Operand> arguments, const Span& result,
                    const Span& status, bool is_cleanup) {
-  void* function = loader_.function(called.name);
-  if (function == nullptr)
-    throw FunctionMissing(std::string("the ICD loader lacks ") + called.name);
-
+  void* function = address_of(called.name);
   const bool has_error_code = called.errors == Errors::last_argument;
   if (has_error_code) arguments = arguments.first(arguments.size() - 1);
   if (is_tracing()) {

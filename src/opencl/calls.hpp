@@ -110,6 +110,14 @@ class Calls {
     return answer;
   }
 
+  // The loader's function itself, for a callback, or for a loop that has to be tight.
+  template <class R, class... P>
+  auto untraced(cl::Function<R(P...)> function) {
+    return reinterpret_cast<R(CL_API_CALL*)(P...)>(address_of(function.name));
+  }
+  // Runs untraced calls of the function, so that a crash among them is laid to it.
+  void inside(const char* function, const std::function<void()>& calls) noexcept;
+
   // A null handle for a call to fill in. Whatever it then holds is released with it.
   template <class T>
   Handle<T> handle() {
@@ -227,6 +235,7 @@ class Calls {
   void invoke(const Target& called, std::span<const Operand> arguments, const Span& result,
               const Span& status, bool is_cleanup = false);
   std::uint64_t enter(const Target& called, void* function, const Operand* arguments) noexcept;
+  void* address_of(const char* function);
   static Target releaser(const ElementType& type);
 
   std::shared_ptr<Variable> declare(trace::Declare declaration, std::size_t bytes, char fill);

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <functional>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,8 @@ class Recorder {
   struct Listeners {
     std::function<void(const Position&)> moved = [](const Position&) {};
     std::function<void()> began_case = [] {};
+    // What comes next takes so many seconds at most, unless it hangs. None ends that.
+    std::function<void(std::optional<double>)> expects = [](std::optional<double>) {};
     std::function<void(const trace::Step&)> stepped;  // none turns tracing off
   };
 

@@ -38,11 +38,15 @@ class InProcessWorker : public Worker {
     static auto* const driver = new LoadedDriver{load(target.setup), built_in()};
     runner_ = &driver->runners.emplace_back(driver->loader, driver->recorder, own_folder(),
                                             target.open.device, driver->catalog, false);
+    runner_->find_device();
   }
 
   Observation run(const Job& job) override {
     const os::Redirection chatter(stdout, stderr);
     history_.push_back(std::make_shared<const Job>(job));
+    if (job.starts_cold) {
+      return {.obstacle = Obstacle{Obstacle::Kind::inapplicable, "it needs a process of its own"}};
+    }
     auto seen = runner_->run(job);
     if (job.then_exit && !seen.failure) runner_->shut_down();
     if (seen.passed() && (job.then_exit || !seen.handed_over.empty())) {

@@ -15,6 +15,8 @@ struct Job {
   std::string id;  // of a built-in probe, unless the job carries a test
   std::optional<probe_file::KernelTest> test;
   BuildSettings build;
+  std::optional<std::size_t> workaround;  // of the probe, to run in its place
+  bool starts_cold = false;               // in a new process, which has not loaded the driver
   bool then_exit = false;   // the process must then release everything and exit cleanly
   std::string handed_over;  // by the same job, in another process
 };

@@ -16,47 +16,50 @@ std::uint64_t whole_milliseconds(Recorder::Clock::duration duration) {
 
 JobRunner::JobRunner(Loader& loader, Recorder& recorder, const std::string& folder,
                      DeviceChoice device, const Catalog& built_in, bool output_goes_to_files)
-    : recorder_(recorder), built_in_(built_in) {
+    : recorder_(recorder),
+      built_in_(built_in),
+      session_({loader, recorder, folder + worker_files::standard_output,
+                folder + worker_files::standard_error, folder + worker_files::scratch,
+                output_goes_to_files},
+               std::move(device)) {}
+
+void JobRunner::find_device() {
   try {
-    session_.emplace(Workplace{loader, recorder, folder + worker_files::standard_output,
-                               folder + worker_files::standard_error,
-                               folder + worker_files::scratch, output_goes_to_files},
-                     std::move(device));
+    session_.find_device();
   } catch (const std::exception& error) {
-    why_no_session_ = error.what();
+    why_no_device_ = error.what();
   }
 }
 
-Observation JobRunner::run_on(Session& session, const Job& job) const {
+Observation JobRunner::run_on_device(const Job& job) {
   if (const auto& test = job.test) {
-    return Fixture::run_probe(session, {.severity = test->severity}, job.build,
+    return Fixture::run_probe(session_, {.severity = test->severity}, job.build,
                               [&](Fixture& fixture) { run_kernel_test(fixture, *test); });
   }
-  const auto* probe = built_in_.find(job.id);
-  if (probe == nullptr) return {.obstacle = Obstacle{.detail = "no probe has the id " + job.id}};
-  return Fixture::run_probe(session, *probe, job.build, [&](Fixture& fixture) {
-    job.handed_over.empty() ? probe->body(fixture) : probe->sequel(fixture, job.handed_over);
+  const auto* known = built_in_.find(job.id);
+  if (known == nullptr) return {.obstacle = Obstacle{.detail = "no probe has the id " + job.id}};
+  const auto probe = job.workaround ? with_workaround(*known, *job.workaround) : *known;
+  return Fixture::run_probe(session_, probe, job.build, [&](Fixture& fixture) {
+    job.handed_over.empty() ? probe.body(fixture) : probe.sequel(fixture, job.handed_over);
   });
 }
 
 Observation JobRunner::run(const Job& job) {
-  if (!session_) {
+  if (!why_no_device_.empty()) {
     return {.failure =
                 Failure{.kind = Failure::Kind::device_gone,
-                        .complaint = {"a new process does not find the device: " + why_no_session_,
-                                      "the device that was listed", why_no_session_}}};
+                        .complaint = {"a new process does not find the device: " + why_no_device_,
+                                      "the device that was listed", why_no_device_}}};
   }
   recorder_.take_time_in_driver();
   const auto start = Recorder::Clock::now();
-  auto seen = run_on(*session_, job);
+  auto seen = run_on_device(job);
   seen.milliseconds = whole_milliseconds(Recorder::Clock::now() - start);
   seen.driver_milliseconds = whole_milliseconds(recorder_.take_time_in_driver());
   os::flush_all_streams();
   return seen;
 }
 
-void JobRunner::shut_down() {
-  if (session_) session_->shut_down();
-}
+void JobRunner::shut_down() { session_.shut_down(); }
 
 }  // namespace clprobe

@@ -18,16 +18,18 @@ class JobRunner {
   JobRunner(Loader& loader, Recorder& recorder, const std::string& folder, DeviceChoice device,
             const Catalog& built_in, bool output_goes_to_files = true);
 
+  // Before any job that does not start cold.
+  void find_device();
   Observation run(const Job& job);
   void shut_down();
 
  private:
-  Observation run_on(Session& session, const Job& job) const;
+  Observation run_on_device(const Job& job);
 
   Recorder& recorder_;
   const Catalog& built_in_;
-  std::optional<Session> session_;
-  std::string why_no_session_;
+  Session session_;
+  std::string why_no_device_;
 };
 
 }  // namespace clprobe

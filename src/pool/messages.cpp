@@ -58,7 +58,8 @@ void from_json(const Value& from, Named& to) {
 #define MEMBERS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE
 MEMBERS(Complaint, summary, expected, observed)
 MEMBERS(Failure, kind, severity, case_label, call, inside_call, status, signal, seconds,
-        only_sign_of_zero, nothing_stored, launch, message, complaint, known_cause, advice, spec)
+        only_sign_of_zero, nothing_stored, launch, message, complaint, known_cause, advice, spec,
+        spares_some_rounds)
 MEMBERS(Obstacle, kind, detail)
 MEMBERS(Observation, failure, obstacle, shared_program, facts, measurement, log, output,
         milliseconds, driver_milliseconds, launches, handed_over, is_worker_full)
@@ -66,7 +67,8 @@ MEMBERS(BuildSettings, shared_parts, shared_options, unoptimised)
 MEMBERS(DeviceChoice, platform_index, device_index, info, uncached)
 MEMBERS(Start, folder, loader, libraries)
 MEMBERS(Discover, names_only, avoided_queries)
-MEMBERS(Open, device, tracing, stays_in_folder)
+MEMBERS(Open, device, tracing, is_cold, stays_in_folder)
+MEMBERS(Progress, usual_seconds)
 MEMBERS(Loaded, loader_error, library_error, loader_path, driver_path)
 MEMBERS(LoaderIdentity, name, vendor, version, opencl_version, cxx_runtime)
 MEMBERS(PlatformCount, number)
@@ -102,7 +104,7 @@ MEMBERS(TestProgram, has_header, required, program, options, build_must_fail)
 MEMBERS(KernelTest, program, check, launch, severity)
 }  // namespace probe_file
 
-MEMBERS(Job, id, test, build, then_exit, handed_over)
+MEMBERS(Job, id, test, build, workaround, starts_cold, then_exit, handed_over)
 #undef MEMBERS
 
 namespace {

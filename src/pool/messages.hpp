@@ -44,6 +44,7 @@ struct Discover {
 struct Open {
   DeviceChoice device;
   bool tracing = false;
+  bool is_cold = false;          // so it is left to the probe to find the device
   bool stays_in_folder = false;  // since a user's own builds may have relative paths
 };
 
@@ -74,7 +75,10 @@ struct PlatformCount {
   std::uint64_t number = 0;
 };
 
-struct Progress {};
+struct Progress {
+  // If what comes next may well hang: how many seconds it takes at most where it does not.
+  std::optional<double> usual_seconds;
+};
 
 struct FoundPlatform : Answers {
   std::vector<Answers> devices;

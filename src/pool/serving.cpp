@@ -62,6 +62,9 @@ class Server {
     folder_ = start.folder;
     breadcrumb_ = os::open_file(folder_ + worker_files::breadcrumb, "wb");
     std::setvbuf(breadcrumb_.get(), nullptr, _IONBF, 0);
+    recorder_.listeners.expects = [this](std::optional<double> seconds) {
+      reply(Progress{seconds});
+    };
     recorder_.listeners.moved = [this](const Position& now) {
       write_breadcrumb(breadcrumb_.get(), now);
     };
@@ -104,6 +107,7 @@ class Server {
     if (open.tracing)
       recorder_.listeners.stepped = [this](const trace::Step& step) { reply(step); };
     runner_.emplace(loader_.value(), recorder_, folder_, std::move(open.device), *catalog_);
+    if (!open.is_cold) runner_->find_device();
     // A failing compiler may dump files where it stands.
     if (std::error_code ignored; !open.stays_in_folder && !driver_may_need_this_folder()) {
       std::filesystem::current_path(os::native(folder_), ignored);

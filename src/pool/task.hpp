@@ -13,7 +13,7 @@ namespace clprobe {
 
 // How much of a failure the past of a worker could be blamed for, in rising order. Starting a
 // worker can take seconds, so each goes on for as long as some task tolerates its wear.
-enum class Wear : std::uint8_t { none, light, ordinary, misused, damaged, spent };
+enum class Wear : std::uint8_t { unstarted, none, light, ordinary, misused, damaged, spent };
 
 // What a task needs of its worker, and does to it.
 struct Needs {

@@ -23,10 +23,13 @@ Awaited ProcessWorker::await() {
 }
 
 Observation ProcessWorker::exchange(Job job) {
+  if (job.starts_cold) end_process();
   // A trace has to begin with nothing made yet.
   if (!process_ || target_.open.tracing) {
-    if (!process_) process_ = std::make_unique<WorkerProcess>(target_.setup);
-    process_->send(target_.open);
+    if (!process_) process_ = std::make_unique<WorkerProcess>(target_.setup, job.starts_cold);
+    auto open = target_.open;
+    open.is_cold = job.starts_cold;
+    process_->send(open);
     await<Progress>();
   }
   history_.push_back(std::make_shared<const Job>(job));
@@ -63,7 +66,7 @@ Observation ProcessWorker::attempt(const Job& job) {
       seen = exchange(std::move(sequel));
     }
     was_suspended_ = process_->was_suspended();
-    if (!job.then_exit && !seen.is_worker_full) return seen;
+    if (!job.then_exit && !job.starts_cold && !seen.is_worker_full) return seen;
   } catch (const Death& death) {
     seen = death.seen;
     seen.milliseconds = (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1);

@@ -1,5 +1,6 @@
 #include "pool/worker_process.hpp"
 
+#include <cmath>
 #include <system_error>
 #include <utility>
 
@@ -16,6 +17,7 @@ using Clock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds patience{25};
 constexpr auto shortest_pause = 4 * patience;
 constexpr std::chrono::seconds shortest_suspension{1};
+constexpr int share_for_a_likely_hang = 20;  // of the time-out
 constexpr std::size_t output_kept = 4000;
 // A driver that prints without end must not fill the disk.
 constexpr std::uint64_t largest_output_file = std::uint64_t{128} << 20U;
@@ -48,23 +50,32 @@ std::vector<os::EnvironmentChange> environment_for(const WorkerSetup& setup,
   return changes;
 }
 
-WorkerProcess::WorkerProcess(const WorkerSetup& setup) : timeout_(setup.timeout) {
+WorkerProcess::WorkerProcess(const WorkerSetup& setup, bool is_cold) : timeout_(setup.timeout) {
   child_.emplace(os::ProcessSpec{os::own_executable(),
                                  {worker_argument},
                                  environment_for(setup, folder_.path()),
                                  file(worker_files::standard_output),
                                  file(worker_files::standard_error)});
-  send(Start{folder_.path(), setup.loader, setup.libraries});
+  send(Start{folder_.path(), setup.loader, is_cold ? text::Strings() : setup.libraries});
   loaded_ = std::get<Loaded>(receive());
 }
 
 void WorkerProcess::send(const Request& request) {
   child_->send(encode(request));
   last_awake_ = Clock::now();
-  deadline_ = last_awake_ + timeout_;
+  start_clock({});
   paused_ = {};
   was_suspended_ = false;
   is_probing_ = std::holds_alternative<Job>(request);
+}
+
+void WorkerProcess::start_clock(const Progress& progress) {
+  allowed_ = timeout_;
+  if (const auto usual = progress.usual_seconds) {
+    const std::chrono::milliseconds tenths(100 * std::lround(*usual * 10));
+    allowed_ = std::min(timeout_, timeout_ / share_for_a_likely_hang + tenths);
+  }
+  deadline_ = last_awake_ + allowed_;
 }
 
 void WorkerProcess::allow_for_pause() {
@@ -90,7 +101,7 @@ void WorkerProcess::end_if_overdue() {
     throw Death{{.obstacle = Obstacle{Obstacle::Kind::too_slow,
                                       text::format("{:g}", in_seconds(timeout_))}}};
   }
-  if (!is_probing_ || last_awake_ > entered + paused_ + timeout_ / 2) throw death(std::nullopt);
+  if (!is_probing_ || last_awake_ > entered + paused_ + allowed_ / 2) throw death(std::nullopt);
 }
 
 Reply WorkerProcess::receive() {
@@ -98,7 +109,7 @@ Reply WorkerProcess::receive() {
     if (os::interrupted()) throw Interrupted{};
     try {
       if (auto reply = take_reply(received_)) {
-        if (std::holds_alternative<Progress>(*reply)) deadline_ = last_awake_ + timeout_;
+        if (const auto* progress = std::get_if<Progress>(&*reply)) start_clock(*progress);
         return std::move(*reply);
       }
     } catch (const std::exception&) {
@@ -136,7 +147,7 @@ Death WorkerProcess::death(const std::optional<os::ExitStatus>& status) {
                   .case_label = position.whereabouts.case_label,
                   .call = position.call,
                   .inside_call = position.inside,
-                  .seconds = in_seconds(timeout_)};
+                  .seconds = in_seconds(allowed_)};
   if (status) {
     failure.kind = status->killed ? Kind::killed : status->crash.empty() ? Kind::exit : Kind::crash;
     failure.status = status->code;

@@ -37,7 +37,8 @@ std::vector<os::EnvironmentChange> environment_for(const WorkerSetup& setup,
 // overruns the time-out, after which the handle is of no more use.
 class WorkerProcess {
  public:
-  explicit WorkerProcess(const WorkerSetup& setup);
+  // A cold one leaves its drivers for the loader to load.
+  explicit WorkerProcess(const WorkerSetup& setup, bool is_cold = false);
 
   const Loaded& loaded() const { return loaded_; }
   // Starts the clock.
@@ -59,6 +60,7 @@ class WorkerProcess {
   std::string file(const char* name) const { return folder_.path() + name; }
   // Takes the time since the last call off the clock, if this process cannot have run meanwhile.
   void allow_for_pause();
+  void start_clock(const Progress& progress);
   void end_if_overdue();
   // With no status, it has hung.
   Death death(const std::optional<os::ExitStatus>& status);
@@ -66,6 +68,7 @@ class WorkerProcess {
   os::TemporaryFolder folder_;
   std::optional<os::ChildProcess> child_;
   std::chrono::milliseconds timeout_;
+  std::chrono::milliseconds allowed_{};  // for the present step
   std::chrono::steady_clock::time_point deadline_;
   std::chrono::steady_clock::time_point last_awake_;
   std::chrono::steady_clock::duration paused_{};  // since the last request

@@ -1,7 +1,12 @@
 // The life of a fixture, of its cases and of its helpers.
 #include "probe/fixture.hpp"
 
+#include <atomic>
+#include <thread>
+
+#include "os/host_state.hpp"
 #include "os/parallel.hpp"
+#include "text/format.hpp"
 
 namespace clprobe {
 
@@ -37,6 +42,30 @@ void Fixture::in_case(const std::string& label, const std::function<void()>& bod
   note(trace::EndCase{});
   whereabouts_.case_label = outer.case_label;
   judge_as(outer.severity);
+}
+
+void Fixture::in_rounds(std::size_t count, const std::function<void()>& round) {
+  std::optional<Failure> first;
+  std::size_t failed = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    try {
+      const auto variables_before = kept_.size();
+      guarded([&](Fixture& /*self*/) { round(); });
+      tidy_up(variables_before);
+    } catch (ProbeFailed& now) {
+      if (failed++ == 0) first = std::move(now.failure);
+    }
+  }
+  if (!first) return;
+  first->spares_some_rounds = failed < count;
+  first->complaint.summary += text::format(", in {} of {} rounds", failed, count);
+  throw ProbeFailed{std::move(*first)};
+}
+
+void Fixture::within(double seconds, const std::function<void()>& action) {
+  recorder_.listeners.expects(seconds);
+  action();
+  recorder_.listeners.expects(std::nullopt);
 }
 
 // Only the fixture that made a failed call knows in which case that was.
@@ -78,7 +107,29 @@ void Fixture::with_helpers(Session& session, std::size_t count, const IndexedBod
 
 void Fixture::in_threads(std::size_t count, const IndexedBody& body) {
   note_untraceable("it uses several threads");
-  with_helpers(session_, count, body);
+  std::atomic<std::size_t> awaited = count;
+  with_helpers(session_, count, [&](Fixture& helper, std::size_t index) {
+    // A thread that slept here would wake too late for most races.
+    for (--awaited; awaited > 0;) std::this_thread::yield();
+    body(helper, index);
+  });
+}
+
+void Fixture::in_child(const std::function<void()>& body) {
+  note_untraceable("it forks");
+  const auto trouble = os::in_forked_child([&]() -> std::string {
+    try {
+      body();
+      return "";
+    } catch (const ProbeFailed& failed) {
+      return failed.failure.complaint.summary;
+    } catch (const CallFailed& failed) {
+      return failed.what();
+    } catch (const DeviceBusy& busy) {
+      return busy.refusal;
+    }
+  });
+  expect_that(trouble.empty(), {trouble, "success", trouble});
 }
 
 void Fixture::on_device(const Device& other, const Context& home, const Body& body) {
@@ -117,6 +168,8 @@ Observation Fixture::run_probe(Session& session, const ProbeInfo& probe,
     seen.obstacle = {Kind::unanswered, missing.what()};
   } catch (const ClaimMissing& missing) {
     seen.obstacle = {Kind::unanswered, missing.what()};
+  } catch (const os::Unsupported& lack) {
+    seen.obstacle = {Kind::inapplicable, lack.what()};
   } catch (const DeviceBusy& busy) {
     seen.obstacle = {Kind::busy, busy.refusal};
   } catch (const std::bad_alloc&) {

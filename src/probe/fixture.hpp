@@ -37,6 +37,9 @@ class Fixture final : public Checks {
   Claims claims() const { return Claims(session_.choice.info); }
   const Platform& platform() const { return session_.platform; }
   const Device& device() const { return session_.device; }
+  // For a probe that starts cold, which has neither until then.
+  void find_device() { session_.find_device(); }
+  std::size_t platform_index() const { return session_.choice.platform_index; }
   const Context& context() { return session_.context(*this); }
   const Queue& queue() { return session_.queue(*this); }
   // A stranger to the first, and shared like it, since a context can take seconds to make.
@@ -46,11 +49,18 @@ class Fixture final : public Checks {
   // --- Cases. Each is independent of the others, labels its failures, and can be skipped alone.
   // What a case creates must not be used after it.
   void in_case(const std::string& label, const std::function<void()>& body);
+  // For a race. It runs every round, and its failure says how many have failed.
+  void in_rounds(std::size_t count, const std::function<void()>& round);
+  // For an action that hangs some drivers, and otherwise takes at most this long. It is given only
+  // that time, and a small part of the time-out.
+  void within(double seconds, const std::function<void()>& action);
 
-  // --- Threads and devices. Each body gets a fixture of its own, whose failure is the probe's. All
-  // may use each other's objects. A probe that uses these has no reproducer.
-  // Starts the bodies at one moment, and waits for them.
+  // --- Threads, processes and devices. A probe that uses these has no reproducer.
+  // Starts the bodies at one moment, and waits for them. Each gets a fixture of its own, whose
+  // failure is the probe's. All may use each other's objects.
   void in_threads(std::size_t count, const IndexedBody& body);
+  // Runs the body in a forked child, of which nothing but a failure comes back.
+  void in_child(const std::function<void()>& body);
   // For another device or a sub-device, in a context that holds it.
   void on_device(const Device& other, const Context& home, const Body& body);
 

@@ -42,7 +42,8 @@ struct Failure {
   double seconds = 0;
   bool only_sign_of_zero = false;
   bool nothing_stored = false;
-  std::string launch;   // the range of the last one before it
+  bool spares_some_rounds = false;  // of a race
+  std::string launch;               // the range of the last one before it
   std::string message;  // the driver's: a compiler's first error, or a process's last words
   Complaint complaint;  // none if the worker has ended
   // What ProbeInfo::diagnose knows. Failures with one known cause are one oddity.

@@ -19,4 +19,11 @@ std::string KernelSpec::program_key() const {
          (caching == Caching::defeated ? "\nuncached" : "");
 }
 
+Probe with_workaround(Probe probe, std::size_t index) {
+  auto workaround = probe.workarounds().at(index);
+  if (workaround.body) probe.body = std::move(workaround.body);
+  if (workaround.kernel.source) probe.kernel = std::move(workaround.kernel);
+  return probe;
+}
+
 }  // namespace clprobe

@@ -47,6 +47,7 @@ enum class Isolation : std::uint8_t {
   invalid_call,  // the same, but harmless enough for its failures to be confirmed in one worker
   exclusive,     // it measures time or fills memory, so nothing else runs meanwhile
   ends_process,  // in a fresh worker, which must then exit cleanly
+  cold_start,    // in a process of its own, which has not loaded the driver
 };
 
 // What makes a probe slow. It decides only when and where the probe runs.
@@ -55,7 +56,15 @@ enum class Cost : std::uint8_t {
   long_build,
   second_context,
   crash,  // it has crashed real drivers, and so may cost its worker
-  sleep,  // it may idle for seconds, and builds nothing
+  sleep,  // it may idle for seconds, and builds little
+};
+
+// Another way to what a probe does. It is advice only where the probe fails and it passes.
+struct Workaround {
+  std::string advice;
+  std::function<void(Fixture&)> body;  // by default the probe's own
+  KernelSpec kernel;                   // by default the probe's own
+  std::string avoids;                  // one of the probe's traits
 };
 
 // docs/adding-a-probe.md explains how to choose these.
@@ -83,6 +92,9 @@ struct ProbeInfo {
   Cost cost = Cost::usual;
   // Amends a failure with what its area knows: its cause, or advice.
   void (*diagnose)(Failure& failure) = nullptr;
+  std::function<std::vector<Workaround>()> workarounds;
+  // How it differs from the others of its family, such as "an int index".
+  text::Strings traits;
 };
 
 struct Probe : ProbeInfo {
@@ -92,5 +104,8 @@ struct Probe : ProbeInfo {
   // In place of a body, for a probe that workers do not know. Its jobs carry this.
   std::shared_ptr<const probe_file::KernelTest> test;
 };
+
+// The probe as one of its workarounds has it.
+Probe with_workaround(Probe probe, std::size_t index);
 
 }  // namespace clprobe

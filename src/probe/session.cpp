@@ -21,7 +21,9 @@ void CL_CALLBACK print_text(const char* text, std::size_t length, std::size_t /*
 }  // namespace
 
 Session::Session(Workplace place, DeviceChoice chosen)
-    : workplace(std::move(place)), choice(std::move(chosen)) {
+    : workplace(std::move(place)), choice(std::move(chosen)) {}
+
+void Session::find_device() {
   Calls calls(workplace.loader, workplace.recorder);
   const auto platforms = all_platforms(calls);
   if (choice.platform_index >= platforms.size()) {

@@ -44,7 +44,7 @@ class Session {
     std::deque<std::pair<std::string, Program>> programs;
   };
 
-  // Throws CallFailed if the device is not there.
+  // It makes no call yet.
   Session(Workplace place, DeviceChoice chosen);
   // For another device of the same platform, in a context that holds it.
   Session(const Session& first, Calls& calls, Device other, Context context);
@@ -54,6 +54,8 @@ class Session {
   Platform platform;
   Device device;
 
+  // Sets the platform and the device. Throws CallFailed if they are not there.
+  void find_device();
   Context new_context(Calls& calls) const;
   const Context& context(Calls& calls);
   const Context& other_context(Calls& calls);

@@ -27,6 +27,13 @@ struct Run {
   bool followed_risk = false;  // its worker may have been damaged, and so it has to be confirmed
 };
 
+// One run of one of a probe's workarounds.
+struct Attempt {
+  std::string advice;
+  std::string avoids;
+  bool worked = false;
+};
+
 // What is wrong with the machine, and explains a failure.
 struct Diagnosis {
   std::string cause;  // none if it is only likely, which adds the advice and excuses nothing
@@ -36,6 +43,7 @@ struct Diagnosis {
 // All that is known of one probe on one device.
 struct Evidence {
   std::vector<Run> runs;
+  std::vector<Attempt> attempts;
   std::optional<Obstacle> obstacle;  // why it has not run, or why its runs do not count
   // Its program holds the code of a probe that has failed by itself, or could not finish.
   bool has_failing_neighbour = false;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "text/format.hpp"
+
 namespace clprobe {
 namespace {
 
@@ -42,6 +44,28 @@ void spread_failure(const Plan& plan, const Verdicts& verdicts, std::size_t caus
   }
 }
 
+// The traits that all failures with the lead's cause have, and that it cannot do without.
+std::string shared_traits(const Plan& plan, const Verdicts& verdicts, std::size_t lead,
+                          const std::vector<Attempt>& attempts) {
+  auto traits = plan[lead].probe->traits;
+  std::size_t failures = 0;
+  for (std::size_t i = 0; i < plan.size(); ++i) {
+    const auto& other = verdicts[i];
+    if (!other || plan[i].family != plan[lead].family ||
+        other->result.cause != verdicts[lead].value().result.cause)
+      continue;
+    ++failures;
+    std::erase_if(traits, [&](const auto& one) { return !text::has(plan[i].probe->traits, one); });
+  }
+  text::Strings needed;
+  for (const auto& attempt : attempts) {
+    if (attempt.worked && text::has(traits, attempt.avoids)) needed.push_back(attempt.avoids);
+  }
+  if (needed.empty() && (failures == 1 || traits.empty())) return "";
+  return text::format(". {} {}", failures == 1 ? "It takes" : "The spellings that fail share",
+                      text::listed(needed.empty() ? traits : needed));
+}
+
 // What the probes that name one fact have shown.
 struct Support {
   bool passed = false;
@@ -71,6 +95,10 @@ Findings sum_up(const Plan& plan, std::vector<Evidence> evidence, bool keep_logs
       spread_failure(plan, verdicts, i, evidence);
   }
   verdicts = verdicts_on(plan, evidence);
+  for (std::size_t i = 0; i < plan.size(); ++i) {
+    if (auto& one = verdicts[i]; one && one->result.failed() && !evidence[i].attempts.empty())
+      one->result.summary += shared_traits(plan, verdicts, i, evidence[i].attempts);
+  }
 
   Findings findings;
   std::map<std::string, Support> features;

@@ -188,10 +188,37 @@ void Schedule::finish(std::size_t position, std::optional<Obstacle> obstacle) {
   if (entry.fails_always && result.outcome == Outcome::timeout) ++family.timeouts;
   if (result.failed() && !witness.shared_program) sharing_.convict(position);
   if (family.running == position) family.running.reset();
+  if (entry.fails_always) seek_workaround(position, result);
   ++finished_;
   for (const auto dependant : entry.dependants) settle(dependant);
   for (const auto dependant : entry.dependants) advance_family(plan_[dependant].family);
   advance_family(plan_[position].family);
+}
+
+// An oddity takes its advice from its first probe, so later ones need none.
+void Schedule::seek_workaround(std::size_t position, const Result& failure) {
+  if (!confirm_ || !plan_[position].probe->workarounds) return;
+  auto& lead = leads_.try_emplace(failure.cause, position).first->second;
+  if (lead < position) return;
+  lead = position;
+  // Each that works tells more about the trigger, but each crash would cost a worker.
+  try_workaround(position, failure.outcome == Outcome::odd);
+}
+
+void Schedule::try_workaround(std::size_t position, bool tries_all) {
+  const auto& probe = *plan_[position].probe;
+  const auto all = probe.workarounds();
+  const auto next = evidence_[position].attempts.size();
+  if (next == all.size()) return;
+  auto task = workaround_task(probe, next);
+  task.device = device_;
+  task.on_start = [this](Job& /*job*/) { return !loss_; };
+  task.on_end = [=, this, tried = all[next]](const Completion& completion) {
+    const bool worked = completion.seen.passed();
+    evidence_[position].attempts.push_back({tried.advice, tried.avoids, worked});
+    if (tries_all || !worked) try_workaround(position, tries_all);
+  };
+  pool_.submit(std::move(task));
 }
 
 // What has failed beside the hang that cost the device, and what that has blocked.

@@ -51,6 +51,8 @@ class Schedule {
   void check_device_after(std::size_t hung, std::size_t slot);
   void go_on_with(std::size_t position, std::size_t slot);
   void finish(std::size_t position, std::optional<Obstacle> obstacle = {});
+  void seek_workaround(std::size_t position, const Result& failure);
+  void try_workaround(std::size_t position, bool tries_all);
   void excuse_doubted_failures();
 
   const Plan& plan_;
@@ -62,6 +64,8 @@ class Schedule {
   std::vector<Entry> entries_;
   std::vector<Family> families_;  // by PlannedProbe::family
   Sharing sharing_;
+  // For each cause, the first probe in the plan whose workarounds have been tried.
+  std::map<std::string, std::size_t> leads_;
   std::size_t finished_ = 0;
   std::size_t failures_ = 0;
   // Probes that have failed with no sign that the device still worked, in the order of time.

@@ -39,6 +39,8 @@ Needs needs_of(Isolation isolation) {
       return {Wear::damaged, Wear::misused};
     case Isolation::ends_process:
       return {Wear::none, Wear::spent};
+    case Isolation::cold_start:
+      return {Wear::unstarted, Wear::spent};
     default:
       return {.exclusive = isolation == Isolation::exclusive};
   }
@@ -49,6 +51,7 @@ Needs needs_of(Isolation isolation) {
 Job job_of(const Probe& probe) {
   return {.id = probe.id,
           .test = probe.test ? std::optional(*probe.test) : std::nullopt,
+          .starts_cold = probe.isolation == Isolation::cold_start,
           .then_exit = probe.isolation == Isolation::ends_process};
 }
 
@@ -95,7 +98,7 @@ Task rerun_task(const PlannedProbe& planned, Run::Purpose purpose, const std::ve
     for (const auto& job : first.history) needs.avoids.insert(job->id);
     return task;
   }
-  needs.tolerates = Wear::none;
+  needs.tolerates = std::min(needs.tolerates, Wear::none);
   if (purpose == Purpose::cure ||
       (failure && failure->ends_worker() && !runs.front().seen.shared_program))
     needs.leaves = Wear::spent;
@@ -103,6 +106,17 @@ Task rerun_task(const PlannedProbe& planned, Run::Purpose purpose, const std::ve
   task.job.build = first.build;
   needs.leaves = Wear::spent;
   if (purpose == Purpose::after_history) task.replay = first.history;
+  return task;
+}
+
+Task workaround_task(const Probe& probe, std::size_t index) {
+  Task task{.job = job_of(probe),
+            .priority = priority_of(Rank::rerun, 0),
+            .needs = needs_of(probe.isolation),
+            .sleeps = probe.cost == Cost::sleep};
+  task.job.workaround = index;
+  // It must not pass or fail for what another probe has done to the driver.
+  task.needs.tolerates = std::min(task.needs.tolerates, Wear::ordinary);
   return task;
 }
 

@@ -27,6 +27,8 @@ struct FirstFailure {
 Task rerun_task(const PlannedProbe& planned, Run::Purpose purpose, const std::vector<Run>& runs,
                 const FirstFailure& first, bool spares_workers);
 
+Task workaround_task(const Probe& probe, std::size_t index);
+
 // Has an idle worker do what takes long the first time: make a context, and build. A spare
 // builds nothing, and so stays fresh.
 Task warm_up_task(bool is_spare);

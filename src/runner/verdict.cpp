@@ -1,5 +1,8 @@
 #include "runner/verdict.hpp"
 
+#include <algorithm>
+#include <functional>
+
 #include "pool/machine_limits.hpp"
 #include "runner/confirmation.hpp"
 #include "runner/symptom.hpp"
@@ -66,6 +69,16 @@ Repeatability repeatability_of(const std::vector<Run>& runs, const Tally& tally)
   return is_replayed ? Repeatability::in_sequence : Repeatability::flaky;
 }
 
+// The first workaround that has worked, and the optimiser's part.
+std::string tested_advice(const Evidence& evidence) {
+  const auto& attempts = evidence.attempts;
+  const auto good = std::find_if(attempts.begin(), attempts.end(), std::mem_fn(&Attempt::worked));
+  const bool is_cured = ends_cured(evidence.runs, Run::Purpose::cure);
+  if (good == attempts.end())
+    return is_cured ? "Build with -cl-opt-disable, which gives the right result." : "";
+  return good->advice + (is_cured ? " Or build with -cl-opt-disable." : "");
+}
+
 // What the other runs, the machine and the probe add to one failure.
 void complete(Result& result, const Failure& failure, const ProbeInfo& probe,
               const Evidence& evidence) {
@@ -73,16 +86,15 @@ void complete(Result& result, const Failure& failure, const ProbeInfo& probe,
   if (result.outcome == Outcome::timeout && result.repeatability != Repeatability::always) {
     result.severity = Severity::note;
   }
-  if (ends_cured(evidence.runs, Run::Purpose::cure)) {
-    result.advice = "Build with -cl-opt-disable, which gives the right result.";
-  }
+  if (failure.spares_some_rounds) result.repeatability = Repeatability::flaky;
+  const auto tested = tested_advice(evidence);
+  result.advice = tested.empty() ? text::trim(result.advice + " " + probe.advice) : tested;
   if (is_replayed_by(evidence.runs, Run::Purpose::shared)) {
     result.summary += ". It works in a program of its own, without other probes' code";
     result.advice = "Split the program, or its kernel, into smaller ones.";
   }
   result.purpose = probe.summary;
   result.spec = failure.spec.empty() ? probe.spec : failure.spec;
-  result.advice = text::trim(result.advice + " " + probe.advice);
   result.cause = cause_of(failure, probe.family);
   if (!evidence.diagnosis) return;
   result.advice = evidence.diagnosis->advice;

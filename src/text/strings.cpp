@@ -128,6 +128,11 @@ std::string join(const Strings& pieces, std::string_view separator) {
   return result;
 }
 
+std::string listed(const Strings& items) {
+  if (items.size() < 2) return join(items, "");
+  return join({items.begin(), items.end() - 1}, ", ") + " and " + items.back();
+}
+
 bool has(const Strings& list, std::string_view item) {
   return std::find(list.begin(), list.end(), item) != list.end();
 }

@@ -25,6 +25,8 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 std::vector<std::string_view> lines(std::string_view text);
 Strings words(std::string_view text);
 std::string join(const Strings& pieces, std::string_view separator);
+// "a, b and c".
+std::string listed(const Strings& items);
 bool has(const Strings& list, std::string_view item);
 
 // "1 hazard", "2 hazards".

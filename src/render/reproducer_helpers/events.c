@@ -17,6 +17,34 @@ static void CL_CALLBACK record_status(cl_event event, cl_int status, void* recor
   record_call(record, 0, status);
 }
 
+//@ give_objects
+static void* given[3];
+static void give_objects(void* first, void* second, void* third) {
+  given[0] = first, given[1] = second, given[2] = third;
+}
+
+//@ release_own_event
+static void CL_CALLBACK release_own_event(cl_event event, cl_int status, void* record) {
+  record_call(record, 0, clReleaseEvent(event));
+}
+
+//@ release_given_buffer
+static void CL_CALLBACK release_given_buffer(cl_event event, cl_int status, void* record) {
+  record_call(record, 0, clReleaseMemObject(given[0]));
+}
+
+//@ open_given_gate
+static void CL_CALLBACK open_given_gate(cl_event event, cl_int status, void* record) {
+  status = clSetUserEventStatus(given[0], CL_COMPLETE);
+  record_call(record, 0, status ? status : clReleaseEvent(given[0]));
+}
+
+//@ copy_given_buffer
+static void CL_CALLBACK copy_given_buffer(cl_event event, cl_int status, void* record) {
+  status = clEnqueueCopyBuffer(given[0], given[1], given[2], 0, 0, 64, 0, NULL, NULL);
+  record_call(record, 0, status ? status : clFlush(given[0]));
+}
+
 //@ record_one
 static void CL_CALLBACK record_one(cl_mem buffer, void* record) { record_call(record, 10, 1); }
 
