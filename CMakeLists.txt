@@ -78,6 +78,8 @@ set_source_files_properties(src/cli/version.cpp PROPERTIES COMPILE_DEFINITIONS
 set_source_files_properties(src/text/format.cpp src/pool/messages.cpp src/cli/parser.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
+clprobe_embed(clprobe_analysis recorded.hpp clprobe::recorded
+              "${PROJECT_SOURCE_DIR}/data/known_failures.txt")
 file(GLOB assets CONFIGURE_DEPENDS src/render/assets/*)
 clprobe_embed(clprobe_render assets.hpp clprobe::assets ${assets})
 file(GLOB helpers CONFIGURE_DEPENDS src/render/reproducer_helpers/*.c)

@@ -34,21 +34,32 @@ Catalog battery() {
   add_subgroups(catalog);
   add_svm(catalog);
   add_spirv(catalog);
+  rate_impacts(catalog);
+  add_stand_ins(catalog);
   for (const auto files : kernels::test_files_by_area)
     probe_file::add_built_in_files(catalog, files);
   catalog.group_by_area();
 
-  catalog.set_cost(Cost::long_build, {"integer.", "math."});
-  catalog.set_cost(Cost::sleep, {"events.callback.failure", "events.failure.earlier.write",
-                                 "events.failure.callback", "host.fork.after-listing"});
-  catalog.set_cost(Cost::second_context, {"binary.other-context", "memory.destructor.context"});
+  const auto set_cost = [&](Cost cost, const char* globs) {
+    catalog.amend(text::words(globs), [=](Probe& probe) { probe.cost = cost; });
+  };
+  set_cost(Cost::long_build, "integer.* math.*");
+  set_cost(Cost::sleep,
+           "events.callback.failure events.failure.earlier.write events.failure.callback "
+           "host.fork.after-listing");
+  set_cost(Cost::second_context,
+           "binary.other-context memory.destructor.context events.lifetime.context");
   // Each of these crashes some real driver.
-  catalog.set_cost(Cost::crash,
-                   {"barrier.control-flow.group-of-one", "binary.damaged.truncated",
-                    "binary.link.printf", "build.bad-option.bare-define", "events.legacy-wait",
-                    "events.inside-callback.release-user-event", "host.signals.children-ignored",
-                    "language.swizzle.half-of-three", "limits.kernel-name", "limits.local-excess",
-                    "limits.private.array", "memory.sub-buffer.rect-copy", "printf.linked"});
+  set_cost(Cost::crash,
+           "barrier.control-flow.group-of-one binary.damaged.truncated binary.link.printf "
+           "build.bad-option.bare-define events.legacy-wait language.swizzle.half-of-three "
+           "events.inside-callback.release-user-event host.signals.children-ignored "
+           "limits.kernel-name limits.local-excess limits.private.array "
+           "memory.sub-buffer.rect-copy printf.linked");
+  // A compiler can go wrong on each shape of control flow, and each option, for a reason of its
+  // own.
+  catalog.amend({"barrier.control-flow.*", "barrier.loop.*", "barrier.call.*", "build.option.*"},
+                [](Probe& probe) { probe.stands_alone = true; });
   return catalog;
 }
 

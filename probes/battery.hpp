@@ -35,4 +35,8 @@ void add_subgroups(Catalog& catalog);
 void add_svm(Catalog& catalog);
 void add_spirv(Catalog& catalog);
 
+// For the probes of all the above.
+void rate_impacts(Catalog& catalog);
+void add_stand_ins(Catalog& catalog);
+
 }  // namespace clprobe::probes

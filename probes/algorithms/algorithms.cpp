@@ -101,7 +101,6 @@ Probe probe_of(const Spelling& spelling, KernelSpec kernel, bool is_deep) {
   const auto& algorithm = *spelling.algorithm;
   Probe probe{{.id = text::format("algorithms.{}.{}", algorithm.name, spelling.name()),
                .spec = spec::c("synchronization-functions"),
-               .advice = "Check such a kernel's results against the host's.",
                .needs = algorithm.needs,
                .kernel = std::move(kernel),
                .deep = is_deep,

@@ -114,14 +114,15 @@ void declared_by_macro(Fixture& test) {
 }  // namespace
 
 void add_standards(Catalog& catalog) {
-  catalog.add({.id = "build.std.default",
-               .summary = "without -cl-std, the language is the newest OpenCL C 1.x",
-               .spec = spec::api("opencl-c-version"),
-               .advice = "Always pass -cl-std, such as -cl-std=CL1.2.",
-               .kernel = {kernels::build::version},
-               .family = "build.std.default",
-               .diagnose = blame_the_preprocessor},
-              default_version);
+  catalog.add(
+      {.id = "build.std.default",
+       .summary = "without -cl-std, the language is the newest OpenCL C 1.x",
+       .spec = spec::api("opencl-c-version"),
+       .advice = "Compare __OPENCL_C_VERSION__ with >=, and test features by their own macros.",
+       .kernel = {kernels::build::version},
+       .family = "build.std.default",
+       .diagnose = blame_the_preprocessor},
+      default_version);
   for (const auto number : selectable_languages) {
     const auto option = standard_option(number);
     catalog.add({.id = "build.std." + standard_id(number),

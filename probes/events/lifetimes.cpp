@@ -198,8 +198,7 @@ void add_lifetimes(Catalog& catalog) {
       {.id = "lifetime.context",
        .summary = "a context and a program live for as long as their objects do",
        .spec = spec::api("clReleaseContext"),
-       .advice = "Release the context last.",
-       .cost = Cost::second_context},
+       .advice = "Release the context last."},
       release_owners_first);
   const auto row = [&](const std::string& name, const std::string& summary,
                        void (*body)(Fixture&)) {

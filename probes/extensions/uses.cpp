@@ -116,12 +116,8 @@ void add_advertised(Catalog& catalog, const Use& use) {
   const auto id = id_from("extensions.use.", use);
   const bool is_wide = id.ends_with("vectors");
   const bool is_khronos = std::string_view(use.extension).starts_with("cl_khr_");
-  const auto advice =
-      text::contains(id, "group")
-          ? text::format("This ran in a work-group of one. Try larger groups, or do without {}.",
-                         use.extension)
-          : text::format("Do without {}{} on this device, whatever it advertises.",
-                         is_wide ? "the vectors of " : "", use.extension);
+  const auto advice = text::format("Do without {}{} on this device, whatever it advertises.",
+                                   is_wide ? "the vectors of " : "", use.extension);
   catalog.add({.id = id,
                .summary = text::format("a kernel that uses {}{} {}", use.extension,
                                        is_wide ? " with vectors" : "",

@@ -124,8 +124,21 @@ void read_format(Fixture& test, const ChannelOrder& order, const ChannelType& ty
   }
   const auto out = test.guarded_buffer(component, low.size(), {});
   run_on_pixels(test, "load_" + type.suffix(), image, out);
-  test.expect_bounds(test.read_guarded(out, component, low.size()),
-                     {{encoded(low, component), encoded(high, component)}}, component_name);
+  const auto colors = test.read_guarded(out, component, low.size());
+  if (text::contains(order.places, "-")) {
+    // Few programs look at components that the image does not have.
+    auto any_low = low;
+    auto any_high = high;
+    for (std::size_t i = 0; i < low.size(); ++i) {
+      if (order.places[i % 4] != '-') continue;
+      any_low[i] = component.kind == Kind::unsigned_integer ? 0 : CL_INT_MIN;
+      any_high[i] = CL_INT_MAX;
+    }
+    test.expect_bounds(colors, {{encoded(any_low, component), encoded(any_high, component)}},
+                       component_name);
+    test.go_beyond_everyday_use();
+  }
+  test.expect_bounds(colors, {{encoded(low, component), encoded(high, component)}}, component_name);
 }
 
 using Painter = void (*)(Fixture&, const Memory& image, const ChannelType&, const Numbers& colors);

@@ -194,7 +194,7 @@ void add_integer_corners(const SuiteProgram& program) {
   suite.add({.id = "integer.folding",
              .summary = "integer operations on constants give what they must at run time",
              .spec = spec::c("operators"),
-             .advice = "Write the result out, or pass an operand as a kernel argument.",
+             .advice = "Write the value of such a constant expression as a literal.",
              .after = {"integer.shift.left", "integer.shift.right", "integer.clz", "integer.abs",
                        "integer.rotate", "integer.mul_hi", "integer.add_sat", "integer.hadd"}},
             folded_calls);

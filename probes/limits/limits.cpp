@@ -64,14 +64,14 @@ void use_global_variable(Fixture& test) {
             test.claims().newest_standard(), {{0, 0, 0}, {1, 2, 3}});
 }
 
-void use_private_array(Fixture& test) {
+void use_private_array(Fixture& test, std::size_t most_items) {
   const auto kernel = test.kernel();
   const auto launch = [&](const Extent& group) {
     const auto out = test.output<cl_uint>(group.items());
     return Launched{test.try_run(kernel, groups_of(group, 1), {out, 128U}), out,
                     ramp<cl_uint>(out.count)};
   };
-  expect_works(test, launch, test.group_limit(kernel));
+  expect_works(test, launch, std::min(test.group_limit(kernel), most_items));
 }
 
 // Touches only a few words of it, the last among them.
@@ -192,14 +192,17 @@ void add_buffer_limits(Catalog& catalog) {
 // A driver that overruns its stack here may damage itself without crashing.
 void add_private_limits(Catalog& catalog) {
   const auto limit = spec::api("CL_KERNEL_WORK_GROUP_SIZE");
-  const std::string advice = "With large private arrays, use groups far below the kernel's limit.";
+  const std::string advice = "With 4 kB of private arrays, use groups of at most 64.";
+  const auto in_groups_up_to = [](std::size_t most_items) {
+    return [=](Fixture& test) { use_private_array(test, most_items); };
+  };
   catalog.add({.id = "limits.private.array",
                .summary = "a kernel with a private array of 4 kB runs at its own group limit",
                .spec = limit,
                .advice = advice,
                .kernel = separate_limits_kernel("in_private"),
                .isolation = Isolation::damaging},
-              use_private_array);
+              in_groups_up_to(SIZE_MAX));
   catalog.add({.id = "limits.private.across-barrier",
                .summary = "a kernel that keeps 4 kB across a barrier runs at its own group limit",
                .spec = limit,
@@ -207,7 +210,8 @@ void add_private_limits(Catalog& catalog) {
                .after = {"limits.private.array"},
                .kernel = limits_kernel("in_private_across"),
                .isolation = Isolation::damaging},
-              use_private_array);
+              in_groups_up_to(SIZE_MAX));
+  catalog.add_workaround({"limits.private.*"}, {.body = in_groups_up_to(64)});
 }
 
 }  // namespace

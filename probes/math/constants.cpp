@@ -140,7 +140,7 @@ void add_float_constants(Suite& suite, const Type& type) {
              .summary = text::format("functions of {} literals give what they must at run time",
                                      type.name),
              .spec = spec::c("edge-case-behavior"),
-             .advice = "Write the result out, or pass the operand as a kernel argument.",
+             .advice = "Write the value of such a constant expression as a literal.",
              .needs = {has_infinities}},
             [=] { return folding_checks(type); });
   suite.add({.id = typed_id("math.contraction-off", type),

@@ -54,7 +54,7 @@ Chapter circular_functions() {
   return {"angles",
           {{"trigonometry",
             "relative-error-as-ulps",
-            "Reduce the angle to [-pi, pi] yourself, and allow for the error.",
+            "Bring your own approximation, if your operands are affected.",
             {of_radians("sin", CLPROBE_GIVES(host::sin(x))),
              of_radians("cos", CLPROBE_GIVES(host::cos(x))),
              of_radians("tan", CLPROBE_GIVES(host::tan(x))),

@@ -36,7 +36,7 @@ void add_math(Catalog& catalog) {
     numeric::add_float_conversions(simple, type);
     if (type != numeric::f16) numeric::add_half_storage(with_pointers, type);
   }
-  catalog.diagnose_with("math", numeric::diagnose_math);
+  catalog.amend({"math.*"}, [](Probe& probe) { probe.diagnose = numeric::diagnose_math; });
 }
 
 }  // namespace clprobe::probes

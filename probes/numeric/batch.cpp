@@ -32,9 +32,10 @@ std::string store(const Shape& shape) {
 bool stores_itself(const Form& form) { return text::contains_word(form.expression, "out"); }
 
 template <class T>
-std::vector<T> nth_group(const std::vector<T>& values, std::size_t index, int width) {
-  const auto first = values.begin() + static_cast<std::ptrdiff_t>(index) * width;
-  return {first, first + width};
+std::vector<T> nth_group(const std::vector<T>& values, std::size_t index, int width,
+                         std::size_t count = 1) {
+  const auto* first = values.data() + index * width;
+  return {first, first + count * width};
 }
 
 std::string describe_lanes(const Type& type, const std::vector<Bits>& lanes) {
@@ -76,6 +77,14 @@ std::string Form::computing() const {
 
 std::string Form::storing() const { return stores_itself(*this) ? "" : store(result); }
 
+std::string Form::as_kernel(const std::string& name) const {
+  std::string parameters = "global void* out";
+  for (std::size_t k = 0; k < operands.size(); ++k)
+    parameters += text::format(", global const void* {}", buffer_names.at(k));
+  return text::format("kernel void {}({}) {{\n    size_t i = get_global_id(0);\n{}    {}\n{}}}\n",
+                      name, parameters, loading(), computing(), storing());
+}
+
 std::size_t arity_of(const std::string& expression) {
   auto count = operand_names.size();
   while (count > 0 && !text::contains_word(expression, operand_names[count - 1])) --count;
@@ -90,12 +99,12 @@ Answer anything(const Type& type) {
   return {{{type.encode(-HUGE_VALL), type.encode(HUGE_VALL)}, {nan, nan}}};
 }
 
-Batch Batch::item(const Form& form, std::size_t index) const {
-  Batch one{.answers = nth_group(answers, index, form.result.width)};
+Batch Batch::slice(const Form& form, std::size_t first_item, std::size_t count) const {
+  Batch part{.answers = nth_group(answers, first_item, form.result.width, count)};
   for (std::size_t k = 0; k < form.operands.size(); ++k) {
-    one.operands[k] = nth_group(operands[k], index, form.operands[k].width);
+    part.operands[k] = nth_group(operands[k], first_item, form.operands[k].width, count);
   }
-  return one;
+  return part;
 }
 
 std::string Batch::describe(const Form& form, std::size_t answer) const {

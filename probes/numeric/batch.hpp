@@ -31,6 +31,8 @@ struct Form {
   std::string loading() const;
   std::string computing() const;
   std::string storing() const;
+  // All three, with the arguments `out` and one for each operand.
+  std::string as_kernel(const std::string& name) const;
 };
 
 // How many of x, y and z it takes.
@@ -54,7 +56,7 @@ struct Batch {
   std::function<void(Fixture&, const std::vector<Bits>&)> measure;
 
   std::size_t items(const Form& form) const { return answers.size() / form.result.width; }
-  Batch item(const Form& form, std::size_t index) const;
+  Batch slice(const Form& form, std::size_t first_item, std::size_t count = 1) const;
   // The expression of one answer, with its operands filled in.
   std::string describe(const Form& form, std::size_t answer) const;
 };

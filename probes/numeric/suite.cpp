@@ -1,5 +1,6 @@
 #include "numeric/suite.hpp"
 
+#include <algorithm>
 #include <mutex>
 
 #include "kernels/numeric.hpp"
@@ -7,6 +8,21 @@
 #include "numeric/trial.hpp"
 
 namespace clprobe::probes::numeric {
+
+namespace {
+
+void examine(Fixture& test, Trial& trial, const Check& check, cl_int choice, Severity severity) {
+  const auto& [form, make_batch, make_control] = check;
+  if (form.uses_long() && !test.claims().has_int64()) return;
+  Trial::Launch launch{form, choice, make_batch(test, form), severity};
+  if (launch.batch.answers.empty()) return;
+  if (launch.batch.is_only_advisable) launch.severity = Severity::hazard;
+  const bool is_wrong_anyway = make_control && !trial.passes(launch) &&
+                               !trial.passes({form, choice, make_control(test, form), severity});
+  if (!is_wrong_anyway) trial.check(std::move(launch));
+}
+
+}  // namespace
 
 struct SuiteContents {
   std::string name;
@@ -58,23 +74,27 @@ void Suite::add(ProbeInfo info, std::function<CheckList()> list_checks,
   // For vectors of three and stores of single bytes.
   info.needs.push_back(needs::opencl_c(1, 1));
   const auto severity = info.severity;
-  auto body = [contents = contents_, list_checks = std::move(list_checks), error_fact,
-               severity](Fixture& test) {
-    Trial trial(test);
-    for (const auto& [form, make_batch, make_control] : list_checks()) {
-      if (form.uses_long() && !test.claims().has_int64()) continue;
-      Trial::Launch launch{form, contents->dispatcher().choice_of(form), make_batch(test, form),
-                           severity};
-      if (launch.batch.answers.empty()) continue;
-      if (launch.batch.is_only_advisable) launch.severity = Severity::hazard;
-      const bool is_wrong_anyway =
-          make_control && !trial.passes(launch) &&
-          !trial.passes({form, launch.choice, make_control(test, form), severity});
-      if (!is_wrong_anyway) trial.check(std::move(launch));
-    }
-    trial.finish(error_fact);
+  const auto body_for = [=, contents = contents_](bool wants_vectors) {
+    return [=](Fixture& test) {
+      Trial trial(test);
+      trial.survey([&] {
+        for (const auto& check : list_checks()) {
+          if (wants_vectors || check.form.result.width == 1)
+            examine(test, trial, check, contents->dispatcher().choice_of(check.form), severity);
+        }
+      });
+      trial.finish(error_fact);
+    };
   };
-  program_.catalog_->add(std::move(info), std::move(body));
+  info.workarounds = [=] {
+    const auto checks = list_checks();
+    const bool has_vectors = std::any_of(checks.begin(), checks.end(), [](const Check& check) {
+      return check.form.result.width > 1;
+    });
+    return std::vector<Workaround>(has_vectors ? 1 : 0,
+                                   {"Do it for each lane apart, on scalars.", body_for(false)});
+  };
+  program_.catalog_->add(std::move(info), body_for(true));
 }
 
 }  // namespace clprobe::probes::numeric

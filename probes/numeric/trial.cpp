@@ -13,6 +13,7 @@ namespace {
 
 // Enough for a driver to run its vectorised code.
 constexpr std::size_t usual_group = 16;
+constexpr Real noticeable_ulps = 64;
 
 void append(std::string& bytes, Bits value, const Type& type) {
   bytes.append(reinterpret_cast<const char*>(&value), static_cast<std::size_t>(type.bits / 8));
@@ -60,25 +61,38 @@ Real weight_of(Bits result, const Answer& answer, const Type& type) {
   return std::min(error_of(result, answer, type).value_or(gross), gross);
 }
 
+// Neither huge nor tiny, and far from the ends of an integer type's range.
+bool has_ordinary_operands(const Form& form, const Batch& batch, std::size_t item) {
+  const auto operands = batch.slice(form, item).operands;
+  for (std::size_t k = 0; k < form.operands.size(); ++k) {
+    const auto& type = form.operands[k].type;
+    const Real most = type.is_float() ? 1e4 : std::ldexp(Real{1}, std::min(type.bits - 2, 20));
+    for (const auto bits : operands.at(k)) {
+      const auto size = std::fabs(type.decode(bits));
+      if (!(size < most) || (size < 1e-4 && size != 0)) return false;
+    }
+  }
+  return true;
+}
+
 double rounded_up(Real ulps) { return std::ceil(static_cast<double>(ulps) * 100) / 100; }
 
 }  // namespace
 
-Trial::Trial(Fixture& test)
-    : test_(test),
-      kernel_(test.kernel()),
-      group_(std::min(test.group_limit(kernel_), usual_group)) {}
+void Trial::survey(const std::function<void()>& calls) { test_.in_case("", calls); }
 
-Span Trial::results_of(const Launch& launch) {
+Span Trial::results_of(const Launch& launch, const Kernel& lone) {
   const auto& form = launch.form;
   const auto& batch = launch.batch;
   const auto items = batch.items(form);
   const auto type = form.result.type.element();
+  const auto kernel = lone ? lone : test_.kernel();
+  const auto group = std::min({test_.group_limit(kernel), usual_group, lone ? items : SIZE_MAX});
   // Idle work-items have room too, so that a driver that lets them store does not corrupt its heap.
-  const auto launched = (items + group_ - 1) / group_ * group_;
+  const auto launched = lone ? items : (items + group - 1) / group * group;
   const auto room = launched * form.result.width;
   const auto out = test_.guarded_buffer(type, room, {});
-  std::vector<Argument> arguments{launch.choice, static_cast<cl_uint>(items), out};
+  std::vector<Argument> arguments{out};
   for (std::size_t k = 0; k < form.operands.size(); ++k) {
     const auto& operand = form.operands[k].type;
     std::string bytes;
@@ -86,17 +100,33 @@ Span Trial::results_of(const Launch& launch) {
     arguments.emplace_back(
         test_.guarded_buffer(operand.element(), batch.operands[k].size(), bytes));
   }
-  // Any buffer will do for an operand that is never read.
-  for (auto k = form.operands.size(); k < operand_names.size(); ++k) arguments.emplace_back(out);
-  test_.run(kernel_, {.global = launched, .local = group_}, arguments);
+  if (!lone) {
+    // Any buffer will do for an operand that is never read.
+    arguments.resize(1 + operand_names.size(), out);
+    arguments.insert(arguments.begin(), {launch.choice, static_cast<cl_uint>(items)});
+  }
+  test_.run(kernel, {.global = launched, .local = launched % group == 0 ? group : 1}, arguments);
   return {test_.read_guarded(out, type, room), 0, batch.answers.size()};
 }
 
-void Trial::expect(const Launch& launch, const std::string& remark) {
+std::optional<Kernel> Trial::lone_kernel(const Form& form) {
+  std::string source;
+  const auto whole = test_.source();
+  for (const auto line : text::lines(whole)) {
+    if (line.starts_with("#pragma OPENCL EXTENSION")) source.append(line) += '\n';
+  }
+  const auto program = test_.program_from(source + form.as_kernel("apply"));
+  if (!test_.try_build(program, test_.declared_options()).ok()) return std::nullopt;
+  return test_.kernel(program, "apply");
+}
+
+void Trial::expect(const Launch& launch, const std::string& remark, bool is_lone) {
   test_.in_case(launch.form.label(), [&] {
+    const auto lone = is_lone ? lone_kernel(launch.form) : Kernel();
+    if (!lone) return;
     test_.judge_as(launch.severity);
     test_.expect_bounds(
-        results_of(launch), bounds_of(launch.batch.answers, launch.form.result.type),
+        results_of(launch, *lone), bounds_of(launch.batch.answers, launch.form.result.type),
         [&](std::size_t answer) { return launch.batch.describe(launch.form, answer) + remark; });
   });
 }
@@ -113,6 +143,7 @@ void Trial::examine(const Launch& launch, const Span& results) {
   std::size_t wrong = 0;
   std::size_t worst = 0;
   Real worst_weight = -1;
+  bool is_everyday = false;
   for (std::size_t i = 0; i < values.size(); ++i) {
     const bool is_scalar = launch.form.result.width == 1;
     if (is_scalar) {
@@ -128,7 +159,12 @@ void Trial::examine(const Launch& launch, const Span& results) {
     const bool is_plainer =
         weight == 0 && worst_weight == 0 &&
         batch.describe(launch.form, i).size() < batch.describe(launch.form, worst).size();
-    if (weight <= worst_weight && !is_plainer) continue;
+    const bool is_met_daily =
+        weight >= noticeable_ulps &&
+        has_ordinary_operands(launch.form, batch, i / launch.form.result.width);
+    if (std::pair(is_met_daily, weight) <= std::pair(is_everyday, worst_weight) && !is_plainer)
+      continue;
+    is_everyday = is_met_daily;
     worst = i;
     worst_weight = weight;
   }
@@ -136,7 +172,7 @@ void Trial::examine(const Launch& launch, const Span& results) {
 
   const Real error = error_of(values[worst], batch.answers[worst], type).value_or(HUGE_VALL);
   mistakes_.push_back(
-      {launch, worst, worst_weight,
+      {launch, worst, worst_weight, is_everyday,
        error < 1e6L ? text::format(" is {} ulp off", rounded_up(error)) : "",
        text::format("{}: {} gives {} ({} of {} wrong)", launch.form.label(),
                     batch.describe(launch.form, worst),
@@ -159,16 +195,27 @@ bool Trial::passes(const Launch& launch) {
 void Trial::check(Launch launch) {
   test_.in_case(launch.form.label(), [&] { examine(launch, results_of(launch)); });
   if (sample_) return;
-  launch.batch = launch.batch.item(launch.form, 0);
+  launch.batch = launch.batch.slice(launch.form, 0);
   sample_ = std::move(launch);
 }
 
 void Trial::report(const Mistake& mistake) {
   const auto& whole = mistake.launch;
   const auto& form = whole.form;
-  const auto item = whole.batch.item(form, mistake.answer / form.result.width);
+  const auto index = mistake.answer / form.result.width;
+  const auto item = whole.batch.slice(form, index);
   if (whole.batch.answers[mistake.answer].is_edge_case) test_.cite(spec::c("edge-case-behavior"));
-  expect({form, whole.choice, item, whole.severity}, mistake.remark);
+  if (!mistake.is_everyday) test_.go_beyond_everyday_use();
+  const Launch alone{form, whole.choice, item, whole.severity};
+  // A kernel of its own costs a build, which only a reproducer is worth.
+  if (test_.is_tracing()) {
+    expect(alone, mistake.remark, true);
+    const auto first = index / usual_group * usual_group;
+    const auto count = std::min(usual_group, whole.batch.items(form) - first);
+    expect({form, whole.choice, whole.batch.slice(form, first, count), whole.severity},
+           " among other inputs", true);
+  }
+  expect(alone, mistake.remark);
   expect(whole, " among other inputs");
   test_.judge_as(whole.severity);
   test_.expect_that(false, {mistake.log_line + ", but not in the next launch",
@@ -183,13 +230,16 @@ void Trial::finish(const std::string& error_fact) {
     if (!error_fact.empty())
       test_.fact(error_fact, is_bounded ? Value(rounded_up(*largest_error_)) : Value());
   }
-  if (mistakes_.empty()) return expect(*sample_, "");
+  if (mistakes_.empty()) {
+    if (test_.is_tracing()) expect(*sample_, "", true);
+    return expect(*sample_, "");
+  }
 
   text::Strings lines;
   for (const auto& mistake : mistakes_) lines.push_back(mistake.log_line);
   test_.attach_log(text::join(lines, "\n"));
   const auto rank = [](const Mistake& mistake) {
-    return std::tuple(mistake.launch.severity, mistake.weight,
+    return std::tuple(mistake.launch.severity, mistake.is_everyday, mistake.weight,
                       mistake.launch.form.result.width == 1);
   };
   report(*std::max_element(mistakes_.begin(), mistakes_.end(),

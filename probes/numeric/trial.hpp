@@ -19,7 +19,10 @@ class Trial {
     Severity severity;
   };
 
-  explicit Trial(Fixture& test);
+  explicit Trial(Fixture& test) : test_(test) {}
+
+  // Runs the calls of passes() and check(), as a case that a reproducer can leave out.
+  void survey(const std::function<void()>& calls);
 
   // Without a verdict. An empty batch does not pass.
   bool passes(const Launch& launch);
@@ -32,18 +35,19 @@ class Trial {
     Launch launch;
     std::size_t answer;
     Real weight;
+    bool is_everyday;
     std::string remark;
     std::string log_line;
   };
 
-  Span results_of(const Launch& launch);
-  void expect(const Launch& launch, const std::string& remark);
+  // With a `lone` kernel, which has only this form.
+  Span results_of(const Launch& launch, const Kernel& lone = {});
+  std::optional<Kernel> lone_kernel(const Form& form);
+  void expect(const Launch& launch, const std::string& remark, bool is_lone = false);
   void examine(const Launch& launch, const Span& results);
   void report(const Mistake& mistake);
 
   Fixture& test_;
-  Kernel kernel_;
-  std::size_t group_;
   std::optional<Real> largest_error_;
   std::optional<Launch> sample_;
   std::vector<Mistake> mistakes_;  // the worst of each form

@@ -50,24 +50,37 @@ FormatProgram::FormatProgram(Catalog& catalog, const std::string& name, bool new
                                  *sections + "  //@ end");
       }) {}
 
-void FormatProgram::add(ProbeInfo info, std::vector<Printing> calls) {
+std::function<void(Fixture&)> FormatProgram::include(const std::string& section,
+                                                     std::vector<Printing> calls) {
   const auto first_choice = choices_;
-  *sections_ += text::format("  //@ {}\n", info.id);
+  *sections_ += text::format("  //@ {}\n", section);
   for (const auto& call : calls) {
     *sections_ += text::format("  if (choice == {}) {};\n", choices_++, statement(call));
   }
-  info.spec = spec::c("printf-format-string");
-  info.kernel.source = source_;
-  info.kernel.name = "print";
-  info.kernel.parts.push_back(info.id);
-  info.kernel.newest_standard = newest_standard_;
-  add_probe(catalog_, std::move(info), [calls = std::move(calls), first_choice](Fixture& test) {
+  return [calls = std::move(calls), first_choice](Fixture& test) {
     const auto kernel = test.kernel();
     for (auto choice = first_choice; const auto& call : calls) {
       test.in_case(label(call), [&] { expect_printing(test, kernel, call, choice); });
       ++choice;
     }
-  });
+  };
+}
+
+void FormatProgram::add(ProbeInfo info, std::vector<Printing> calls,
+                        std::vector<Printing> advised) {
+  info.spec = spec::c("printf-format-string");
+  info.kernel.source = source_;
+  info.kernel.name = "print";
+  info.kernel.newest_standard = newest_standard_;
+  if (!advised.empty()) {
+    Workaround workaround{.body = include(info.id + ".advised", std::move(advised)),
+                          .kernel = info.kernel};
+    workaround.kernel.parts.push_back(info.id + ".advised");
+    info.workarounds = [=] { return std::vector{workaround}; };
+  }
+  info.kernel.parts.push_back(info.id);
+  const auto body = include(info.id, std::move(calls));
+  add_probe(catalog_, std::move(info), body);
 }
 
 }  // namespace clprobe::probes::printing

@@ -22,9 +22,13 @@ class FormatProgram {
   FormatProgram(Catalog& catalog, const std::string& name, bool newest_standard = false);
 
   // Fills in the probe's link and its kernel, whose parts may name "fp64" or "fp16".
-  void add(ProbeInfo info, std::vector<Printing> calls);
+  // `advised` follows the probe's advice, and is its workaround.
+  void add(ProbeInfo info, std::vector<Printing> calls, std::vector<Printing> advised = {});
 
  private:
+  // Returns the body that makes the calls.
+  std::function<void(Fixture&)> include(const std::string& section, std::vector<Printing> calls);
+
   Catalog& catalog_;
   bool newest_standard_;
   std::shared_ptr<std::string> sections_;

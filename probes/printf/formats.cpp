@@ -13,7 +13,7 @@ void add_text(FormatProgram& program) {
                .summary = "a format with no arguments is printed",
                .advice = R"(Pass the text as an argument: printf("%s", "text\n").)",
                .fact = "printf"},
-              {{"text", "", "text"}});
+              {{"text", "", "text"}}, {{"%s", R"("text")", "text"}});
   program.add({.id = "printf.string-argument",
                .summary = "%s prints a string literal",
                .advice = R"(Put the text in the format itself: printf("text\n").)",
@@ -38,7 +38,8 @@ void add_text(FormatProgram& program) {
                {"%2s", R"("abc")", "abc"},
                {"%.2s", R"("abc")", "ab"},
                {"%5.1s", R"("abc")", "    a"},
-               {"%.0s", R"("abc")", ""}});
+               {"%.0s", R"("abc")", ""}},
+              {{"%s", R"("    a")", "    a"}});
   program.add({.id = "printf.character",
                .summary = "%c prints its argument's low byte, and pads it",
                .advice = "Print the character as a string literal, with %s."},
@@ -51,7 +52,8 @@ void add_text(FormatProgram& program) {
                .summary = "%% prints one percent sign, and takes no argument",
                .advice = R"(Print a percent sign with printf("%c", '%').)",
                .after = {"printf.string-literal"}},
-              {{"100%%", "", "100%"}, {"%d%% of %d", "5, 7", "5% of 7"}, {"%%d %d", "7", "%d 7"}});
+              {{"100%%", "", "100%"}, {"%d%% of %d", "5, 7", "5% of 7"}, {"%%d %d", "7", "%d 7"}},
+              {{"100%c", "'%'", "100%"}, {"%d%c of %d", "5, '%', 7", "5% of 7"}});
   program.add({.id = "printf.escapes",
                .summary = "quotes, backslashes, tabs and separators in a format are printed as is",
                .advice = "Print such characters with %c."},
@@ -228,7 +230,8 @@ void add_floats(FormatProgram& program) {
               {{"%.15f", "one / 3.0", "0.333333333333333"},
                {"%.0f", "9007199254740991.0", "9007199254740991"},
                {"%.3e", "1.5e300", "1.500e+300"},
-               {"%g", "2.5e-300", "2.5e-300"}});
+               {"%g", "2.5e-300", "2.5e-300"}},
+              {{"%lx", "as_ulong(one / 3.0)", "3fd5555555555555"}});
   program.add({.id = "printf.half",
                .summary = "a half is promoted, and printed",
                .advice = "Cast the half to float.",

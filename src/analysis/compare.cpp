@@ -1,6 +1,8 @@
 #include "analysis/compare.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "analysis/changes.hpp"
 #include "analysis/file_ids.hpp"
@@ -41,6 +43,29 @@ void list_device(std::vector<Column>& columns, const DeviceReport& device,
   columns.push_back({identity_of(device), {report}});
 }
 
+// After its first report, without the folder and the ending of a path if that leaves it unique.
+void name_columns(std::vector<Column>& columns) {
+  const auto short_name = [](const Column& column) {
+    const auto& name = column.reports.front();
+    if (!text::lower(name).ends_with(".json")) return name;
+    const auto start = name.find_last_of("/\\") + 1;
+    return name.substr(start, name.rfind('.') - start);
+  };
+  std::map<std::string, std::set<std::string>> reports_by_name;
+  std::map<std::string, std::size_t> columns_by_report;
+  for (const auto& column : columns) {
+    reports_by_name[short_name(column)].insert(column.reports.front());
+    ++columns_by_report[column.reports.front()];
+  }
+  for (auto& column : columns) {
+    const auto& report = column.reports.front();
+    column.name = reports_by_name[short_name(column)].size() == 1 ? short_name(column) : report;
+    if (columns_by_report[report] > 1 && column.device)
+      column.name += text::format("[{}]", column.device->number);
+    if (column.count > 1) column.name += text::format(" +{}", column.count - 1);
+  }
+}
+
 }  // namespace
 
 void Matrix::add(const std::string& name, const Report& report) {
@@ -60,7 +85,7 @@ void Matrix::add(const std::string& name, const Report& report) {
 
 Comparison Matrix::comparison() const {
   Comparison comparison{.incomplete_reports = incomplete_reports_};
-  comparison.grids.push_back(tabulation_.differences());
+  name_columns(comparison.grids.emplace_back(tabulation_.differences()).columns);
   return comparison;
 }
 

@@ -43,20 +43,17 @@ text::Strings probes_beside(const std::string& fact) {
   return {};
 }
 
-bool matches_any(const text::Strings& globs, const std::string& id) {
-  return std::any_of(globs.begin(), globs.end(),
-                     [&](const std::string& glob) { return text::glob_matches(glob, id); });
-}
-
 }  // namespace
+
+bool bears_on(const std::string& id, const std::string& fact) {
+  return text::matches_any(probes_about(fact), id) && !text::matches_any(probes_beside(fact), id);
+}
 
 void limit_facts(DeviceReport& device) {
   for (const auto& [fact, value] : device.facts) {
     if (value == Value(false)) continue;
-    const auto is_about_it = [&device, about = probes_about(fact),
-                              beside = probes_beside(fact)](const std::string& id) {
-      return matches_any(about, id) && !matches_any(beside, id) &&
-             device.result(id)->severity > Severity::note;
+    const auto is_about_it = [&device, &name = fact](const std::string& id) {
+      return bears_on(id, name) && device.result(id)->severity > Severity::note;
     };
     for (const auto& oddity : device.oddities) {
       if (std::any_of(oddity.probes.begin(), oddity.probes.end(), is_about_it))

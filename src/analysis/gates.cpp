@@ -38,6 +38,8 @@ std::string not_measured(const std::string& fact, const Fields& facts) {
 }
 
 void add_untested(text::Strings& reasons, const DeviceReport& device) {
+  if (device.results.empty())
+    reasons.push_back(text::format("[{}] {} was not probed", device.number, device.name));
   std::map<std::string, text::Strings> ids_by_reason;
   for (const auto& result : device.results) {
     if (result.outcome == Outcome::blocked && !result.prevented_by.empty())
@@ -54,33 +56,41 @@ bool is_beyond_smoke(const Result& result) { return area_of(result.id) != "smoke
 
 }  // namespace
 
+bool stops_all_kernels(const Result& result) {
+  const bool is_broken = result.outcome == Outcome::blocked ||
+                         (result.failed() && result.repeatability == Repeatability::always);
+  return is_broken && area_of(result.id) == "smoke" && result.id != "smoke.clean-exit";
+}
+
 bool some_device_works(const Report& report) {
-  const auto stops_kernels = [](const Result& result) {
-    const bool is_broken = result.outcome == Outcome::blocked ||
-                           (result.failed() && result.repeatability == Repeatability::always);
-    return is_broken && area_of(result.id) == "smoke" && result.id != "smoke.clean-exit";
-  };
-  return std::any_of(report.devices.begin(), report.devices.end(), [&](const DeviceReport& device) {
-    return std::none_of(device.results.begin(), device.results.end(), stops_kernels);
+  return std::any_of(report.devices.begin(), report.devices.end(), [](const DeviceReport& device) {
+    return std::none_of(device.results.begin(), device.results.end(), stops_all_kernels);
   });
 }
 
-text::Strings severity_gate(const Report& report, Severity least) {
+text::Strings severity_gate(const Report& report, Severity least, Impact least_impact) {
+  const auto counts = [&](const auto& failure) {
+    return failure.severity >= least && impact_of(failure) >= least_impact;
+  };
   text::Strings reasons;
   for (const auto& result : report.setup) {
-    if (!result.failed() || result.severity < least) continue;
+    if (!result.failed() || !counts(result)) continue;
     reasons.push_back(text::format("the set-up has a {}: {}", name_of(result.severity), result.id));
   }
   for (const auto& device : report.devices) {
-    add_untested(reasons, device);
-    const auto count =
-        std::count_if(device.oddities.begin(), device.oddities.end(),
-                      [&](const Oddity& oddity) { return oddity.severity >= least; });
+    const auto count = std::count_if(device.oddities.begin(), device.oddities.end(), counts);
     if (count == 0) continue;
     reasons.push_back(text::format("[{}] {} has {}{}", device.number, device.name,
                                    text::counted(static_cast<std::size_t>(count), name_of(least)),
                                    least == Severity::violation ? "" : " or worse"));
   }
+  return reasons;
+}
+
+text::Strings untested_gate(const Report& report) {
+  text::Strings reasons;
+  if (!report.complete) reasons.emplace_back("the report is incomplete: its run was interrupted");
+  for (const auto& device : report.devices) add_untested(reasons, device);
   return reasons;
 }
 

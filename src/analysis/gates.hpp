@@ -9,11 +9,13 @@
 // A gate returns one line for each reason why it fails, and so nothing if it passes.
 namespace clprobe {
 
+bool stops_all_kernels(const Result& result);
 // Whether some device got through all of the smoke chain that was run.
 bool some_device_works(const Report& report);
 
-// It also fails for probes that something other than a finding has kept from running.
-text::Strings severity_gate(const Report& report, Severity least);
+text::Strings severity_gate(const Report& report, Severity least, Impact least_impact);
+// Fails for probes that something other than a finding has kept from running.
+text::Strings untested_gate(const Report& report);
 
 // Why a gate could learn nothing from this baseline, or "".
 std::string why_unfit_as_baseline(const Report& baseline);

@@ -12,8 +12,8 @@ namespace {
 // result or a crash. A fault that always shows is the better one to start from.
 auto rank(const Result& result) {
   const bool is_wrong_status = result.outcome == Outcome::odd && !result.call.empty();
-  return std::tuple(-static_cast<int>(result.severity), area_of(result.id) == "errors",
-                    area_of(result.id) == "info", is_wrong_status,
+  return std::tuple(-static_cast<int>(result.severity), -static_cast<int>(impact_of(result)),
+                    area_of(result.id) == "errors", area_of(result.id) == "info", is_wrong_status,
                     result.repeatability != Repeatability::always);
 }
 
@@ -36,10 +36,18 @@ std::vector<Oddity> group_into_oddities(const std::vector<Result>& results) {
   for (const auto* failure : failures) {
     const auto [entry, is_new] = by_cause.try_emplace(cause_or_id(*failure), oddities.size());
     if (is_new) {
-      oddities.push_back(
-          {failure->id, failure->severity, failure->summary, failure->advice, failure->spec});
+      oddities.push_back({failure->id,
+                          failure->severity,
+                          failure->summary,
+                          failure->advice,
+                          failure->spec,
+                          {},
+                          failure->impact,
+                          failure->advice_tested});
     }
-    oddities[entry->second].probes.push_back(failure->id);
+    auto& oddity = oddities[entry->second];
+    oddity.probes.push_back(failure->id);
+    oddity.impact = std::max(oddity.impact, failure->impact);
   }
   return oddities;
 }

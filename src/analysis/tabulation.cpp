@@ -57,7 +57,8 @@ auto place_in_grid(const Difference& difference) {
   for (const auto& variant : difference.variants) {
     if (variant.severity) worst = std::max(worst, static_cast<int>(*variant.severity));
   }
-  return std::tuple(difference.topic, -worst);
+  const auto impact = difference.impact();
+  return std::tuple(difference.topic, impact ? -static_cast<int>(*impact) : 1, -worst);
 }
 
 }  // namespace
@@ -101,6 +102,7 @@ Variant* Tabulation::add_result(Topic topic, const Result& result) {
   if (variant == nullptr) {
     auto& known = rows_[row].difference.variants[next_[row] - 1];
     known.details_differ |= result.failed() && result.summary != known.detail;
+    if (result.failed()) known.impact = std::max(known.impact, impact_of(result));
     return nullptr;
   }
   variant->outcome = result.outcome;
@@ -108,6 +110,7 @@ Variant* Tabulation::add_result(Topic topic, const Result& result) {
   variant->detail = variant->cause = result.reason;
   if (!result.failed()) return variant;
   variant->severity = result.severity;
+  variant->impact = impact_of(result);
   variant->detail = result.summary;
   variant->cause = cause_or_id(result);
   return variant;

@@ -34,6 +34,10 @@ struct Arguments {
   std::string fail_on;
   std::string baseline;
   text::Strings requirements;
+  std::string accept;
+  std::string write_accept;
+  std::string impact;
+  bool all = false;
   std::string label;
   text::Strings properties;
   std::string build_options;

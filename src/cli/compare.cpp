@@ -4,60 +4,79 @@
 
 #include "cli/options.hpp"
 #include "cli/outputs.hpp"
+#include "cli/report_filter.hpp"
 #include "cli/saved_reports.hpp"
 #include "model/input_error.hpp"
 
 namespace clprobe {
 namespace {
 
-// A report goes by its label, or by its path if it has none or another report has the same.
-class ReportNames {
+// Loads reports, and cuts them down to what the command line asks about.
+class ComparedReports {
  public:
-  std::string of(const std::string& path, const Report& report) {
+  explicit ComparedReports(const Arguments& arguments)
+      : filter_(arguments), wants_only_probes_(!arguments.only.empty()) {}
+
+  Comparison compare(const text::Strings& files, const std::string& baseline) {
+    auto comparison =
+        !baseline.empty() ? changes_since(baseline, Comparison::Kind::baseline, files)
+        : files.size() == 2
+            ? changes_since(files.front(), Comparison::Kind::before_and_after, {files.back()})
+            : matrix_of(files);
+    filter_.check_all_matched();
+    for (auto& grid : comparison.grids) {
+      std::erase_if(grid.differences, [&](const Difference& difference) {
+        return wants_only_probes_ && difference.topic != Topic::probe;
+      });
+    }
+    return comparison;
+  }
+
+ private:
+  // A report goes by its label, or by its path if it has none or another report has the same.
+  std::string name_for(const std::string& path, const Report& report) {
     if (report.label.empty()) return path;
     return labels_.insert(report.label).second ? report.label : report.label + " (" + path + ")";
   }
 
- private:
+  Comparison matrix_of(const text::Strings& files) {
+    Matrix matrix;
+    for (const auto& path : files) {
+      auto report = load_report(path);
+      const bool had_devices = !report.devices.empty();
+      filter_.apply(report);
+      if (!had_devices || !report.devices.empty()) matrix.add(name_for(path, report), report);
+    }
+    return matrix.comparison();
+  }
+
+  Comparison changes_since(const std::string& first, Comparison::Kind kind,
+                           const text::Strings& files) {
+    const bool is_gate = kind == Comparison::Kind::baseline;
+    auto before = is_gate ? load_baseline(first) : load_report(first);
+    filter_.apply(before);
+    auto name = name_for(first, before);
+    BeforeAndAfter changes(kind, std::move(name), std::move(before));
+    for (const auto& path : files) {
+      auto report = load_report(path);
+      filter_.apply(report);
+      if (is_gate && report.complete && !report.devices.empty())
+        check_overlap(first, changes.before(), report.devices.front(), path);
+      changes.add(name_for(path, report), report);
+    }
+    return changes.comparison();
+  }
+
+  ReportFilter filter_;
+  bool wants_only_probes_;
   std::set<std::string> labels_;
 };
-
-Comparison matrix_of(const text::Strings& files) {
-  ReportNames names;
-  Matrix matrix;
-  for (const auto& path : files) {
-    const auto report = load_report(path);
-    matrix.add(names.of(path, report), report);
-  }
-  return matrix.comparison();
-}
-
-Comparison changes_since(const std::string& first, Comparison::Kind kind,
-                         const text::Strings& files) {
-  const bool is_gate = kind == Comparison::Kind::baseline;
-  ReportNames names;
-  auto before = is_gate ? load_baseline(first) : load_report(first);
-  auto name = names.of(first, before);
-  BeforeAndAfter changes(kind, std::move(name), std::move(before));
-  for (const auto& path : files) {
-    const auto report = load_report(path);
-    if (is_gate && report.complete && !report.devices.empty())
-      check_overlap(first, changes.before(), report.devices.front(), path);
-    changes.add(names.of(path, report), report);
-  }
-  return changes.comparison();
-}
-
-Comparison comparison_of(const text::Strings& files, const std::string& baseline) {
-  if (!baseline.empty()) return changes_since(baseline, Comparison::Kind::baseline, files);
-  if (files.size() != 2) return matrix_of(files);
-  return changes_since(files.front(), Comparison::Kind::before_and_after, {files.back()});
-}
 
 ExitCode compare(const Arguments& arguments) {
   if (arguments.operands.empty()) throw InputError("give the reports to compare, or their folder");
   const Outputs outputs(arguments);
-  const auto comparison = comparison_of(report_files(arguments.operands), arguments.baseline);
+  const auto comparison =
+      ComparedReports(arguments).compare(report_files(arguments.operands), arguments.baseline);
   outputs.write(Material{.comparison = &comparison});
   return comparison.fails_baseline() ? ExitCode::gate_failed : ExitCode::success;
 }
@@ -70,7 +89,11 @@ Command compare_command() {
           {{"REPORT...", "", "Saved reports, or folders of them", &Arguments::operands},
            option::baseline(),
            option::report_format(),
-           option::output()},
+           option::output(),
+           option::all(),
+           option::device(),
+           option::only(),
+           option::skip()},
           {{"clprobe compare old.json new.json", "See what a driver upgrade changed"},
            {"clprobe compare reports/ -o matrix.html", "Find the odd machine among many"},
            {"clprobe compare --baseline old.json new.json", "Fail if anything got worse"}},

@@ -33,6 +33,42 @@ Option output_instead() {
   return file;
 }
 
+Option all() {
+  return {"--all", "", "Show everything in full, not only what matters most", &Arguments::all};
+}
+
+Option impact() {
+  return {"--impact",
+          "IMPACT",
+          "Show, and with --fail-on count, only oddities of this impact or worse",
+          &Arguments::impact,
+          {"everyday", "rare", "pedantic"}};
+}
+
+Option fail_on() {
+  return {"--fail-on",
+          "SEVERITY",
+          "Exit with 1 on an oddity of this severity or worse",
+          &Arguments::fail_on,
+          {"violation", "hazard"}};
+}
+
+Option require() {
+  return {"--require", "FACT[>=N]", "Exit with 1 unless every device was measured to have this",
+          &Arguments::requirements};
+}
+
+Option accept() {
+  return {"--accept", "FILE", "Exit with 1 on a violation or hazard that this file does not list",
+          &Arguments::accept};
+}
+
+Option write_accept() {
+  return {"--write-accept", "FILE",
+          "Write or update such a file, so that it lists today's failures",
+          &Arguments::write_accept};
+}
+
 Option baseline() {
   return {"--baseline", "REPORT", "Exit with 1 if anything is worse than in this report",
           &Arguments::baseline};
@@ -72,6 +108,13 @@ Option jobs() {
 }
 
 }  // namespace option
+
+Impact least_impact(const Arguments& arguments) {
+  for (const auto impact : {Impact::everyday, Impact::rare}) {
+    if (arguments.impact == name_of(impact)) return impact;
+  }
+  return Impact::pedantic;
+}
 
 SurveySettings survey_settings(const Arguments& arguments) {
   constexpr std::size_t most_jobs_unasked = 8;

@@ -12,6 +12,12 @@ Option report_format();
 Option table_or_json();
 Option output();
 Option output_instead();
+Option all();
+Option impact();
+Option fail_on();
+Option require();
+Option accept();
+Option write_accept();
 Option baseline();
 Option device();
 Option icd();
@@ -22,6 +28,8 @@ Option timeout();
 Option jobs();
 
 }  // namespace option
+
+Impact least_impact(const Arguments& arguments);
 
 SurveySettings survey_settings(const Arguments& arguments);
 

@@ -3,9 +3,11 @@
 #include <system_error>
 
 #include "analysis/fact_limits.hpp"
+#include "analysis/known.hpp"
 #include "analysis/oddities.hpp"
 #include "analysis/privacy.hpp"
 #include "cli/console.hpp"
+#include "cli/options.hpp"
 #include "cli/version.hpp"
 #include "model/input_error.hpp"
 #include "os/files.hpp"
@@ -22,15 +24,18 @@ void check_writable(const std::string& path) {
 }
 
 Outputs::Outputs(const Arguments& arguments)
-    : on_stdout_(format_named(arguments.format)), files_(arguments.outputs) {
+    : on_stdout_(format_named(arguments.format)),
+      files_(arguments.outputs),
+      view_{arguments.all, least_impact(arguments)} {
   for (const auto& file : files_) {
     format_of_file(file);
     check_writable(file);
   }
 }
 
-void Outputs::write(const Material& material,
+void Outputs::write(Material material,
                     const std::function<std::string(const Style&)>& own_table) const {
+  material.view = view_;
   const auto render = [&](const Format& format, const Style& style) {
     return own_table && format.name == "table" ? own_table(style) : format.render(material, style);
   };
@@ -56,6 +61,7 @@ void finish_report(Report& report) {
   mask_identity(report, {os::home_folder(), os::user_name(), os::host_name()});
   for (auto& device : report.devices) {
     device.oddities = group_into_oddities(device.results);
+    for (auto& oddity : device.oddities) oddity.known = known_about(oddity.id, &device);
     limit_facts(device);
     // So that every format is the same now as from the saved report.
     for (auto& fact : device.facts) make_whole_numbers_integers(fact.second);

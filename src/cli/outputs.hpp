@@ -16,12 +16,13 @@ class Outputs {
 
   // Tries them all, so that one failure loses nothing else. Then throws InputError if any failed.
   // A command that has a table of its own passes that.
-  void write(const Material& material,
+  void write(Material material,
              const std::function<std::string(const Style&)>& own_table = {}) const;
 
  private:
   const Format& on_stdout_;
   text::Strings files_;
+  View view_;
 };
 
 // Throws InputError.

@@ -29,7 +29,7 @@ Document describe_probe(const Probe& probe) {
   for (const auto& need : probe.needs) needs.push_back(need.what);
   return {{"id", probe.id},       {"summary", probe.summary}, {"severity", name_of(probe.severity)},
           {"spec", probe.spec},   {"advice", probe.advice},   {"needs", needs},
-          {"after", probe.after}, {"deep", probe.deep}};
+          {"after", probe.after}, {"deep", probe.deep},       {"impact", name_of(probe.impact)}};
 }
 
 std::string probe_reference(const Catalog& catalog) {

@@ -1,20 +1,18 @@
 #include <algorithm>
 #include <chrono>
 
-#include "analysis/compare.hpp"
-#include "analysis/gates.hpp"
+#include "analysis/fitness.hpp"
 #include "battery.hpp"
 #include "cli/catalogs.hpp"
 #include "cli/console.hpp"
+#include "cli/gating.hpp"
 #include "cli/options.hpp"
 #include "cli/outputs.hpp"
 #include "cli/reproducers.hpp"
-#include "cli/saved_reports.hpp"
 #include "model/input_error.hpp"
 #include "os/process.hpp"
 #include "os/system.hpp"
 #include "pool/in_process.hpp"
-#include "render/difference_wording.hpp"
 #include "runner/findings.hpp"
 #include "runner/supervisor.hpp"
 #include "setup/circumstances.hpp"
@@ -105,63 +103,40 @@ Survey probe_machine(const Arguments& arguments, const Plan& plan) {
   return survey;
 }
 
-text::Strings failed_gates(const Material& material, const Arguments& arguments,
-                           const std::vector<Requirement>& requirements) {
-  const auto& report = *material.report;
-  text::Strings reasons;
-  if (!arguments.fail_on.empty()) {
-    reasons = severity_gate(report,
-                            arguments.fail_on == "hazard" ? Severity::hazard : Severity::violation);
+text::Strings everyday_ids(const Catalog& catalog) {
+  text::Strings ids;
+  for (const auto& probe : catalog.probes()) {
+    if (probe.impact == Impact::everyday && !probe.deep) ids.push_back(probe.id);
   }
-  for (const auto& requirement : requirements) {
-    for (auto& reason : requirement_gate(report, requirement)) reasons.push_back(std::move(reason));
-  }
-  if (material.comparison != nullptr && material.comparison->fails_baseline()) {
-    reasons.push_back(headline_of(*material.comparison));
-  }
-  return reasons;
+  return ids;
 }
 
 ExitCode run(const Arguments& arguments) {
   const Outputs outputs(arguments);
-  std::vector<Requirement> requirements;
-  for (const auto& typed : arguments.requirements) requirements.push_back(parse_requirement(typed));
-  std::optional<BeforeAndAfter> baseline;
-  if (!arguments.baseline.empty()) {
-    baseline.emplace(Comparison::Kind::baseline, arguments.baseline,
-                     load_baseline(arguments.baseline));
-    exit_when_out_of_memory("");
-  }
+  Gates gates(arguments);
   const auto [catalog, problems] = load_catalog({arguments.operands, arguments.build_options});
   for (const auto& problem : problems) complain(problem);
   const Selection selection{arguments.only, arguments.skip, arguments.deep};
   const auto plan = make_plan(probes_to_run(catalog, selection), arguments.force);
-  if (baseline && problems.empty()) {
+  if (problems.empty()) {
     DeviceReport chosen;
     for (const auto* probe : named_probes(catalog, selection))
       chosen.results.push_back({.id = probe->id, .file = probe->file});
-    check_overlap(arguments.baseline, baseline->before(), chosen, "this run");
+    gates.check_baseline_covers(chosen, "this run");
   }
   if (!arguments.repro_folder.empty()) prepare_repro_folder(arguments.repro_folder);
 
-  const auto survey = probe_machine(arguments, plan);
+  auto survey = probe_machine(arguments, plan);
+  const auto essential = arguments.operands.empty() ? everyday_ids(catalog) : text::Strings();
+  for (auto& device : survey.report.devices) device.verdict = fitness_of(device, essential);
   const auto& report = survey.report;
-  if (baseline) baseline->add(report.label.empty() ? "this run" : report.label, report);
-  const Material material{&report, baseline ? &baseline->comparison() : nullptr};
-  outputs.write(material);
+  outputs.write(gates.material_for("this run", report));
   if (report.complete && !arguments.repro_folder.empty()) {
     write_reproducers(arguments.repro_folder, report, survey.targets, catalog);
   }
 
   if (os::interrupted()) return ExitCode::interrupted;
-  if (!problems.empty()) return ExitCode::bad_input;
-  if (!some_device_works(report)) {
-    complain("no device could run a kernel");
-    return ExitCode::no_device;
-  }
-  const auto reasons = failed_gates(material, arguments, requirements);
-  for (const auto& reason : reasons) complain(reason);
-  return reasons.empty() ? ExitCode::success : ExitCode::gate_failed;
+  return problems.empty() ? gates.judge(report) : ExitCode::bad_input;
 }
 
 }  // namespace
@@ -176,6 +151,8 @@ Command run_command() {
           {"--options", "TEXT", "Build options for the files", &Arguments::build_options},
           option::report_format(),
           option::output(),
+          option::all(),
+          option::impact(),
           option::device(),
           option::icd(),
           option::loader(),
@@ -184,14 +161,11 @@ Command run_command() {
           {"--deep", "", "Add the slow, exhaustive and memory-hungry probes", &Arguments::deep},
           option::timeout(),
           option::jobs(),
-          {"--fail-on",
-           "SEVERITY",
-           "Exit with 1 on an oddity of this severity or worse",
-           &Arguments::fail_on,
-           {"violation", "hazard"}},
+          option::fail_on(),
+          option::accept(),
+          option::write_accept(),
           option::baseline(),
-          {"--require", "FACT[>=N]", "Exit with 1 unless every device was measured to have this",
-           &Arguments::requirements},
+          option::require(),
           {"--label", "TEXT", "This report's name in a comparison", &Arguments::label},
           {"--repro-dir", "DIR", "Write a C reproducer for each oddity into this folder",
            &Arguments::repro_folder},
@@ -206,7 +180,7 @@ Command run_command() {
       {
           {"clprobe -o report.json", "Probe every device, and save a report for a bug report"},
           {"clprobe --device gpu --only atomics,barrier", "Probe two areas on the GPUs"},
-          {"clprobe --fail-on violation --require fp64", "Gate a CI job"},
+          {"clprobe --accept known-failures.txt --require fp64", "Gate a CI job"},
       },
       run};
 }

@@ -6,12 +6,13 @@
 #include "cli/console.hpp"
 #include "model/input_error.hpp"
 #include "model/report_reader.hpp"
+#include "model/saved_text.hpp"
 #include "os/files.hpp"
+#include "text/format.hpp"
 
 namespace clprobe {
 namespace {
 
-constexpr std::size_t largest_report = 64U << 20U;
 // CI systems unpack each artifact into a folder of its own. Links may lead in circles.
 constexpr int deepest_folder = 3;
 
@@ -27,23 +28,31 @@ void collect(const std::string& folder, int depth, text::Strings& files) {
   }
 }
 
-}  // namespace
-
-Report load_report(const std::string& path) {
+template <class Parse>
+auto load(const std::string& path, const std::string& what, std::size_t most_mib, Parse parse) {
   exit_when_out_of_memory(path);
+  const auto largest = most_mib << 20U;
   try {
-    if (os::is_folder(path)) throw InputError("it is a folder, not a report");
-    const bool is_too_large = os::file_size(path) > largest_report;
-    auto bytes = is_too_large ? "" : os::read_file(path, largest_report + 1);
-    if (is_too_large || bytes.size() > largest_report) {
-      throw InputError("it is larger than 64 MiB, the limit for a report");
-    }
-    return read_report(std::move(bytes));
+    if (os::is_folder(path)) throw InputError("it is a folder, not " + what);
+    const bool is_too_large = os::file_size(path) > largest;
+    auto bytes = is_too_large ? "" : os::read_file(path, largest + 1);
+    if (is_too_large || bytes.size() > largest)
+      throw InputError(text::format("it is larger than {} MiB, the limit for {}", most_mib, what));
+    return parse(std::move(bytes));
   } catch (const InputError& error) {
     throw InputError(path + ": " + error.what());
   } catch (const std::system_error& error) {
     throw InputError(std::string("cannot read ") + error.what());
   }
+}
+
+}  // namespace
+
+Report load_report(const std::string& path) { return load(path, "a report", 64, read_report); }
+
+AcceptedFailures load_accepted(const std::string& path) {
+  return load(path, "a list of accepted failures", 1,
+              [](std::string bytes) { return AcceptedFailures(text_in(std::move(bytes))); });
 }
 
 Report load_baseline(const std::string& path) {

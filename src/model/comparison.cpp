@@ -12,6 +12,7 @@ Document write_variant(const Variant& variant) {
   Document fields;
   if (variant.outcome) fields["outcome"] = name_of(*variant.outcome);
   if (variant.severity) fields["severity"] = name_of(*variant.severity);
+  if (variant.severity) fields["impact"] = name_of(variant.impact);
   if (!variant.detail.empty()) {
     fields["detail"] = variant.detail;
     fields["detail_column"] = variant.detail_column;
@@ -65,6 +66,15 @@ std::string_view name_of(Change change) {
 std::string_view name_of(Comparison::Kind kind) {
   constexpr std::array names{"matrix", "before-and-after", "baseline"};
   return names.at(static_cast<std::size_t>(kind));
+}
+
+std::optional<Impact> Difference::impact() const {
+  std::optional<Impact> greatest;
+  for (const auto& variant : variants) {
+    if (variant.severity > Severity::note)
+      greatest = std::max(greatest, std::optional(variant.impact));
+  }
+  return greatest;
 }
 
 bool Comparison::fails_baseline() const {

@@ -25,7 +25,8 @@ std::string_view name_of(Change change);
 struct Variant {
   std::optional<Outcome> outcome;
   std::optional<Severity> severity;
-  std::string detail;  // the summary or the reason
+  Impact impact = Impact::pedantic;  // the greatest among its failures
+  std::string detail;                // the summary or the reason
   std::size_t detail_column = 0;
   bool details_differ = false;  // some of its other columns failed in other words
   std::string cause;
@@ -39,6 +40,9 @@ struct Difference {
   std::vector<Variant> variants;  // in the order of their first columns
   Change change = Change::other;
   std::string remark;  // why something that looks worse is not held to be
+
+  // Of its violations and hazards, or none if it has none.
+  std::optional<Impact> impact() const;
 };
 
 // Devices that are alike in everything compared.
@@ -46,6 +50,7 @@ struct Column {
   std::optional<DeviceReport> device;  // the first one, without its results
   text::Strings reports;
   std::size_t count = 1;
+  std::string name = {};  // short and unique, in a matrix
 };
 
 struct Grid {

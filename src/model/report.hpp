@@ -14,6 +14,14 @@ namespace clprobe {
 
 inline constexpr std::uint64_t schema_version = 1;
 
+// The recorded drivers on which a probe fails, and those on which it passes.
+struct Known {
+  std::vector<std::string> seen_on;
+  std::vector<std::string> absent_on;
+  std::string gone_in;  // the first later version of this driver from which on it passes
+  Fields unknown;
+};
+
 // One cause, and the failed probes that share it.
 struct Oddity {
   std::string id;
@@ -22,8 +30,20 @@ struct Oddity {
   std::string advice;
   std::string spec;
   std::vector<std::string> probes;
+  std::optional<Impact> impact;
+  std::optional<bool> advice_tested;
+  std::optional<Known> known;
   Fields unknown;
+
+  bool can_hurt() const {
+    return severity > Severity::note && impact_of(*this) == Impact::everyday;
+  }
+  // A user's own file may itself be at fault.
+  bool tells_against_device() const { return can_hurt() && area_of(id) != "file"; }
 };
+
+enum class Fitness : std::uint8_t { sound, care, unusable, unknown };
+std::string_view name_of(Fitness fitness);
 
 struct PlatformReport {
   std::string name;
@@ -52,6 +72,7 @@ struct DeviceReport {
   Fields facts_limited_by;  // the ids of oddities, by fact
   std::vector<Oddity> oddities;
   std::vector<Result> results;
+  std::optional<Fitness> verdict;  // none if it was not probed, and in older reports
   Fields unknown;
 
   const Result* result(std::string_view id) const;

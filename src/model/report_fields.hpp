@@ -22,6 +22,7 @@ void list_fields(auto& json, MaybeConst<Result> auto& result) {
   json.unless_empty("file", result.file);
   if (result.failed()) {
     json.required("severity", result.severity);
+    json.optional("impact", result.impact);
     json.optional("summary", result.summary);
     json.optional("expected", result.expected);
     json.optional("observed", result.observed);
@@ -33,6 +34,7 @@ void list_fields(auto& json, MaybeConst<Result> auto& result) {
     json.unless_empty("cause", result.cause);
     json.unless_empty("purpose", result.purpose);
     json.unless_empty("advice", result.advice);
+    json.optional("advice_tested", result.advice_tested);
     json.unless_empty("spec", result.spec);
     json.optional("log", result.log);
   } else {
@@ -43,13 +45,22 @@ void list_fields(auto& json, MaybeConst<Result> auto& result) {
   json.optional("driver_milliseconds", result.driver_milliseconds);
 }
 
+void list_fields(auto& json, MaybeConst<Known> auto& known) {
+  json.required("seen_on", known.seen_on);
+  json.required("absent_on", known.absent_on);
+  json.unless_empty("gone_in", known.gone_in);
+}
+
 void list_fields(auto& json, MaybeConst<Oddity> auto& oddity) {
   json.required("id", oddity.id);
   json.required("severity", oddity.severity);
+  json.optional("impact", oddity.impact);
   json.optional("summary", oddity.summary);
   json.optional("advice", oddity.advice);
+  json.optional("advice_tested", oddity.advice_tested);
   json.unless_empty("spec", oddity.spec);
   json.required("probes", oddity.probes);
+  json.optional("known", oddity.known);
 }
 
 void list_fields(auto& json, MaybeConst<PlatformReport> auto& platform) {
@@ -72,6 +83,7 @@ void list_fields(auto& json, MaybeConst<DeviceReport> auto& device) {
   json.optional("platform", device.platform);
   json.optional("driver_version", device.driver_version);
   json.optional("opencl_version", device.opencl_version);
+  json.optional("verdict", device.verdict);
   json.optional("info", device.info);
   json.optional("facts", device.facts);
   json.unless_empty("facts_limited_by", device.facts_limited_by);

@@ -64,20 +64,28 @@ void read(Value& value, const Place& place, Fields& fields) {
 void read(Value& value, const Place& place, std::uint64_t& number) {
   number = take_as<std::uint64_t>(value, place, "a whole number, 0 or more");
 }
-void read(Value& value, const Place& place, std::optional<std::uint64_t>& number) {
-  read(value, place, number.emplace());
-}
 void read(Value& value, const Place& place, Outcome& outcome) {
   outcome = take_name(value, place, Outcome::blocked);
 }
 void read(Value& value, const Place& place, Severity& severity) {
   severity = take_name(value, place, Severity::violation);
 }
+void read(Value& value, const Place& place, Impact& impact) {
+  impact = take_name(value, place, Impact::everyday);
+}
+void read(Value& value, const Place& place, Fitness& fitness) {
+  fitness = take_name(value, place, Fitness::unknown);
+}
 void read(Value& value, const Place& place, Repeatability& repeatability) {
   repeatability = take_name(value, place, Repeatability::in_sequence);
 }
 template <class Part>
 void read(Value& value, const Place& place, Part& part);
+
+template <class T>
+void read(Value& value, const Place& place, std::optional<T>& held_value) {
+  read(value, place, held_value.emplace());
+}
 
 template <class Item>
 void read(Value& value, const Place& place, std::vector<Item>& items) {

@@ -13,8 +13,9 @@ struct Writer {
 
   void required(const char* name, const auto& value) { fields[name] = written(value); }
   void optional(const char* name, const auto& value) { required(name, value); }
-  void optional(const char* name, const std::optional<std::uint64_t>& number) {
-    if (number) required(name, *number);
+  template <class T>
+  void optional(const char* name, const std::optional<T>& value) {
+    if (value) required(name, *value);
   }
   void unless_empty(const char* name, const auto& value) {
     if (!value.empty()) required(name, value);

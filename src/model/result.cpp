@@ -14,6 +14,11 @@ std::string_view name_of(Severity severity) {
   return names.at(static_cast<std::size_t>(severity));
 }
 
+std::string_view name_of(Impact impact) {
+  constexpr std::array names{"pedantic", "rare", "everyday"};
+  return names.at(static_cast<std::size_t>(impact));
+}
+
 std::string_view name_of(Repeatability repeatability) {
   constexpr std::array names{"always", "flaky", "in-sequence"};
   return names.at(static_cast<std::size_t>(repeatability));

@@ -12,11 +12,15 @@ namespace clprobe {
 enum class Outcome : std::uint8_t { ok, odd, crashed, timeout, skipped, blocked };
 // In rising order.
 enum class Severity : std::uint8_t { note, hazard, violation };
+// In rising order: hardly any program could tell; it takes something unusual; ordinary code meets
+// it.
+enum class Impact : std::uint8_t { pedantic, rare, everyday };
 enum class Repeatability : std::uint8_t { always, flaky, in_sequence };
 
 // Their spellings in reports.
 std::string_view name_of(Outcome outcome);
 std::string_view name_of(Severity severity);
+std::string_view name_of(Impact impact);
 std::string_view name_of(Repeatability repeatability);
 
 // For a probe that is left out on purpose.
@@ -38,10 +42,12 @@ struct Result {
 
   // The rest means something only if failed().
   Severity severity = Severity::note;
+  std::optional<Impact> impact;  // none in older reports
   std::string summary;
   std::string expected;
   std::string purpose;
   std::string advice;
+  std::optional<bool> advice_tested;
   std::string spec;
   std::string step;
   std::string call;
@@ -57,6 +63,9 @@ struct Result {
     return outcome == Outcome::odd || outcome == Outcome::crashed || outcome == Outcome::timeout;
   }
 };
+
+// Of a result or an oddity. Older reports have none, and nothing in them may be played down.
+Impact impact_of(const auto& failure) { return failure.impact.value_or(Impact::everyday); }
 
 // "atomics" for "atomics.add.int".
 std::string_view area_of(std::string_view id);

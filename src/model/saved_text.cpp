@@ -56,16 +56,6 @@ std::string decoded(std::string_view bytes, const WideEncoding& encoding) {
   }
 }
 
-std::string as_utf8(std::string bytes) {
-  for (const auto& encoding : wide_encodings) {
-    if (!encoding.starts(bytes)) continue;
-    bytes = decoded(bytes, encoding);
-    break;
-  }
-  if (bytes.starts_with(utf8_mark)) bytes.erase(0, utf8_mark.size());
-  return bytes;
-}
-
 // The contents of the fenced block that holds a report. No line of JSON starts like a fence.
 std::optional<std::string_view> fenced_report(std::string_view text) {
   std::optional<std::string_view> found;
@@ -90,8 +80,18 @@ std::optional<std::string_view> fenced_report(std::string_view text) {
 
 }  // namespace
 
+std::string text_in(std::string bytes) {
+  for (const auto& encoding : wide_encodings) {
+    if (!encoding.starts(bytes)) continue;
+    bytes = decoded(bytes, encoding);
+    break;
+  }
+  if (bytes.starts_with(utf8_mark)) bytes.erase(0, utf8_mark.size());
+  return bytes;
+}
+
 std::string json_in(std::string bytes) {
-  auto text = as_utf8(std::move(bytes));
+  auto text = text_in(std::move(bytes));
   if (text::trim(text).empty()) throw InputError("it is empty");
   if (text::trim(text).starts_with('{')) return text;
   const auto block = fenced_report(text);

@@ -173,8 +173,10 @@ class Calls {
   // The platform or the device, which a reproducer finds by itself.
   std::shared_ptr<Variable> declare_given(const char* stem, const Span& value);
 
- protected:
+  // Whether this run is for a reproducer.
   bool is_tracing() const { return recorder_.is_tracing(); }
+
+ protected:
   void note(const trace::Step& step);
   std::shared_ptr<Variable> declare_pointer(const ElementType& type, std::size_t count,
                                             const char* stem = "mapped");

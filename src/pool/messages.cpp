@@ -57,7 +57,7 @@ void from_json(const Value& from, Named& to) {
 
 #define MEMBERS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE
 MEMBERS(Complaint, summary, expected, observed)
-MEMBERS(Failure, kind, severity, case_label, call, inside_call, status, signal, seconds,
+MEMBERS(Failure, kind, severity, impact, case_label, call, inside_call, status, signal, seconds,
         only_sign_of_zero, nothing_stored, launch, message, complaint, known_cause, advice, spec,
         spares_some_rounds)
 MEMBERS(Obstacle, kind, detail)

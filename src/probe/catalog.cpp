@@ -31,21 +31,28 @@ void Catalog::add(Probe probe) {
   probes_.push_back(std::move(probe));
 }
 
-void Catalog::set_cost(Cost cost, const text::Strings& prefixes) {
-  for (const auto& prefix : prefixes) {
-    auto entry = positions_.lower_bound(prefix);
-    const auto matches = [&] {
-      return entry != positions_.end() && entry->first.starts_with(prefix);
-    };
-    if (!matches()) throw std::logic_error("no probe's id starts with " + prefix);
-    for (; matches(); ++entry) probes_[entry->second].cost = cost;
+void Catalog::amend(const text::Strings& globs, const std::function<void(Probe&)>& change) {
+  for (const auto& glob : globs) {
+    const auto prefix = glob.substr(0, glob.find_first_of("*?"));
+    bool has_matched = false;
+    for (auto entry = positions_.lower_bound(prefix);
+         entry != positions_.end() && entry->first.starts_with(prefix); ++entry) {
+      if (!text::glob_matches(glob, entry->first)) continue;
+      change(probes_[entry->second]);
+      has_matched = true;
+    }
+    if (!has_matched) throw std::logic_error("no probe's id matches " + glob);
   }
 }
 
-void Catalog::diagnose_with(std::string_view area, decltype(Probe::diagnose) diagnose) {
-  for (auto& probe : probes_) {
-    if (area_of(probe.id) == area) probe.diagnose = diagnose;
-  }
+void Catalog::add_workaround(const text::Strings& globs, const Workaround& workaround) {
+  amend(globs, [&](Probe& probe) {
+    probe.workarounds = [earlier = probe.workarounds, workaround] {
+      auto all = earlier ? earlier() : std::vector<Workaround>();
+      all.push_back(workaround);
+      return all;
+    };
+  });
 }
 
 void Catalog::group_by_area() {

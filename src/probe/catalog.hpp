@@ -17,10 +17,10 @@ class Catalog {
   // Throws std::logic_error if the id is malformed or taken.
   void add(Probe probe);
   void add(ProbeInfo info, decltype(Probe::body) body, decltype(Probe::sequel) sequel = nullptr);
-  // For all probes whose id starts in one of these ways. Throws std::logic_error if none does.
-  void set_cost(Cost cost, const text::Strings& prefixes);
-  // Gives ProbeInfo::diagnose to all that an area has added.
-  void diagnose_with(std::string_view area, decltype(Probe::diagnose) diagnose);
+  // Changes all probes whose id matches one of the globs. Throws std::logic_error if one matches
+  // none.
+  void amend(const text::Strings& globs, const std::function<void(Probe&)>& change);
+  void add_workaround(const text::Strings& globs, const Workaround& workaround);
   // Moves each probe up to the others of its area.
   void group_by_area();
 

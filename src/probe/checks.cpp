@@ -83,6 +83,7 @@ Failure Checks::refusal(const char* function, cl_int status) {
 Failure Checks::located(Failure failure, Complaint complaint) const {
   const auto& label = failure.case_label = whereabouts_.case_label;
   failure.severity = whereabouts_.severity;
+  failure.impact = impact_;
   failure.launch = last_launch_;
   failure.spec = cited_spec_;
   if (!label.empty()) complaint.summary.insert(0, label + ": ");

@@ -114,6 +114,8 @@ class Checks : public Calls {
 
   // How much failures matter from here on, instead of the probe's own severity.
   void judge_as(Severity severity);
+  // Everyday use has gone right, so a failure from here on is at most rare.
+  void go_beyond_everyday_use() { impact_ = Impact::rare; }
   // The part of the specification that rules from here on, instead of the probe's own.
   void cite(std::string spec) { cited_spec_ = std::move(spec); }
   // Words that replace the summary if the next expectation fails.
@@ -139,6 +141,7 @@ class Checks : public Calls {
   std::string next_summary_;
   std::string last_launch_;
   std::string cited_spec_;
+  Impact impact_ = Impact::everyday;
 
  private:
   static std::vector<Bounds> as_bounds(const std::vector<std::string_view>& intervals,

@@ -28,6 +28,7 @@ void Fixture::in_case(const std::string& label, const std::function<void()>& bod
   auto extras_before = is_tracing() ? session_.extras() : Session::Extras();
   const auto variables_before = kept_.size();
   const auto outer = whereabouts_;
+  const auto outer_impact = impact_;
 
   whereabouts_.case_label = outer.case_label.empty() ? label : outer.case_label + ", " + label;
   recorder_.moved_to(whereabouts_);
@@ -41,6 +42,7 @@ void Fixture::in_case(const std::string& label, const std::function<void()>& bod
   tidy_up(variables_before);
   note(trace::EndCase{});
   whereabouts_.case_label = outer.case_label;
+  impact_ = outer_impact;
   judge_as(outer.severity);
 }
 

@@ -76,6 +76,7 @@ class Fixture final : public Checks {
   void shared_or_alone(const std::function<void()>& check);
   // The probe's declared source, cut down to its own parts.
   std::string source() const { return probe_.kernel.text(); }
+  std::string declared_options(const std::string& further = "") const;
   // The argument that makes a kernel take the probe's own case, or the one named.
   cl_int choice(const std::string& section = "") const {
     return probe_.kernel.source.choice_of(section.empty() ? probe_.kernel.parts
@@ -140,7 +141,6 @@ class Fixture final : public Checks {
   void with_helpers(Session& session, std::size_t count, const IndexedBody& body);
   void guarded(const Body& body);
   void tidy_up(std::size_t variables_before);
-  std::string declared_options(const std::string& further) const;
   std::string with_job_options(const std::string& options) const;
   void call_build(const Program& program, const std::string& with_scratch, Status* status);
   Status enqueue(const Kernel& kernel, const Range& range, bool must_succeed);

@@ -34,6 +34,7 @@ struct Failure {
 
   Kind kind = Kind::unexpected;
   Severity severity = Severity::violation;  // as the probe rates a failure at that point
+  Impact impact = Impact::everyday;         // at most, from what has gone right before
   std::string case_label;
   std::string call;
   bool inside_call = false;

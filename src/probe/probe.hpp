@@ -61,7 +61,7 @@ enum class Cost : std::uint8_t {
 
 // Another way to what a probe does. It is advice only where the probe fails and it passes.
 struct Workaround {
-  std::string advice;
+  std::string advice;                  // by default the probe's own
   std::function<void(Fixture&)> body;  // by default the probe's own
   KernelSpec kernel;                   // by default the probe's own
   std::string avoids;                  // one of the probe's traits
@@ -74,6 +74,7 @@ struct ProbeInfo {
   std::string spec;
   std::string advice;
   Severity severity = Severity::violation;
+  Impact impact = Impact::everyday;  // at most. probes/impacts.cpp has those of the battery
   std::vector<Need> needs;
   text::Strings after;  // probes that block this one if they fail
   KernelSpec kernel;
@@ -85,6 +86,7 @@ struct ProbeInfo {
   std::string file;    // the user's, that it comes from
   std::string family;  // failures of one family are one oddity; by default, the id's "area.name"
   std::string fact;    // true if all the probes that name it are ok
+  bool stands_alone = false;  // only the driver's own message ties its failure to others
   bool deep = false;
   bool may_hang_a_gpu = false;  // so it runs on one only with --deep
   bool only_measures = false;   // it asks for more than drivers promise, so a failure is a skip

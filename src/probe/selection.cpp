@@ -11,19 +11,19 @@ namespace {
 
 using ProbeSet = std::set<const Probe*>;
 
-ProbeSet matching_glob(const Catalog& catalog, const std::string& glob) {
-  ProbeSet found;
-  for (const auto& probe : catalog.probes()) {
-    if (text::glob_matches(glob, probe.id)) found.insert(&probe);
-  }
-  return found;
+std::vector<std::string_view> ids_in(const Catalog& catalog) {
+  std::vector<std::string_view> ids;
+  for (const auto& probe : catalog.probes()) ids.emplace_back(probe.id);
+  return ids;
 }
 
-// Whole names go first, so that "math.sin" does not bring in "math.sinh".
 ProbeSet matching(const Catalog& catalog, const std::string& pattern) {
-  auto found = matching_glob(catalog, pattern);
-  found.merge(matching_glob(catalog, pattern + ".*"));
-  if (found.empty() && !pattern.empty()) return matching_glob(catalog, pattern + "*");
+  const auto ids = ids_in(catalog);
+  const auto is_meant = ids_matching(ids, pattern);
+  ProbeSet found;
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    if (is_meant[i]) found.insert(&catalog.probes()[i]);
+  }
   return found;
 }
 
@@ -61,6 +61,18 @@ void add_with_prerequisites(const Catalog& catalog, const Probe& probe, ProbeSet
 }
 
 }  // namespace
+
+// Whole names go first, so that "math.sin" does not bring in "math.sinh".
+std::vector<bool> ids_matching(const std::vector<std::string_view>& ids, const std::string& typed) {
+  const auto pattern = text::lower(text::trim(typed));
+  std::vector<bool> is_meant(ids.size());
+  for (const auto& globs : {text::Strings{pattern, pattern + ".*"}, text::Strings{pattern + "*"}}) {
+    std::transform(ids.begin(), ids.end(), is_meant.begin(),
+                   [&](auto id) { return text::matches_any(globs, id); });
+    if (pattern.empty() || std::count(is_meant.begin(), is_meant.end(), true) > 0) break;
+  }
+  return is_meant;
+}
 
 std::vector<const Probe*> named_probes(const Catalog& catalog, const Selection& selection) {
   const auto wanted = matching_any(catalog, selection.only, "--only");

@@ -6,6 +6,9 @@
 
 namespace clprobe {
 
+// Whether each id is one that a pattern of --only or --skip stands for.
+std::vector<bool> ids_matching(const std::vector<std::string_view>& ids, const std::string& typed);
+
 // A pattern is an area, the start of an id, or a glob.
 struct Selection {
   text::Strings only;

@@ -33,13 +33,14 @@ BuiltInFile read_built_in(const text::EmbeddedFile& embedded) try {
   BuiltInFile file{
       parse_kernel_file(content),
       text::format("{}.{}", path.at(1), path.back().substr(0, path.back().rfind('.')))};
-  if (file.probe.summary.empty() || file.probe.advice.empty())
+  const bool is_probe = file.probe.workaround_for.empty();
+  if (is_probe && (file.probe.summary.empty() || file.probe.advice.empty()))
     throw Malformed("a probe needs a summary, a spec and advice");
   if (file.tests.empty() && !file.build_must_fail) throw Malformed("a probe needs a [test]");
   if (!(file.required.device_pattern + file.required.platform_pattern).empty()) {
     throw Malformed("a probe must not depend on a driver's name");
   }
-  file.probe.spec = link_to(file.probe.spec);
+  if (is_probe) file.probe.spec = link_to(file.probe.spec);
   file.code = text::format("{}{}\n", content.substr(0, content.find("/*!")),
                            text::trim(content.substr(content.find("!*/") + 3)));
   return file;
@@ -76,19 +77,24 @@ void add_file(Catalog& catalog, const BuiltInFile& file, const Source& source) {
   if (std::any_of(file.tests.begin(), file.tests.end(), uses_images))
     claimed.push_back(needs::images());
   const auto& keys = file.probe;
+  const KernelSpec kernel{.source = source,
+                          .name = file.tests.empty() ? "" : file.tests.front().kernel,
+                          .parts = {file.id},
+                          .options = file.options,
+                          .newest_standard = file.required.oldest_c >= version(2, 0)};
+  const auto body = [file](Fixture& fixture) { run_file(fixture, file); };
+  if (!keys.workaround_for.empty())
+    return catalog.add_workaround(keys.workaround_for, {keys.advice, body, kernel});
   catalog.add({.id = file.id,
                .summary = keys.summary,
                .spec = keys.spec,
                .advice = keys.advice,
                .severity = keys.severity,
+               .impact = keys.impact,
                .needs = claimed,
                .after = keys.after,
-               .kernel = {.source = source,
-                          .name = file.tests.empty() ? "" : file.tests.front().kernel,
-                          .parts = {file.id},
-                          .options = file.options,
-                          .newest_standard = file.required.oldest_c >= version(2, 0)}},
-              [file](Fixture& fixture) { run_file(fixture, file); });
+               .kernel = kernel},
+              body);
 }
 
 }  // namespace

@@ -74,11 +74,14 @@ int parse_c_version(Setting value) {
   return static_cast<int>(parse_count(value, 99)) * 10;
 }
 
-Severity parse_severity(Setting value) {
-  for (const auto severity : {Severity::violation, Severity::hazard, Severity::note}) {
-    if (text::lower(value) == name_of(severity)) return severity;
+template <class Rating>
+Rating parse_rating(std::string_view key, std::string_view value, Rating highest) {
+  text::Strings names;
+  for (auto i = static_cast<int>(highest); i >= 0; --i) {
+    names.emplace_back(name_of(static_cast<Rating>(i)));
+    if (text::lower(value) == names.back()) return static_cast<Rating>(i);
   }
-  refuse_unknown("severity", value, {"violation", "hazard", "note"});
+  refuse_unknown(key, value, names);
 }
 
 // Links and sentences may hold a '#'.
@@ -106,7 +109,7 @@ struct Key {
 };
 
 // clang-format off
-constexpr std::array<Key<TestFile>, 17> config_keys{{
+constexpr std::array<Key<TestFile>, 19> config_keys{{
     {"name", [](TestFile& f, Setting v) { f.name = v; }},
     {"clc_version_min", [](TestFile& f, Setting v) { f.required.oldest_c = parse_c_version(v); }},
     {"clc_version_max", [](TestFile& f, Setting v) { f.required.newest_c = parse_c_version(v); }},
@@ -122,7 +125,9 @@ constexpr std::array<Key<TestFile>, 17> config_keys{{
     {"summary", [](TestFile& f, Setting v) { f.probe.summary = v; }},
     {"spec", [](TestFile& f, Setting v) { f.probe.spec = v; }},
     {"advice", [](TestFile& f, Setting v) { f.probe.advice = v; }},
-    {"severity", [](TestFile& f, Setting v) { f.probe.severity = parse_severity(v); }},
+    {"severity", [](TestFile& f, Setting v) { f.probe.severity = parse_rating("severity", v, Severity::violation); }},
+    {"impact", [](TestFile& f, Setting v) { f.probe.impact = parse_rating("impact", v, Impact::everyday); }},
+    {"workaround_for", [](TestFile& f, Setting v) { f.probe.workaround_for = text::words(v); }},
     {"after", [](TestFile& f, Setting v) { f.probe.after = text::words(v); }},
 }};
 

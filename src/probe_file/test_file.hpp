@@ -137,7 +137,9 @@ struct ProbeKeys {
   std::string spec;
   std::string advice;
   Severity severity = Severity::violation;
+  Impact impact = Impact::everyday;
   text::Strings after;
+  text::Strings workaround_for;  // globs. With any, the file is no probe but their workaround
 };
 
 struct TestFile : TestProgram {

@@ -1,7 +1,7 @@
 #include "render/comparison_table.hpp"
 
 #include <algorithm>
-#include <optional>
+#include <map>
 
 #include "render/difference_wording.hpp"
 #include "text/format.hpp"
@@ -13,72 +13,13 @@ namespace {
 constexpr std::size_t label_columns = 12;
 // With more, the marks would leave no room for the names.
 constexpr std::size_t most_marked_columns = 16;
+constexpr std::size_t most_comparison_lines = 150;
+
+// From the most to the least. All but the first show only prominent differences.
+enum class Extent : std::uint8_t { everything, in_words, in_one_line, named };
 
 std::string label_cell(std::string_view label) {
   return text::padded(capitals(label), label_columns);
-}
-
-std::string others_row(const DifferenceGroup& group, const std::string& indent,
-                       const Style& style) {
-  constexpr std::size_t most_named = 5;
-  // A failure that a baseline lets pass must not do so unseen.
-  const bool is_unjudged =
-      group.lead.change == Change::added && group.lead.variants.back().severity;
-  if (group.others.empty()) return "";
-  return style.paragraph(
-      indent, "Also " + first_few(group.others, is_unjudged ? group.others.size() : most_named));
-}
-
-std::string column_rows(const Comparison& comparison, const Grid& grid, const Style& style) {
-  const auto width = column_name(comparison, 0).size() + (grid.columns.size() > 26 ? 4 : 2);
-  std::string rows;
-  for (std::size_t i = 0; i < grid.columns.size(); ++i) {
-    rows += style.paragraph(text::padded(column_name(comparison, i), width),
-                            column_in_words(comparison, grid.columns[i]));
-  }
-  return rows;
-}
-
-// The name goes at `column`, and the words after it if they fit, or else below it.
-std::string named_rows(const Comparison& comparison, const DifferenceGroup& group,
-                       std::size_t column, const std::string& indent, const Style& style) {
-  const auto words = difference_in_words(comparison, group.lead);
-  const auto name = text::printable(group.lead.name);
-  const auto shown = text::printable(words);
-  const bool fits = column + text::width(name) + 2 + text::width(shown) <= style.columns;
-  return style.bold(name) + (fits ? "  " + shown + "\n" : "\n" + style.paragraph(indent, words)) +
-         others_row(group, indent, style);
-}
-
-std::string listed_rows(const Comparison& comparison, const DifferenceGroup& group,
-                        const std::string& indent, const Style& style) {
-  return indent + named_rows(comparison, group, indent.size(), indent + "    ", style);
-}
-
-std::string change_rows(const Comparison& comparison, const DifferenceGroup& group,
-                        const Style& style) {
-  const std::string indent(2 + label_columns, ' ');
-  const auto& lead = group.lead;
-  if (lead.topic == Topic::claim) return listed_rows(comparison, group, "    ", style);
-  const auto label = label_cell(label_of(lead));
-  const auto painted = lead.change == Change::worse ? style.by_severity(Severity::violation, label)
-                       : lead.change == Change::better ? style.good(label)
-                                                       : label;
-  return "  " + painted + named_rows(comparison, group, indent.size(), indent, style);
-}
-
-std::string before_and_after_section(const Comparison& comparison, const Grid& grid,
-                                     const Style& style) {
-  std::string changes;
-  std::string claims;
-  for (const auto& group : grouped_differences(grid)) {
-    (group.lead.topic == Topic::claim ? claims : changes) += change_rows(comparison, group, style);
-  }
-  auto section = column_rows(comparison, grid, style);
-  if (comparison.grids.size() > 1) section += style.paragraph("        ", tally_of(grid));
-  if (!changes.empty()) section += "\n" + changes;
-  if (!claims.empty()) section += "\n  " + style.bold(title_of(Topic::claim)) + "\n" + claims;
-  return section;
 }
 
 std::string mark_for(std::string_view state, const Style& style) {
@@ -89,53 +30,155 @@ std::string mark_for(std::string_view state, const Style& style) {
   return style.dim(state == "ok" ? "." : state == "absent" ? "-" : state.substr(0, 1));
 }
 
-std::string marked_rows(const Comparison& comparison, const DifferenceGroup& group,
-                        const Style& style) {
-  const auto states = states_of(group.lead);
-  std::string rows = "  ";
-  for (const auto state : states) rows += mark_for(state, style) + " ";
-  rows += " " + style.bold(text::printable(group.lead.name));
-  if (!group.others.empty())
-    rows += style.dim(text::format("  (and {} more)", group.others.size()));
-  const auto failures = failures_in_words(comparison, group.lead);
-  return rows + "\n" +
-         (failures.empty() ? ""
-                           : style.paragraph(std::string(5 + 2 * states.size(), ' '), failures));
-}
+class GridTable {
+ public:
+  GridTable(const Comparison& comparison, const Grid& grid, Extent extent, const Style& style)
+      : comparison_(comparison), grid_(grid), extent_(extent), style_(style) {}
 
-std::string marks_heading(const Comparison& comparison, const Grid& grid, const Style& style) {
-  std::string names = " ";
-  for (std::size_t i = 0; i < grid.columns.size(); ++i) names += " " + column_name(comparison, i);
-  return style.dim("  . ok   V violation   H hazard   N note   s skipped   b blocked   - not run") +
-         "\n\n" + style.bold(names) + "\n";
-}
-
-std::string matrix_section(const Comparison& comparison, const Grid& grid, const Style& style) {
-  auto section = column_rows(comparison, grid, style);
-  std::optional<Topic> topic;
-  for (const auto& group : grouped_differences(grid)) {
-    const auto& lead = group.lead;
-    const bool is_marked = lead.topic == Topic::probe && grid.columns.size() <= most_marked_columns;
-    if (topic != lead.topic) {
-      topic = lead.topic;
-      section += "\n" + style.bold(title_of(lead.topic)) + "\n";
-      if (is_marked) section += marks_heading(comparison, grid, style);
+  std::string rendered() const {
+    const bool is_matrix = comparison_.kind == Comparison::Kind::matrix;
+    std::vector<DifferenceGroup> shown;
+    std::map<Topic, std::size_t> folded;
+    for (const auto& group : grouped_differences(grid_)) {
+      if (extent_ == Extent::everything || is_prominent(comparison_, group.lead)) {
+        shown.push_back(group);
+      } else {
+        ++folded[group.lead.topic];
+      }
     }
-    section += is_marked ? marked_rows(comparison, group, style)
-                         : listed_rows(comparison, group, "  ", style);
+    text::Strings counts;
+    for (const auto& [topic, count] : folded)
+      counts.push_back(text::format("{} in {}", count, text::lower(title_of(topic))));
+    return column_rows() + (is_matrix ? matrix_rows(shown) : change_rows(shown)) +
+           (counts.empty() ? ""
+                           : "\n" + style_.paragraph("  ", "--all shows lesser differences: " +
+                                                               text::listed(counts) + "."));
   }
-  return section;
-}
 
-}  // namespace
+ private:
+  std::string column_rows() const {
+    constexpr std::size_t widest = 24;
+    std::size_t width = 0;
+    for (std::size_t i = 0; i < grid_.columns.size(); ++i)
+      width = std::clamp(text::width(name(i)), width, widest);
+    std::string rows;
+    for (std::size_t i = 0; i < grid_.columns.size(); ++i) {
+      rows += style_.paragraph(text::padded(name(i), width) + "  ",
+                               column_in_words(comparison_, grid_.columns[i]));
+    }
+    return comparison_.grids.size() == 1 ? rows
+                                         : rows + style_.paragraph("        ", tally_of(grid_));
+  }
 
-std::string render_comparison_table(const Comparison& comparison, const Style& style) {
-  const bool is_matrix = comparison.kind == Comparison::Kind::matrix;
+  std::string name(std::size_t column) const {
+    return text::printable(text::shortened(column_name(comparison_, column), 60));
+  }
+
+  std::string words_below(const std::string& indent, const std::string& words) const {
+    if (words.empty() || extent_ == Extent::named) return "";
+    const auto rows = style_.paragraph(indent, words);
+    const auto lines = text::lines(rows);
+    if (extent_ != Extent::in_one_line || lines.size() == 1) return rows;
+    return std::string(lines.front()) + "…\n";
+  }
+
+  std::string others_row(const DifferenceGroup& group, const std::string& indent) const {
+    constexpr std::size_t most_named = 5;
+    // A failure that a baseline lets pass must not do so unseen.
+    const bool is_unjudged =
+        group.lead.change == Change::added && group.lead.variants.back().severity;
+    if (group.others.empty()) return "";
+    return style_.paragraph(
+        indent, "Also " + first_few(group.others, is_unjudged ? group.others.size() : most_named));
+  }
+
+  // The name goes at `column`, and the words after it if they fit, or else below it.
+  std::string named_rows(const DifferenceGroup& group, std::size_t column,
+                         const std::string& indent) const {
+    const auto words = difference_in_words(comparison_, group.lead);
+    const auto title = text::printable(group.lead.name);
+    const auto shown = text::printable(words);
+    const bool fits = column + text::width(title) + 2 + text::width(shown) <= style_.columns;
+    const auto below =
+        has_outcomes(group.lead) ? words_below(indent, words) : style_.paragraph(indent, words);
+    return style_.bold(title) + (fits ? "  " + shown + "\n" : "\n" + below) +
+           others_row(group, indent);
+  }
+
+  std::string listed_rows(const DifferenceGroup& group, const std::string& indent) const {
+    return indent + named_rows(group, indent.size(), indent + "    ");
+  }
+
+  std::string change_rows(const std::vector<DifferenceGroup>& groups) const {
+    const std::string indent(2 + label_columns, ' ');
+    std::string changes;
+    std::string claims;
+    for (const auto& group : groups) {
+      const auto& lead = group.lead;
+      if (lead.topic == Topic::claim) {
+        claims += listed_rows(group, "    ");
+        continue;
+      }
+      const auto label = label_cell(label_of(grid_, lead));
+      const auto painted = lead.change == Change::worse
+                               ? style_.by_severity(Severity::violation, label)
+                           : lead.change == Change::better ? style_.good(label)
+                                                           : label;
+      changes += "  " + painted + named_rows(group, indent.size(), indent);
+    }
+    return (changes.empty() ? "" : "\n" + changes) +
+           (claims.empty() ? "" : "\n  " + style_.bold(title_of(Topic::claim)) + "\n" + claims);
+  }
+
+  std::string marked_rows(const DifferenceGroup& group) const {
+    const auto states = states_of(group.lead);
+    std::string rows = "  ";
+    for (const auto state : states) rows += mark_for(state, style_) + " ";
+    rows += " " + style_.bold(text::printable(group.lead.name));
+    if (!group.others.empty())
+      rows += style_.dim(text::format("  (and {} more)", group.others.size()));
+    const std::string indent(5 + 2 * states.size(), ' ');
+    return rows + "\n" + words_below(indent, failures_in_words(comparison_, group.lead));
+  }
+
+  // Each name starts above its column of marks.
+  std::string marks_heading() const {
+    auto rows =
+        style_.dim("  . ok   V violation   H hazard   N note   s skipped   b blocked   - not run") +
+        "\n\n";
+    std::string lines = "  ";
+    for (std::size_t i = 0; i < grid_.columns.size(); ++i) {
+      rows += lines + style_.bold(name(i)) + "\n";
+      lines += "| ";
+    }
+    return rows;
+  }
+
+  std::string matrix_rows(const std::vector<DifferenceGroup>& groups) const {
+    std::string rows;
+    std::string_view section;
+    for (const auto& group : groups) {
+      const bool is_marked =
+          group.lead.topic == Topic::probe && grid_.columns.size() <= most_marked_columns;
+      if (section != section_of(group.lead)) {
+        section = section_of(group.lead);
+        rows += "\n" + style_.bold(section) + "\n" + (is_marked ? marks_heading() : "");
+      }
+      rows += is_marked ? marked_rows(group) : listed_rows(group, "  ");
+    }
+    return rows;
+  }
+
+  const Comparison& comparison_;
+  const Grid& grid_;
+  Extent extent_;
+  const Style& style_;
+};
+
+std::string comparison_in(Extent extent, const Comparison& comparison, const Style& style) {
   text::Strings sections;
-  for (const auto& grid : comparison.grids) {
-    sections.push_back(
-        (is_matrix ? matrix_section : before_and_after_section)(comparison, grid, style));
-  }
+  for (const auto& grid : comparison.grids)
+    sections.push_back(GridTable(comparison, grid, extent, style).rendered());
   // The verdict comes last, where a terminal and a CI log leave the reader.
   std::string ending;
   for (const auto& notice : notices_of(comparison)) {
@@ -144,6 +187,21 @@ std::string render_comparison_table(const Comparison& comparison, const Style& s
   if (!ending.empty()) sections.push_back(ending);
   sections.push_back(style.paragraph("", headline_of(comparison)));
   return text::join(sections, "\n");
+}
+
+}  // namespace
+
+std::string render_comparison_table(const Comparison& comparison, const View& view,
+                                    const Style& style) {
+  // Whoever reads why a gate has failed needs the words.
+  const auto least = view.all                                        ? Extent::everything
+                     : comparison.kind == Comparison::Kind::baseline ? Extent::in_words
+                                                                     : Extent::named;
+  for (const auto extent : {Extent::everything, Extent::in_words, Extent::in_one_line}) {
+    auto table = comparison_in(extent, comparison, style);
+    if (extent == least || text::lines(table).size() <= most_comparison_lines) return table;
+  }
+  return comparison_in(Extent::named, comparison, style);
 }
 
 }  // namespace clprobe

@@ -2,11 +2,12 @@
 
 #include <string>
 
-#include "model/comparison.hpp"
+#include "render/material.hpp"
 #include "render/style.hpp"
 
 namespace clprobe {
 
-std::string render_comparison_table(const Comparison& comparison, const Style& style);
+std::string render_comparison_table(const Comparison& comparison, const View& view,
+                                    const Style& style);
 
 }  // namespace clprobe

@@ -113,9 +113,9 @@ std::string columns_in_words(const Comparison& comparison, const Variant& varian
     names.push_back(text::format("and {} more", columns.size() - most_named));
   }
   if (columns.size() > 1 && variant.details_differ) {
-    names.push_back("(quoting " + column_name(comparison, variant.detail_column) + ")");
+    names.back().append(" (quoting " + column_name(comparison, variant.detail_column) + ")");
   }
-  return text::join(names, " ");
+  return text::join(names, ", ");
 }
 
 std::string joined_variants(const std::vector<Labelled>& variants) {
@@ -226,11 +226,7 @@ std::vector<Notice> notices_of(const Comparison& comparison) {
 
 std::string column_name(const Comparison& comparison, std::size_t column) {
   if (comparison.kind != Comparison::Kind::matrix) return column == 0 ? "Before" : "After";
-  std::string letters;
-  for (auto rest = column + 1; rest > 0; rest = (rest - 1) / 26) {
-    letters.insert(letters.begin(), static_cast<char>('A' + (rest - 1) % 26));
-  }
-  return letters;
+  return comparison.grids.front().columns.at(column).name;
 }
 
 std::string column_in_words(const Comparison& comparison, const Column& column) {
@@ -258,9 +254,32 @@ std::string_view title_of(Topic topic) {
   return titles.at(static_cast<std::size_t>(topic));
 }
 
-std::string_view label_of(const Difference& difference) {
-  if (difference.change == Change::better && difference.variants.front().severity) return "fixed";
+std::string_view section_of(const Difference& difference) {
+  if (difference.topic != Topic::probe) return title_of(difference.topic);
+  return difference.impact() == Impact::everyday ? "Everyday faults" : "Other probes";
+}
+
+std::string_view label_of(const Grid& grid, const Difference& difference) {
+  const auto& was = grid.columns.front().device;
+  const auto& now = grid.columns.back().device;
+  const bool is_one_driver =
+      !was || !now ||
+      (was->platform == now->platform && was->type == now->type &&
+       text::numbers_in(was->driver_version) <= text::numbers_in(now->driver_version));
+  if (difference.change == Change::better && difference.variants.front().severity && is_one_driver)
+    return "fixed";
   return difference.change == Change::other ? "changed" : name_of(difference.change);
+}
+
+bool is_prominent(const Comparison& comparison, const Difference& difference) {
+  // What fails a baseline is shown, and so is a new failure that it lets pass.
+  if (comparison.kind == Comparison::Kind::baseline &&
+      (difference.change == Change::worse ||
+       (difference.change == Change::added && difference.variants.back().severity)))
+    return true;
+  if (difference.topic == Topic::fact)
+    return !text::matches_any({"ulp_*", "*_sizes_ok"}, difference.name);
+  return difference.topic == Topic::setup || difference.impact() == Impact::everyday;
 }
 
 bool has_outcomes(const Difference& difference) {

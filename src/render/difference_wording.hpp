@@ -30,7 +30,7 @@ struct Notice {
 // Incomplete reports, and lost and new devices.
 std::vector<Notice> notices_of(const Comparison& comparison);
 
-// "A", "B" and so on in a matrix, or else "Before" and "After".
+// Its own name in a matrix, or else "Before" and "After".
 std::string column_name(const Comparison& comparison, std::size_t column);
 // Its reports, and then its device.
 std::string column_in_words(const Comparison& comparison, const Column& column);
@@ -39,8 +39,12 @@ std::string column_in_words(const Comparison& comparison, const Column& column);
 std::string tally_of(const Grid& grid);
 
 std::string_view title_of(Topic topic);
-// "worse", "fixed" and so on.
-std::string_view label_of(const Difference& difference);
+// The same, but with the probes that can hurt everyday code apart from the others.
+std::string_view section_of(const Difference& difference);
+// "worse", "better" and so on. "fixed" is said only of one driver, and never of an earlier version.
+std::string_view label_of(const Grid& grid, const Difference& difference);
+// Whether it is shown when not everything can be.
+bool is_prominent(const Comparison& comparison, const Difference& difference);
 
 bool has_outcomes(const Difference& difference);
 // A severity, an outcome or "absent", for each column of a difference that has outcomes.

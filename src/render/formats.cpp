@@ -15,9 +15,10 @@ namespace {
 
 std::string render_for_terminal(const Material& material, const Style& style) {
   text::Strings parts;
-  if (material.report != nullptr) parts.push_back(render_table(*material.report, style));
+  if (material.report != nullptr)
+    parts.push_back(render_table(*material.report, material.view, style));
   if (material.comparison != nullptr) {
-    parts.push_back(render_comparison_table(*material.comparison, style));
+    parts.push_back(render_comparison_table(*material.comparison, material.view, style));
   }
   return text::join(parts, "\n");
 }

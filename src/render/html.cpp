@@ -4,7 +4,9 @@
 #include <optional>
 
 #include "assets.hpp"
+#include "render/answers.hpp"
 #include "render/difference_wording.hpp"
+#include "render/digest.hpp"
 #include "render/escaping.hpp"
 #include "render/measurements.hpp"
 #include "render/probe_rows.hpp"
@@ -35,9 +37,10 @@ std::string definitions(const std::vector<Labelled>& items) {
   return list.empty() ? "" : "<dl>" + list + "</dl>";
 }
 
-std::string fold(const std::string& summary, const std::string& content, std::string_view kind) {
-  return text::format("<details class=\"{}\"><summary>{}</summary><div>{}</div></details>\n", kind,
-                      summary, content);
+std::string fold(const std::string& summary, const std::string& content, std::string_view kind,
+                 bool is_open = false) {
+  return text::format("<details class=\"{}\"{}><summary>{}</summary><div>{}</div></details>\n",
+                      kind, is_open ? " open" : "", summary, content);
 }
 
 std::string evidence(const Result& result) {
@@ -48,11 +51,32 @@ std::string evidence(const Result& result) {
   return text::trim(result.log).empty() ? content : content + element("pre", result.log);
 }
 
-std::string finding(Severity severity, const std::string& id, const std::string& remarks,
-                    const std::string& summary, const std::string& content) {
-  return fold(badge(name_of(severity)) + "<span>" + element("code", id) + " " +
-                  element("span", remarks, "quiet") + " " + element("span", summary) + "</span>",
-              content, "finding");
+std::string headline(const std::string& id, const std::string& remarks,
+                     const std::string& summary) {
+  return element("code", id) + " " + element("span", remarks, "quiet") + " " +
+         element("span", summary);
+}
+
+// What can hurt has a badge in colour, and shows its workaround without a click.
+std::string finding(const Finding& one, bool is_open) {
+  const auto& oddity = one.oddity;
+  auto content = one.lead != nullptr ? evidence(*one.lead) : "";
+  content += definitions({{"Severity", std::string(name_of(oddity.severity))},
+                          {"Same cause", text::join(one.members(), ", ")},
+                          {"Elsewhere", one.history}});
+  auto summary =
+      headline(oddity.id, std::string(text::trim(one.remarks + " " + one.upgrade)), oddity.summary);
+  if (oddity.can_hurt()) {
+    auto sentences = one.background();
+    if (!oddity.advice.empty())
+      sentences.push_back(
+          text::format("{}: {}", advice_label(oddity.advice_tested), oddity.advice));
+    for (const auto& sentence : sentences) summary += element("span", sentence, "aside");
+  }
+  const auto colour = oddity.can_hurt() ? name_of(oddity.severity) : "skipped";
+  return fold(
+      element("span", one.kind, text::format("cell {}", colour)) + "<span>" + summary + "</span>",
+      content, "finding", is_open);
 }
 
 std::string properties(std::string_view title, const Fields& fields) {
@@ -65,28 +89,34 @@ std::string setup_section(const Report& report) {
   std::string findings;
   for (const auto& result : report.setup) {
     if (result.failed())
-      findings +=
-          finding(result.severity, result.id, result.subject, result.summary, evidence(result));
+      findings += fold(badge(name_of(result.severity)) + "<span>" +
+                           headline(result.id, result.subject, result.summary) + "</span>",
+                       evidence(result), "finding");
   }
   return findings.empty() ? "" : "<h2>Set-up</h2>\n" + findings;
 }
 
-std::string device_section(const DeviceReport& device) {
-  std::string serious;
-  std::string notes;
-  for (const auto& [oddity, lead, remarks] : remarked_oddities(device)) {
-    auto content = lead != nullptr ? evidence(*lead) : "";
-    if (oddity.probes.size() > 1)
-      content += definitions({{"Probes", text::join(oddity.probes, ", ")}});
-    (oddity.severity == Severity::note ? notes : serious) +=
-        finding(oddity.severity, oddity.id, remarks, oddity.summary, content);
-  }
+std::string device_section(const DeviceReport& device, const View& view) {
+  const auto [everyday, lesser] = digest_of(device, view);
+  const auto rows = [&](const std::vector<Finding>& findings) {
+    std::string all;
+    for (const auto& one : findings) all += finding(one, view.all);
+    return all;
+  };
+  const auto [verdict, reason] = verdict_in_words(device);
+  auto section = element("h2", numbered_title(device)) +
+                 text::format("<p class=\"verdict {}\">{}: {}</p>\n",
+                              name_of(device.verdict.value_or(Fitness::unknown)),
+                              element("b", verdict), reason) +
+                 rows(everyday) + definitions(answers_for(device));
+  for (const auto& [title, findings] : lesser)
+    section +=
+        fold(text::format("{} ({})", title, findings.size()), rows(findings), "more", view.all);
   auto facts = facts_in_words(device, device.facts.size());
   facts.push_back({"Blocked", other_blocks_of(device)});
   facts.push_back({"Probe time", time_of(device, device.results.size())});
-  return element("h2", numbered_title(device)) + element("p", tally_of(device), "quiet") + "\n" +
-         serious + (notes.empty() ? "" : fold("Notes", notes, "more")) +
-         properties(title_of(Topic::claim), device.info) + definitions(facts);
+  return section + fold("Facts and time", definitions(facts), "more", view.all) +
+         properties(title_of(Topic::claim), device.info) + element("p", tally_of(device), "quiet");
 }
 
 // Probes down and devices across. A row opens on a click.
@@ -123,12 +153,16 @@ class Board {
   std::string rows_;
 };
 
-std::string probe_board(const Report& report) {
+std::string probe_board(const Report& report, const View& view) {
   std::vector<Labelled> columns;
   for (const auto& device : report.devices)
     columns.push_back({text::format("[{}]", device.number), device_title(device)});
   Board board(columns);
   for (const auto& [id, results] : probe_rows(report)) {
+    const auto is_hidden = [&](const Result* result) {
+      return result != nullptr && result->failed() && impact_of(*result) < view.least_impact;
+    };
+    if (std::all_of(results.begin(), results.end(), is_hidden)) continue;
     std::string cells;
     std::string content;
     const Result* worst = nullptr;
@@ -154,11 +188,12 @@ std::string probe_board(const Report& report) {
 std::string overview(const Report& report) {
   std::vector<Labelled> tallies;
   for (const auto& device : report.devices)
-    tallies.push_back({numbered_title(device), tally_of(device)});
+    tallies.push_back({numbered_title(device),
+                       verdict_in_words(device).label + ": " + verdict_in_words(device).text});
   return definitions(tallies) + "<p><a href=\"#probes\">All probes, side by side</a></p>\n";
 }
 
-std::string report_page(const Report& report) {
+std::string report_page(const Report& report, const View& view) {
   auto page =
       element("h1", report.label.empty() ? "clprobe report" : "clprobe report: " + report.label) +
       element("p", origin_of(report) + ". " + time_of(report), "quiet") + "\n";
@@ -168,10 +203,10 @@ std::string report_page(const Report& report) {
   page += setup_section(report);
   std::vector<PicturedDevice> pictured;
   for (const auto& device : report.devices) {
-    page += device_section(device);
+    page += device_section(device, view);
     pictured.push_back({numbered_title(device), device});
   }
-  return page + size_picture(pictured) + probe_board(report) +
+  return page + size_picture(pictured) + probe_board(report, view) +
          properties("The machine", report.host);
 }
 
@@ -215,7 +250,7 @@ std::string grid_section(const Comparison& comparison, const Grid& grid) {
     variants.push_back({"Also", text::join(others, ", ")});
     const auto remark = is_matrix && has_outcomes(lead) ? failures_in_words(comparison, lead)
                                                         : difference_in_words(comparison, lead);
-    board.add(is_matrix || lead.topic == Topic::claim ? title_of(lead.topic)
+    board.add(is_matrix || lead.topic == Topic::claim ? section_of(lead)
               : lead.change == Change::other          ? "changed"
                                                       : name_of(lead.change),
               lead.name + (others.empty() ? "" : text::format(" +{}", others.size())), cells,
@@ -240,7 +275,7 @@ std::string comparison_page(const Comparison& comparison) {
 std::string render_html(const Material& material) {
   std::string body;
   if (material.comparison != nullptr) body += html::comparison_page(*material.comparison);
-  if (material.report != nullptr) body += html::report_page(*material.report);
+  if (material.report != nullptr) body += html::report_page(*material.report, material.view);
   return text::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>

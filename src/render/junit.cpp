@@ -127,11 +127,12 @@ Case case_of(const Comparison& comparison, const Difference& difference) {
                         [](const Variant& variant) { return variant.severity > Severity::note; });
   const auto words = difference_in_words(comparison, difference);
   return {difference.name, fails ? Status::failed : Status::passed, words,
-          std::string(label_of(difference)), words};
+          difference.change == Change::worse ? "worse" : "changed", words};
 }
 
-Suite suite_of(std::string name, const std::vector<Result>& results, const Comparison* baseline,
+Suite suite_of(std::string name, const std::vector<Result>& results, const Material& material,
                const DeviceReport* device) {
+  const auto* baseline = material.comparison;
   std::map<std::string_view, const Difference*> worse;
   if (const auto* grid = baseline != nullptr ? grid_for(*baseline, device) : nullptr) {
     for (const auto& difference : grid->differences) {
@@ -148,6 +149,10 @@ Suite suite_of(std::string name, const std::vector<Result>& results, const Compa
     } else if (baseline != nullptr && one.status == Status::failed) {
       one.status = Status::skipped;
       one.message = "allowed by the baseline: " + one.message;
+    } else if (material.is_accepted && one.status == Status::failed &&
+               material.is_accepted(result.id)) {
+      one.status = Status::skipped;
+      one.message = "accepted: " + one.message;
     }
   }
   for (const auto& [fact, difference] : worse) {
@@ -157,10 +162,12 @@ Suite suite_of(std::string name, const std::vector<Result>& results, const Compa
   return suite;
 }
 
-void add_report(std::vector<Suite>& suites, const Report& report, const Comparison* baseline) {
+void add_report(std::vector<Suite>& suites, const Material& material) {
+  const auto& report = *material.report;
+  const auto* baseline = material.comparison;
   // Jobs of one pipeline pool their cases, and tell them apart by their names alone.
   const auto prefix = report.label.empty() ? "" : report.label + ": ";
-  auto setup = suite_of(prefix + "Set-up", report.setup, baseline, nullptr);
+  auto setup = suite_of(prefix + "Set-up", report.setup, material, nullptr);
   const auto check = [&](const char* name, bool holds, std::string_view message) {
     setup.cases.push_back(
         {name, holds ? Status::passed : Status::failed, std::string(message), "run"});
@@ -169,7 +176,7 @@ void add_report(std::vector<Suite>& suites, const Report& report, const Comparis
   check("run.devices", !report.devices.empty(), no_device_found);
   suites.push_back(std::move(setup));
   for (const auto& device : report.devices) {
-    suites.push_back(suite_of(prefix + numbered_title(device), device.results, baseline, &device));
+    suites.push_back(suite_of(prefix + numbered_title(device), device.results, material, &device));
   }
 }
 
@@ -202,7 +209,7 @@ Suite notices_suite(const Comparison& comparison) {
 
 std::string render_junit(const Material& material) {
   std::vector<junit::Suite> suites;
-  if (material.report != nullptr) junit::add_report(suites, *material.report, material.comparison);
+  if (material.report != nullptr) junit::add_report(suites, material);
   if (material.comparison != nullptr) {
     if (material.report == nullptr) junit::add_grids(suites, *material.comparison);
     suites.push_back(junit::notices_suite(*material.comparison));

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cctype>
 
+#include "render/answers.hpp"
 #include "render/bounded_document.hpp"
 #include "render/difference_wording.hpp"
+#include "render/digest.hpp"
 #include "render/escaping.hpp"
 #include "render/file_table.hpp"
 #include "render/measurements.hpp"
@@ -61,14 +63,27 @@ void add_paragraph(BoundedDocument& document, const std::string& paragraph) {
   document.add(Weight::headline, paragraph + "\n");
 }
 
-std::string finding_item(Severity severity, const std::string& id, const std::string& remarks,
+std::string finding_item(std::string_view kind, const std::string& id, const std::string& remarks,
                          const std::string& summary) {
-  return text::format("- **{}** {}{}: {}\n", name_of(severity), code(id),
-                      remarks.empty() ? "" : " " + plain(remarks), plain(summary));
+  return text::format("- **{}** {}{}: {}\n", kind, code(id),
+                      remarks.empty() ? "" : " (" + plain(remarks) + ")", plain(summary));
 }
 
-std::string evidence_item(const Result& result, const text::Strings& probes) {
-  constexpr std::size_t most_named = 12;
+std::string finding_item(const Finding& finding, bool is_full) {
+  const auto& oddity = finding.oddity;
+  auto item = finding_item(finding.kind, oddity.id, finding.remarks, oddity.summary);
+  if (!is_full) return item;
+  auto sentences = finding.background();
+  if (!oddity.advice.empty())
+    sentences.push_back(text::format("{}: {}", advice_label(oddity.advice_tested), oddity.advice));
+  if (!finding.history.empty()) sentences.push_back(finding.history);
+  for (const auto& sentence : sentences) item += "  - " + plain(sentence) + "\n";
+  text::Strings members;
+  for (const auto& id : finding.members()) members.push_back(code(id));
+  return members.empty() ? item : item + "  - Same cause: " + text::join(members, ", ") + "\n";
+}
+
+std::string evidence_item(const Result& result) {
   auto item = "#### " + code(result.id) + "\n\n";
   std::string blocks;
   for (const auto& [label, words] : evidence_of(result)) {
@@ -78,7 +93,6 @@ std::string evidence_item(const Result& result, const text::Strings& probes) {
       item += text::format("- {}: {}\n", label, plain(words));
     }
   }
-  if (probes.size() > 1) item += "- Probes: " + plain(first_few(probes, most_named)) + "\n";
   if (escape::is_specification_link(result.spec))
     item += "- [Specification](" + result.spec + ")\n";
   item += "\n" + blocks;
@@ -90,35 +104,40 @@ void add_setup(BoundedDocument& document, const Report& report) {
   for (const auto& result : report.setup) {
     if (!result.failed()) continue;
     document.add(result.severity == Severity::note ? Weight::note : Weight::finding,
-                 finding_item(result.severity, result.id, result.subject, result.summary));
+                 finding_item(name_of(result.severity), result.id, result.subject, result.summary));
   }
   begin_fold(document, "Set-up: evidence and fixes");
   for (const auto& result : report.setup) {
-    if (result.failed()) document.add(Weight::note, evidence_item(result, {}));
+    if (result.failed()) document.add(Weight::note, evidence_item(result));
   }
 }
 
-void add_device(BoundedDocument& document, const DeviceReport& device) {
+void add_device(BoundedDocument& document, const DeviceReport& device, const View& view) {
   constexpr std::size_t most_areas = 6;
   constexpr std::size_t most_errors = 20;
-  const auto oddities = remarked_oddities(device);
-  const auto add_list = [&](bool wants_notes, Weight weight) {
-    for (const auto& [oddity, lead, remarks] : oddities) {
-      if ((oddity.severity == Severity::note) != wants_notes) continue;
-      document.add(weight, finding_item(oddity.severity, oddity.id, remarks, oddity.summary));
+  const auto [everyday, lesser] = digest_of(device, view);
+  const auto [verdict, reason] = verdict_in_words(device);
+  document.begin_section("### " + plain(numbered_title(device)) + "\n\n");
+  document.add(Weight::finding, text::format("**{}**: {}\n\n", verdict, reason));
+  for (const auto& finding : everyday) document.add(Weight::finding, finding_item(finding, true));
+  document.begin_section(table_head({"Topic", "Answer"}));
+  for (const auto& [topic, answer] : answers_for(device))
+    document.add(Weight::finding, table_row({topic, plain(answer)}));
+  for (const auto& [title, findings] : lesser) {
+    begin_fold(document, text::format("{} ({})", title, findings.size()));
+    for (const auto& finding : findings)
+      document.add(Weight::note, finding_item(finding, view.all));
+  }
+
+  begin_fold(document, "Evidence");
+  const auto add_evidence = [&](const std::vector<Finding>& findings) {
+    for (const auto& finding : findings) {
+      if (finding.lead != nullptr) document.add(Weight::evidence, evidence_item(*finding.lead));
     }
   };
-  document.begin_section("### " + plain(numbered_title(device)) + "\n\n");
-  document.add(Weight::finding, tally_of(device) + "\n\n");
-  add_list(false, Weight::finding);
-  begin_fold(document, "Notes");
-  add_list(true, Weight::note);
-
-  begin_fold(document, "Evidence and workarounds");
-  for (const auto& [oddity, lead, remarks] : oddities) {
-    if (lead == nullptr) continue;
-    document.add(oddity.severity == Severity::note ? Weight::background : Weight::evidence,
-                 evidence_item(*lead, oddity.probes));
+  add_evidence(everyday);
+  for (const auto& group : lesser) {
+    if (view.all) add_evidence(group.findings);
   }
   begin_fold(document, "Facts and time");
   auto facts = facts_in_words(device, most_errors);
@@ -134,33 +153,27 @@ void add_overview(BoundedDocument& document, const Report& report) {
                 "## clprobe report" + (report.label.empty() ? "" : ": " + plain(report.label)));
   if (!report.complete) add_paragraph(document, text::format("**{}**", run_interrupted));
   if (report.devices.empty()) add_paragraph(document, text::format("**{}**", no_device_found));
-  document.begin_section(table_head({"Device", "Result"}));
+  document.begin_section(table_head({"Device", "Verdict", "Probes"}));
   for (const auto& device : report.devices) {
-    document.add(Weight::headline, table_row({plain(numbered_title(device)), tally_of(device)}));
+    document.add(Weight::headline, table_row({plain(numbered_title(device)),
+                                              verdict_in_words(device).label, tally_of(device)}));
   }
   add_paragraph(document,
                 plain(text::trim("Made by " + origin_of(report) + ". " + time_of(report))));
 }
 
-void add_findings(BoundedDocument& document, const Report& report) {
+void add_findings(BoundedDocument& document, const Report& report, const View& view) {
   add_setup(document, report);
-  for (const auto& device : report.devices) add_device(document, device);
+  for (const auto& device : report.devices) add_device(document, device, view);
   if (const auto files = render_files(report, Style()); !files.empty()) {
     document.begin_section("");
     document.add(Weight::fact, preformatted(files, longest_block));
   }
 }
 
-Weight weight_of(const Difference& difference) {
-  if (difference.topic == Topic::claim) return Weight::background;
-  if (difference.change <= Change::better || difference.topic == Topic::setup)
-    return Weight::finding;
-  const bool is_serious =
-      std::any_of(difference.variants.begin(), difference.variants.end(),
-                  [](const Variant& variant) { return variant.severity > Severity::note; });
-  return is_serious                        ? Weight::finding
-         : difference.topic == Topic::fact ? Weight::fact
-                                           : Weight::note;
+Weight weight_of(const Comparison& comparison, const Difference& difference) {
+  if (is_prominent(comparison, difference)) return Weight::finding;
+  return difference.topic == Topic::claim ? Weight::background : Weight::note;
 }
 
 std::string name_cell(const DifferenceGroup& group) {
@@ -176,29 +189,30 @@ std::string state_cell(std::string_view state) {
 }
 
 void add_matrix(BoundedDocument& document, const Comparison& comparison, const Grid& grid) {
-  const auto groups = grouped_differences(grid);
-  for (const auto topic : {Topic::setup, Topic::probe, Topic::fact, Topic::claim}) {
-    const bool shows_states = topic == Topic::probe && grid.columns.size() <= most_table_columns;
-    text::Strings titles{"Name"};
-    for (std::size_t i = 0; shows_states && i < grid.columns.size(); ++i) {
-      titles.push_back(column_name(comparison, i));
-    }
-    titles.emplace_back("Difference");
-    if (topic <= Topic::probe) {
-      document.begin_section(text::format("### {}\n\n{}", title_of(topic), table_head(titles)));
-    } else {
-      begin_fold(document, title_of(topic), table_head(titles));
-    }
-    for (const auto& group : groups) {
-      if (group.lead.topic != topic) continue;
-      text::Strings cells{name_cell(group)};
-      if (shows_states) {
-        for (const auto state : states_of(group.lead)) cells.push_back(state_cell(state));
+  std::string_view section;
+  for (const auto& group : grouped_differences(grid)) {
+    const auto& lead = group.lead;
+    const bool shows_states =
+        lead.topic == Topic::probe && grid.columns.size() <= most_table_columns;
+    if (section != section_of(lead)) {
+      section = section_of(lead);
+      text::Strings titles{"Name"};
+      for (std::size_t i = 0; shows_states && i < grid.columns.size(); ++i)
+        titles.push_back(plain(column_name(comparison, i)));
+      titles.emplace_back("Difference");
+      if (is_prominent(comparison, lead) && lead.topic != Topic::fact) {
+        document.begin_section(text::format("### {}\n\n{}", section, table_head(titles)));
+      } else {
+        begin_fold(document, section, table_head(titles));
       }
-      cells.push_back(
-          plain((shows_states ? failures_in_words : difference_in_words)(comparison, group.lead)));
-      document.add(weight_of(group.lead), table_row(cells));
     }
+    text::Strings cells{name_cell(group)};
+    if (shows_states) {
+      for (const auto state : states_of(lead)) cells.push_back(state_cell(state));
+    }
+    cells.push_back(
+        plain((shows_states ? failures_in_words : difference_in_words)(comparison, lead)));
+    document.add(weight_of(comparison, lead), table_row(cells));
   }
 }
 
@@ -208,9 +222,9 @@ void add_changes(BoundedDocument& document, const Comparison& comparison, const 
   const auto add_rows = [&](bool wants_findings) {
     for (const auto& group : groups) {
       const auto& lead = group.lead;
-      if ((weight_of(lead) == Weight::finding) != wants_findings) continue;
-      const std::string label(label_of(lead));
-      document.add(weight_of(lead),
+      if (is_prominent(comparison, lead) != wants_findings) continue;
+      const std::string label(label_of(grid, lead));
+      document.add(weight_of(comparison, lead),
                    table_row({lead.change == Change::worse ? "**" + label + "**" : label,
                               name_cell(group), plain(difference_in_words(comparison, lead))}));
     }
@@ -233,7 +247,7 @@ void add_comparison(BoundedDocument& document, const Comparison& comparison) {
     document.begin_section(comparison.grids.size() == 1 ? "" : "### " + tally_of(grid) + "\n\n");
     for (std::size_t i = 0; i < grid.columns.size(); ++i) {
       document.add(i < first_columns ? Weight::headline : Weight::note,
-                   text::format("- **{}**: {}\n", column_name(comparison, i),
+                   text::format("- **{}**: {}\n", plain(column_name(comparison, i)),
                                 plain(column_in_words(comparison, grid.columns[i]))));
     }
     (is_matrix ? add_matrix : add_changes)(document, comparison, grid);
@@ -248,14 +262,14 @@ std::string render_markdown(const Material& material) {
   if (material.comparison != nullptr) markdown::add_comparison(document, *material.comparison);
   if (material.report != nullptr) {
     markdown::add_overview(document, *material.report);
-    markdown::add_findings(document, *material.report);
+    markdown::add_findings(document, *material.report, material.view);
   }
-  auto [content, left_out] = document.within(markdown::longest_document);
+  auto [content, left_out] =
+      document.within(material.view.all ? SIZE_MAX : markdown::longest_document);
   if (left_out == 0) return content;
-  return content + text::format(
-                       "*To fit into an issue, this leaves out {}. The JSON and HTML "
-                       "formats have everything.*\n",
-                       text::counted(left_out, "lesser item"));
+  return content +
+         text::format("*To fit into an issue, this leaves out {}. --all shows everything.*\n",
+                      text::counted(left_out, "lesser item"));
 }
 
 }  // namespace clprobe

@@ -49,4 +49,24 @@ std::string Style::paragraph(std::string_view lead, std::string_view text) const
   return result;
 }
 
+std::string Style::heading(Severity severity, const std::string& label, const std::string& id,
+                           const std::string& remark, std::string_view indent) const {
+  const auto name = text::printable(id);
+  const auto line = "  " + by_severity(severity, label) + bold(name);
+  if (remark.empty()) return line + "\n";
+  const auto shown = text::printable(remark);
+  const bool fits = 2 + label.size() + text::width(name) + 2 + text::width(shown) <= columns;
+  return line + (fits ? "  " + dim(shown) + "\n" : "\n" + paragraph(indent, remark));
+}
+
+std::string Style::advice(std::string_view indent, const std::string& label,
+                          std::string_view lines) const {
+  std::string rows;
+  for (const auto line : text::lines(lines)) {
+    rows += rows.empty() ? paragraph(indent, text::format("{}: {}", label, line))
+                         : text::format("{}{}\n", indent, text::printable(line));
+  }
+  return rows;
+}
+
 }  // namespace clprobe

@@ -15,14 +15,6 @@ std::size_t how_many(const Items& items, Predicate predicate) {
   return static_cast<std::size_t>(std::count_if(items.begin(), items.end(), predicate));
 }
 
-std::string repeatability_remark(const Result& result) {
-  if (result.repeatability == Repeatability::in_sequence) return "only after other probes";
-  if (result.repeatability == Repeatability::flaky) {
-    return text::format("flaky: {} of {} runs", result.failures, result.runs);
-  }
-  return result.runs == 1 ? "not confirmed" : "";
-}
-
 std::string how_it_failed(const Result& result) {
   const auto remark = repeatability_remark(result);
   return text::format("{}{}; {}", name_of(result.outcome),
@@ -104,28 +96,16 @@ std::string_view state_of(const Result& result) {
   return result.failed() ? name_of(result.severity) : name_of(result.outcome);
 }
 
-std::vector<RemarkedOddity> remarked_oddities(const DeviceReport& device) {
-  std::map<std::string_view, const Result*> results;
-  std::map<std::string_view, std::size_t> blocked_by;
-  for (const auto& result : device.results) {
-    results[result.id] = &result;
-    if (const auto blocker = result.blocked_by; !blocker.empty()) ++blocked_by[blocker];
+const char* advice_label(std::optional<bool> is_tested) {
+  return is_tested.value_or(false) ? "Workaround (tested here)" : "Suggestion (not tested)";
+}
+
+std::string repeatability_remark(const Result& result) {
+  if (result.repeatability == Repeatability::in_sequence) return "only after other probes";
+  if (result.repeatability == Repeatability::flaky) {
+    return text::format("flaky: {} of {} runs", result.failures, result.runs);
   }
-  std::vector<RemarkedOddity> all;
-  for (const auto& oddity : device.oddities) {
-    text::Strings remarks;
-    if (oddity.probes.size() > 1) {
-      remarks.push_back(text::format("and {} more", oddity.probes.size() - 1));
-    }
-    std::size_t blocked = 0;
-    for (const auto& id : oddity.probes) blocked += blocked_by[id];
-    if (blocked > 0) remarks.push_back(text::format("blocks {}", blocked));
-    const auto* lead = results[oddity.id];
-    if (lead != nullptr) remarks.push_back(repeatability_remark(*lead));
-    std::erase(remarks, "");
-    all.push_back({oddity, lead, remarks.empty() ? "" : "(" + text::join(remarks, ", ") + ")"});
-  }
-  return all;
+  return result.runs == 1 ? "not confirmed" : "";
 }
 
 std::vector<Labelled> evidence_of(const Result& result) {
@@ -136,7 +116,7 @@ std::vector<Labelled> evidence_of(const Result& result) {
       {"Expected", result.expected},
       {"Observed", result.observed},
       {"Outcome", result.failed() && area_of(result.id) != "setup" ? how_it_failed(result) : ""},
-      {area_of(result.id) == "setup" ? "Fix" : "Workaround", result.advice},
+      {area_of(result.id) == "setup" ? "Fix" : advice_label(result.advice_tested), result.advice},
       {"Time", time_of(result)}};
   std::erase_if(evidence, [](const Labelled& item) { return item.text.empty(); });
   return evidence;

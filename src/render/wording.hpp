@@ -42,14 +42,10 @@ std::string other_blocks_of(const DeviceReport& device);
 // The severity of a failure, or else the outcome.
 std::string_view state_of(const Result& result);
 
-struct RemarkedOddity {
-  const Oddity& oddity;
-  const Result* lead;  // null in a report that was edited
-  // How many more probes share the cause or are blocked by it, and whether it is flaky. Often "".
-  std::string remarks;
-};
-
-std::vector<RemarkedOddity> remarked_oddities(const DeviceReport& device);
+// "Workaround (tested here)" or "Suggestion (not tested)".
+const char* advice_label(std::optional<bool> is_tested);
+// "flaky: 2 of 5 runs" and the like. Mostly "".
+std::string repeatability_remark(const Result& result);
 
 // All that a result says, but for its id, state, summary, link and log. A text may have lines.
 std::vector<Labelled> evidence_of(const Result& result);

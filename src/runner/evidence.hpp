@@ -29,7 +29,7 @@ struct Run {
 
 // One run of one of a probe's workarounds.
 struct Attempt {
-  std::string advice;
+  std::string advice;  // "" for the probe's own
   std::string avoids;
   bool worked = false;
 };
@@ -44,6 +44,7 @@ struct Diagnosis {
 struct Evidence {
   std::vector<Run> runs;
   std::vector<Attempt> attempts;
+  std::string curing_setting;  // of the driver, as NAME=value, with which the probe has passed
   std::optional<Obstacle> obstacle;  // why it has not run, or why its runs do not count
   // Its program holds the code of a probe that has failed by itself, or could not finish.
   bool has_failing_neighbour = false;

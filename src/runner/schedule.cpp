@@ -4,6 +4,7 @@
 
 #include "probe/catalog.hpp"
 #include "runner/confirmation.hpp"
+#include "runner/driver_settings.hpp"
 
 namespace clprobe {
 namespace {
@@ -197,12 +198,31 @@ void Schedule::finish(std::size_t position, std::optional<Obstacle> obstacle) {
 
 // An oddity takes its advice from its first probe, so later ones need none.
 void Schedule::seek_workaround(std::size_t position, const Result& failure) {
-  if (!confirm_ || !plan_[position].probe->workarounds) return;
-  auto& lead = leads_.try_emplace(failure.cause, position).first->second;
-  if (lead < position) return;
+  const auto& probe = *plan_[position].probe;
+  const std::tuple kind(failure.cause, failure.severity, impact_of(failure));
+  auto& lead = leads_.try_emplace(kind, position).first->second;
+  if (!confirm_ || lead < position) return;
   lead = position;
   // Each that works tells more about the trigger, but each crash would cost a worker.
-  try_workaround(position, failure.outcome == Outcome::odd);
+  if (probe.workarounds)
+    try_workaround(position, failure.outcome == Outcome::odd && !probe.traits.empty());
+  if (!setting_.empty() && is_about_work_groups(probe) && failure.outcome != Outcome::timeout)
+    try_setting(position);
+}
+
+void Schedule::offer_setting(std::string setting, std::size_t device) {
+  setting_ = std::move(setting);
+  device_with_setting_ = device;
+}
+
+void Schedule::try_setting(std::size_t position) {
+  auto task = setting_task(*plan_[position].probe);
+  task.device = device_with_setting_;
+  task.on_start = [this](Job& /*job*/) { return !loss_; };
+  task.on_end = [=, this](const Completion& completion) {
+    if (completion.seen.passed()) evidence_[position].curing_setting = setting_;
+  };
+  pool_.submit(std::move(task));
 }
 
 void Schedule::try_workaround(std::size_t position, bool tries_all) {

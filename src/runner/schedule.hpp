@@ -20,6 +20,8 @@ class Schedule {
   Schedule(const Plan& plan, Pool& pool, std::size_t device, bool confirm,
            std::function<void(const Probe&)> on_start);
 
+  // In the pool, `device` stands for the same device with this setting, as NAME=value.
+  void offer_setting(std::string setting, std::size_t device);
   void start(const Claims& claims, bool takes_risks);
   std::size_t finished() const { return finished_; }
   // For each probe of the plan.
@@ -53,6 +55,7 @@ class Schedule {
   void finish(std::size_t position, std::optional<Obstacle> obstacle = {});
   void seek_workaround(std::size_t position, const Result& failure);
   void try_workaround(std::size_t position, bool tries_all);
+  void try_setting(std::size_t position);
   void excuse_doubted_failures();
 
   const Plan& plan_;
@@ -64,8 +67,10 @@ class Schedule {
   std::vector<Entry> entries_;
   std::vector<Family> families_;  // by PlannedProbe::family
   Sharing sharing_;
-  // For each cause, the first probe in the plan whose workarounds have been tried.
-  std::map<std::string, std::size_t> leads_;
+  // For each cause and rating, the first probe in the plan whose workarounds have been tried.
+  std::map<std::tuple<std::string, Severity, Impact>, std::size_t> leads_;
+  std::string setting_;
+  std::size_t device_with_setting_ = 0;
   std::size_t finished_ = 0;
   std::size_t failures_ = 0;
   // Probes that have failed with no sign that the device still worked, in the order of time.

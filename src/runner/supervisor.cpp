@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "probe/catalog.hpp"
+#include "runner/driver_settings.hpp"
 #include "runner/schedule.hpp"
 
 namespace clprobe {
@@ -43,7 +44,8 @@ std::vector<DeviceRun> probe_devices(const std::vector<Target>& targets, const P
     const auto room = workers_that_fit(Claims(targets[i].open.device.info));
     if (room && settings.fits_memory) share = std::min(share, settings.pool.room[i] = *room);
   }
-  Pool pool([&](std::size_t device) { return settings.make_worker(targets[device]); },
+  auto devices = targets;
+  Pool pool([&](std::size_t device) { return settings.make_worker(devices[device]); },
             settings.pool);
   std::deque<Schedule> schedules;
   const auto show_progress = [&](const Probe& probe) {
@@ -52,8 +54,12 @@ std::vector<DeviceRun> probe_devices(const std::vector<Target>& targets, const P
     if (settings.progress) settings.progress(done, plan.size() * targets.size(), probe.id);
   };
   for (std::size_t i = 0; i < targets.size(); ++i) {
-    schedules.emplace_back(plan, pool, i, settings.confirm, show_progress)
-        .start(Claims(targets[i].open.device.info), settings.takes_risks);
+    auto& schedule = schedules.emplace_back(plan, pool, i, settings.confirm, show_progress);
+    if (const auto setting = setting_worth_trying(targets[i])) {
+      schedule.offer_setting(setting->name + "=" + setting->value.value_or(""), devices.size());
+      devices.emplace_back(targets[i]).setup.environment.push_back(*setting);
+    }
+    schedule.start(Claims(targets[i].open.device.info), settings.takes_risks);
     if (is_long(plan)) warm_up(pool, i, shares[i]);
   }
   try {

@@ -73,7 +73,7 @@ Severity severity_of(const Failure& failure) {
 Symptom symptom_of(const Failure& failure) {
   if (!failure.known_cause.empty()) return {.message = failure.known_cause};
   if (auto message = text::signature(failure.message); !message.empty()) {
-    return {.message = text::without_overloads(message)};
+    return {.message = text::without_sub_group_names(text::without_overloads(message))};
   }
   const auto kind = failure.kind;
   if (kind == FailureKind::other_error || kind == FailureKind::device_gone) return {kind};
@@ -90,7 +90,8 @@ Symptom symptom_of(const Failure& failure) {
 // Baselines hold these words.
 std::string cause_of(const Failure& failure, const std::string& family) {
   const auto symptom = symptom_of(failure);
-  if (!symptom.message.empty()) return symptom.message;
+  if (!symptom.message.empty())
+    return text::is_vague(symptom.message) ? family + ": " + symptom.message : symptom.message;
   if (symptom.kind == FailureKind::other_error) return "a different error code";
   if (symptom.kind == FailureKind::device_gone) return "the device has gone";
   const auto words =

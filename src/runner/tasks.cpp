@@ -120,6 +120,10 @@ Task workaround_task(const Probe& probe, std::size_t index) {
   return task;
 }
 
+Task setting_task(const Probe& probe) {
+  return {.job = job_of(probe), .priority = priority_of(Rank::costs_a_worker, 0), .yields = true};
+}
+
 Task warm_up_task(bool is_spare) {
   return {.job = {is_spare ? "smoke.queue" : "smoke.build"},
           .needs = {Wear::none, is_spare ? Wear::none : Wear::ordinary}};

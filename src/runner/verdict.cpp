@@ -69,14 +69,43 @@ Repeatability repeatability_of(const std::vector<Run>& runs, const Tally& tally)
   return is_replayed ? Repeatability::in_sequence : Repeatability::flaky;
 }
 
-// The first workaround that has worked, and the optimiser's part.
-std::string tested_advice(const Evidence& evidence) {
+// The ways out that have worked. A change to the code comes first, as it costs no speed.
+text::Strings tested_advice(const ProbeInfo& probe, const Evidence& evidence) {
   const auto& attempts = evidence.attempts;
   const auto good = std::find_if(attempts.begin(), attempts.end(), std::mem_fn(&Attempt::worked));
-  const bool is_cured = ends_cured(evidence.runs, Run::Purpose::cure);
-  if (good == attempts.end())
-    return is_cured ? "Build with -cl-opt-disable, which gives the right result." : "";
-  return good->advice + (is_cured ? " Or build with -cl-opt-disable." : "");
+  text::Strings ways;
+  if (good != attempts.end()) ways.push_back(good->advice.empty() ? probe.advice : good->advice);
+  if (!evidence.curing_setting.empty())
+    ways.push_back(
+        text::format("{} {}.", ways.empty() ? "Set" : "Or set", evidence.curing_setting));
+  if (ends_cured(evidence.runs, Run::Purpose::cure)) {
+    ways.emplace_back(ways.empty() ? "Build with -cl-opt-disable, which gives the right result."
+                                   : "Or build with -cl-opt-disable.");
+  }
+  return ways;
+}
+
+void advise(Result& result, const ProbeInfo& probe, const Evidence& evidence) {
+  const auto& attempts = evidence.attempts;
+  const auto tested = tested_advice(probe, evidence);
+  const bool own_has_failed = std::any_of(attempts.begin(), attempts.end(),
+                                          [](const Attempt& one) { return one.advice.empty(); });
+  result.advice_tested = !tested.empty();
+  if (!tested.empty()) {
+    result.advice = text::join(tested, " ");
+  } else if (is_replayed_by(evidence.runs, Run::Purpose::shared)) {
+    result.advice = "Split the program, or its kernel, into smaller ones.";
+  } else if (result.advice.empty() && !own_has_failed) {
+    result.advice = probe.advice;
+  }
+}
+
+// How a probe has failed can make it matter less than its subject does, or more.
+Impact impact_of(const Failure& failure, const ProbeInfo& probe) {
+  if (failure.only_sign_of_zero || failure.kind == Failure::Kind::other_error)
+    return Impact::pedantic;
+  const auto impact = std::min(probe.impact, failure.impact);
+  return failure.ends_worker() ? std::max(impact, Impact::rare) : impact;
 }
 
 // What the other runs, the machine and the probe add to one failure.
@@ -87,17 +116,17 @@ void complete(Result& result, const Failure& failure, const ProbeInfo& probe,
     result.severity = Severity::note;
   }
   if (failure.spares_some_rounds) result.repeatability = Repeatability::flaky;
-  const auto tested = tested_advice(evidence);
-  result.advice = tested.empty() ? text::trim(result.advice + " " + probe.advice) : tested;
-  if (is_replayed_by(evidence.runs, Run::Purpose::shared)) {
+  result.impact = impact_of(failure, probe);
+  if (result.severity == Severity::note) result.impact = std::min(*result.impact, Impact::rare);
+  advise(result, probe, evidence);
+  if (is_replayed_by(evidence.runs, Run::Purpose::shared))
     result.summary += ". It works in a program of its own, without other probes' code";
-    result.advice = "Split the program, or its kernel, into smaller ones.";
-  }
   result.purpose = probe.summary;
   result.spec = failure.spec.empty() ? probe.spec : failure.spec;
-  result.cause = cause_of(failure, probe.family);
+  result.cause = cause_of(failure, probe.stands_alone ? probe.id : probe.family);
   if (!evidence.diagnosis) return;
   result.advice = evidence.diagnosis->advice;
+  result.advice_tested = false;
   if (evidence.diagnosis->cause.empty()) return;
   result.summary = evidence.diagnosis->cause + ", so " + result.summary;
   result.severity = Severity::hazard;

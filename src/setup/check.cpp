@@ -27,6 +27,7 @@ Result Check::failed(const Problem& problem, Result evidence) const {
   evidence.subject = subject;
   evidence.expected = expected;
   evidence.severity = problem.severity;
+  evidence.impact = problem.severity == Severity::note ? Impact::rare : Impact::everyday;
   evidence.summary = problem.summary;
   evidence.advice = problem.advice;
   return evidence;

@@ -51,18 +51,6 @@ void add_driver(Survey& survey, const Driver& driver, const WorkerSetup& setup) 
   }
 }
 
-bool matches(const DeviceReport& device, const std::string& selector) {
-  const auto wanted = text::lower(text::trim(selector));
-  if (wanted.find_first_not_of("0123456789") == std::string::npos) {
-    return wanted == std::to_string(device.number);
-  }
-  if (text::has({"cpu", "gpu", "accelerator"}, wanted)) return device.type == wanted;
-  // PoCL's platform has its short name only in its version.
-  const auto names =
-      device.name + "\n" + device.platform + "\n" + Claims(device.info).text("CL_DEVICE_VERSION");
-  return text::contains(text::lower(names), wanted);
-}
-
 Registry find_drivers(const SurveySettings& settings, const LoaderFacts& loader) {
   if (loader.failure && os::is_windows) return {};
   if (loader.failure || loader.takes_icd_files()) {
@@ -120,6 +108,18 @@ Survey survey_machine(const SurveySettings& settings) {
   return survey;
 }
 
+bool is_selected(const DeviceReport& device, const std::string& selector) {
+  const auto wanted = text::lower(text::trim(selector));
+  if (wanted.find_first_not_of("0123456789") == std::string::npos) {
+    return wanted == std::to_string(device.number);
+  }
+  if (text::has({"cpu", "gpu", "accelerator"}, wanted)) return device.type == wanted;
+  // PoCL's platform has its short name only in its version.
+  const auto names =
+      device.name + "\n" + device.platform + "\n" + Claims(device.info).text("CL_DEVICE_VERSION");
+  return text::contains(text::lower(names), wanted);
+}
+
 void keep_devices(Survey& survey, const text::Strings& selectors) {
   auto& devices = survey.report.devices;
   if (selectors.empty() || devices.empty() || !survey.report.complete) return;
@@ -128,7 +128,7 @@ void keep_devices(Survey& survey, const text::Strings& selectors) {
     bool found = false;
     std::string choices;
     for (std::size_t i = 0; i < devices.size(); ++i) {
-      if (matches(devices[i], selector)) wanted[i] = found = true;
+      if (is_selected(devices[i], selector)) wanted[i] = found = true;
       choices +=
           text::format("\n  [{}] {} ({}, {})", devices[i].number, text::printable(devices[i].name),
                        text::printable(devices[i].platform), devices[i].type);

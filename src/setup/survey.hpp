@@ -24,8 +24,11 @@ struct Survey {
 // After Ctrl-C the report is incomplete. Throws InputError for a bad --icd or --loader.
 Survey survey_machine(const SurveySettings& settings);
 
-// Keeps the devices that any selector names, or all if there is none. A selector is a number, a
-// type, or part of a name. Throws InputError if one matches none of a survey that found devices.
+// A selector is a number, a type, or part of a name.
+bool is_selected(const DeviceReport& device, const std::string& selector);
+
+// Keeps the devices that any selector names, or all if there is none. Throws InputError if one
+// matches none of a survey that found devices.
 void keep_devices(Survey& survey, const text::Strings& selectors);
 
 }  // namespace clprobe

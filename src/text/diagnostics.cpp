@@ -167,4 +167,18 @@ std::string without_overloads(std::string_view line) {
   return plain.append(line);
 }
 
+std::string without_sub_group_names(std::string_view line) {
+  constexpr std::string_view mark = "sub_group_";
+  Strings kept;
+  for (const auto word : split(line, ' ')) {
+    const auto at = word.find(mark);
+    kept.push_back(at == word.npos
+                       ? std::string(word)
+                       : replace_all(word.substr(0, at + mark.size()), "_cl_", "") + "*");
+  }
+  return join(kept, " ");
+}
+
+bool is_vague(std::string_view message) { return contains(message, "unwrap()"); }
+
 }  // namespace clprobe::text

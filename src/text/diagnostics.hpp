@@ -35,4 +35,10 @@ std::string signature(std::string_view line);
 // The line with each mangled name of a function cut down to the plain name.
 std::string without_overloads(std::string_view line);
 
+// Cuts each sub-group function's name down to its prefix. They fail or are missing by the family.
+std::string without_sub_group_names(std::string_view line);
+
+// Whether unrelated faults end in this same message, from one place that only passes errors on.
+bool is_vague(std::string_view message);
+
 }  // namespace clprobe::text

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <numeric>
 
 namespace clprobe::text {
@@ -126,6 +127,20 @@ std::string join(const Strings& pieces, std::string_view separator) {
     result += piece;
   }
   return result;
+}
+
+std::vector<std::uint64_t> numbers_in(std::string_view text) {
+  std::vector<std::uint64_t> numbers;
+  for (const auto* at = text.begin(); at != text.end(); ++at) {
+    if (*at >= '0' && *at <= '9')
+      at = std::from_chars(at, text.end(), numbers.emplace_back()).ptr - 1;
+  }
+  return numbers;
+}
+
+bool matches_any(const Strings& patterns, std::string_view text) {
+  return std::any_of(patterns.begin(), patterns.end(),
+                     [&](const std::string& pattern) { return glob_matches(pattern, text); });
 }
 
 std::string listed(const Strings& items) {

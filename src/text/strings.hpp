@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,11 +33,16 @@ bool has(const Strings& list, std::string_view item);
 // "1 hazard", "2 hazards".
 std::string counted(std::size_t number, std::string_view noun);
 
+// The runs of digits, so that versions compare as numbers.
+std::vector<std::uint64_t> numbers_in(std::string_view text);
+
 // Any name as one piece of an id: "Add (2 ints)" gives "add-2-ints". It may give "".
 std::string id_piece(std::string_view name);
 
 // '*' stands for any run of characters and '?' for one.
 bool glob_matches(std::string_view pattern, std::string_view text);
+
+bool matches_any(const Strings& patterns, std::string_view text);
 
 // The candidate that `typed` is most likely a misspelling of, or "".
 std::string closest(std::string_view typed, const Strings& candidates);

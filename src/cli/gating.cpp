@@ -1,0 +1,87 @@
+#include "cli/gating.hpp"
+
+#include "cli/console.hpp"
+#include "cli/options.hpp"
+#include "cli/outputs.hpp"
+#include "cli/saved_reports.hpp"
+#include "model/input_error.hpp"
+#include "os/files.hpp"
+#include "render/difference_wording.hpp"
+
+namespace clprobe {
+
+Gates::Gates(const Arguments& arguments, const std::function<void(Report&)>& narrow)
+    : arguments_(arguments) {
+  for (const auto& typed : arguments.requirements)
+    requirements_.push_back(parse_requirement(typed));
+  if (!arguments.accept.empty()) accepted_ = load_accepted(arguments.accept);
+  if (const auto& file = arguments.write_accept; !file.empty()) {
+    check_writable(file);
+    if (os::file_size(file) > 0) to_update_ = load_accepted(file);
+  }
+  if (!arguments.baseline.empty()) {
+    auto before = load_baseline(arguments.baseline);
+    if (narrow) narrow(before);
+    baseline_.emplace(Comparison::Kind::baseline, arguments.baseline, std::move(before));
+  }
+  exit_when_out_of_memory("");
+}
+
+bool Gates::are_any() const {
+  return baseline_ || accepted_ || !requirements_.empty() || !arguments_.fail_on.empty() ||
+         !arguments_.write_accept.empty();
+}
+
+void Gates::check_baseline_covers(const DeviceReport& device, const std::string& origin) const {
+  if (baseline_) check_overlap(arguments_.baseline, baseline_->before(), device, origin);
+}
+
+Material Gates::material_for(const std::string& origin, const Report& report) {
+  Material material{&report};
+  if (baseline_) {
+    baseline_->add(report.label.empty() ? origin : report.label, report);
+    material.comparison = &baseline_->comparison();
+  }
+  if (accepted_) material.is_accepted = [this](const auto& id) { return accepted_->lists(id); };
+  return material;
+}
+
+text::Strings Gates::reasons_to_fail(const Report& report) const {
+  text::Strings reasons;
+  const auto add = [&](const text::Strings& more) {
+    reasons.insert(reasons.end(), more.begin(), more.end());
+  };
+  const auto& fail_on = arguments_.fail_on;
+  if (accepted_ || !fail_on.empty()) add(untested_gate(report));
+  if (!fail_on.empty()) {
+    add(severity_gate(report, fail_on == "hazard" ? Severity::hazard : Severity::violation,
+                      least_impact(arguments_)));
+  }
+  if (accepted_) add(accepted_->gate(report));
+  for (const auto& requirement : requirements_) add(requirement_gate(report, requirement));
+  if (baseline_ && baseline_->comparison().fails_baseline())
+    reasons.push_back(headline_of(baseline_->comparison()));
+  return reasons;
+}
+
+void Gates::write_accepted(const Report& report) const {
+  const auto& file = arguments_.write_accept;
+  if (const auto why = why_unfit_as_baseline(report); !why.empty())
+    throw InputError(file + " was not written, because of this report: " + why);
+  os::replace_file(file, to_update_.updated_for(report));
+}
+
+ExitCode Gates::judge(const Report& report) const {
+  if (!some_device_works(report)) {
+    complain("no device could run a kernel");
+    return ExitCode::no_device;
+  }
+  if (!arguments_.write_accept.empty()) write_accepted(report);
+  for (const auto& remark : accepted_ ? accepted_->needless_entries(report) : text::Strings())
+    complain(arguments_.accept + ": " + remark);
+  const auto reasons = reasons_to_fail(report);
+  for (const auto& reason : reasons) complain(reason);
+  return reasons.empty() ? ExitCode::success : ExitCode::gate_failed;
+}
+
+}  // namespace clprobe

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "render/wording.hpp"
+
+namespace clprobe {
+
+// A line each on groups, atomics, printf and build options, as far as their probes were run.
+// Nothing is escaped.
+std::vector<Labelled> answers_for(const DeviceReport& device);
+
+}  // namespace clprobe

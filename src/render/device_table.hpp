@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "render/material.hpp"
+#include "render/style.hpp"
+
+namespace clprobe {
+
+// Its verdict, everyday faults and answers, and as much of the rest as one screen holds.
+std::string render_device(const DeviceReport& device, const View& view, const Style& style);
+
+}  // namespace clprobe

@@ -1,0 +1,141 @@
+#include "render/digest.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "text/format.hpp"
+
+namespace clprobe {
+namespace {
+
+std::size_t faults_of(const DeviceReport& device, Impact impact) {
+  return static_cast<std::size_t>(
+      std::count_if(device.oddities.begin(), device.oddities.end(), [&](const Oddity& oddity) {
+        return oddity.severity > Severity::note && impact_of(oddity) == impact &&
+               area_of(oddity.id) != "file";
+      }));
+}
+
+std::string lesser_faults_in_words(const DeviceReport& device) {
+  text::Strings counts;
+  for (const auto impact : {Impact::rare, Impact::pedantic}) {
+    if (const auto count = faults_of(device, impact); count > 0)
+      counts.push_back(text::format("{} {}", count, name_of(impact)));
+  }
+  return counts.empty() ? "" : " Others: " + text::join(counts, ", ") + ".";
+}
+
+std::string_view kind_of(const Oddity& oddity, const Result* lead) {
+  if (lead == nullptr || oddity.severity == Severity::note) return name_of(oddity.severity);
+  if (lead->outcome == Outcome::crashed) return "crash";
+  if (lead->outcome == Outcome::timeout) return "hang";
+  if (oddity.severity == Severity::hazard) return "hazard";
+  if (area_of(oddity.id) == "info") return "wrong claim";
+  if (lead->step == "build" && !lead->call.empty()) return "build fails";
+  return lead->call.empty() ? "wrong result" : "wrong status";
+}
+
+std::string history_of(const Known& known) {
+  if (known.seen_on.empty()) return "Not seen before: please report it.";
+  return text::format("Seen on {}{}{}.", text::join(known.seen_on, ", "),
+                      known.absent_on.empty() ? "" : "; not on ",
+                      text::join(known.absent_on, ", "));
+}
+
+std::string upgrade_of(const Known& known) {
+  if (known.seen_on.empty()) return "not seen before: please report it";
+  return known.gone_in.empty() ? "" : "gone in " + known.gone_in;
+}
+
+std::vector<Finding> findings_of(const DeviceReport& device) {
+  std::map<std::string_view, const Result*> results;
+  std::map<std::string_view, std::size_t> blocked_by;
+  for (const auto& result : device.results) {
+    results[result.id] = &result;
+    ++blocked_by[result.blocked_by];
+  }
+  std::vector<Finding> all;
+  for (const auto& oddity : device.oddities) {
+    const auto* lead = results[oddity.id];
+    Finding finding{oddity, lead, kind_of(oddity, lead)};
+    text::Strings remarks{lead != nullptr ? repeatability_remark(*lead) : ""};
+    if (oddity.severity == Severity::hazard && finding.kind != "hazard")
+      remarks.emplace_back("a hazard");
+    std::size_t blocked = 0;
+    for (const auto& id : oddity.probes) blocked += blocked_by[id];
+    if (blocked > 0) remarks.push_back(text::format("blocks {}", blocked));
+    std::erase(remarks, "");
+    finding.remarks = text::join(remarks, ", ");
+    if (const auto& known = oddity.known) {
+      finding.upgrade = upgrade_of(*known);
+      finding.history =
+          history_of(*known) + (known->gone_in.empty() ? "" : " It is " + finding.upgrade + ".");
+    }
+    all.push_back(std::move(finding));
+  }
+  return all;
+}
+
+}  // namespace
+
+Labelled verdict_in_words(const DeviceReport& device) {
+  if (device.results.empty()) return {"NOT PROBED", "this report has only what it claims."};
+  if (!device.verdict)
+    return {"NOT RATED",
+            "an earlier release made this report, so all its faults count as everyday."};
+  const auto others = lesser_faults_in_words(device);
+  switch (*device.verdict) {
+    case Fitness::sound:
+      return {"SOUND", "no fault that can hit everyday code was found." + others};
+    case Fitness::care:
+      return {"USE WITH CARE", text::counted(faults_of(device, Impact::everyday), "fault") +
+                                   " can hit everyday code." + others};
+    case Fitness::unusable:
+      return {"UNUSABLE", "it cannot run the simplest kernel."};
+    case Fitness::unknown:
+      break;
+  }
+  return {"NO VERDICT", "too little of the battery ran." + others};
+}
+
+text::Strings Finding::background() const {
+  text::Strings sentences;
+  if (lead == nullptr) return sentences;
+  // "The driver crashed in clBuildProgram" leaves the reader to guess what it was asked to do.
+  if (lead->outcome != Outcome::odd && lead->summary.starts_with(lead->observed) &&
+      !lead->purpose.empty())
+    sentences.push_back("The probe checks that " + lead->purpose + ".");
+  const auto lines = text::lines(text::trim(lead->log));
+  const auto is_quoted = [&](std::string_view line) {
+    const auto ending =
+        text::trim(line.substr(line.size() - std::min<std::size_t>(line.size(), 12)));
+    return ending.size() > 3 && text::contains(lead->summary, ending);
+  };
+  if (lead->outcome != Outcome::odd && !lines.empty() &&
+      std::none_of(lines.begin(), lines.end(), is_quoted))
+    sentences.push_back("The driver last printed: " + std::string(text::trim(lines.back())));
+  return sentences;
+}
+
+text::Strings Finding::members() const {
+  auto others = oddity.probes;
+  std::erase(others, oddity.id);
+  return others;
+}
+
+Digest digest_of(const DeviceReport& device, const View& view) {
+  Digest digest{.lesser = {{"Rare"}, {"Pedantic"}, {"Notes"}}};
+  for (auto& finding : findings_of(device)) {
+    const auto& oddity = finding.oddity;
+    if (impact_of(oddity) < view.least_impact) continue;
+    const std::size_t group = oddity.severity == Severity::note   ? 2
+                              : impact_of(oddity) == Impact::rare ? 0
+                                                                  : 1;
+    (oddity.can_hurt() ? digest.everyday : digest.lesser[group].findings)
+        .push_back(std::move(finding));
+  }
+  std::erase_if(digest.lesser, [](const FindingGroup& group) { return group.findings.empty(); });
+  return digest;
+}
+
+}  // namespace clprobe

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "render/material.hpp"
+#include "render/wording.hpp"
+
+// A device's verdict and oddities, in the order and the words of all formats for people. Nothing
+// is escaped.
+namespace clprobe {
+
+// "USE WITH CARE", and "3 faults can hit everyday code. 21 more are rare, 9 pedantic."
+Labelled verdict_in_words(const DeviceReport& device);
+
+struct Finding {
+  const Oddity& oddity;
+  const Result* lead;     // null in a report that was edited
+  std::string_view kind;  // "wrong result", "crash" and so on
+  std::string remarks;    // what it blocks, and whether it is flaky. Often ""
+  std::string history;    // where else it was seen. "" if nothing is recorded
+  std::string upgrade;    // the part of that which says whether a later version is free of it
+
+  // What the probe checks, if the summary does not show it, and the driver's own message.
+  text::Strings background() const;
+  // The other probes that fail with the same cause.
+  text::Strings members() const;
+};
+
+struct FindingGroup {
+  std::string_view title;
+  std::vector<Finding> findings;
+};
+
+struct Digest {
+  std::vector<Finding> everyday;
+  std::vector<FindingGroup> lesser;  // rare, pedantic and notes, as far as there are any
+};
+
+Digest digest_of(const DeviceReport& device, const View& view);
+
+}  // namespace clprobe
