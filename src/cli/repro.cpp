@@ -9,20 +9,33 @@
 namespace clprobe {
 namespace {
 
+// In the form that the file's ending asks for.
+void save(const std::string& file, const Reproducer& reproducer, Reproducers& maker) try {
+  const bool is_test_file = text::lower(file).ends_with(".cl");
+  os::replace_file(file, is_test_file ? maker.as_test_file(reproducer.result) : reproducer.program);
+} catch (const NotExpressible& limit) {
+  throw InputError(
+      text::format("{} cannot be a test file, because {}. Write it as C, with -o FILE.c",
+                   reproducer.result.id, limit.what()));
+}
+
 // From the first device on which the probe fails, or else the first on which it passes.
 void write_one(const Probe& probe, const Survey& survey, const Arguments& arguments) {
   Reproducer chosen;
+  std::unique_ptr<Reproducers> maker;
   const DeviceReport* device = nullptr;
   for (std::size_t i = 0; i < survey.targets.size() && !chosen.result.failed(); ++i) {
-    auto candidate = Reproducers(survey.targets[i], survey.report.devices[i]).of(probe);
+    auto other_maker = std::make_unique<Reproducers>(survey.targets[i], survey.report.devices[i]);
+    auto candidate = other_maker->of(probe);
     if (!chosen.program.empty() && !candidate.result.failed()) continue;
     chosen = std::move(candidate);
+    maker = std::move(other_maker);
     device = &survey.report.devices[i];
   }
   if (chosen.program.empty()) {
     throw InputError(text::format("{} has no reproducer, because {}", probe.id, chosen.why_none));
   }
-  for (const auto& file : arguments.outputs) os::replace_file(file, chosen.program);
+  for (const auto& file : arguments.outputs) save(file, chosen, *maker);
   if (arguments.outputs.empty()) print(chosen.program);
   complain(text::format("{} {} on [{}] {}", probe.id, chosen.result.failed() ? "fails" : "passes",
                         device->number, device->name));
@@ -68,7 +81,7 @@ ExitCode repro(const Arguments& arguments) {
 
 Command repro_command() {
   return {"repro",
-          "Write a standalone C program that shows a probe's result",
+          "Write a standalone C program, or a test file, that shows a probe's result",
           {{"ID", "", "The probe; with --repro-dir, any number of patterns", &Arguments::operands},
            option::output_instead(),
            {"--repro-dir", "DIR", "Write one for each probe that matches, into this folder",
@@ -79,7 +92,8 @@ Command repro_command() {
            option::timeout()},
           {{"clprobe repro smoke.read-back -o bug.c",
             "Write bug.c for the first device on which the probe fails. Build it with "
-            "'cc bug.c -lOpenCL'"}},
+            "'cc bug.c -lOpenCL'"},
+           {"clprobe repro smoke.read-back -o bug.cl", "Write a test file for 'clprobe run'"}},
           repro};
 }
 

@@ -1,11 +1,14 @@
 #include "cli/reproducers.hpp"
 
+#include <algorithm>
 #include <system_error>
 
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
 #include "model/input_error.hpp"
+#include "probe_file/file_probes.hpp"
 #include "render/reproducer.hpp"
+#include "render/test_file_text.hpp"
 #include "runner/tasks.hpp"
 #include "runner/verdict.hpp"
 #include "text/format.hpp"
@@ -38,6 +41,7 @@ Reproducer Reproducers::of(const Probe& probe) {
   }
   if (probe.isolation == Isolation::ends_process) worker_.end_process();
   const auto seen = worker_.run(job_of(probe));
+  last_trace_ = worker_.trace();
   if (seen.failure || probe.isolation == Isolation::damaging) worker_.end_process();
   Reproducer reproducer{publishable(result_of(seen))};
   auto& result = reproducer.result;
@@ -46,12 +50,28 @@ Reproducer Reproducers::of(const Probe& probe) {
   result.spec = seen.failure && !seen.failure->spec.empty() ? seen.failure->spec : probe.spec;
   reproducer.why_none = result.reason;
   try {
-    if (result.reason.empty())
-      reproducer.program = render_reproducer(worker_.trace(), device_, result);
+    if (result.reason.empty()) reproducer.program = render_reproducer(last_trace_, device_, result);
   } catch (const NotExpressible& limit) {
     reproducer.why_none = limit.what();
   }
   return reproducer;
+}
+
+std::string Reproducers::as_test_file(const Result& result) {
+  auto content = render_test_file(last_trace_, device_, result);
+  const os::TemporaryFolder folder;
+  const auto path = folder.path() + "/reproducer.cl";
+  os::replace_file(path, content);
+  Catalog checks;
+  if (!probe_file::add_files(checks, {{path}}).empty())
+    throw NotExpressible("it needs what a test file cannot say");
+  const auto& probes = checks.probes();
+  const bool fails = std::any_of(probes.begin(), probes.end(), [&](const Probe& check) {
+    return worker_.run(job_of(check)).failure.has_value();
+  });
+  if (fails != result.failed())
+    throw NotExpressible(text::format("as a test file it {}", fails ? "fails" : "does not fail"));
+  return content;
 }
 
 void prepare_repro_folder(const std::string& folder) {

@@ -6,6 +6,7 @@
 #include "model/report.hpp"
 #include "pool/worker.hpp"
 #include "probe/catalog.hpp"
+#include "render/c_statements.hpp"
 
 namespace clprobe {
 
@@ -15,14 +16,18 @@ struct Reproducer {
   std::string why_none;
 };
 
-// Runs probes on one device with tracing, and prints the traces as C.
+// Runs probes on one device with tracing, and prints the traces as C or as test files.
 class Reproducers {
  public:
   Reproducers(Target target, const DeviceReport& device);
   Reproducer of(const Probe& probe);
+  // Of the last probe that was run. Throws NotExpressible, also if the file fares otherwise than
+  // its probe did.
+  std::string as_test_file(const Result& result);
 
  private:
   DeviceReport device_;
+  trace::Trace last_trace_;
   ProcessWorker worker_;
 };
 

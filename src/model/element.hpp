@@ -11,6 +11,8 @@ namespace clprobe {
 
 // Fills every output before the driver gets it. As a number of any type it is far from zero.
 inline constexpr unsigned char poison_byte = 0xCD;
+// Poisoned elements after the end of a buffer, which show a stray store.
+inline constexpr std::size_t guard_elements = 8;
 
 struct ElementType {
   enum class Kind : std::uint8_t { signed_integer, unsigned_integer, floating, other };

@@ -5,11 +5,7 @@
 #include "text/format.hpp"
 
 namespace clprobe {
-namespace {
-
-constexpr std::size_t guard_elements = 8;
-
-}  // namespace
+namespace {}  // namespace
 
 Memory Fixture::guarded_buffer(const ElementType& type, std::size_t count, std::string_view start) {
   const auto& home = context();

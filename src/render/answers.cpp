@@ -37,14 +37,15 @@ class Feature {
       impact = std::max(impact, impact_of(*failure));
     }
     text::Strings counts;
+    std::ptrdiff_t last_count = 0;
     for (const auto impact : {Impact::everyday, Impact::rare, Impact::pedantic}) {
       const auto count = std::count_if(causes.begin(), causes.end(),
                                        [&](const auto& cause) { return cause.second == impact; });
-      if (count > 0) counts.push_back(text::format("{} {}", count, name_of(impact)));
+      if (count > 0) counts.push_back(text::format("{} {}", last_count = count, name_of(impact)));
     }
     if (counts.empty()) return "";
     return text::format("{} {} fault{}", subject_and_verb, text::listed(counts),
-                        causes.size() > 1 ? "s" : "");
+                        last_count > 1 ? "s" : "");
   }
 
   // It says `if_sound` only if nothing failed, and nothing was kept from running.
@@ -110,6 +111,7 @@ std::pair<std::string, std::string> option_probed_by(const std::string& id) {
       {"build.effect.relaxed-math", "all relaxing options together"},
       {"build.effect.each-option", "one that build.effect.each-option names"},
       {"build.rounding.claimed", "-cl-fp32-correctly-rounded-divide-sqrt"},
+      {"binary.link-options", "options of the linker"},
       {"build.std.default", "the default of -cl-std"},
       {"build.warnings.as-errors", "-Werror"},
       {"build.warnings.clean-source", "-Werror"},
@@ -120,15 +122,17 @@ std::pair<std::string, std::string> option_probed_by(const std::string& id) {
   if (id.starts_with("build.define.")) return {"-D", name};
   if (id.starts_with("build.include.")) return {"-I", name};
   if (id.starts_with("build.whitespace.")) return {"white space", name};
-  if (id.starts_with("build.std."))
-    return {"-cl-std=" + text::replace_all(capitals(name), "-", "."), ""};
+  if (text::contains(id, ".std."))
+    return {"-cl-std=" + text::replace_all(capitals(name), "-", "."),
+            area_of(id) == "extensions" ? "with a claimed feature" : ""};
   return {"-cl-" + name, ""};
 }
 
 std::string about_options(const DeviceReport& device) {
   const Feature options(device,
                         "build.option.* build.effect.* build.std.* build.define.* build.include.* "
-                        "build.whitespace.* build.warnings.* build.rounding.claimed",
+                        "build.whitespace.* build.warnings.* build.rounding.claimed "
+                        "extensions.std.* binary.link-options",
                         "build.std.unlisted");
   std::map<std::string, text::Strings> ways_by_option;
   for (const auto* failure : options.failures()) {

@@ -15,7 +15,7 @@ using namespace trace;
 using Form = Declare::Form;
 using Kind = ElementType::Kind;
 
-constexpr std::size_t columns = 98;
+constexpr std::size_t columns = 118;
 constexpr std::size_t largest_on_stack = 16384;
 constexpr std::size_t most_listed_expectations = 48;
 constexpr std::size_t window = 8;
@@ -33,12 +33,22 @@ std::string loop(std::size_t from, std::size_t to) {
   return text::format("for (size_t i = {}; i < {}; i++)", from, to);
 }
 
+// So that what nothing writes to stands out.
+std::string poisoned(const std::string& declaration, std::string_view address) {
+  return text::format("{}; memset({}, 0x{:X}, sizeof {});", declaration, address, poison_byte,
+                      address.substr(address.starts_with('&') ? 1 : 0));
+}
+
 class Printer {
  public:
   explicit Printer(const Trace& steps) {
     for (const auto& step : steps) {
       for_each_operand(step, [&](const Operand& operand) { ++uses_[operand.variable]; });
+      if (const auto* expectation = std::get_if<ExpectValues>(&step))
+        expects_poison_ |=
+            expectation->allowed.front().low.ends_with(static_cast<char>(poison_byte));
       if (const auto* call = std::get_if<Call>(&step)) {
+        last_call_ = call;
         made_by_calls_.insert(call->result);
         if (call->errors == Call::Errors::returned) made_by_calls_.insert(call->status);
       }
@@ -51,9 +61,6 @@ class Printer {
   void line(const std::string& statement) {
     for (const auto& piece : c_text::broken_into_lines(statement, columns))
       out_.body += "  " + piece + "\n";
-  }
-  void comment(const std::string& words) {
-    out_.body += "  /* " + c_text::comment_text(words) + " */\n";
   }
 
   std::string fresh_name(const std::string& stem) {
@@ -119,22 +126,23 @@ class Printer {
     const auto head =
         text::format("{}{} {}[{}]", count * type.size > largest_on_stack ? "static " : "",
                      type.name, name, std::max<std::size_t>(count, 1));
-    if (bytes.empty() || bytes.size() < count * type.size) {
-      line(text::format("{}; POISON({});", head, name));
+    // What follows an input matters only where something must stay untouched.
+    if (bytes.empty() || (expects_poison_ && bytes.size() < count * type.size)) {
+      line(poisoned(head, name));
       if (!bytes.empty()) fill(name, type, bytes);
       return;
     }
     const auto recipe = c_text::recipe_for(bytes, type);
     const auto listed = c_text::numbers(bytes.substr(0, recipe.listed * type.size), type);
-    line(head + (listed.empty() ? ";" : " = {" + listed + "};"));
-    compute(name, recipe, count);
+    line(text::format("{} = {{{}}};", head, listed.empty() ? "0" : listed));
+    compute(name, recipe, bytes.size() / type.size);
   }
 
   void define(const Declare& declared, const std::string& name) {
     const auto& type = declared.type.name;
     if (declared.form == Form::scalar) {
       line(declared.bytes.empty() ? text::format("{} {} = 0;", type, name)
-                                  : text::format("{0} {1}; POISON({1});", type, name));
+                                  : poisoned(type + " " + name, "&" + name));
     } else if (declared.form == Form::sized) {
       line(text::format("{}* {} = calloc({} + 1, 1);", type, name,
                         expression(declared.items.front())));
@@ -176,7 +184,7 @@ class Printer {
       arguments.push_back(must_succeed ? "&error" : "&" + names_.at(call.status));
     }
     auto made = text::format("{}({})", call.function, text::join(arguments, ", "));
-    if (call.function == "clBuildProgram" && must_succeed)
+    if (call.function == "clBuildProgram" && must_succeed && &call == last_call_)
       made = text::format("logged({}, {})", arguments.front(), made);
 
     if (call.errors == Call::Errors::returned) {
@@ -185,8 +193,8 @@ class Printer {
       return;
     }
     const bool is_used = call.result != no_variable && uses_[call.result] > 0;
-    line((is_used ? receiver(call.result) : "") + made + ";");
-    if (call.errors == Call::Errors::last_argument && must_succeed) line("CHECK(error);");
+    const bool sets_error = call.errors == Call::Errors::last_argument && must_succeed;
+    line((is_used ? receiver(call.result) : "") + made + (sets_error ? "; CHECK(error);" : ";"));
   }
 
   // An expression of i for one side of the bounds.
@@ -212,8 +220,6 @@ class Printer {
       first = expectation.focus / window * window;
       count = std::min(window, count - first);
     }
-    if (count > 1)
-      comment(expectation.what + (count == window ? ", and its neighbours" : ", and the others"));
     compare(expectation, first, count);
   }
 
@@ -221,34 +227,13 @@ class Printer {
     const auto& type = expectation.type;
     const bool is_float = type.kind == Kind::floating;
     const bool is_signed = type.kind == Kind::signed_integer;
-    const std::string spec = is_float    ? (type.size == 8 ? "%.17g" : "%.9g")
-                             : is_signed ? "%lld"
-                                         : "%llu";
-    const std::string wide = is_float ? "double" : is_signed ? "long long" : "unsigned long long";
+    const bool is_wide = type.size == 8;
+    const std::string spec =
+        is_float ? (is_wide ? "%.17g" : "%.9g")
+                 : text::format("%{}{}", is_wide ? "ll" : "", is_signed ? 'd' : 'u');
     const auto widened = [&](const std::string& value) {
       return is_float && type.size == 2 ? "half_value(" + value + ")" : value;
     };
-
-    text::Strings definitions;
-    text::Strings conditions;
-    text::Strings patterns;
-    text::Strings shown;
-    const auto name_bound = [&](const char* stem, const std::string& bytes) {
-      const auto name = stem + (conditions.empty() ? "" : std::to_string(conditions.size() + 1));
-      const auto value = bound(
-          "right", type, std::string_view(bytes).substr(first * type.size, count * type.size));
-      definitions.push_back(name + " = " + widened(value));
-      return shown.emplace_back(name);
-    };
-    for (const auto& bounds : expectation.allowed) {
-      const bool exact = bounds.low == bounds.high;
-      const auto low = name_bound(exact ? "expected" : "low", bounds.low);
-      const auto high = exact ? low : name_bound("high", bounds.high);
-      patterns.push_back(exact ? spec : spec + " to " + spec);
-      conditions.push_back(is_float ? text::format("within(got, {}, {})", low, high)
-                           : exact  ? "got == " + low
-                                    : text::format("({} <= got && got <= {})", low, high));
-    }
 
     const auto index = count == 1   ? std::to_string(first)
                        : first == 0 ? "i"
@@ -256,24 +241,40 @@ class Printer {
     const auto values = expression(expectation.values);
     const auto array =
         values.find_first_of(" &") == std::string::npos ? values : "(" + values + ")";
+    const auto got = widened(array + "[" + index + "]");
+    const auto printed = [&](const std::string& value) {
+      const auto* cast = is_signed ? "(long long)" : "(unsigned long long)";
+      return is_wide && !is_float ? cast + value : value;
+    };
+
+    text::Strings conditions;
+    text::Strings patterns;
+    text::Strings shown;
+    const auto side = [&](const char* stem, const std::string& bytes) {
+      auto value = widened(
+          bound(stem, type, std::string_view(bytes).substr(first * type.size, count * type.size)));
+      shown.push_back(printed(value));
+      return value;
+    };
+    for (const auto& bounds : expectation.allowed) {
+      const bool exact = bounds.low == bounds.high;
+      const auto low = side(exact ? "right" : "low", bounds.low);
+      const auto high = exact ? low : side("high", bounds.high);
+      patterns.push_back(exact ? spec : spec + " to " + spec);
+      conditions.push_back(is_float ? text::format("within({}, {}, {})", got, low, high)
+                           : exact  ? got + " == " + low
+                                    : text::format("({1} <= {0} && {0} <= {2})", got, low, high));
+    }
     const auto message =
-        text::format("{}: expected {}, got {}", count == 1 ? "%s" : values + "[%d]",
+        text::format("{}: expected {}, got {}", count == 1 ? "%s" : array + "[%zu]",
                      text::join(patterns, " or "), spec);
-    line(count == 1 ? "{" : loop(0, count) + " {");
-    line(text::format("  {} got = {}, {};", wide, widened(array + "[" + index + "]"),
-                      text::join(definitions, ", ")));
-    line(
-        text::format("  expect({}, {}, {}, {}, got);", text::join(conditions, " || "),
-                     c_text::string_literal(message),
-                     count == 1 ? c_text::string_literal(expectation.what) : "(int)(" + index + ")",
-                     text::join(shown, ", ")));
-    line("}");
+    line(text::format("{}expect({}, {}, {}, {}, {});", count == 1 ? "" : loop(0, count) + " ",
+                      text::join(conditions, " || "), c_text::string_literal(message),
+                      count == 1 ? c_text::string_literal(expectation.what) : index,
+                      text::join(shown, ", "), printed(got)));
   }
 
-  void print(const BeginCase& begun) {
-    out_.body += "\n";
-    comment(begun.label);
-  }
+  static void print(const BeginCase& /*begun*/) {}
   static void print(const Untraceable& untraceable) { throw NotExpressible(untraceable.why); }
   static void print(const EndCase& /*end*/) {}
   static void print(const Failed& /*failed*/) {}
@@ -283,6 +284,8 @@ class Printer {
   std::map<VariableId, const Declare*> declarations_;
   std::map<VariableId, std::string> names_;
   std::map<std::string, int> stems_;
+  const Call* last_call_ = nullptr;
+  bool expects_poison_ = false;
   CStatements out_;
 };
 

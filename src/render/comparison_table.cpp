@@ -76,10 +76,8 @@ class GridTable {
 
   std::string words_below(const std::string& indent, const std::string& words) const {
     if (words.empty() || extent_ == Extent::named) return "";
-    const auto rows = style_.paragraph(indent, words);
-    const auto lines = text::lines(rows);
-    if (extent_ != Extent::in_one_line || lines.size() == 1) return rows;
-    return std::string(lines.front()) + "…\n";
+    return extent_ == Extent::in_one_line ? style_.first_line(indent, words)
+                                          : style_.paragraph(indent, words);
   }
 
   std::string others_row(const DifferenceGroup& group, const std::string& indent) const {

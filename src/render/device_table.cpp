@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t most_device_lines = 42;
 constexpr std::string_view under_heading = "      ";
 
-enum class Detail : std::uint8_t { heading, brief, full };
+enum class Detail : std::uint8_t { heading, one_line, brief, full };
 
 class DeviceTable {
  public:
@@ -47,7 +47,7 @@ class DeviceTable {
     auto headed = std::min(faults.size(), most_device_lines);
     std::vector<Detail> details(headed, Detail::heading);
     while (!details.empty() && !fits(fault_list(details))) details.pop_back();
-    for (const auto wish : {Detail::brief, Detail::full}) {
+    for (const auto wish : {Detail::one_line, Detail::brief, Detail::full}) {
       for (auto& detail : details) {
         const auto before = std::exchange(detail, wish);
         if (fits(fault_list(details))) continue;
@@ -102,6 +102,7 @@ class DeviceTable {
     auto lines = style_.heading(oddity.severity, text::padded(capitals(one.kind), 14), oddity.id,
                                 text::join(remarks, ", "), under_heading);
     if (detail == Detail::heading) return lines;
+    if (detail == Detail::one_line) return lines + style_.first_line(under_heading, oddity.summary);
     lines += style_.paragraph(
         under_heading,
         text::shortened(oddity.summary, is_full ? longest_summary : longest_brief_summary));

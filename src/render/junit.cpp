@@ -164,7 +164,6 @@ Suite suite_of(std::string name, const std::vector<Result>& results, const Mater
 
 void add_report(std::vector<Suite>& suites, const Material& material) {
   const auto& report = *material.report;
-  const auto* baseline = material.comparison;
   // Jobs of one pipeline pool their cases, and tell them apart by their names alone.
   const auto prefix = report.label.empty() ? "" : report.label + ": ";
   auto setup = suite_of(prefix + "Set-up", report.setup, material, nullptr);

@@ -59,7 +59,8 @@ std::string helpers_for(const std::string& program) {
   for (auto helper = helpers.rbegin(); helper != helpers.rend(); ++helper) {
     if (!text::contains_word(uses, helper->name)) continue;
     uses += only_code(helper->code);
-    code.insert(0, std::string(text::trim(helper->code)) + "\n\n");
+    code.insert(
+        0, std::string(text::trim(helper->code)) + (helper->code.starts_with('#') ? "\n" : "\n\n"));
   }
   return code;
 }
@@ -77,7 +78,7 @@ std::string includes_for(const std::string& program) {
             "clEnqueueWaitForEvents"})) {
     lines += "#define CL_USE_DEPRECATED_OPENCL_1_1_APIS\n";
   }
-  text::Strings headers{"CL/cl.h", "stdarg.h", "stdio.h", "stdlib.h", "string.h"};
+  text::Strings headers{"CL/cl.h", "stdio.h", "stdlib.h", "string.h"};
   if (uses({"NAN", "INFINITY", "isnan"})) headers.emplace_back("math.h");
   if (uses({"clock", "time", "nanosleep", "clock_gettime"})) headers.emplace_back("time.h");
   if (needs_posix) headers.insert(headers.end(), {"sys/stat.h", "unistd.h"});
@@ -85,33 +86,29 @@ std::string includes_for(const std::string& program) {
   return lines + "\n";
 }
 
-std::string heading(const DeviceReport& device, const Result& result) {
-  const auto seen_on =
-      text::format("{} ({} {})", device.name, device.platform, device.driver_version);
-  text::Strings paragraphs{
-      text::format("Made by clprobe from its probe {}, which checks that {}.", result.id,
-                   result.purpose),
-      result.failed() ? text::format("It fails on {}: {}", seen_on, result.summary)
-                      : "It passes on " + seen_on + ".",
-      "See " + result.spec, "Build it with: cc FILE.c -lOpenCL",
-      "It exits with 0 if the check holds. To try another device, give part of its name, of its "
-      "platform's name or of its driver's version as the argument."};
-  std::string comment = "/*";
-  for (const auto& paragraph : paragraphs) {
-    if (&paragraph != paragraphs.data()) comment += "\n *";
-    for (const auto& line : text::wrapped(c_text::comment_text(paragraph), 96))
-      comment += "\n * " + line;
-  }
-  return comment + "\n */\n";
-}
-
-// The name up to where the report may have mended it.
-std::string searchable(const std::string& name) {
+// As pick_device() describes it, up to where the report may have mended a name.
+std::string searchable(const DeviceReport& device) {
+  const auto name = device.name + ", " + device.platform;
   return c_text::string_literal(
       name.substr(0, std::min(name.find("\xEF\xBF\xBD"), name.find(" [...] "))));
 }
 
 }  // namespace
+
+std::string reproducer_heading(const DeviceReport& device, const Result& result,
+                               const char* usage) {
+  const auto seen_on =
+      text::format("{}, {} {}", device.name, device.platform, device.driver_version);
+  const auto finding = result.failed() ? text::format("fails on {}: {}", seen_on, result.summary)
+                                       : text::format("passes on {}: {}", seen_on, result.purpose);
+  text::Strings lines;
+  for (const auto& paragraph : text::Strings{text::format("clprobe's {} {}.", result.id, finding),
+                                             "See " + result.spec, usage}) {
+    for (auto& line : text::wrapped(c_text::comment_text(paragraph), 114))
+      lines.push_back(std::move(line));
+  }
+  return "/* " + text::join(lines, "\n * ") + " */\n";
+}
 
 std::string render_reproducer(const trace::Trace& steps, const DeviceReport& device,
                               const Result& result) {
@@ -119,15 +116,16 @@ std::string render_reproducer(const trace::Trace& steps, const DeviceReport& dev
   if (body.empty()) throw NotExpressible("the driver failed before the probe began");
   const auto main = text::format(
       "int main(int argc, char** argv) {{\n"
-      "  pick_device(argc > 1 ? argv[1] : NULL, {}, {});\n"
-      "{}{}\n"
+      "  pick_device(argc > 1 ? argv[1] : {});\n"
+      "{}"
       "  puts(\"ok\");\n"
-      "  return 0;\n"
       "}}\n",
-      searchable(device.name), searchable(device.platform),
-      text::contains_word(only_code(body), "error") ? "  cl_int error;\n" : "", body);
+      searchable(device), body);
   const auto code = helpers_for(main) + sources + main;
-  return heading(device, result) + includes_for(code) + code;
+  return reproducer_heading(device, result,
+                            "Build it with 'cc FILE.c -lOpenCL'. It exits with 0 if all is right. "
+                            "An argument names another device.") +
+         includes_for(code) + code;
 }
 
 }  // namespace clprobe

@@ -2,50 +2,29 @@
    line "//@ name", and may use the ones above it. */
 
 //@ expect
-static void expect(int holds, const char* format, ...) {
-  va_list details;
-  if (holds) return;
-  va_start(details, format);
-  printf("FAILED: ");
-  vprintf(format, details);
-  printf("\n");
-  va_end(details);
-  exit(1);
-}
+#define expect(holds, ...) ((holds) ? (void)0 : (printf("FAILED: " __VA_ARGS__), puts(""), exit(1)))
 
 //@ CHECK
-#define CHECK(call)                                                                     \
-  do {                                                                                  \
-    cl_int code = (call);                                                               \
-    expect(code == CL_SUCCESS, "line %d: expected CL_SUCCESS, got %d", __LINE__, code); \
-  } while (0)
+#define CHECK(call) expect((error = (call)) == CL_SUCCESS, "line %d: expected CL_SUCCESS, got %d", __LINE__, error)
+static cl_int error;
 
 //@ pick_device
 static cl_platform_id platform;
 static cl_device_id device;
-
-/* An argument picks the first device whose description contains it. */
-static void pick_device(const char* argument, const char* device_name, const char* platform_name) {
-  cl_platform_id platforms[16];
-  cl_uint platform_count = 0;
-  clGetPlatformIDs(16, platforms, &platform_count);
-  for (cl_uint p = 0; p < platform_count && p < 16; p++) {
-    cl_device_id devices[16];
-    cl_uint count = 0;
-    clGetDeviceIDs(platform = platforms[p], CL_DEVICE_TYPE_ALL, 16, devices, &count);
-    for (cl_uint d = 0; d < count && d < 16; d++) {
-      char name[256] = "", maker[256] = "", version[256] = "", all[800];
-      clGetDeviceInfo(device = devices[d], CL_DEVICE_NAME, 255, name, NULL);
-      clGetPlatformInfo(platform, CL_PLATFORM_NAME, 255, maker, NULL);
-      clGetDeviceInfo(device, CL_DRIVER_VERSION, 255, version, NULL);
-      sprintf(all, "%s (%s %s)", name, maker, version);
-      int wanted = argument ? !!strstr(all, argument)
-                            : strstr(name, device_name) && strstr(maker, platform_name);
-      fprintf(stderr, "%s %s\n", wanted ? "Using" : "Passing over", all);
-      if (wanted) return;
-    }
+static void pick_device(const char* wanted) {
+  cl_platform_id platforms[17] = {0};
+  clGetPlatformIDs(16, platforms, NULL);
+  for (int i = 0; (platform = platforms[i / 16]); i++) {
+    cl_device_id devices[16] = {0};
+    char name[800] = "";
+    clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 16, devices, NULL);
+    if (!(device = devices[i % 16])) continue;
+    clGetDeviceInfo(device, CL_DEVICE_NAME, 255, name, NULL);
+    clGetPlatformInfo(platform, CL_PLATFORM_NAME, 255, strchr(strcat(name, ", "), 0), NULL);
+    clGetDeviceInfo(device, CL_DRIVER_VERSION, 255, strchr(strcat(name, " "), 0), NULL);
+    fprintf(stderr, "%s %s\n", strstr(name, wanted) ? "Using" : "Passing over", name);
+    if (strstr(name, wanted)) return;
   }
-  fprintf(stderr, "No such device. Give part of a device's description as the argument.\n");
   exit(2);
 }
 
@@ -57,10 +36,6 @@ static cl_int logged(cl_program program, cl_int status) {
   puts(log);
   return status;
 }
-
-//@ POISON
-/* So that what nothing writes to stands out. */
-#define POISON(variable) memset(&variable, 0xCD, sizeof variable)
 
 //@ half_value
 static double half_value(cl_half bits) {
