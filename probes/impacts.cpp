@@ -58,7 +58,7 @@ constexpr const char* rare_among_them = R"(
   language.generic.* language.global-variable.* language.constant.pointers language.pipe
   language.pointer.integer language.call.kernel language.async-copy.gather
   language.async-copy.scatter language.alignment.*
-  integer.folding integer.divide.by-zero integer.widen-in-branches
+  integer.folding integer.mad_sat integer.divide.by-zero integer.widen-in-branches
   math.denormals* math.algebra* math.folding* math.convert-sat-nan* math.length.extremes*
   math.*.half math.*gamma* math.remquo* math.nan math.nextafter math.ilogb math.logb math.*.modes*
   math.contraction-off* images.*.grey images.*.snorm)";

@@ -19,6 +19,7 @@ constexpr std::array stand_ins{
     StandIn{"build.bad-option.bare-define build.bad-option.stray-word", "build.define.value"},
     StandIn{"build.include.quoted build.include.space", "build.include.folder"},
     StandIn{"binary.header.angle-brackets", "binary.header.embedded"},
+    StandIn{"binary.link.two-objects", "build.source.strings"},
     StandIn{"events.legacy-wait", "events.barrier.current"},
     StandIn{"events.callback.failure events.failure.callback", "events.user.failure",
             "Wait for the event with clWaitForEvents, in a thread of your own."},

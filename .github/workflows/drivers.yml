@@ -47,7 +47,7 @@ jobs:
       - run: |
           chmod +x bin/clprobe
           gate=()
-          if [ -f "baselines/$NAME.json" ]; then gate=(--baseline "baselines/$NAME.json"); fi
+          if [ -f "accepted/$NAME.txt" ]; then gate=(--accept "accepted/$NAME.txt"); fi
           bin/clprobe --icd ${{ matrix.icd }} --label "$NAME" "${gate[@]}" -o "$NAME.json"
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4

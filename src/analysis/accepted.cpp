@@ -45,7 +45,8 @@ Use use_of(const std::string& pattern, const Report& report) {
 }  // namespace
 
 AcceptedFailures::AcceptedFailures(std::string_view content) {
-  for (const auto line : text::lines(content)) {
+  const auto plain = text::replace_all(text::replace_all(content, "\r\n", "\n"), "\r", "\n");
+  for (const auto line : text::lines(plain)) {
     const auto pattern = text::lower(text::trim(line.substr(0, line.find('#'))));
     if (pattern.size() > longest_pattern ||
         pattern.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789._-*?") != pattern.npos) {
@@ -54,7 +55,7 @@ AcceptedFailures::AcceptedFailures(std::string_view content) {
           "with #",
           lines_.size() + 1, text::printable(text::shortened(pattern, 60))));
     }
-    lines_.push_back({std::string(line.substr(0, line.find_last_not_of(" \t\r") + 1)), pattern});
+    lines_.push_back({std::string(line.substr(0, line.find_last_not_of(" \t") + 1)), pattern});
   }
 }
 

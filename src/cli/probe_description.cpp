@@ -11,6 +11,8 @@ constexpr const char* reference_introduction = R"(# Probes
 
 A default run has {} probes, and `--deep` adds {}. `clprobe explain ID` shows a probe's kernel,
 prerequisites and workaround. Each id below links to the part of the specification that it rests on.
+Most deep probes are further spellings of the algorithms, and are not listed here:
+`clprobe probes --deep --only algorithms` shows them.
 
 This page is written by `clprobe generate probes -o docs/probes.md`.
 )";
@@ -39,15 +41,17 @@ std::string probe_reference(const Catalog& catalog) {
   auto page = text::format(reference_introduction, probes.size() - deep, deep);
   std::string area;
   for (const auto& probe : probes) {
+    if (probe.deep && !probe.traits.empty()) continue;
     if (area_of(probe.id) != area) {
       area = area_of(probe.id);
       page += "\n## " + area +
-              "\n\n| Probe | Checks that | Needs | A failure is a |\n| --- | --- | --- | --- |\n";
+              "\n\n| Probe | Checks that | Needs | A failure is a | Impact, up to |\n"
+              "| --- | --- | --- | --- | --- |\n";
     }
-    page += text::format("| [{}]({}){} | {} | {} | {} |\n", probe.id, probe.spec,
+    page += text::format("| [{}]({}){} | {} | {} | {} | {} |\n", probe.id, probe.spec,
                          probe.deep ? " (deep)" : "", reference_cell(probe.summary),
                          reference_cell(to_text(describe_probe(probe)["needs"])),
-                         name_of(probe.severity));
+                         name_of(probe.severity), name_of(probe.impact));
   }
   return page;
 }

@@ -5,7 +5,6 @@
 #include "text/format.hpp"
 
 namespace clprobe {
-namespace {}  // namespace
 
 Memory Fixture::guarded_buffer(const ElementType& type, std::size_t count, std::string_view start) {
   const auto& home = context();

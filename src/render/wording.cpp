@@ -103,7 +103,9 @@ const char* advice_label(std::optional<bool> is_tested) {
 std::string repeatability_remark(const Result& result) {
   if (result.repeatability == Repeatability::in_sequence) return "only after other probes";
   if (result.repeatability == Repeatability::flaky) {
-    return text::format("flaky: {} of {} runs", result.failures, result.runs);
+    return result.failures == result.runs
+               ? "a race"
+               : text::format("flaky: {} of {} runs", result.failures, result.runs);
   }
   return result.runs == 1 ? "not confirmed" : "";
 }

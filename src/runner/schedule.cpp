@@ -189,7 +189,7 @@ void Schedule::finish(std::size_t position, std::optional<Obstacle> obstacle) {
   if (entry.fails_always && result.outcome == Outcome::timeout) ++family.timeouts;
   if (result.failed() && !witness.shared_program) sharing_.convict(position);
   if (family.running == position) family.running.reset();
-  if (entry.fails_always) seek_workaround(position, result);
+  if (result.failed() && result.failures == result.runs) seek_workaround(position, result);
   ++finished_;
   for (const auto dependant : entry.dependants) settle(dependant);
   for (const auto dependant : entry.dependants) advance_family(plan_[dependant].family);

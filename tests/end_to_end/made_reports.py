@@ -22,7 +22,8 @@ def result(id, state="ok", **fields):
 
 def device(*results, **fields):
     oddities = [{"id": one["id"], "severity": one["severity"], "summary": one["summary"],
-                 "advice": one.get("advice", ""), "probes": [one["id"]]}
+                 "advice": one.get("advice", ""), "probes": [one["id"]],
+                 **({"impact": one["impact"]} if "impact" in one else {})}
                 for one in results if "severity" in one]
     return {"name": "Model 100", "type": "gpu", "platform": "Some Platform",
             "driver_version": "1.0", "opencl_version": "3.0", "info": {}, "facts": {},

@@ -22,9 +22,9 @@ def complaints_in(report):
 
 
 def test_oclgrind_has_no_complaint():
-    # Oclgrind hangs in that probe, whose kernel others run too.
+    # Oclgrind hangs in that probe, whose kernel others run too. Litmus tests race on purpose.
     report = report_of("--icd", icd("oclgrind"), "--keep-logs", "--no-confirm", "--timeout", 120,
-                       "--skip", "events.user.flush", env=CHECKS)
+                       "--skip", "events.user.flush,ordering", env=CHECKS)
     complaints = complaints_in(report).items()
     assert {id: words for id, words in complaints
             if not FALSE_ALARMS.search(id) or "ninitialized" not in words} == {}

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from harness import clprobe, environment, faulty, icd, results_of, slow
+from harness import clprobe, environment, failures_of, faulty, icd, report_of, results_of, slow
 
 
 def built(source):
@@ -89,3 +89,19 @@ def test_the_reproducer_of_a_crash_in_a_launch_waits_for_the_kernel(tmp_path):
     clprobe("repro", "smoke.read-back", "-o", source, *driver, env=env)
     assert "clFinish(queue)" in source.read_text().split("clEnqueueNDRangeKernel(")[-1]
     assert run_on("pocl", built(source)).returncode == 0
+
+
+@pytest.mark.parametrize("id", ["algorithms.reduce.doubling", "math.sin",
+                                "barrier.control-flow.divergent-tail"])
+def test_a_test_file_fails_where_its_probe_does_and_passes_elsewhere(id, tmp_path):
+    path = tmp_path / "bug.cl"
+    assert clprobe("repro", id, "-o", path, "--icd", icd("pocl")).returncode == 0
+    assert len(path.read_text().splitlines()) <= 60
+    assert failures_of(report_of("run", path, "--icd", icd("pocl"), "--no-confirm"))
+    assert not failures_of(report_of("run", path, "--icd", icd("oclgrind")))
+
+
+def test_a_probe_of_the_host_api_is_no_test_file(tmp_path):
+    run = clprobe("repro", "images.fill", "-o", tmp_path / "bug.cl", "--icd", icd("pocl"))
+    assert run.returncode == 2 and "cannot be a test file, because" in run.stderr
+    assert not (tmp_path / "bug.cl").exists()

@@ -10,7 +10,7 @@ TEST_CASE("every probe says what it checks, where that is specified and what to 
   for (const auto& probe : catalog.probes()) {
     INFO(probe.id);
     CHECK_FALSE(probe.summary.empty());
-    CHECK_FALSE(probe.advice.empty());
+    CHECK((!probe.advice.empty() || probe.workarounds));
     CHECK(probe.spec.starts_with("https://"));
   }
 }

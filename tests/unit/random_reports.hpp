@@ -68,6 +68,8 @@ class RandomReports {
       result.unknown = fields();
       if (!result.failed()) continue;
       result.severity = static_cast<clprobe::Severity>(below(3));
+      if (below(4) > 0) result.impact = static_cast<clprobe::Impact>(below(3));
+      if (below(4) > 0) result.advice_tested = below(2) == 0;
       result.repeatability = static_cast<clprobe::Repeatability>(below(3));
       for (auto* member : {&result.summary, &result.expected, &result.purpose, &result.advice,
                            &result.spec, &result.step, &result.call, &result.cause}) {
@@ -97,9 +99,13 @@ class RandomReports {
                               fields(),
                               {},
                               results(),
+                              static_cast<clprobe::Fitness>(below(4)),
                               fields()});
       auto& device = made.devices.back();
       device.oddities = clprobe::group_into_oddities(device.results);
+      for (auto& oddity : device.oddities) {
+        if (below(2) == 0) oddity.known = {{words()}, {words(), words()}, words(), fields()};
+      }
       device.facts["group_sizes_ok"] = clprobe::Values{below(3), value()};
     }
     return made;
