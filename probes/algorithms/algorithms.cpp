@@ -43,7 +43,7 @@ void check(Fixture& test, const Kernel& kernel, const Spelling& spelling) {
                             : spelling.has("ulong")  ? launch<cl_ulong>
                             : algorithm.modulus == 0 ? launch<cl_uint>
                                                      : launch<cl_int>;
-  const auto [usual, wide] = widths_of(algorithm);
+  const auto [usual, wide] = spelling.widths();
   for (const auto width : {usual, wide}) {
     if (width == wide && (spelling.has("constant") || !test.claims().is_gpu())) return;
     test.in_case(width == wide ? algorithm.words + ", in wide groups" : algorithm.words,

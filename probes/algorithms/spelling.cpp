@@ -28,8 +28,9 @@ std::string chosen_lines(std::string_view lines, std::string indent,
 
 }  // namespace
 
-Widths widths_of(const Algorithm& algorithm) {
-  return algorithm.is_square ? Widths{4, 16} : Widths{32, 128};
+Widths Spelling::widths() const {
+  if (algorithm->is_square) return {4, 16};
+  return {has("narrow") ? 4U : 32U, 128};
 }
 
 bool Spelling::has(std::string_view option_name) const {
@@ -52,7 +53,7 @@ std::string Spelling::kernel_name() const {
 }
 
 std::size_t Spelling::room() const {
-  const auto [usual, wide] = widths_of(*algorithm);
+  const auto [usual, wide] = widths();
   const auto width = has("constant") ? usual : wide;
   return algorithm->is_square ? 2 * width * width : width + 2;
 }
@@ -70,7 +71,7 @@ std::string Spelling::code() const {
   for (std::size_t axis = 0; axis < choices.size(); ++axis) replace(option(axis).replacements);
   // What no axis has spoken for.
   replace({{"BOUND", "get_local_size(0)"},
-           {"WIDTH", std::to_string(widths_of(*algorithm).usual)},
+           {"WIDTH", std::to_string(widths().usual)},
            {"ROOM", std::to_string(room())},
            {"ID", "get_global_id(0)"},
            {"INDEX", "uint"},

@@ -49,7 +49,6 @@ struct Widths {
   std::size_t usual;
   std::size_t wide;
 };
-Widths widths_of(const Algorithm& algorithm);
 
 struct Spelling {
   const Algorithm* algorithm;
@@ -60,6 +59,7 @@ struct Spelling {
   // "doubling-float", or "plain".
   std::string name() const;
   std::string kernel_name() const;
+  Widths widths() const;
   // The elements of its tile.
   std::size_t room() const;
   // The kernel and its helper, as a section under the kernel's name.

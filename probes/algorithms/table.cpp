@@ -259,7 +259,8 @@ std::vector<Algorithm> untaken_paths(const Axes& a) {
                  {"carry-on", "an assertion that only reports"}},
                 {{"printing", "a message", {}, {has_printf}}, {"silent", "no message"}},
                 {{"first-item", "a check by work-item 0"}, {"each", "a check by every work-item"}},
-                {first, inside}},
+                {first, inside},
+                {{"narrow", "groups of 4"}, {"broad", "groups of 32"}}},
        .model = models::reversed,
        .samples = 1},
   };

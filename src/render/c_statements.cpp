@@ -17,7 +17,7 @@ using Kind = ElementType::Kind;
 
 constexpr std::size_t columns = 118;
 constexpr std::size_t largest_on_stack = 16384;
-constexpr std::size_t most_listed_expectations = 48;
+constexpr std::size_t most_listed_expectations = 12;
 constexpr std::size_t window = 8;
 
 bool is_string(const Declare& declared) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "text/strings.hpp"
 
@@ -84,6 +85,39 @@ void await_last_command(Trace& steps) {
   steps.emplace_back(Call{"clFinish", {queue}, Call::Errors::returned});
 }
 
+// With the comments above them.
+std::string without_unused_macros(std::string_view source) {
+  const auto lines = text::lines(source);
+  text::Strings paragraphs{""};  // each a line, with its comments and continuations
+  for (const auto line : lines) {
+    paragraphs.back().append(line) += '\n';
+    if (!line.starts_with("//") && !line.ends_with('\\')) paragraphs.emplace_back();
+  }
+  for (auto paragraph = paragraphs.rbegin(); paragraph != paragraphs.rend(); ++paragraph) {
+    const auto start = ("\n" + *paragraph).find("\n#define ");
+    if (start == std::string::npos) continue;
+    auto definition = std::exchange(*paragraph, "");
+    const auto rest = std::string_view(definition).substr(definition.find(' ', start) + 1);
+    if (text::contains_word(text::join(paragraphs, ""), rest.substr(0, rest.find_first_of(" (\n"))))
+      *paragraph = std::move(definition);
+  }
+  return text::join(paragraphs, "");
+}
+
+// Unless the text itself is what is tested, or may make the names of macros by pasting.
+void trim_sources(Trace& steps, const Result& result) {
+  if (text::has({"build", "binary", "extensions", "file"}, area_of(result.id))) return;
+  for (auto& step : steps) {
+    auto* source = std::get_if<Declare>(&step);
+    if (source == nullptr || source->stem != "source" || !source->bytes.ends_with('\0') ||
+        text::contains(source->bytes, "##"))
+      continue;
+    source->bytes.pop_back();
+    source->bytes = without_unused_macros(source->bytes) + '\0';
+    source->count = source->bytes.size();
+  }
+}
+
 // Walks backwards, so that it knows what later steps use.
 class Pruner {
  public:
@@ -159,6 +193,7 @@ Trace essential_steps(const Trace& whole, const Result& result) {
   auto steps =
       without_other_cases(at, std::find_if(at, whole.end(), is<Failed>), !result.failed(), ended);
   if (result.outcome == Outcome::crashed) await_last_command(steps);
+  trim_sources(steps, result);
   return Pruner(steps, result).take();
 }
 

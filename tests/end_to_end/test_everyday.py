@@ -15,9 +15,9 @@ FAULTS = {
     "pocl-7.1": POCL + """algorithms.reduce algorithms.maximum algorithms.permute
         algorithms.in-place algorithms.guard""",
     "intel": "algorithms.butterfly algorithms.bounds host.signals.handlers",
-    "rusticl": "host.fork.after-listing",
-    "clover": "",
-    "oclgrind": "",
+    "rusticl": "algorithms.uneven-loop host.fork.after-listing",
+    "clover": "algorithms.uneven-loop algorithms.histogram ordering.message ordering.coherence",
+    "oclgrind": "threads.references threads.launch host.floating-point.ignored",
 }
 
 
