@@ -15,7 +15,6 @@ using steps::words;
 
 constexpr std::size_t thread_count = 4;
 constexpr std::size_t cheap_rounds = 40;
-constexpr std::size_t costly_rounds = 4;
 
 void race(Fixture& test, std::size_t rounds, const Fixture::IndexedBody& body) {
   test.in_rounds(rounds, [&] { test.in_threads(thread_count, body); });
@@ -30,7 +29,7 @@ void list_devices(Fixture& test, const Element<cl_platform_id>& platform) {
 // A process makes its first call only once, so each round has a child of its own.
 void list_devices_first(Fixture& test, bool is_primed) {
   std::chrono::microseconds stagger{};
-  test.in_rounds(costly_rounds, [&] {
+  test.in_rounds(test.claims().is_gpu() ? 4 : 8, [&] {
     // On a busy machine the threads share a core, and overlap only if one wakes and displaces
     // another.
     const auto pause = std::exchange(stagger, stagger + std::chrono::microseconds(60));

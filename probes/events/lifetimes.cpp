@@ -200,12 +200,13 @@ void add_lifetimes(Catalog& catalog) {
        .spec = spec::api("clReleaseContext"),
        .advice = "Release the context last."},
       release_owners_first);
-  const auto row = [&](const std::string& name, const std::string& summary,
-                       void (*body)(Fixture&)) {
+  const auto row = [&](const std::string& name, const std::string& summary, void (*body)(Fixture&),
+                       Severity severity = Severity::violation) {
     catalog.add({.id = "events.inside-callback." + name,
                  .summary = "a callback can " + summary,
                  .spec = spec::api("clSetEventCallback"),
                  .advice = "Let the callback only wake a thread of your own, which does the rest.",
+                 .severity = severity,
                  .needs = {needs::opencl(1, 1)},
                  .after = {"events.callback.complete", "events.callback.user"},
                  .kernel = steps::scale_spec(),
@@ -219,8 +220,9 @@ void add_lifetimes(Catalog& catalog) {
   row("release-event", "release its command's event", release_event_inside);
   row("release-user-event", "release its user event", release_gate_inside);
   row("release-buffer", "release its kernel's buffer", release_buffer_inside);
+  // Nothing says how soon a callback must come, so a driver may put it off until clFinish returns.
   row("set-user-event", "set and release the user event that the next kernel waits for",
-      open_gate_inside);
+      open_gate_inside, Severity::hazard);
   row("enqueue", "enqueue a command and flush its queue", enqueue_inside);
 }
 

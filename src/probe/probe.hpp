@@ -86,7 +86,7 @@ struct ProbeInfo {
   std::string file;    // the user's, that it comes from
   std::string family;  // failures of one family are one oddity; by default, the id's "area.name"
   std::string fact;    // true if all the probes that name it are ok
-  bool stands_alone = false;  // only the driver's own message ties its failure to others
+  bool stands_alone = false;  // only the driver's own message ties its violation to others
   bool deep = false;
   bool may_hang_a_gpu = false;  // so it runs on one only with --deep
   bool only_measures = false;   // it asks for more than drivers promise, so a failure is a skip

@@ -122,6 +122,8 @@ std::string number(std::uint64_t bits, const ElementType& type) {
   if (type.kind != Kind::signed_integer)
     return std::to_string(bits) + (bits >> 31U != 0 ? "u" : "");
   const auto value = signed_value(bits, type);
+  // C has no negative literals, so these two would get a wider type.
+  if (value == std::numeric_limits<std::int32_t>::min()) return "CL_INT_MIN";
   return value == std::numeric_limits<std::int64_t>::min() ? "CL_LONG_MIN" : std::to_string(value);
 }
 

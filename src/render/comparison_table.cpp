@@ -87,7 +87,9 @@ class GridTable {
         group.lead.change == Change::added && group.lead.variants.back().severity;
     if (group.others.empty()) return "";
     return style_.paragraph(
-        indent, "Also " + first_few(group.others, is_unjudged ? group.others.size() : most_named));
+        indent, "Also " + first_few(group.others, is_unjudged || extent_ == Extent::everything
+                                                      ? group.others.size()
+                                                      : most_named));
   }
 
   // The name goes at `column`, and the words after it if they fit, or else below it.
@@ -136,7 +138,8 @@ class GridTable {
     if (!group.others.empty())
       rows += style_.dim(text::format("  (and {} more)", group.others.size()));
     const std::string indent(5 + 2 * states.size(), ' ');
-    return rows + "\n" + words_below(indent, failures_in_words(comparison_, group.lead));
+    return rows + "\n" + words_below(indent, failures_in_words(comparison_, group.lead)) +
+           (extent_ == Extent::everything ? others_row(group, indent) : "");
   }
 
   // Each name starts above its column of marks.

@@ -123,7 +123,8 @@ void complete(Result& result, const Failure& failure, const ProbeInfo& probe,
     result.summary += ". It works in a program of its own, without other probes' code";
   result.purpose = probe.summary;
   result.spec = failure.spec.empty() ? probe.spec : failure.spec;
-  result.cause = cause_of(failure, probe.stands_alone ? probe.id : probe.family);
+  const bool stands_alone = probe.stands_alone && result.severity == Severity::violation;
+  result.cause = cause_of(failure, stands_alone ? probe.id : probe.family);
   if (!evidence.diagnosis) return;
   result.advice = evidence.diagnosis->advice;
   result.advice_tested = false;

@@ -137,12 +137,12 @@ def test_a_matrix_says_whose_words_it_quotes(tmp_path):
     rare = report(device(result("a.b", "hazard", summary="first words"), name="rare"))
     common = report(device(result("a.b", "hazard", summary="other words")))
     run = clprobe("compare", *save(tmp_path, a=rare, b=common, c=common, d=report(probe())))
-    assert "A B (quoting B): first words" in run.stdout
+    assert "b +1, a (quoting a): first words" in run.stdout
 
 
 def test_a_machine_without_a_device_has_a_column(tmp_path):
     paths = save(tmp_path, a=report(device()), b=report(device()), c=report(label="dead"))
-    assert "B  dead: no device" in clprobe("compare", *paths).stdout
+    assert "dead  dead: no device" in clprobe("compare", *paths).stdout
 
 
 @unsanitized

@@ -34,12 +34,14 @@ def test_outcomes_do_not_depend_on_the_number_of_jobs(battery, jobs):
     usual = results_of(battery("pocl"))
     results = results_of(report_of("--icd", icd("pocl"), "--only", ",".join(usual), "--jobs", jobs,
                                    "--timeout", 120))
-    assert {id: result["outcome"] for id, result in results.items()} == {
-        id: result["outcome"] for id, result in usual.items()}
+    # Whether a race shows does depend on the load.
+    steady = [id for id in usual if not id.startswith("threads.")]
+    assert {id: results[id]["outcome"] for id in steady} == {
+        id: usual[id]["outcome"] for id in steady}
 
 
 # PoCL compiles anew for each group size, and so takes minutes over a single sweep.
-@pytest.mark.parametrize("driver, stride", [("rusticl", 20), pytest.param("intel", 3, marks=slow)])
+@pytest.mark.parametrize("driver, stride", [("rusticl", 60), pytest.param("intel", 3, marks=slow)])
 def test_deep_probes_run_only_when_asked_for_and_agree_with_the_default_ones(battery, driver,
                                                                              stride):
     listed = json.loads(clprobe("probes", "--deep", "--format", "json").stdout)

@@ -8,7 +8,8 @@ from harness import (FAILED, clprobe, faulty, faulty_report, gets_the_battery, r
 # Each leaves most calls alone, so a probe fails by its own expectations and not by accident.
 CORRUPTIONS = ["corrupt-reads", "corrupt-output", "corrupt-errors", "corrupt-mappings",
                "corrupt-texts", "answers-of-zeros", "answers-of-ones", "corrupt-denormals",
-               "corrupt-double-denormals", "corrupt-binaries", "stopped-timers"]
+               "corrupt-double-denormals", "corrupt-binaries", "stopped-timers",
+               "completes-failed-events", "hides-devices-from-threads"]
 # These observe only that a call succeeds. Their faults would fail any probe, so no other gets them.
 REFUSALS = {"smoke.queue": "unavailable", "smoke.launch": "launches-nothing"}
 GAVE_UP = "no group above the kernel's limit works"

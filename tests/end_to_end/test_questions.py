@@ -15,7 +15,7 @@ def saved(tmp_path):
         device(result("math.sin", "violation", impact="rare"), result("math.cos"),
                result("printf.sign", "hazard", impact="pedantic"), result("printf.odd", "note"),
                result("math.tan", "blocked", blocked_by="math.sin"), facts={"fp64": True}),
-        device(result("math.sin"), name="Other", type="cpu")))
+        device(result("math.sin"), result("printf.sign"), name="Other", type="cpu")))
     return path
 
 

@@ -12,8 +12,11 @@ AREAS = ("language", "memory", "events", "errors", "images")
 # Clang crashes on it, and every one of these drivers compiles with Clang.
 EVERYWHERE = "language.swizzle.half-of-three"
 POCL = """events.legacy-wait events.callback.failure errors.create.image-format
-    errors.create.image-size images.read.fewer-channels images.sampler.opaque-border """
-OLDER_POCL = POCL + "memory.sub-buffer.rect-copy images.write.fewer-channels "
+    errors.create.image-size images.read.fewer-channels images.sampler.opaque-border
+    events.failure.callback events.failure.earlier.write images.fill images.fill.unorm
+    images.fill.snorm images.fill.fewer-channels images.fill.other-orders """
+OLDER_POCL = POCL + """memory.sub-buffer.rect-copy images.write.fewer-channels
+    events.inside-callback.release-user-event """
 NEWER_POCL = "language.generic.conversion language.global-variable.pointer "
 MESA = """language.private.constant-initializer language.constant.pointers
     language.call.struct-argument language.long-loop.single language.long-loop.nested
@@ -23,14 +26,15 @@ FAULTS = {
     "pocl-6.0": OLDER_POCL + NEWER_POCL,
     "pocl-7.1": POCL + NEWER_POCL,
     "intel": """language.generic.conversion memory.info.sub-buffer events.user.failure
-        errors.bounds.rect""",
+        errors.bounds.rect events.failure.earlier.write""",
     "clover": MESA + """language.private.initializer language.pointer.integer language.vload.int
         language.vstore.int language.async-copy.to-local language.async-copy.to-global
         memory.rect.within events.user.arguments errors.transfer.unmap errors.launch.required-group
         images.create.copy images.create.host-pointer images.copy.to-buffer
         images.read.unorm images.write.unorm""",
     "rusticl": MESA + """events.legacy-wait events.profiling.rate errors.event.not-profiled
-        images.map images.sampler.constant-first""",
+        images.map images.sampler.constant-first events.failure.callback
+        events.inside-callback.set-user-event events.inside-callback.enqueue""",
     "oclgrind": """language.vector-compare.integer language.vector-compare.float
         language.vector-compare.long language.vector-compare.logic language.constant.pointers
         language.pointer.restrict language.switch.fall-through events.marker.current
@@ -42,7 +46,9 @@ FAULTS = {
         errors.transfer.pattern errors.transfer.unmap errors.context.buffer errors.context.kernel
         errors.context.event errors.program.null-string errors.program.unbuilt
         errors.program.in-use errors.argument.null errors.event.missing-list errors.event.null
-        errors.event.not-profiled""",
+        errors.event.not-profiled events.failure.earlier.blocking
+        events.inside-callback.set-user-event events.inside-callback.release-user-event
+        images.fill.saturation-normalized""",
 }
 
 

@@ -117,10 +117,10 @@ def test_a_build_log_does_not_give_the_home_folder_away(tmp_path):
 
 
 def test_the_table_names_many_notes_and_explains_a_few(tmp_path):
-    notes = [result(f"a.note{i}", "note") for i in range(9)]
+    notes = [result(f"a.note{i}", "note") for i in range(30)]
     few, many = save(tmp_path, few=report(device(*notes[:2])), many=report(device(*notes)))
     assert "a.note1 went wrong" in shown(few)
-    assert "a.note8" in shown(many) and "went wrong" not in shown(many)
+    assert "a.note1" in shown(many) and "went wrong" not in shown(many)
 
 
 def test_the_table_says_what_a_probe_checks_if_its_crash_does_not(tmp_path):
@@ -134,7 +134,7 @@ def test_the_table_says_what_a_probe_checks_if_its_crash_does_not(tmp_path):
 def test_the_table_breaks_a_quotation_only_if_it_fits_no_line(tmp_path):
     results = [result(f"a.at{i}", "hazard", summary="x" * i + ' got "< +42>"') for i in range(67)]
     results.append(result("a.long", "hazard", summary='"' + "word " * 30 + '"'))
-    table = shown(*save(tmp_path, r=report(device(*results))))
+    table = clprobe("show", "--all", *save(tmp_path, r=report(device(*results)))).stdout
     assert table.count('"< +42>"') == 67
     assert max(map(len, table.splitlines())) == 80
 
@@ -142,7 +142,7 @@ def test_the_table_breaks_a_quotation_only_if_it_fits_no_line(tmp_path):
 def test_the_table_keeps_a_workarounds_command_on_a_line_of_its_own(tmp_path):
     command = "export " + "LONG=1 " * 12 + "X=1"
     advised = report(device(result("a.b", "hazard", advice=f"Run this:\n{command}")))
-    assert f"Workaround: Run this:\n{' ' * 13}{command}\n" in shown(*save(tmp_path, r=advised))
+    assert f"): Run this:\n      {command}\n" in shown(*save(tmp_path, r=advised))
 
 
 def test_the_table_has_the_largest_errors(tmp_path):
@@ -175,7 +175,7 @@ def test_markdown_fits_an_issue_and_keeps_the_worst_of_each_device(tmp_path):
     devices = [device(result(f"a.worst{i}", "violation"), *notes) for i in range(5)]
     markdown = shown(*save(tmp_path, r=report(*devices)), "markdown")
     assert 50_000 < len(markdown) < 65_536
-    assert all(f"**violation** `a.worst{i}`" in markdown for i in range(5))
+    assert all(f"**wrong result** `a.worst{i}`" in markdown for i in range(5))
     assert markdown.count("<details>") == markdown.count("</details>")
     assert "leaves out" in markdown.splitlines()[-1]
 

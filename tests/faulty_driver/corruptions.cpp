@@ -205,6 +205,11 @@ void add_corruptions(Faults& faults) {
   faults["corrupt-denormals"] = [](Table& table) { corrupt_denormals(table, 1); };
   faults["corrupt-double-denormals"] = [](Table& table) { corrupt_denormals(table, 2); };
   faults["corrupt-binaries"] = corrupt_binaries;
+  faults["completes-failed-events"] = [](Table& table) {
+    wrap<&Table::clSetUserEventStatus>(table, [](auto next, cl_event event, cl_int /*status*/) {
+      return next(event, CL_COMPLETE);
+    });
+  };
   faults["stopped-timers"] = stop_timers;
 }
 

@@ -88,6 +88,11 @@ void add_host_faults(Faults& faults) {
   faults["leaks"] = leak_at_creation;
   faults["loses-retains-of-threads"] = lose_retains_of_other_threads;
   faults["loses-launches-of-threads"] = lose_launches_of_other_threads;
+  faults["hides-devices-from-threads"] = [](Table& table) {
+    wrap<&Table::clGetDeviceIDs>(table, [](auto next, auto... arguments) {
+      return gettid() != getpid() ? CL_DEVICE_NOT_FOUND : next(arguments...);
+    });
+  };
   faults["publishes-flags-early"] = drop_stores_before_releases;
 }
 
