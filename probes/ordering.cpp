@@ -57,6 +57,7 @@ void seek_outcome(Fixture& test, const char* outcome, bool is_apart) {
   const auto found = test.read(counts);
   const auto all = static_cast<cl_uint>(crowd.instances * crowd.launches);
   test.expect_all(found.slice(1, 1), all, "the number of tries");
+  test.judge_as_race();
   test.phrase_next(text::format("{} in {} of {} tries, {}", outcome, found[0], all,
                                 is_apart ? "between groups" : "within a group"));
   test.expect_all(found.slice(0, 1), 0, text::format("tries in which {}", outcome));

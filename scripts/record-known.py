@@ -14,7 +14,7 @@ SHORT_NAMES = {"Portable Computing Language": "PoCL", "Intel(R) OpenCL": "Intel 
                "NVIDIA CUDA": "NVIDIA"}
 HEADING = """\
 # Written by scripts/record-known.py. After the drivers, each line has a mark for each of them, and
-# a probe's id: x fails, . passes, - was not run or does not always fail.
+# a probe's id: x fails, . passes, - was not run or did not fail in every run.
 """
 
 
@@ -30,7 +30,8 @@ def name_of(device: Device) -> str:
 def mark_of(result: dict[str, Any]) -> str:
     if result["outcome"] == "ok":
         return "."
-    return "x" if result.get("repeatability") == "always" else "-"
+    is_confirmed = result.get("failures", 0) == result.get("runs", 1)
+    return "x" if is_confirmed else "-"
 
 
 def main() -> None:

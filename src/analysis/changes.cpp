@@ -72,7 +72,9 @@ class Judge {
     const auto* was = result_in(before_, id);
     const auto* now = result_in(after_, id);
     if (now == nullptr) return {Change::removed};
-    if (was == nullptr) return {Change::added};
+    // Fuzzing lists only what fails, so a baseline that lacks a fault has not had it.
+    if (was == nullptr)
+      return {area_of(id) == "fuzz" && now->failed() ? Change::worse : Change::added};
     if (now->failed()) return was->failed() ? still_failing(*was, *now) : newly_failing(*was, *now);
     if (now->outcome == Outcome::ok) {
       return is_erratic(*was) ? Ruling{Change::other, "it did not always fail before"}

@@ -85,7 +85,7 @@ void Matrix::add(const std::string& name, const Report& report) {
 
 Comparison Matrix::comparison() const {
   Comparison comparison{.incomplete_reports = incomplete_reports_};
-  name_columns(comparison.grids.emplace_back(tabulation_.differences()).columns);
+  name_columns(comparison.grids.emplace_back(tabulation_.differences(true)).columns);
   return comparison;
 }
 

@@ -52,7 +52,10 @@ void add_untested(text::Strings& reasons, const DeviceReport& device) {
   }
 }
 
-bool is_beyond_smoke(const Result& result) { return area_of(result.id) != "smoke"; }
+// Fuzzing chooses no probes, so its runs have only the smoke test in common.
+bool is_beyond_smoke(const Result& result) {
+  return !text::has({"smoke", "fuzz"}, area_of(result.id));
+}
 
 }  // namespace
 

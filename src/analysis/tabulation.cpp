@@ -174,7 +174,7 @@ void Tabulation::fold_column(Column column) {
   next_.clear();
 }
 
-Grid Tabulation::differences() const {
+Grid Tabulation::differences(bool with_all_fuzzed_faults) const {
   std::vector<std::size_t> order(columns_.size());
   std::iota(order.begin(), order.end(), 0);
   std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
@@ -198,7 +198,8 @@ Grid Tabulation::differences() const {
       if (cell != 0 && all.variants[cell - 1].detail_column == order[column])
         variant.detail_column = column;
     }
-    if (difference.variants.size() > 1) grid.differences.push_back(std::move(difference));
+    if (difference.variants.size() > 1 || (with_all_fuzzed_faults && area_of(all.name) == "fuzz"))
+      grid.differences.push_back(std::move(difference));
   }
   std::stable_sort(
       grid.differences.begin(), grid.differences.end(),

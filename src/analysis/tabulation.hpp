@@ -29,7 +29,8 @@ class Tabulation {
 
   std::size_t column_count() const { return columns_.size(); }
   // The largest columns come first.
-  Grid differences() const;
+  // What several seeds have found is worth listing even if they all have.
+  Grid differences(bool with_all_fuzzed_faults = false) const;
 
  private:
   // For each row, its variant counting from 1, or 0 for none.

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -42,6 +44,11 @@ struct Arguments {
   text::Strings properties;
   std::string build_options;
   std::string repro_folder;
+  double seconds = 0;  // 0 if it is not given
+  std::optional<std::uint64_t> count;
+  std::optional<std::uint64_t> seed;
+  std::string save_folder;
+  std::string emit_folder;
   bool force = false;
   bool no_confirm = false;
   bool in_process = false;
@@ -54,7 +61,8 @@ struct Option {
   std::string value_name;  // "" for a flag or the operands
   std::string help;
   std::variant<bool Arguments::*, std::string Arguments::*, text::Strings Arguments::*,
-               double Arguments::*, std::size_t Arguments::*>
+               double Arguments::*, std::size_t Arguments::*,
+               std::optional<std::uint64_t> Arguments::*>
       target;
   text::Strings choices = {};
   bool comma_separated = false;
@@ -80,6 +88,7 @@ struct Command {
 const std::vector<Command>& all_commands();
 
 Command run_command();
+Command fuzz_command();
 Command list_command();
 Command info_command();
 Command doctor_command();

@@ -74,6 +74,10 @@ Option baseline() {
           &Arguments::baseline};
 }
 
+Option label() {
+  return {"--label", "TEXT", "This report's name in a comparison", &Arguments::label};
+}
+
 Option device() {
   return {"--device", "SELECTOR", "A number from 'clprobe list', cpu, gpu, or part of a name",
           &Arguments::devices};

@@ -19,6 +19,7 @@ Option require();
 Option accept();
 Option write_accept();
 Option baseline();
+Option label();
 Option device();
 Option icd();
 Option loader();

@@ -23,6 +23,15 @@ void check_writable(const std::string& path) {
   }
 }
 
+void prepare_folder(const std::string& folder) {
+  try {
+    os::make_folder(folder);
+  } catch (const std::system_error& error) {
+    throw InputError(std::string("cannot create ") + error.what());
+  }
+  check_writable(folder + "/any-file");
+}
+
 Outputs::Outputs(const Arguments& arguments)
     : on_stdout_(format_named(arguments.format)),
       files_(arguments.outputs),

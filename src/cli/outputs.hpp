@@ -27,6 +27,8 @@ class Outputs {
 
 // Throws InputError.
 void check_writable(const std::string& path);
+// Creates the folder. Throws InputError if files cannot be written there.
+void prepare_folder(const std::string& folder);
 
 // Adds what clprobe knows of itself, masks who and where the user is, and groups the oddities.
 void finish_report(Report& report);

@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <charconv>
 
 #include "cli/console.hpp"
 #include "cli/help.hpp"
@@ -45,6 +46,17 @@ struct Declarer {
   }
   void operator()(std::size_t Arguments::*count) const {
     single(count)->check(refusing(CLI::Range(1, 256), "a whole number from 1 to 256"));
+  }
+  // The library would take "-1" for the largest number, and "010" for 8.
+  void operator()(std::optional<std::uint64_t> Arguments::*number) const {
+    app.add_option(option.names)
+        ->take_last()
+        ->each([&target = arguments.*number](const std::string& word) {
+          const auto* end = word.data() + word.size();
+          const auto [stop, error] = std::from_chars(word.data(), end, target.emplace());
+          if (stop != end || error != std::errc())
+            throw CLI::ValidationError("'" + word + "' is not a whole number from 0 to 2^64 - 1");
+        });
   }
   void operator()(std::string Arguments::*string) const {
     auto* declared = single(string);

@@ -60,7 +60,7 @@ ExitCode repro(const Arguments& arguments) {
       many ? named_probes(catalog, {arguments.operands})
            : std::vector{&probe_with_id(catalog, sole_operand(arguments, "probe id"))};
   for (const auto& file : arguments.outputs) check_writable(file);
-  if (many) prepare_repro_folder(arguments.repro_folder);
+  if (many) prepare_folder(arguments.repro_folder);
 
   auto survey = survey_machine(survey_settings(arguments));
   if (!survey.report.complete) return ExitCode::interrupted;

@@ -1,7 +1,6 @@
 #include "cli/reproducers.hpp"
 
 #include <algorithm>
-#include <system_error>
 
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
@@ -72,15 +71,6 @@ std::string Reproducers::as_test_file(const Result& result) {
   if (fails != result.failed())
     throw NotExpressible(text::format("as a test file it {}", fails ? "fails" : "does not fail"));
   return content;
-}
-
-void prepare_repro_folder(const std::string& folder) {
-  try {
-    os::make_folder(folder);
-  } catch (const std::system_error& error) {
-    throw InputError(std::string("cannot create ") + error.what());
-  }
-  check_writable(folder + "/" + std::string(smoke_test_id) + ".c");
 }
 
 void save_reproducer(const std::string& folder, const DeviceReport& device, bool numbered,

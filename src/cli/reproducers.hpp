@@ -31,9 +31,6 @@ class Reproducers {
   ProcessWorker worker_;
 };
 
-// Creates the folder. Throws InputError if files cannot be written there.
-void prepare_repro_folder(const std::string& folder);
-
 // Writes <id>.c, with the device's number in front if `numbered`, or says on stderr why not.
 void save_reproducer(const std::string& folder, const DeviceReport& device, bool numbered,
                      const Reproducer& reproducer);

@@ -73,6 +73,7 @@ struct DeviceReport {
   std::vector<Oddity> oddities;
   std::vector<Result> results;
   std::optional<Fitness> verdict;  // none if it was not probed, and in older reports
+  Fields fuzz;                     // the seed, and how many kernels were run
   Fields unknown;
 
   const Result* result(std::string_view id) const;

@@ -36,6 +36,7 @@ void list_fields(auto& json, MaybeConst<Result> auto& result) {
     json.unless_empty("advice", result.advice);
     json.optional("advice_tested", result.advice_tested);
     json.unless_empty("spec", result.spec);
+    json.unless_empty("test_file", result.test_file);
     json.optional("log", result.log);
   } else {
     json.unless_empty("observed", result.observed);
@@ -84,6 +85,7 @@ void list_fields(auto& json, MaybeConst<DeviceReport> auto& device) {
   json.optional("driver_version", device.driver_version);
   json.optional("opencl_version", device.opencl_version);
   json.optional("verdict", device.verdict);
+  json.unless_empty("fuzz", device.fuzz);
   json.optional("info", device.info);
   json.optional("facts", device.facts);
   json.unless_empty("facts_limited_by", device.facts_limited_by);

@@ -49,6 +49,7 @@ struct Result {
   std::string advice;
   std::optional<bool> advice_tested;
   std::string spec;
+  std::string test_file;  // that shows a fault which fuzzing has found
   std::string step;
   std::string call;
   std::string cause;

@@ -34,7 +34,6 @@ void Pool::run() {
   slots_.assign(settings_.workers, {});
   if (settings_.has_sleeping_worker) slots_.push_back({.is_for_sleepers = true});
   workers_.resize(slots_.size());
-  stopping_ = false;
   os::in_parallel(slots_.size(), slots_.size(), [&](std::size_t index) {
     try {
       serve(index);
@@ -46,6 +45,34 @@ void Pool::run() {
       throw;
     }
   });
+}
+
+void Pool::run_beside(const std::function<void()>& caller) {
+  is_held_open_ = true;
+  const auto let_go = [this](Pool* /*self*/) {
+    const std::lock_guard lock(mutex_);
+    is_held_open_ = false;
+    changed_.notify_all();
+  };
+  os::in_parallel(2, 2, [&](std::size_t side) {
+    if (side == 0) return run();
+    const std::unique_ptr<Pool, decltype(let_go)> hold(this, let_go);
+    caller();
+  });
+}
+
+Observation Pool::await(Task task) {
+  // Shared, since a task may end after an interrupt has ended the wait.
+  const auto seen = std::make_shared<std::optional<Observation>>();
+  task.on_end = [this, seen](Completion completion) {
+    *seen = std::move(completion.seen);
+    changed_.notify_all();
+  };
+  submit(std::move(task));
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return seen->has_value() || stopping_; });
+  if (!seen->has_value()) throw Interrupted();
+  return std::move(**seen);
 }
 
 bool Pool::is_idle() const {
@@ -156,7 +183,7 @@ void Pool::serve(std::size_t index) {
   while (!stopping_) {
     start_tasks();
     if (!slot.task) {
-      stopping_ = is_idle();
+      stopping_ = is_idle() && !is_held_open_;
       stopping_ ? changed_.notify_all() : changed_.wait(lock);
       continue;
     }

@@ -33,6 +33,10 @@ class Pool {
   void submit(Task task);
   // Works until no task is queued or under way, and ends the workers. Throws Interrupted.
   void run();
+  // The same, but it also stays open for as long as `caller` runs, whose threads may await().
+  void run_beside(const std::function<void()>& caller);
+  // Submits the task, and waits for it. Throws Interrupted.
+  Observation await(Task task);
   // Whether a job that got no context beside other workers has got one without them. The device
   // has had only one worker since. For callbacks, and after the run.
   bool is_unshareable(std::size_t device) const { return unshareable_.contains(device); }
@@ -59,6 +63,7 @@ class Pool {
   std::set<std::size_t> unshareable_;
   Pace pace_;
   bool stopping_ = false;
+  bool is_held_open_ = false;
 };
 
 }  // namespace clprobe

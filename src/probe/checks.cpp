@@ -84,6 +84,7 @@ Failure Checks::located(Failure failure, Complaint complaint) const {
   const auto& label = failure.case_label = whereabouts_.case_label;
   failure.severity = whereabouts_.severity;
   failure.impact = impact_;
+  failure.spares_some_rounds = is_race_;
   failure.launch = last_launch_;
   failure.spec = cited_spec_;
   if (!label.empty()) complaint.summary.insert(0, label + ": ");

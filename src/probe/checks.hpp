@@ -116,6 +116,8 @@ class Checks : public Calls {
   void judge_as(Severity severity);
   // Everyday use has gone right, so a failure from here on is at most rare.
   void go_beyond_everyday_use() { impact_ = Impact::rare; }
+  // A failure from here on counts the few tries, among many, that lost a race.
+  void judge_as_race() { is_race_ = true; }
   // The part of the specification that rules from here on, instead of the probe's own.
   void cite(std::string spec) { cited_spec_ = std::move(spec); }
   // Words that replace the summary if the next expectation fails.
@@ -142,6 +144,7 @@ class Checks : public Calls {
   std::string last_launch_;
   std::string cited_spec_;
   Impact impact_ = Impact::everyday;
+  bool is_race_ = false;
 
  private:
   static std::vector<Bounds> as_bounds(const std::vector<std::string_view>& intervals,

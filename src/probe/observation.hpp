@@ -43,7 +43,7 @@ struct Failure {
   double seconds = 0;
   bool only_sign_of_zero = false;
   bool nothing_stored = false;
-  bool spares_some_rounds = false;  // of a race
+  bool spares_some_rounds = false;  // or tries, of a race
   std::string launch;               // the range of the last one before it
   std::string message;  // the driver's: a compiler's first error, or a process's last words
   Complaint complaint;  // none if the worker has ended

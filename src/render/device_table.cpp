@@ -89,6 +89,16 @@ class DeviceTable {
            style_.paragraph("    ", verdict + ": " + reason).replace(4, verdict.size(), painted);
   }
 
+  static std::string kernel_in(std::string_view test_file) {
+    constexpr std::string_view header_end = "!*/\n";
+    const auto at = test_file.find(header_end);
+    if (at == test_file.npos) return "";
+    std::string lines;
+    for (const auto line : text::lines(test_file.substr(at + header_end.size())))
+      lines += line.empty() ? "\n" : text::format("        {}\n", text::printable(line));
+    return lines;
+  }
+
   std::string finding(const Finding& one, Detail detail) const {
     constexpr std::size_t longest_brief_summary = 216;
     constexpr std::size_t longest_summary =
@@ -111,6 +121,7 @@ class DeviceTable {
     if (is_full || oddity.advice_tested.value_or(false))
       lines += style_.advice(under_heading, advice_label(oddity.advice_tested), oddity.advice);
     if (!is_full) return lines;
+    if (one.lead != nullptr) lines += kernel_in(one.lead->test_file);
     if (const auto others = one.members(); !others.empty())
       lines += style_.paragraph(under_heading, "Same cause: " + text::join(others, ", "));
     return one.history.empty() ? lines : lines + style_.paragraph(under_heading, one.history);

@@ -279,7 +279,8 @@ bool is_prominent(const Comparison& comparison, const Difference& difference) {
     return true;
   if (difference.topic == Topic::fact)
     return !text::matches_any({"ulp_*", "*_sizes_ok"}, difference.name);
-  return difference.topic == Topic::setup || difference.impact() == Impact::everyday;
+  return difference.topic == Topic::setup || area_of(difference.name) == "fuzz" ||
+         difference.impact() == Impact::everyday;
 }
 
 bool has_outcomes(const Difference& difference) {

@@ -95,6 +95,8 @@ Labelled verdict_in_words(const DeviceReport& device) {
     case Fitness::unknown:
       break;
   }
+  if (!device.fuzz.empty())
+    return {"NO VERDICT", "fuzzing found no everyday fault, but cannot clear a device." + others};
   return {"NO VERDICT", "too little of the battery ran." + others};
 }
 

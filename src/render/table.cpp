@@ -12,10 +12,11 @@
 namespace clprobe {
 namespace {
 
-// `explain` does not know users' files.
+// `explain` knows neither users' files nor generated kernels.
 bool has_an_oddity_to_explain(const DeviceReport& device) {
-  return std::any_of(device.oddities.begin(), device.oddities.end(),
-                     [](const Oddity& oddity) { return area_of(oddity.id) != "file"; });
+  return std::any_of(device.oddities.begin(), device.oddities.end(), [](const Oddity& oddity) {
+    return !text::has({"file", "fuzz"}, area_of(oddity.id));
+  });
 }
 
 std::string footer_rows(const Report& report, const View& view, const Style& style) {

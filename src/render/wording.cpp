@@ -74,6 +74,11 @@ std::string tally_of(const DeviceReport& device) {
     if (results(outcome) > 0)
       counts.push_back(text::format("{} {}", results(outcome), name_of(outcome)));
   }
+  const auto* kernels = field(device.fuzz, "kernels");
+  const auto* seed = field(device.fuzz, "seed");
+  if (kernels != nullptr && seed != nullptr)
+    counts.back() +=
+        text::format("; {} generated kernels of seed {}", to_text(*kernels), to_text(*seed));
   return text::join(counts, ", ");
 }
 
@@ -119,6 +124,7 @@ std::vector<Labelled> evidence_of(const Result& result) {
       {"Observed", result.observed},
       {"Outcome", result.failed() && area_of(result.id) != "setup" ? how_it_failed(result) : ""},
       {area_of(result.id) == "setup" ? "Fix" : advice_label(result.advice_tested), result.advice},
+      {"Test file", result.test_file},
       {"Time", time_of(result)}};
   std::erase_if(evidence, [](const Labelled& item) { return item.text.empty(); });
   return evidence;

@@ -27,8 +27,11 @@ std::uint64_t tries(const std::vector<Run>& runs, Purpose purpose) {
 
 std::optional<Purpose> after_second_failure(const Probe& probe, const std::vector<Run>& runs) {
   // What an exclusive probe measures, or another one waits for, is no work of the optimiser's.
-  if (!runs_alone(runs).front()->seen.is(Failure::Kind::wrong_result) || !probe.kernel.source ||
-      probe.isolation == Isolation::exclusive || probe.cost == Cost::sleep) {
+  // A slower kernel may hide a race, but is no cure for it.
+  const auto& failure = runs_alone(runs).front()->seen.failure.value();
+  if (failure.kind != Failure::Kind::wrong_result || failure.spares_some_rounds ||
+      !probe.kernel.source || probe.isolation == Isolation::exclusive ||
+      probe.cost == Cost::sleep) {
     return std::nullopt;
   }
   const bool is_built_once = !probe.kernel.program_key().empty() && !probe.sequel;

@@ -19,7 +19,7 @@ std::optional<os::EnvironmentChange> setting_worth_trying(const Target& target) 
 }
 
 bool is_about_work_groups(const Probe& probe) {
-  return text::has({"workitem", "barrier", "algorithms"}, area_of(probe.id));
+  return text::has({"workitem", "barrier", "algorithms", "fuzz"}, area_of(probe.id));
 }
 
 }  // namespace clprobe

@@ -10,14 +10,6 @@
 namespace clprobe {
 namespace {
 
-// A context can take some 300 MiB, and the desktop needs its share.
-std::optional<std::size_t> workers_that_fit(const Claims& claims) {
-  constexpr std::uint64_t memory_for_each = std::uint64_t{512} << 20U;
-  const auto* bytes = held<std::uint64_t>(claims.find("CL_DEVICE_GLOBAL_MEM_SIZE"));
-  if (!claims.is_gpu() || bytes == nullptr) return std::nullopt;
-  return std::max<std::size_t>(*bytes / memory_for_each, 1);
-}
-
 // A device's smoke test keeps one worker busy. Meanwhile the others can start. Up to a third of
 // them are kept for the probes that need a fresh one.
 void warm_up(Pool& pool, std::size_t device, std::size_t workers) {
@@ -29,6 +21,14 @@ void warm_up(Pool& pool, std::size_t device, std::size_t workers) {
 }
 
 }  // namespace
+
+// A context can take some 300 MiB, and the desktop needs its share.
+std::optional<std::size_t> workers_that_fit(const Claims& claims) {
+  constexpr std::uint64_t memory_for_each = std::uint64_t{512} << 20U;
+  const auto* bytes = held<std::uint64_t>(claims.find("CL_DEVICE_GLOBAL_MEM_SIZE"));
+  if (!claims.is_gpu() || bytes == nullptr) return std::nullopt;
+  return std::max<std::size_t>(*bytes / memory_for_each, 1);
+}
 
 std::vector<DeviceRun> probe_devices(const std::vector<Target>& targets, const Plan& plan,
                                      RunSettings settings) {

@@ -28,6 +28,9 @@ struct DeviceRun {
   bool is_unshareable = false;     // it gave a context to only one process at a time
 };
 
+// None if the device sets no limit.
+std::optional<std::size_t> workers_that_fit(const Claims& claims);
+
 // Runs the plan on each device. After Ctrl-C it returns what it has.
 std::vector<DeviceRun> probe_devices(const std::vector<Target>& targets, const Plan& plan,
                                      RunSettings settings);

@@ -71,8 +71,9 @@ class RandomReports {
       if (below(4) > 0) result.impact = static_cast<clprobe::Impact>(below(3));
       if (below(4) > 0) result.advice_tested = below(2) == 0;
       result.repeatability = static_cast<clprobe::Repeatability>(below(3));
-      for (auto* member : {&result.summary, &result.expected, &result.purpose, &result.advice,
-                           &result.spec, &result.step, &result.call, &result.cause}) {
+      for (auto* member :
+           {&result.summary, &result.expected, &result.purpose, &result.advice, &result.spec,
+            &result.step, &result.call, &result.cause, &result.test_file}) {
         *member = words();
       }
     }
@@ -100,6 +101,7 @@ class RandomReports {
                               {},
                               results(),
                               static_cast<clprobe::Fitness>(below(4)),
+                              fields(),
                               fields()});
       auto& device = made.devices.back();
       device.oddities = clprobe::group_into_oddities(device.results);

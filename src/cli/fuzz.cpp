@@ -1,0 +1,223 @@
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+#include "analysis/known.hpp"
+#include "battery.hpp"
+#include "cli/gating.hpp"
+#include "cli/options.hpp"
+#include "cli/outputs.hpp"
+#include "cli/probing.hpp"
+#include "fuzz/campaign.hpp"
+#include "fuzz/fault_probes.hpp"
+#include "fuzz/generator.hpp"
+#include "model/input_error.hpp"
+#include "os/files.hpp"
+#include "os/process.hpp"
+#include "os/system.hpp"
+#include "probe_file/ids.hpp"
+#include "text/format.hpp"
+
+namespace clprobe {
+namespace {
+
+constexpr double usual_fuzz_seconds = 60;
+
+// Devices take turns, each with all workers and its share of the time.
+fuzz::Budget budget_for(const Arguments& arguments, const Probing& probing, std::size_t position,
+                        std::uint64_t seed) {
+  constexpr fuzz::Seconds no_limit = std::chrono::hours(24 * 365);
+  // The rest is for confirming what has been found.
+  constexpr double share_of_reducing = 0.75;
+  const auto& targets = probing.survey.targets;
+  const fuzz::Seconds seconds((arguments.seconds > 0 ? arguments.seconds : usual_fuzz_seconds) /
+                              static_cast<double>(targets.size()));
+  const auto room = probing.settings.fits_memory
+                        ? workers_that_fit(Claims(targets[position].open.device.info))
+                        : std::nullopt;
+  return {seed, arguments.count.value_or(UINT64_MAX),
+          arguments.count && arguments.seconds == 0 ? no_limit : seconds,
+          seconds * share_of_reducing,
+          std::min(probing.settings.pool.workers, room.value_or(SIZE_MAX))};
+}
+
+// Confirms the faults of one device, and runs the battery's probes that could show the same.
+class FaultReview {
+ public:
+  explicit FaultReview(const std::vector<fuzz::Fault>& faults)
+      : faults_(faults), catalog_(probes::battery()) {
+    for (const auto& fault : faults) ids_.push_back("fuzz." + fault.name());
+    ids_ = probe_file::made_unique(std::move(ids_));
+    Selection selection{ids_};
+    selection.only.emplace_back(smoke_test_id);
+    for (std::size_t i = 0; i < faults.size(); ++i) {
+      for (const auto& probe : catalog_.probes()) {
+        if (is_worth_trying(probe, faults[i])) selection.only.push_back(probe.id);
+      }
+      catalog_.add(fuzz::probe_for(faults[i], ids_[i]));
+    }
+    plan_ = make_plan(probes_to_run(catalog_, selection));
+  }
+
+  void run(Probing& probing, std::size_t position) {
+    auto run = std::move(
+        probe_devices({probing.survey.targets[position]}, plan_, probing.settings).front());
+    text::Strings remarks;
+    for (std::size_t i = 0; i < faults_.size(); ++i) {
+      // After an interrupt, and for a hang of a GPU, the first sighting has to do.
+      auto& evidence = run.evidence[static_cast<std::size_t>(
+          std::find_if(plan_.begin(), plan_.end(),
+                       [&](const auto& one) { return one.probe->id == ids_[i]; }) -
+          plan_.begin())];
+      if (evidence.runs.empty() &&
+          (!evidence.obstacle || evidence.obstacle->kind == Obstacle::Kind::risky))
+        evidence = {.runs = {{Run::Purpose::first, faults_[i].smallest.seen}}};
+      remarks.push_back(kinship_of(faults_[i], run));
+    }
+    probing.record(position, plan_, std::move(run));
+    auto& device = probing.survey.report.devices[position];
+    device.facts.clear();
+    std::erase_if(device.results, [](const Result& result) {
+      return area_of(result.id) != "smoke" &&
+             (area_of(result.id) != "fuzz" || result.outcome == Outcome::ok);
+    });
+    for (auto& result : device.results) {
+      const auto i =
+          static_cast<std::size_t>(std::find(ids_.begin(), ids_.end(), result.id) - ids_.begin());
+      if (i == ids_.size() || !result.failed()) continue;
+      result.summary += remarks[i];
+      result.test_file = fuzz::test_file_of(faults_[i].smallest.program);
+    }
+  }
+
+ private:
+  // Of a whole family, only those that some recorded driver fails.
+  static bool is_worth_trying(const Probe& probe, const fuzz::Fault& fault) {
+    const auto relatives = fuzz::relatives_of(fault);
+    if (probe.deep || !text::matches_any(relatives, probe.id)) return false;
+    return text::has(relatives, probe.id) ||
+           !known_about(probe.id).value_or(Known()).seen_on.empty();
+  }
+
+  std::string kinship_of(const fuzz::Fault& fault, const DeviceRun& run) const {
+    const auto relatives = fuzz::relatives_of(fault);
+    const bool has_message = !text::has({"", "crash", "hang"}, fault.signature);
+    for (std::size_t i = 0; i < plan_.size(); ++i) {
+      const auto& id = plan_[i].probe->id;
+      const auto& runs = run.evidence[i].runs;
+      if (runs.empty() || !runs.front().seen.failure || !text::matches_any(relatives, id) ||
+          fuzz::signature_of(runs.front().seen) != fault.signature)
+        continue;
+      return text::format(". The battery's {} fails here too, {}", id,
+                          has_message ? "with the same message" : "on similar code");
+    }
+    return "";
+  }
+
+  const std::vector<fuzz::Fault>& faults_;
+  Catalog catalog_;
+  text::Strings ids_;
+  Plan plan_;
+};
+
+void fuzz_one_device(const Arguments& arguments, Probing& probing, std::size_t position,
+                     std::uint64_t seed) {
+  const auto watcher = [&](const fuzz::Harvest& so_far, std::size_t faults, bool is_reducing) {
+    probing.show_progress(text::format(
+        "[{}] {} kernels, {:.0f} a second, {}{}", probing.survey.report.devices[position].number,
+        so_far.kernels, static_cast<double>(so_far.kernels) / so_far.searched.count(),
+        text::counted(faults, "fault"), is_reducing ? "; reducing" : ""));
+  };
+  const auto harvest = fuzz::fuzz_device(probing.survey.targets[position],
+                                         budget_for(arguments, probing, position, seed), watcher);
+  FaultReview(harvest.faults).run(probing, position);
+  const auto milliseconds = [](fuzz::Seconds time) {
+    return static_cast<std::uint64_t>(std::llround(time.count() * 1000));
+  };
+  auto& figures = probing.survey.report.devices[position].fuzz;
+  figures = {{"seed", seed},
+             {"kernels", harvest.kernels},
+             {"milliseconds", milliseconds(harvest.searched)}};
+  if (harvest.first_fault)
+    figures["first_failure_milliseconds"] = milliseconds(*harvest.first_fault);
+}
+
+// With several devices, two may have a fault of one name.
+void save_test_files(const std::string& folder, const Report& report) {
+  std::set<std::string> taken;
+  for (const auto& device : report.devices) {
+    for (const auto& result : device.results) {
+      if (result.test_file.empty()) continue;
+      const auto suffix =
+          taken.insert(result.id).second ? "" : text::format(".device{}", device.number);
+      os::replace_file(text::format("{}/{}{}.cl", folder, result.id, suffix), result.test_file);
+    }
+  }
+}
+
+ExitCode emit(const Arguments& arguments, std::uint64_t seed) {
+  if (!arguments.count) throw InputError("--emit needs --count, the number of files to write");
+  prepare_folder(arguments.emit_folder);
+  for (std::uint64_t index = 0; index < *arguments.count && !os::interrupted(); ++index) {
+    os::write_file(text::format("{}/{}-{}.cl", arguments.emit_folder, seed, index),
+                   fuzz::test_file_of(fuzz::generate(seed, index)));
+  }
+  return os::interrupted() ? ExitCode::interrupted : ExitCode::success;
+}
+
+ExitCode search_for_faults(const Arguments& given) {
+  auto arguments = given;
+  arguments.all = true;
+  const auto seed = arguments.seed.value_or(std::random_device()());
+  if (!arguments.emit_folder.empty()) return emit(arguments, seed);
+  const Outputs outputs(arguments);
+  Gates gates(arguments);
+  if (!arguments.save_folder.empty()) prepare_folder(arguments.save_folder);
+
+  Probing probing(arguments);
+  for (std::size_t i = 0; i < probing.survey.targets.size() && !os::interrupted(); ++i)
+    fuzz_one_device(arguments, probing, i, seed);
+  const auto& report = probing.finish({});
+  outputs.write(gates.material_for("this run", report));
+  if (!arguments.save_folder.empty()) save_test_files(arguments.save_folder, report);
+  return os::interrupted() ? ExitCode::interrupted : gates.judge(report);
+}
+
+}  // namespace
+
+Command fuzz_command() {
+  return {
+      "fuzz",
+      "Search for compiler faults with generated kernels, and reduce each to a few lines",
+      {{"--seconds", "N", "How long to search (default: 60). Reducing takes up to as long again",
+        &Arguments::seconds},
+       {"--count", "N", "Take only the seed's first N kernels. Without --seconds, take them all",
+        &Arguments::count},
+       {"--seed", "N", "The same seed gives the same kernels (default: a random one)",
+        &Arguments::seed},
+       {"--save", "DIR", "Write a test file for each fault into this folder",
+        &Arguments::save_folder},
+       {"--emit", "DIR", "Write the --count generated test files into this folder, and run nothing",
+        &Arguments::emit_folder},
+       option::report_format(),
+       option::output(),
+       option::all(),
+       option::impact(),
+       option::device(),
+       option::icd(),
+       option::loader(),
+       option::timeout(),
+       option::jobs(),
+       option::fail_on(),
+       option::accept(),
+       option::write_accept(),
+       option::baseline(),
+       option::require(),
+       option::label()},
+      {{"clprobe fuzz --device 1 --save faults",
+        "Search one device for a minute, and keep what is found"},
+       {"clprobe fuzz --seed 7 --count 100 --emit kernels", "Look at the generated kernels"}},
+      search_for_faults};
+}
+
+}  // namespace clprobe

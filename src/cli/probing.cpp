@@ -1,0 +1,102 @@
+#include "cli/probing.hpp"
+
+#include <algorithm>
+
+#include "analysis/fitness.hpp"
+#include "battery.hpp"
+#include "cli/options.hpp"
+#include "cli/outputs.hpp"
+#include "model/input_error.hpp"
+#include "os/process.hpp"
+#include "os/system.hpp"
+#include "pool/in_process.hpp"
+#include "runner/findings.hpp"
+#include "setup/circumstances.hpp"
+#include "setup/kernel_check.hpp"
+#include "text/format.hpp"
+
+namespace clprobe {
+namespace {
+
+bool is_large(const Target& target) {
+  const auto* claim = field(target.open.device.info, "CL_DEVICE_GLOBAL_MEM_SIZE");
+  const auto* bytes = claim != nullptr ? held<std::uint64_t>(claim) : nullptr;
+  return bytes != nullptr && *bytes >= std::uint64_t{16} << 30U;
+}
+
+RunSettings worker_settings(const std::vector<Target>& targets, const Arguments& arguments) {
+  if (arguments.in_process) {
+    for (const auto& target : targets) {
+      if (target.setup.libraries == targets.front().setup.libraries) continue;
+      throw InputError("--in-process can load only one driver: choose one with --device or --icd");
+    }
+    return {.confirm = false, .make_worker = [](const Target& target) {
+              return in_process_worker(target, probes::battery);
+            }};
+  }
+  // Each worker holds memory on its device, so only large devices get more than the usual number.
+  constexpr std::size_t most_jobs_on_large_devices = 12;
+  const bool may_have_more =
+      arguments.jobs == 0 && std::all_of(targets.begin(), targets.end(), is_large);
+  const auto workers = may_have_more ? std::min(os::core_count(), most_jobs_on_large_devices)
+                                     : survey_settings(arguments).jobs;
+  return {.pool = {workers, arguments.jobs == 0},
+          .confirm = !arguments.no_confirm,
+          .fits_memory = arguments.jobs == 0};
+}
+
+}  // namespace
+
+Probing::Probing(const Arguments& arguments) : arguments_(arguments) {
+  if (!arguments.outputs.empty() && !arguments.in_process)
+    journal_.emplace(arguments.outputs.front() + ".journal");
+  if (journal_ && !journal_->unfinished().empty()) {
+    // At once, since the machine may freeze again.
+    const auto& reminder = reminders_.emplace_back(unfinished_run(journal_->unfinished()));
+    complain(reminder.summary + ". " + reminder.advice);
+  }
+  progress_.emplace().show("Looking for devices");
+  survey = survey_machine(survey_settings(arguments));
+  keep_devices(survey, arguments.devices);
+  for (auto& target : survey.targets) target.open.stays_in_folder = !arguments.operands.empty();
+
+  settings = worker_settings(survey.targets, arguments);
+  settings.takes_risks = arguments.deep;
+  if (journal_)
+    settings.make_worker = [this](const Target& one) { return journal_.value().make_worker(one); };
+  settings.progress = [this](std::size_t done, std::size_t total, const std::string& id) {
+    show_progress(text::format("{}/{} {}", done, total, id));
+  };
+}
+
+void Probing::record(std::size_t position, const Plan& plan, DeviceRun run) {
+  auto& target = survey.targets[position];
+  auto& device = survey.report.devices[position];
+  auto& setup = survey.report.setup;
+  if (works_only_from_cache(plan, run.evidence, target)) {
+    target.open.device.uncached = true;
+    run = std::move(probe_devices({target}, plan, settings).front());
+  }
+  diagnose_smoke_failures(plan, run.evidence, target);
+  auto findings = sum_up(plan, std::move(run.evidence), arguments_.keep_logs);
+  device.results = std::move(findings.results);
+  device.facts = std::move(findings.facts);
+  for (const auto& obstacle : findings.obstacles) report_obstacle(setup, obstacle, device);
+  if (run.is_unshareable) setup.push_back(unshareable_device(device));
+}
+
+const Report& Probing::finish(const text::Strings& essential_ids) {
+  progress_.reset();
+  journal_.reset();
+  auto& report = survey.report;
+  append(report.setup, std::move(reminders_));
+  report.complete = !os::interrupted();
+  report.label = arguments_.label;
+  report.tool["milliseconds"] = static_cast<std::uint64_t>(
+      (std::chrono::steady_clock::now() - start_) / std::chrono::milliseconds(1));
+  finish_report(report);
+  for (auto& device : report.devices) device.verdict = fitness_of(device, essential_ids);
+  return report;
+}
+
+}  // namespace clprobe

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <chrono>
+
+#include "cli/command.hpp"
+#include "cli/console.hpp"
+#include "runner/journal.hpp"
+#include "runner/supervisor.hpp"
+#include "setup/survey.hpp"
+
+namespace clprobe {
+
+// What all commands that probe devices do before and after.
+class Probing {
+ public:
+  // Finds the devices. Throws InputError.
+  explicit Probing(const Arguments& arguments);
+
+  void show_progress(const std::string& words) { progress_.value().show(words); }
+  // Turns a run on the device at this position into its results.
+  void record(std::size_t position, const Plan& plan, DeviceRun run);
+  // A device is sound only if the probes with these ids have run.
+  const Report& finish(const text::Strings& essential_ids);
+
+  Survey survey;
+  RunSettings settings;
+
+ private:
+  const Arguments& arguments_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::optional<Journal> journal_;
+  std::vector<Result> reminders_;
+  std::optional<ProgressLine> progress_;
+};
+
+}  // namespace clprobe

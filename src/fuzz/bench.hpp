@@ -1,0 +1,63 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+
+#include "fuzz/source_text.hpp"
+#include "pool/pool.hpp"
+
+namespace clprobe::fuzz {
+
+using Clock = std::chrono::steady_clock;
+
+// The launches of a test file, for jobs and probes to carry.
+std::vector<probe_file::KernelTest> tests_in(const std::string& test_file);
+
+// Equal for two failures that are alike. It is "" for all wrong results.
+std::string signature_of(const Observation& seen);
+
+struct FailingKernel {
+  Program program;  // with only the launch that failed
+  Observation seen;
+  std::size_t position = 0;  // in its batch
+};
+
+// Runs batches of kernels on one device. Each of its callers has a worker of its own.
+class Bench {
+ public:
+  Bench(Pool& pool, const Claims& claims) : pool_(pool), claims_(claims) {}
+
+  struct Request {
+    std::size_t worker;
+    std::span<const Program> programs;
+    Clock::time_point deadline;
+    // Whether the rest of the batch is not worth a new process.
+    bool ends_with_worker = false;
+  };
+  struct Outcome {
+    std::vector<FailingKernel> failing;
+    std::size_t kernels_run = 0;
+  };
+
+  // It skips the kernels that need what the device does not claim. Throws Interrupted.
+  Outcome run(const Request& request);
+  bool passes_smoke_test(std::size_t worker);
+  // A kernel has hung a GPU, which is not to be risked again.
+  bool is_closed() const { return is_closed_; }
+
+ private:
+  struct Entry {
+    std::size_t position;
+    KernelText text;
+  };
+
+  bool claims_all_of(const KernelText& kernel) const;
+  Observation observe(std::size_t worker, Job job);
+  void run_together(const Request& request, std::span<const Entry> entries, Outcome& outcome);
+
+  Pool& pool_;
+  Claims claims_;
+  std::atomic<bool> is_closed_ = false;
+};
+
+}  // namespace clprobe::fuzz

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "fuzz/faults.hpp"
+
+namespace clprobe::fuzz {
+
+using Seconds = std::chrono::duration<double>;
+
+struct Budget {
+  std::uint64_t seed = 0;
+  std::uint64_t count = UINT64_MAX;  // of the seed's kernels
+  Seconds search{};
+  Seconds reduction{};
+  std::size_t workers = 1;
+};
+
+struct Harvest {
+  std::uint64_t kernels = 0;  // that were run
+  Seconds searched{};
+  std::optional<Seconds> first_fault;  // into the search
+  std::vector<Fault> faults;
+};
+
+// Called by one thread at a time.
+using Watcher = std::function<void(const Harvest& so_far, std::size_t faults, bool is_reducing)>;
+
+// Searches one device for faults, and reduces them. After Ctrl-C it returns what it has.
+Harvest fuzz_device(Target target, const Budget& budget, const Watcher& watcher);
+
+}  // namespace clprobe::fuzz
