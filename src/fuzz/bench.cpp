@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "opencl/headers.hpp"
 #include "probe/catalog.hpp"
 #include "probe_file/parser.hpp"
 #include "runner/symptom.hpp"
@@ -24,7 +25,8 @@ std::vector<probe_file::KernelTest> tests_in(const std::string& test_file) {
 std::string signature_of(const Observation& seen) {
   const auto& failure = seen.failure.value();
   if (failure.kind < Failure::Kind::refusal) return "";
-  if (!failure.message.empty() || !failure.ends_worker()) return cause_of(failure, "fuzz");
+  if (!failure.message.empty()) return symptom_of(failure).message;
+  if (!failure.ends_worker()) return status_name(failure.status);
   if (failure.kind == Failure::Kind::hang) return "hang";
   // A stray store ends in a fault or in any of the allocator's complaints.
   const auto lines = text::lines(text::trim(seen.log));

@@ -53,6 +53,12 @@ void Faults::add(FailingKernel kernel, bool is_reduced) {
     return faults_.push_back(
         {std::move(kernel), std::move(signature), std::move(traits), 1, is_reduced});
   ++known->sightings;
+  // Its name comes from its traits, so its kernel must have no more of them.
+  if (is_reduced && traits.size() != known->traits.size()) {
+    if (traits.size() < known->traits.size())
+      *known = {std::move(kernel), signature, traits, known->sightings, true};
+    return;
+  }
   std::erase_if(known->traits, [&](const std::string& trait) { return !traits.contains(trait); });
   if (weight_of(kernel.program) < weight_of(known->smallest.program))
     known->smallest = std::move(kernel);

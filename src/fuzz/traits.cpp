@@ -62,6 +62,11 @@ Traits telling_among(Traits traits) {
     std::erase_if(traits, [](const std::string& trait) {
       return !trait.starts_with("barrier") && trait != "jump";
     });
+  // A function's fault may show with vectors for one seed, and with scalars for another.
+  const auto is_function = [](const std::string& trait) {
+    return find_operation(trait) != nullptr;
+  };
+  if (std::any_of(traits.begin(), traits.end(), is_function)) traits.erase("vector");
   return traits;
 }
 

@@ -10,6 +10,7 @@ POCL = ["pocl", "pocl-6.0", "pocl-7.1"]
 FAULTS = [
     ("integer.mad_sat", ["intel"], "mad_sat(2, 0, -1) in lane 1: expected -1, got 2147483647"),
     ("integer.mad_sat", ["oclgrind"], "mad_sat(2, -1, 0): expected -2"),
+    ("integer.constant-distance", POCL, "expected 2147483649"),
     ("integer.min", ["oclgrind"], "in lane"),
     ("math.convert-sat-nan", ["clover", "rusticl", "oclgrind", "intel"], "(NaN): expected 0"),
     ("math.sinpi", POCL, "sinpi(1): expected +0, got -0"),

@@ -48,7 +48,7 @@ FAULTS = {
         errors.program.in-use errors.argument.null errors.event.missing-list errors.event.null
         errors.event.not-profiled events.failure.earlier.blocking
         events.inside-callback.set-user-event events.inside-callback.release-user-event
-        images.fill.saturation-normalized""",
+        images.fill.saturation-normalized language.counter-sum""",
 }
 
 

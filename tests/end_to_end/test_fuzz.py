@@ -1,0 +1,93 @@
+"""Generated kernels on real drivers, and with staged faults."""
+
+import hashlib
+import json
+import signal
+import subprocess
+
+import pytest
+
+from harness import (CLPROBE, clprobe, environment, failures_of, faulty, icd, report_of, results_of,
+                     slow, valid_report, wait_until)
+from made_reports import device, report, result, save
+from test_kernels_are_clean import complaints_in
+
+
+def kernel_lines(test_file):
+    return test_file.split("!*/\n")[1].splitlines()
+
+
+def fuzz_staged(fault, *arguments, status=0):
+    driver, env = faulty(fault, wraps="oclgrind")
+    return report_of("fuzz", *driver, *arguments, status=status, env=env)
+
+
+def test_a_seed_gives_the_same_files_everywhere(tmp_path):
+    assert clprobe("fuzz", "--seed", 1, "--count", 50, "--emit", tmp_path).returncode == 0
+    files = [(tmp_path / f"1-{index}.cl").read_bytes() for index in range(50)]
+    # It changes with the generator, and never with the compiler or the system.
+    assert hashlib.sha256(b"".join(files)).hexdigest()[:16] == "e46469a76c727632"
+
+
+def test_generated_kernels_build_and_have_no_race(tmp_path):
+    clprobe("fuzz", "--seed", 2, "--count", 60, "--emit", tmp_path)
+    made = report_of("run", tmp_path, "--icd", icd("oclgrind"), "--keep-logs", "--no-confirm",
+                     env={"OCLGRIND_DATA_RACES": 1})
+    assert complaints_in(made) == {}
+    assert [id for id in failures_of(made) if id.count(".") == 1] == []
+    assert sum(each["outcome"] == "ok" for each in results_of(made).values()) > 200
+
+
+def test_a_staged_fault_is_reduced_named_saved_and_fails_a_baseline(tmp_path):
+    sound, folder = tmp_path / "sound.json", tmp_path / "faults"
+    assert fuzz_staged("", "--count", 0, "-o", sound)["devices"][0]["fuzz"]["kernels"] == 0
+    made = fuzz_staged("rounds-hadd-up", "--seed", 3, "--count", 150, "--save", folder,
+                       "--baseline", sound, status=1)
+    assert made["devices"][0]["fuzz"]["seed"] == 3
+    saved = folder / "fuzz.wrong-hadd.cl"
+    assert saved.read_text() == failures_of(made)["fuzz.wrong-hadd"]["test_file"]
+    assert len(kernel_lines(saved.read_text())) <= 15
+    driver, env = faulty("rounds-hadd-up", wraps="oclgrind")
+    assert failures_of(report_of("run", saved, *driver, env=env))
+    assert not failures_of(report_of("run", saved, "--icd", icd("pocl")))
+
+
+def test_a_device_that_runs_nothing_is_not_fuzzed():
+    made = fuzz_staged("launches-nothing", status=3)
+    assert [oddity["id"] for oddity in made["devices"][0]["oddities"]] == ["smoke.launch"]
+
+
+def test_an_interrupt_keeps_what_was_found(tmp_path):
+    counter = tmp_path / "counter"
+    driver, env = faulty("crashes-on-hadd", wraps="oclgrind", FAULTY_DRIVER_COUNTER=counter)
+    with subprocess.Popen([CLPROBE, "fuzz", *driver, "--seed", "3", "--jobs", "1", "--format=json"],
+                          env=environment(**env), stdout=subprocess.PIPE, text=True) as run:
+        # The first few are in one batch, which is halved until its kernels stand alone.
+        wait_until(lambda: counter.exists() and counter.stat().st_size >= 6)
+        run.send_signal(signal.SIGINT)
+        made = valid_report(run.stdout.read())
+    assert (run.returncode, made["complete"]) == (130, False)
+    assert any("hadd(" in each["test_file"] for each in failures_of(made).values())
+
+
+def test_the_reports_of_several_seeds_are_folded(tmp_path):
+    shared, own = result("fuzz.wrong-a", "violation"), result("fuzz.wrong-b", "violation")
+    save(tmp_path, a=report(device(shared)), b=report(device(shared)),
+         c=report(device(shared, own)))
+    (grid,) = json.loads(clprobe("compare", tmp_path, "--format", "json").stdout)["grids"]
+    assert [each["name"] for each in grid["differences"]] == ["fuzz.wrong-a", "fuzz.wrong-b"]
+
+
+@pytest.mark.parametrize("arguments, words", [("--emit folder", "needs --count"),
+                                              ("--seed -1", "not a whole number"),
+                                              ("--count 1e3", "not a whole number"),
+                                              ("--seconds 0", "not a number from")])
+def test_bad_usage_is_named(arguments, words):
+    run = clprobe("fuzz", *arguments.split())
+    assert run.returncode == 2 and words in run.stderr
+
+
+@slow
+def test_a_real_fault_is_found_and_reduced():
+    made = report_of("fuzz", "--icd", icd("pocl"), "--seed", 1, "--count", 300)
+    assert min(len(kernel_lines(each["test_file"])) for each in failures_of(made).values()) <= 25
