@@ -34,7 +34,8 @@ FAULTS = {
         images.read.unorm images.write.unorm""",
     "rusticl": MESA + """events.legacy-wait events.profiling.rate errors.event.not-profiled
         images.map images.sampler.constant-first events.failure.callback
-        events.inside-callback.set-user-event events.inside-callback.enqueue""",
+        events.inside-callback.set-user-event events.inside-callback.enqueue
+        language.previous-value""",
     "oclgrind": """language.vector-compare.integer language.vector-compare.float
         language.vector-compare.long language.vector-compare.logic language.constant.pointers
         language.pointer.restrict language.switch.fall-through events.marker.current
