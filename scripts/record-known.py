@@ -1,11 +1,14 @@
 #!/usr/bin/env python3
-"""Writes data/known_failures.txt from reports of default runs, one for each driver."""
+"""Puts reports of default runs, one for each driver, into data/known_failures.txt.
+
+The drivers that have no report here keep what is recorded of them.
+"""
 
 import argparse
 import json
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 Device = dict[str, Any]
 
@@ -18,13 +21,15 @@ HEADING = """\
 """
 
 
-def version_of(device: Device) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", device["driver_version"])]
+class Driver(NamedTuple):
+    name: str
+    platform: str
+    version: str
+    marks: dict[str, str]  # by probe id
 
 
-def name_of(device: Device) -> str:
-    version = ".".join(map(str, version_of(device)[:2]))
-    return f"{SHORT_NAMES.get(device['platform'], device['platform'])} {version}"
+def numbers_in(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", version)]
 
 
 def mark_of(result: dict[str, Any]) -> str:
@@ -34,25 +39,46 @@ def mark_of(result: dict[str, Any]) -> str:
     return "x" if is_confirmed else "-"
 
 
+def driver_of(device: Device) -> Driver:
+    platform, version = device["platform"], device["driver_version"]
+    name = f"{SHORT_NAMES.get(platform, platform)} {'.'.join(map(str, numbers_in(version)[:2]))}"
+    return Driver(name, platform, version,
+                  {result["id"]: mark_of(result) for result in device["results"]})
+
+
+def read_record(path: Path) -> list[Driver]:
+    drivers: list[Driver] = []
+    for line in path.read_text(encoding="utf-8").splitlines():
+        match line.split("\t"):
+            case ["driver", name, platform, version]:
+                drivers.append(Driver(name, platform, version, {}))
+            case [marks, probe]:
+                for driver, mark in zip(drivers, marks, strict=True):
+                    driver.marks[probe] = mark
+    return drivers
+
+
+def write_record(path: Path, drivers: list[Driver]) -> None:
+    drivers = sorted(drivers, key=lambda each: (each.platform.lower(), numbers_in(each.version)))
+    lines = [f"driver\t{each.name}\t{each.platform}\t{each.version}\n" for each in drivers]
+    for probe in sorted({probe for each in drivers for probe in each.marks}):
+        marks = "".join(each.marks.get(probe, "-") for each in drivers)
+        if set(marks) != {"-"}:
+            lines.append(f"{marks}\t{probe}\n")
+    path.write_text(HEADING + "".join(lines), encoding="utf-8")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reports", nargs="+", type=Path)
-    parser.add_argument("-o", "--output", type=Path, default=TARGET)
+    parser.add_argument("--record", type=Path, default=TARGET, help="the file to bring up to date")
     arguments = parser.parse_args()
-    devices = sorted((device for path in arguments.reports
-                      for device in json.loads(path.read_text(encoding="utf-8"))["devices"]),
-                     key=lambda device: (device["platform"].lower(), version_of(device)))
-    if len({name_of(device) for device in devices}) < len(devices):
+    reported = [driver_of(device) for path in arguments.reports
+                for device in json.loads(path.read_text(encoding="utf-8"))["devices"]]
+    if len({each.name for each in reported}) < len(reported):
         parser.error("two of the reports are of one driver")
-    marks: dict[str, list[str]] = {}
-    for column, device in enumerate(devices):
-        for result in device["results"]:
-            marks.setdefault(result["id"], ["-"] * len(devices))[column] = mark_of(result)
-    lines = [f"driver\t{name_of(device)}\t{device['platform']}\t{device['driver_version']}\n"
-             for device in devices]
-    lines += [f"{''.join(row)}\t{probe}\n" for probe, row in sorted(marks.items())
-              if set(row) != {"-"}]
-    arguments.output.write_text(HEADING + "".join(lines), encoding="utf-8")
+    newest = {each.name: each for each in read_record(arguments.record) + reported}
+    write_record(arguments.record, list(newest.values()))
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ FAULTS = {
         algorithms.in-place algorithms.guard""",
     "intel": "algorithms.butterfly algorithms.bounds host.signals.handlers",
     "rusticl": "algorithms.uneven-loop host.fork.after-listing",
-    "clover": "algorithms.uneven-loop algorithms.histogram ordering.message ordering.coherence",
+    "clover": "algorithms.uneven-loop",
     "oclgrind": "threads.references threads.launch host.floating-point.ignored",
 }
 
