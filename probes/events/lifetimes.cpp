@@ -192,7 +192,8 @@ void add_lifetimes(Catalog& catalog) {
        .spec = spec::api("clReleaseKernel"),
        .advice = "Call clFinish before you release anything.",
        .needs = {needs::opencl(1, 1)},
-       .after = {"events.user.followers", "events.lifetime.queue", "events.lifetime.event"}},
+       .after = {"events.user.followers", "events.user.arguments", "events.lifetime.queue",
+                 "events.lifetime.event"}},
       release_in_any_order);
   add(catalog,
       {.id = "lifetime.context",

@@ -95,7 +95,11 @@ Bench::Outcome Bench::run(const Request& request) {
     if (claims_all_of(words)) entries.push_back({i, std::move(words)});
   }
   Outcome outcome;
-  run_together(request, entries, outcome);
+  try {
+    run_together(request, entries, outcome);
+  } catch (const Interrupted&) {
+    is_closed_ = true;  // and the failures that this batch has had so far are kept
+  }
   return outcome;
 }
 

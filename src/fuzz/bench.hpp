@@ -39,10 +39,10 @@ class Bench {
     std::size_t kernels_run = 0;
   };
 
-  // It skips the kernels that need what the device does not claim. Throws Interrupted.
+  // It skips the kernels that need what the device does not claim.
   Outcome run(const Request& request);
   bool passes_smoke_test(std::size_t worker);
-  // A kernel has hung a GPU, which is not to be risked again.
+  // After an interrupt, or once a kernel has hung a GPU, which is not to be risked again.
   bool is_closed() const { return is_closed_; }
 
  private:

@@ -12,14 +12,16 @@ from harness import (CLPROBE, clprobe, environment, failures_of, faulty, icd, re
 from made_reports import device, report, result, save
 from test_kernels_are_clean import complaints_in
 
+ROUNDING_UP = "hadd(a, b) rhadd(a, b)"
+
 
 def kernel_lines(test_file):
     return test_file.split("!*/\n")[1].splitlines()
 
 
-def fuzz_staged(fault, *arguments, status=0):
-    driver, env = faulty(fault, wraps="oclgrind")
-    return report_of("fuzz", *driver, *arguments, status=status, env=env)
+def staged(fault, *arguments, macro=ROUNDING_UP, status=0):
+    driver, env = faulty(fault, wraps="oclgrind", FAULTY_DRIVER_MACRO=macro)
+    return report_of(*arguments, *driver, status=status, env=env)
 
 
 def test_a_seed_gives_the_same_files_everywhere(tmp_path):
@@ -40,20 +42,19 @@ def test_generated_kernels_build_and_have_no_race(tmp_path):
 
 def test_a_staged_fault_is_reduced_named_saved_and_fails_a_baseline(tmp_path):
     sound, folder = tmp_path / "sound.json", tmp_path / "faults"
-    assert fuzz_staged("", "--count", 0, "-o", sound)["devices"][0]["fuzz"]["kernels"] == 0
-    made = fuzz_staged("rounds-hadd-up", "--seed", 3, "--count", 150, "--save", folder,
-                       "--baseline", sound, status=1)
+    assert staged("", "fuzz", "--count", 0, "-o", sound)["devices"][0]["fuzz"]["kernels"] == 0
+    made = staged("redefines-a-built-in", "fuzz", "--seed", 3, "--count", 150, "--save", folder,
+                  "--baseline", sound, status=1)
     assert made["devices"][0]["fuzz"]["seed"] == 3
     saved = folder / "fuzz.wrong-hadd.cl"
     assert saved.read_text() == failures_of(made)["fuzz.wrong-hadd"]["test_file"]
     assert len(kernel_lines(saved.read_text())) <= 15
-    driver, env = faulty("rounds-hadd-up", wraps="oclgrind")
-    assert failures_of(report_of("run", saved, *driver, env=env))
+    assert failures_of(staged("redefines-a-built-in", "run", saved))
     assert not failures_of(report_of("run", saved, "--icd", icd("pocl")))
 
 
 def test_a_device_that_runs_nothing_is_not_fuzzed():
-    made = fuzz_staged("launches-nothing", status=3)
+    made = staged("launches-nothing", "fuzz", status=3)
     assert [oddity["id"] for oddity in made["devices"][0]["oddities"]] == ["smoke.launch"]
 
 

@@ -31,7 +31,8 @@ FAULTS = {
         language.vstore.int language.async-copy.to-local language.async-copy.to-global
         memory.rect.within events.user.arguments errors.transfer.unmap errors.launch.required-group
         images.create.copy images.create.host-pointer images.copy.to-buffer
-        images.read.unorm images.write.unorm""",
+        images.read.unorm images.write.unorm events.failure.earlier.write
+        events.failure.callback""",
     "rusticl": MESA + """events.legacy-wait events.profiling.rate errors.event.not-profiled
         images.map images.sampler.constant-first events.failure.callback
         events.inside-callback.set-user-event events.inside-callback.enqueue

@@ -1,11 +1,12 @@
 """The verdict, the answers and the workarounds, and how much of a report is shown."""
 
 import json
+import subprocess
 
 import pytest
 
-from harness import (BUILD, FAILED, WORKING_DRIVERS, clprobe, faulty_report, icd, report_of,
-                     results_of)
+from harness import (BUILD, FAILED, ROOT, WORKING_DRIVERS, clprobe, faulty_report, icd,
+                     report_of, results_of)
 from made_reports import VERSION_1, device, report, result, save
 
 
@@ -149,3 +150,15 @@ def test_hundreds_of_everyday_faults_still_fit_a_screen(tmp_path):
 def test_the_faults_of_an_older_report_count_as_everyday():
     assert clprobe("show", VERSION_1, "--fail-on", "violation",
                    "--impact", "everyday").returncode == 1
+
+
+def test_the_record_takes_new_reports_and_keeps_the_other_drivers(tmp_path):
+    record = tmp_path / "record.txt"
+    record.write_text("driver\tOld 2.0\tOld\t2.0\ndriver\tSome Platform 1.0\tSome Platform\t1.0\n"
+                      "xx\tmath.a\n.x\tmath.b\n")
+    (path,) = save(tmp_path, new=report(device(
+        result("math.a"), result("math.b", "violation", runs=5), result("math.c", "hazard"))))
+    subprocess.run([ROOT / "scripts" / "record-known.py", path, "--record", record], check=True)
+    assert record.read_text().splitlines()[2:] == [
+        "driver\tOld 2.0\tOld\t2.0", "driver\tSome Platform 1.0\tSome Platform\t1.0",
+        "x.\tmath.a", ".-\tmath.b", "-x\tmath.c", "-.\tsmoke.build"]

@@ -1,4 +1,6 @@
 // Faults in one built-in function, for generated kernels to find.
+#include <cstdlib>
+
 #include "staging.hpp"
 
 namespace faulty {
@@ -19,8 +21,11 @@ Faults::mapped_type rewriting_sources(string (*rewritten)(const string&)) {
 }  // namespace
 
 void add_compiler_faults(Faults& faults) {
-  faults["rounds-hadd-up"] = rewriting_sources(
-      [](const string& source) { return "#undef hadd\n#define hadd rhadd\n" + source; });
+  // FAULTY_DRIVER_MACRO is a definition such as "hadd(a, b) rhadd(a, b)".
+  faults["redefines-a-built-in"] = rewriting_sources([](const string& source) {
+    const string macro = std::getenv("FAULTY_DRIVER_MACRO");
+    return "#undef " + macro.substr(0, macro.find('(')) + "\n#define " + macro + "\n" + source;
+  });
   faults["crashes-on-hadd"] = rewriting_sources([](const string& source) {
     if (!contains(source, "hadd(")) return source;
     count_call();
