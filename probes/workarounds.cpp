@@ -37,17 +37,25 @@ constexpr std::array stand_ins{
     StandIn{"atomics.expected-value.not-private", "atomics.expected-value"},
 };
 
+void add_stand_in(Catalog& catalog, const std::string& failing, const std::string& follower,
+                  const char* advice) {
+  const auto* other = catalog.find(follower);
+  if (other == nullptr) throw std::logic_error("no probe has the id " + follower);
+  const auto body = [needs = other->needs, run = other->body](Fixture& test) {
+    if (auto lack = unmet_need(needs, test.claims()); !lack.empty()) Fixture::skip(lack);
+    run(test);
+  };
+  catalog.add_workaround(text::words(failing), {advice, body, other->kernel});
+}
+
 }  // namespace
 
 void add_stand_ins(Catalog& catalog) {
-  for (const auto& [failing, follower, advice] : stand_ins) {
-    const auto* other = catalog.find(follower);
-    if (other == nullptr) throw std::logic_error(std::string("no probe has the id ") + follower);
-    const auto body = [needs = other->needs, run = other->body](Fixture& test) {
-      if (auto lack = unmet_need(needs, test.claims()); !lack.empty()) Fixture::skip(lack);
-      run(test);
-    };
-    catalog.add_workaround(text::words(failing), {advice, body, other->kernel});
+  for (const auto& [failing, follower, advice] : stand_ins)
+    add_stand_in(catalog, failing, follower, advice);
+  for (const auto& probe : catalog.probes()) {
+    if (probe.id.starts_with("math.half_"))
+      add_stand_in(catalog, probe.id, text::replace_all(probe.id, "half_", ""), "");
   }
 }
 

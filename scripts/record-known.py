@@ -1,12 +1,13 @@
 #!/usr/bin/env python3
 """Puts reports of default runs, one for each driver, into data/known_failures.txt.
 
-The drivers that have no report here keep what is recorded of them.
+What is recorded stays, since some faults show only on some processors.
 """
 
 import argparse
 import json
 import re
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -72,13 +73,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reports", nargs="+", type=Path)
     parser.add_argument("--record", type=Path, default=TARGET, help="the file to bring up to date")
+    parser.add_argument("--forget", action="append", default=[], metavar="GLOB",
+                        help="drop what is recorded of these probes, since they have changed")
     arguments = parser.parse_args()
     reported = [driver_of(device) for path in arguments.reports
                 for device in json.loads(path.read_text(encoding="utf-8"))["devices"]]
-    if len({each.name for each in reported}) < len(reported):
-        parser.error("two of the reports are of one driver")
-    newest = {each.name: each for each in read_record(arguments.record) + reported}
-    write_record(arguments.record, list(newest.values()))
+    drivers: dict[str, Driver] = {}
+    for driver in read_record(arguments.record):
+        drivers[driver.name] = driver._replace(marks={
+            probe: mark for probe, mark in driver.marks.items()
+            if not any(fnmatchcase(probe, glob) for glob in arguments.forget)})
+    for driver in reported:
+        marks = drivers.setdefault(driver.name, driver).marks
+        for probe, mark in driver.marks.items():
+            marks[probe] = max(mark, marks.get(probe, "-"), key="-.x".index)
+    write_record(arguments.record, list(drivers.values()))
 
 
 if __name__ == "__main__":

@@ -18,6 +18,11 @@ void keep_handlers(Fixture& test, bool is_set_afterwards) {
                                    "no handler replaced", taken});
 }
 
+void compile_under(Fixture& test, void (*with_signals)(const std::function<void()>&)) {
+  test.note_untraceable("it changes how the host handles signals");
+  with_signals([&] { use_the_compiler(test); });
+}
+
 void fork_and_run(Fixture& test, bool lists_first) {
   if (lists_first) test.find_device();
   test.in_child([&] {
@@ -59,13 +64,13 @@ void add_signals_and_forks(Catalog& catalog) {
        .summary = "kernels compile in a program that ignores SIGCHLD",
        .advice = "Leave SIGCHLD at its default, and wait for your children.",
        .isolation = Isolation::invalid_call},
-      [](Fixture& test) { os::with_children_ignored([&] { use_the_compiler(test); }); });
+      [](Fixture& test) { compile_under(test, os::with_children_ignored); });
   add(catalog,
       {.id = "signals.interrupted",
        .summary = "kernels compile and run while a timer's signals interrupt system calls",
        .advice = "Set handlers with SA_RESTART, or block the signal around OpenCL calls.",
        .isolation = Isolation::invalid_call},
-      [](Fixture& test) { os::with_interruptions([&] { use_the_compiler(test); }); });
+      [](Fixture& test) { compile_under(test, os::with_interruptions); });
   add(catalog,
       {.id = "fork.after-listing",
        .summary = "a forked child can run a kernel if its parent has only listed the devices",

@@ -58,7 +58,9 @@ Real weight_of(Bits result, const Answer& answer, const Type& type) {
   constexpr Real gross = 1000;
   if (!type.is_float()) return gross;
   if (type.decode(result) == type.decode(answer.allowed.front().low)) return 0;  // a zero's sign
-  return std::min(error_of(result, answer, type).value_or(gross), gross);
+  const auto error =
+      answer.exact ? error_of(result, answer, type) : least_error_of(result, answer, type);
+  return std::min(error.value_or(gross), gross);
 }
 
 // Neither huge nor tiny, and far from the ends of an integer type's range.

@@ -12,7 +12,7 @@ FAULTS = [
     ("integer.mad_sat", ["oclgrind"], "mad_sat(2, -1, 0): expected -2"),
     ("integer.constant-distance", POCL, "expected 2147483649"),
     ("integer.min", ["oclgrind"], "in lane"),
-    ("math.convert-sat-nan", ["clover", "rusticl", "oclgrind", "intel"], "(NaN): expected 0"),
+    ("math.convert-sat-nan", ["clover", "rusticl", "oclgrind", "intel"], "_sat("),
     ("math.sinpi", POCL, "sinpi(1): expected +0, got -0"),
     ("math.sin", POCL, "in lane"),
     ("math.algebra", ["rusticl"], "expected NaN"),

@@ -145,5 +145,5 @@ def test_a_comparison_of_real_drivers_is_short_and_uses_their_names(battery):
     brief, whole = (clprobe("compare", *paths, *more).stdout for more in ([], ["--all"]))
     assert len(brief.splitlines()) <= 150
     assert "| battery-rusticl\n" in brief
-    assert "algorithms.reduce" in brief and "math.sinpi" not in brief
-    assert whole.index("algorithms.reduce") < whole.index("math.sinpi")
+    assert "algorithms.reduce" in brief and "printf.sign" not in brief
+    assert whole.index("algorithms.reduce") < whole.index("printf.sign")

@@ -152,13 +152,14 @@ def test_the_faults_of_an_older_report_count_as_everyday():
                    "--impact", "everyday").returncode == 1
 
 
-def test_the_record_takes_new_reports_and_keeps_the_other_drivers(tmp_path):
+def test_the_record_takes_new_reports_and_forgets_only_what_it_is_told_to(tmp_path):
     record = tmp_path / "record.txt"
-    record.write_text("driver\tOld 2.0\tOld\t2.0\ndriver\tSome Platform 1.0\tSome Platform\t1.0\n"
-                      "xx\tmath.a\n.x\tmath.b\n")
+    heading = ["driver\tOld 2.0\tOld\t2.0", "driver\tSome Platform 1.0\tSome Platform\t1.0"]
+    record.write_text("\n".join([*heading, "xx\tmath.a", "..\tmath.b", "xx\tmath.c"]))
     (path,) = save(tmp_path, new=report(device(
-        result("math.a"), result("math.b", "violation", runs=5), result("math.c", "hazard"))))
-    subprocess.run([ROOT / "scripts" / "record-known.py", path, "--record", record], check=True)
+        result("math.a"), result("math.b", "violation", runs=5), result("math.c"),
+        result("math.d", "hazard"))))
+    subprocess.run([ROOT / "scripts" / "record-known.py", path, "--record", record,
+                    "--forget", "*.c"], check=True)
     assert record.read_text().splitlines()[2:] == [
-        "driver\tOld 2.0\tOld\t2.0", "driver\tSome Platform 1.0\tSome Platform\t1.0",
-        "x.\tmath.a", ".-\tmath.b", "-x\tmath.c", "-.\tsmoke.build"]
+        *heading, "xx\tmath.a", "..\tmath.b", "-.\tmath.c", "-x\tmath.d", "-.\tsmoke.build"]
