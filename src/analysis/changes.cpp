@@ -72,9 +72,9 @@ class Judge {
     const auto* was = result_in(before_, id);
     const auto* now = result_in(after_, id);
     if (now == nullptr) return {Change::removed};
-    // Fuzzing lists only what fails, so a baseline that lacks a fault has not had it.
+    // No choice of probes can have left these out, so a baseline that lacks one has not had it.
     if (was == nullptr)
-      return {area_of(id) == "fuzz" && now->failed() ? Change::worse : Change::added};
+      return {is_found_by_running(id) && now->failed() ? Change::worse : Change::added};
     if (now->failed()) return was->failed() ? still_failing(*was, *now) : newly_failing(*was, *now);
     if (now->outcome == Outcome::ok) {
       return is_erratic(*was) ? Ruling{Change::other, "it did not always fail before"}

@@ -52,9 +52,9 @@ void add_untested(text::Strings& reasons, const DeviceReport& device) {
   }
 }
 
-// Fuzzing chooses no probes, so its runs have only the smoke test in common.
+// Runs of `fuzz` and `watch` may have only the smoke test in common.
 bool is_beyond_smoke(const Result& result) {
-  return !text::has({"smoke", "fuzz"}, area_of(result.id));
+  return area_of(result.id) != "smoke" && !is_found_by_running(result.id);
 }
 
 }  // namespace

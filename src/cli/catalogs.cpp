@@ -5,9 +5,7 @@
 #include "probe_file/file_probes.hpp"
 
 namespace clprobe {
-namespace {
 
-// The chain that every probe comes after, without what would cost a worker of its own.
 Catalog smoke_chain() {
   Catalog whole;
   probes::add_smoke(whole);
@@ -17,8 +15,6 @@ Catalog smoke_chain() {
   }
   return chain;
 }
-
-}  // namespace
 
 LoadedCatalog load_catalog(const probe_file::FileChoice& choice) {
   if (choice.files.empty()) {

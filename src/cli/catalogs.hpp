@@ -10,6 +10,9 @@ struct LoadedCatalog {
   text::Strings problems;  // one for each file that had to be left out
 };
 
+// The chain that every probe comes after, without what would cost a worker of its own.
+Catalog smoke_chain();
+
 // With no files it is the battery. Throws InputError if there is nothing to run.
 LoadedCatalog load_catalog(const probe_file::FileChoice& choice);
 

@@ -49,6 +49,9 @@ struct Arguments {
   std::optional<std::uint64_t> seed;
   std::string save_folder;
   std::string emit_folder;
+  text::Strings against;
+  std::optional<std::uint64_t> max_size;
+  text::Strings kernels;  // of --for
   bool force = false;
   bool no_confirm = false;
   bool in_process = false;
@@ -89,6 +92,7 @@ const std::vector<Command>& all_commands();
 
 Command run_command();
 Command fuzz_command();
+Command watch_command();
 Command list_command();
 Command info_command();
 Command doctor_command();

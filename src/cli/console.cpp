@@ -22,16 +22,16 @@ bool is_dumb_terminal() { return os::environment_variable("TERM") == "dumb"; }
 
 }  // namespace
 
-Style stdout_style() {
-  const auto columns = os::terminal_columns(stdout);
+Style style_for(std::FILE* stream) {
+  const auto columns = os::terminal_columns(stream);
   if (!columns) return {};
   return {
       .colour = os::environment_variable("NO_COLOR").value_or("").empty() && !is_dumb_terminal(),
       .columns = std::min(*columns, widest)};
 }
 
-void print(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0)
+void print(std::string_view text, std::FILE* stream) {
+  if (std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0)
     return;
   if (errno != EPIPE)
     throw InputError(std::string("cannot write to stdout: ") + std::strerror(errno));

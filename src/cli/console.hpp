@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdio>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,10 +11,11 @@
 namespace clprobe {
 
 // Colour only on a terminal, and then not under NO_COLOR or TERM=dumb.
-Style stdout_style();
+Style style_for(std::FILE* stream);
+inline Style stdout_style() { return style_for(stdout); }
 
-// To stdout. Throws InputError if that fails, unless its reader has merely stopped reading.
-void print(std::string_view text);
+// Throws InputError if that fails, unless its reader has merely stopped reading.
+void print(std::string_view text, std::FILE* stream = stdout);
 // "clprobe: <message>" to stderr, made printable line by line.
 void complain(std::string_view message);
 

@@ -45,6 +45,11 @@ Option impact() {
           {"everyday", "rare", "pedantic"}};
 }
 
+Option for_kernels() {
+  return {"--for", "PATH", "Put first the oddities whose trigger is in these kernels or folders",
+          &Arguments::kernels};
+}
+
 Option fail_on() {
   return {"--fail-on",
           "SEVERITY",

@@ -14,6 +14,7 @@ Option output();
 Option output_instead();
 Option all();
 Option impact();
+Option for_kernels();
 Option fail_on();
 Option require();
 Option accept();

@@ -32,8 +32,9 @@ void prepare_folder(const std::string& folder) {
   check_writable(folder + "/any-file");
 }
 
-Outputs::Outputs(const Arguments& arguments)
-    : on_stdout_(format_named(arguments.format)),
+Outputs::Outputs(const Arguments& arguments, std::FILE* stream)
+    : stream_(stream),
+      on_stream_(format_named(arguments.format)),
       files_(arguments.outputs),
       view_{arguments.all, least_impact(arguments)} {
   for (const auto& file : files_) {
@@ -57,7 +58,7 @@ void Outputs::write(Material material,
     }
   }
   try {
-    print(render(on_stdout_, stdout_style()));
+    print(render(on_stream_, style_for(stream_)), stream_);
   } catch (const InputError& error) {
     errors.emplace_back(error.what());
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdio>
 #include <functional>
 #include <string>
 
@@ -8,11 +9,11 @@
 
 namespace clprobe {
 
-// Stdout and the -o files of a command.
+// Where the report of a command goes: a stream, and the -o files.
 class Outputs {
  public:
   // Throws InputError now for a file that could not be written later.
-  explicit Outputs(const Arguments& arguments);
+  explicit Outputs(const Arguments& arguments, std::FILE* stream = stdout);
 
   // Tries them all, so that one failure loses nothing else. Then throws InputError if any failed.
   // A command that has a table of its own passes that.
@@ -20,7 +21,8 @@ class Outputs {
              const std::function<std::string(const Style&)>& own_table = {}) const;
 
  private:
-  const Format& on_stdout_;
+  std::FILE* stream_;
+  const Format& on_stream_;
   text::Strings files_;
   View view_;
 };

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <charconv>
+#include <functional>
 
 #include "cli/console.hpp"
 #include "cli/help.hpp"
@@ -97,6 +98,10 @@ Arguments parse_arguments(const Command& command, text::Strings words) {
   Arguments arguments;
   for (const auto& option : command.options)
     std::visit(Declarer{app, option, arguments}, option.target);
+  // The library would take "[a,b]" apart, even there.
+  const auto dashes = std::find(words.begin(), words.end(), "--");
+  const text::Strings operands(dashes + (dashes != words.end() ? 1 : 0), words.end());
+  words.erase(dashes, words.end());
   std::reverse(words.begin(), words.end());
   try {
     app.parse(words);
@@ -105,9 +110,11 @@ Arguments parse_arguments(const Command& command, text::Strings words) {
   } catch (const CLI::ParseError& error) {
     throw InputError(text::format("{}. See 'clprobe {} --help'.", error.what(), command.name));
   }
-  for (const auto& word : app.remaining()) {
-    if (word != "--") reject(command, word);
-  }
+  if (app.remaining_size() > 0) reject(command, app.remaining().front());
+  if (!operands.empty() && std::none_of(command.options.begin(), command.options.end(),
+                                        std::mem_fn(&Option::is_operand)))
+    reject(command, operands.front());
+  arguments.operands.insert(arguments.operands.end(), operands.begin(), operands.end());
   return arguments;
 }
 

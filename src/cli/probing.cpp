@@ -85,7 +85,7 @@ void Probing::record(std::size_t position, const Plan& plan, DeviceRun run) {
   if (run.is_unshareable) setup.push_back(unshareable_device(device));
 }
 
-const Report& Probing::finish(const text::Strings& essential_ids) {
+Report& Probing::finish(const text::Strings& essential_ids) {
   progress_.reset();
   journal_.reset();
   auto& report = survey.report;

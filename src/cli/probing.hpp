@@ -17,10 +17,11 @@ class Probing {
   explicit Probing(const Arguments& arguments);
 
   void show_progress(const std::string& words) { progress_.value().show(words); }
+  void clear_progress() { progress_.emplace(); }
   // Turns a run on the device at this position into its results.
   void record(std::size_t position, const Plan& plan, DeviceRun run);
   // A device is sound only if the probes with these ids have run.
-  const Report& finish(const text::Strings& essential_ids);
+  Report& finish(const text::Strings& essential_ids);
 
   Survey survey;
   RunSettings settings;

@@ -1,6 +1,8 @@
 #include "cli/catalogs.hpp"
 #include "cli/console.hpp"
+#include "cli/file_review.hpp"
 #include "cli/gating.hpp"
+#include "cli/leads.hpp"
 #include "cli/options.hpp"
 #include "cli/outputs.hpp"
 #include "cli/probing.hpp"
@@ -22,7 +24,10 @@ text::Strings everyday_ids(const Catalog& catalog) {
 ExitCode run(const Arguments& arguments) {
   const Outputs outputs(arguments);
   Gates gates(arguments);
-  const auto [catalog, problems] = load_catalog({arguments.operands, arguments.build_options});
+  const UsersKernels kernels(arguments);
+  const bool is_only_for_kernels = arguments.operands.empty() && !arguments.kernels.empty();
+  const auto [catalog, problems] =
+      load_catalog({arguments.operands, is_only_for_kernels ? "" : arguments.build_options});
   for (const auto& problem : problems) complain(problem);
   const Selection selection{arguments.only, arguments.skip, arguments.deep};
   const auto plan = make_plan(probes_to_run(catalog, selection), arguments.force);
@@ -37,15 +42,18 @@ ExitCode run(const Arguments& arguments) {
   Probing probing(arguments);
   auto runs = probe_devices(probing.survey.targets, plan, probing.settings);
   for (std::size_t i = 0; i < runs.size(); ++i) probing.record(i, plan, std::move(runs[i]));
-  const auto& report =
+  if (!arguments.operands.empty() && !arguments.in_process)
+    review_files(probing, catalog, survey_settings(arguments));
+  auto& report =
       probing.finish(arguments.operands.empty() ? everyday_ids(catalog) : text::Strings());
+  kernels.mark(report);
   outputs.write(gates.material_for("this run", report));
   if (report.complete && !arguments.repro_folder.empty()) {
     write_reproducers(arguments.repro_folder, report, probing.survey.targets, catalog);
   }
 
   if (os::interrupted()) return ExitCode::interrupted;
-  return problems.empty() ? gates.judge(report) : ExitCode::bad_input;
+  return problems.empty() && !kernels.has_problems() ? gates.judge(report) : ExitCode::bad_input;
 }
 
 }  // namespace
@@ -62,6 +70,7 @@ Command run_command() {
           option::output(),
           option::all(),
           option::impact(),
+          option::for_kernels(),
           option::device(),
           option::icd(),
           option::loader(),

@@ -22,6 +22,13 @@ struct Known {
   Fields unknown;
 };
 
+// A line of the user's kernels that holds the trigger of an oddity.
+struct Touch {
+  std::string file;
+  std::uint64_t line = 0;
+  Fields unknown;
+};
+
 // One cause, and the failed probes that share it.
 struct Oddity {
   std::string id;
@@ -33,13 +40,16 @@ struct Oddity {
   std::optional<Impact> impact;
   std::optional<bool> advice_tested;
   std::optional<Known> known;
+  std::optional<std::vector<Touch>> touches;  // none unless kernels were searched
   Fields unknown;
 
   bool can_hurt() const {
     return severity > Severity::note && impact_of(*this) == Impact::everyday;
   }
-  // A user's own file may itself be at fault.
-  bool tells_against_device() const { return can_hurt() && area_of(id) != "file"; }
+  bool may_be_users_fault() const {
+    return severity != Severity::violation && (area_of(id) == "file" || area_of(id) == "app");
+  }
+  bool tells_against_device() const { return can_hurt() && !may_be_users_fault(); }
 };
 
 enum class Fitness : std::uint8_t { sound, care, unusable, unknown };
@@ -84,6 +94,7 @@ struct Report {
   std::string label;
   Fields tool;
   Fields host;
+  Fields command;  // how the one that was watched has ended
   std::vector<DriverReport> drivers;
   std::vector<Result> setup;
   std::vector<DeviceReport> devices;

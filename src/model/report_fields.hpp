@@ -37,6 +37,7 @@ void list_fields(auto& json, MaybeConst<Result> auto& result) {
     json.optional("advice_tested", result.advice_tested);
     json.unless_empty("spec", result.spec);
     json.unless_empty("test_file", result.test_file);
+    json.unless_empty("related", result.related);
     json.optional("log", result.log);
   } else {
     json.unless_empty("observed", result.observed);
@@ -52,6 +53,11 @@ void list_fields(auto& json, MaybeConst<Known> auto& known) {
   json.unless_empty("gone_in", known.gone_in);
 }
 
+void list_fields(auto& json, MaybeConst<Touch> auto& touch) {
+  json.required("file", touch.file);
+  json.required("line", touch.line);
+}
+
 void list_fields(auto& json, MaybeConst<Oddity> auto& oddity) {
   json.required("id", oddity.id);
   json.required("severity", oddity.severity);
@@ -62,6 +68,7 @@ void list_fields(auto& json, MaybeConst<Oddity> auto& oddity) {
   json.unless_empty("spec", oddity.spec);
   json.required("probes", oddity.probes);
   json.optional("known", oddity.known);
+  json.optional("touches", oddity.touches);
 }
 
 void list_fields(auto& json, MaybeConst<PlatformReport> auto& platform) {
@@ -99,6 +106,7 @@ void list_fields(auto& json, MaybeConst<Report> auto& report) {
   json.optional("label", report.label);
   json.optional("tool", report.tool);
   json.optional("host", report.host);
+  json.unless_empty("command", report.command);
   json.optional("drivers", report.drivers);
   json.optional("setup", report.setup);
   json.required("devices", report.devices);

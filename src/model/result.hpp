@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "model/value.hpp"
 
@@ -25,6 +26,13 @@ std::string_view name_of(Repeatability repeatability);
 
 // For a probe that is left out on purpose.
 inline constexpr const char* prevented_by_risk = "risk";
+
+// The reason of a plain kernel file that is ok.
+inline constexpr const char* only_built = "built, not launched";
+// The result of `watch` that lists the calls which failed, and the one for a crash or a hang. No
+// kernel has a hyphen in its name.
+inline constexpr const char* failed_calls_id = "app.failed-calls";
+inline constexpr const char* program_end_id = "app.end-of-program";
 
 // What one probe or set-up check found. docs/report-format.md describes each field.
 struct Result {
@@ -49,7 +57,8 @@ struct Result {
   std::string advice;
   std::optional<bool> advice_tested;
   std::string spec;
-  std::string test_file;  // that shows a fault which fuzzing has found
+  std::string test_file;             // that shows a fault which fuzzing has found
+  std::vector<std::string> related;  // probes of the battery that fail on similar code
   std::string step;
   std::string call;
   std::string cause;
@@ -70,5 +79,9 @@ Impact impact_of(const auto& failure) { return failure.impact.value_or(Impact::e
 
 // "atomics" for "atomics.add.int".
 std::string_view area_of(std::string_view id);
+// Whether a run only finds out as it goes that there is such a result.
+inline bool is_found_by_running(std::string_view id) {
+  return area_of(id) == "fuzz" || area_of(id) == "app";
+}
 
 }  // namespace clprobe

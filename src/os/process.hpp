@@ -1,6 +1,8 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -63,10 +65,19 @@ class ParentChannel {
   bool receive(std::string& bytes) const;
 };
 
+// Runs a command as a shell would, with this process's own streams, and asks `must_end` several
+// times a second. Not on Windows. A signal's status is 128 and its number. Throws std::system_error
+// if it cannot be started.
+ExitStatus run_in_foreground(std::vector<std::string> words,
+                             const std::vector<EnvironmentChange>& environment,
+                             const std::function<bool()>& must_end);
+void kill_process(std::uint64_t id);
+
 std::string own_executable();
 
 // From now on Ctrl-C and its like only make interrupted() true.
 void catch_interrupts();
 bool interrupted();
+void forget_interrupt();
 
 }  // namespace clprobe::os

@@ -79,10 +79,28 @@ std::vector<char*> c_strings(std::vector<std::string>& strings) {
   return pointers;
 }
 
+// Returns an error number. The child gets back the signals that this process ignores.
+int start_child(pid_t& id, std::vector<std::string> words,
+                const std::vector<EnvironmentChange>& changes,
+                const posix_spawn_file_actions_t* actions, int flags) {
+  auto variables = changed_environment(changes);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  sigset_t defaults;
+  sigemptyset(&defaults);
+  sigaddset(&defaults, SIGPIPE);
+  sigaddset(&defaults, SIGXFSZ);
+  posix_spawnattr_setsigdefault(&attributes, &defaults);
+  posix_spawnattr_setflags(&attributes, static_cast<short>(flags | POSIX_SPAWN_SETSIGDEF));
+  const int error = posix_spawnp(&id, words.front().c_str(), actions, &attributes,
+                                 c_strings(words).data(), c_strings(variables).data());
+  posix_spawnattr_destroy(&attributes);
+  return error;
+}
+
 pid_t spawn(const ProcessSpec& spec, int channel, int lifeline) {
   auto arguments = spec.arguments;
   arguments.insert(arguments.begin(), spec.executable);
-  auto variables = changed_environment(spec.environment);
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -93,19 +111,8 @@ pid_t spawn(const ProcessSpec& spec, int channel, int lifeline) {
   posix_spawn_file_actions_adddup2(&actions, channel, channel_descriptor);
   posix_spawn_file_actions_adddup2(&actions, lifeline, lifeline_descriptor);
 
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  sigset_t defaults;
-  sigemptyset(&defaults);
-  sigaddset(&defaults, SIGPIPE);
-  sigaddset(&defaults, SIGXFSZ);
-  posix_spawnattr_setsigdefault(&attributes, &defaults);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
-
   pid_t id = 0;
-  const int error = posix_spawn(&id, spec.executable.c_str(), &actions, &attributes,
-                                c_strings(arguments).data(), c_strings(variables).data());
-  posix_spawnattr_destroy(&attributes);
+  const int error = start_child(id, arguments, spec.environment, &actions, POSIX_SPAWN_SETPGROUP);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start a worker");
   return id;
@@ -259,6 +266,28 @@ bool ParentChannel::receive(std::string& bytes) const {
   }
 }
 
+ExitStatus run_in_foreground(std::vector<std::string> words,
+                             const std::vector<EnvironmentChange>& environment,
+                             const std::function<bool()>& must_end) {
+  std::signal(SIGCHLD, SIG_DFL);
+  pid_t id = 0;
+  if (const int error = start_child(id, words, environment, nullptr, 0))
+    throw std::system_error(error, std::generic_category(), words.front());
+  int status = 0;
+  // Ctrl-C has reached the command too, so it first gets a second to end in its own way.
+  for (int ticks_overdue = 0; waitpid(id, &status, WNOHANG) == 0;
+       std::this_thread::sleep_for(20ms)) {
+    if (ticks_overdue > 0 || must_end()) ++ticks_overdue;
+    if (ticks_overdue == 50) kill(id, SIGTERM);
+    if (ticks_overdue == 150) kill(id, SIGKILL);
+    if (ticks_overdue == 250) return {128 + SIGKILL, signal_name(SIGKILL)};
+  }
+  if (WIFEXITED(status)) return {WEXITSTATUS(status)};
+  return {128 + WTERMSIG(status), signal_name(WTERMSIG(status))};
+}
+
+void kill_process(std::uint64_t id) { kill(static_cast<pid_t>(id), SIGKILL); }
+
 std::string own_executable() {
   std::array<char, 4096> path{};
 #ifdef __APPLE__
@@ -288,5 +317,6 @@ void catch_interrupts() {
 }
 
 bool interrupted() { return interrupt_seen; }
+void forget_interrupt() { interrupt_seen = false; }
 
 }  // namespace clprobe::os

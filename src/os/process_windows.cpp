@@ -246,6 +246,16 @@ std::string own_executable() {
   return windows::narrow(path);
 }
 
+ExitStatus run_in_foreground(std::vector<std::string> words,
+                             const std::vector<EnvironmentChange>& /*environment*/,
+                             const std::function<bool()>& /*must_end*/) {
+  throw std::system_error(std::make_error_code(std::errc::not_supported), words.front());
+}
+
+void kill_process(std::uint64_t id) {
+  TerminateProcess(windows::Handle(OpenProcess(PROCESS_TERMINATE, FALSE, id)).get(), 1);
+}
+
 void catch_interrupts() {
   SetConsoleCtrlHandler(
       [](DWORD /*event*/) -> BOOL {
@@ -256,5 +266,6 @@ void catch_interrupts() {
 }
 
 bool interrupted() { return interrupt_seen; }
+void forget_interrupt() { interrupt_seen = false; }
 
 }  // namespace clprobe::os

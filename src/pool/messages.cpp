@@ -92,16 +92,16 @@ MEMBERS(Untraceable, why)
 namespace probe_file {
 MEMBERS(DataType, scalar, width)
 MEMBERS(Tolerance, steps, distance)
-MEMBERS(Data, type, count, fill, listed, tolerance)
-MEMBERS(ImageLayout, width, height, order, channel_type)
+MEMBERS(Data, type, count, fill, listed, tolerance, file, file_offset)
+MEMBERS(ImageLayout, type, region, order, channel_type)
 MEMBERS(SamplerModes, normalized, addressing, filter)
-MEMBERS(TestArgument, index, kind, input, expected, image, sampler)
+MEMBERS(TestArgument, index, kind, input, expected, image, sampler, same_as)
 MEMBERS(Test, line, name, kernel, must_fail, dimensions, global, local, offset, arguments)
 MEMBERS(Requirements, oldest_c, newest_c, images, platform_pattern, device_pattern,
         platform_extensions, device_extensions)
 MEMBERS(ProgramText, is_binary, content, file, line)
 MEMBERS(TestProgram, has_header, required, program, options, build_must_fail)
-MEMBERS(KernelTest, program, check, launch, severity)
+MEMBERS(KernelTest, program, check, launch, severity, folder)
 }  // namespace probe_file
 
 MEMBERS(Job, id, test, build, workaround, starts_cold, then_exit, handed_over)

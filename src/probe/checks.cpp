@@ -87,6 +87,7 @@ Failure Checks::located(Failure failure, Complaint complaint) const {
   failure.spares_some_rounds = is_race_;
   failure.launch = last_launch_;
   failure.spec = cited_spec_;
+  failure.known_cause = named_cause_;
   if (!label.empty()) complaint.summary.insert(0, label + ": ");
   if (!next_summary_.empty()) complaint.summary = next_summary_;
   failure.complaint = std::move(complaint);

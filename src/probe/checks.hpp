@@ -120,6 +120,8 @@ class Checks : public Calls {
   void judge_as_race() { is_race_ = true; }
   // The part of the specification that rules from here on, instead of the probe's own.
   void cite(std::string spec) { cited_spec_ = std::move(spec); }
+  // A failure from here on is one oddity with all others of this cause.
+  void name_cause(std::string cause) { named_cause_ = std::move(cause); }
   // Words that replace the summary if the next expectation fails.
   void phrase_next(std::string summary) { next_summary_ = std::move(summary); }
   // Ends the current case, or the probe, without a verdict.
@@ -143,6 +145,7 @@ class Checks : public Calls {
   std::string next_summary_;
   std::string last_launch_;
   std::string cited_spec_;
+  std::string named_cause_;
   Impact impact_ = Impact::everyday;
   bool is_race_ = false;
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <limits>
 
-#include "opencl/variables.hpp"
+#include "probe_file/keywords.hpp"
 #include "probe_file/words.hpp"
 #include "text/format.hpp"
 
@@ -14,74 +14,6 @@ namespace {
 
 using Kind = TestArgument::Kind;
 using Fill = Data::Fill;
-
-struct ScalarType {
-  std::string_view word;
-  ElementType (*type)();
-};
-constexpr std::array<ScalarType, 11> scalar_types{{
-    {"char", element_type<cl_char>},
-    {"uchar", element_type<cl_uchar>},
-    {"short", element_type<cl_short>},
-    {"ushort", element_type<cl_ushort>},
-    {"int", element_type<cl_int>},
-    {"uint", element_type<cl_uint>},
-    {"long", element_type<cl_long>},
-    {"ulong", element_type<cl_ulong>},
-    {"half", element_type<Half>},
-    {"float", element_type<cl_float>},
-    {"double", element_type<cl_double>},
-}};
-
-struct Choice {
-  std::string_view word;
-  Named constant;
-  std::size_t size = 0;    // an order's channels, or a channel's bytes
-  bool is_packed = false;  // the size is that of a whole pixel
-};
-constexpr std::array<Choice, 13> channel_orders{{
-    {"r", NAMED(CL_R), 1},
-    {"a", NAMED(CL_A), 1},
-    {"intensity", NAMED(CL_INTENSITY), 1},
-    {"luminance", NAMED(CL_LUMINANCE), 1},
-    {"rx", NAMED(CL_Rx), 2},
-    {"rg", NAMED(CL_RG), 2},
-    {"ra", NAMED(CL_RA), 2},
-    {"rgx", NAMED(CL_RGx), 3},
-    {"rgb", NAMED(CL_RGB), 3},
-    {"rgbx", NAMED(CL_RGBx), 4},
-    {"rgba", NAMED(CL_RGBA), 4},
-    {"argb", NAMED(CL_ARGB), 4},
-    {"bgra", NAMED(CL_BGRA), 4},
-}};
-constexpr std::array<Choice, 15> channel_types{{
-    {"snorm_int8", NAMED(CL_SNORM_INT8), 1},
-    {"snorm_int16", NAMED(CL_SNORM_INT16), 2},
-    {"unorm_int8", NAMED(CL_UNORM_INT8), 1},
-    {"unorm_int16", NAMED(CL_UNORM_INT16), 2},
-    {"unorm_short_565", NAMED(CL_UNORM_SHORT_565), 2, true},
-    {"unorm_short_555", NAMED(CL_UNORM_SHORT_555), 2, true},
-    {"unorm_int_101010", NAMED(CL_UNORM_INT_101010), 4, true},
-    {"signed_int8", NAMED(CL_SIGNED_INT8), 1},
-    {"signed_int16", NAMED(CL_SIGNED_INT16), 2},
-    {"signed_int32", NAMED(CL_SIGNED_INT32), 4},
-    {"unsigned_int8", NAMED(CL_UNSIGNED_INT8), 1},
-    {"unsigned_int16", NAMED(CL_UNSIGNED_INT16), 2},
-    {"unsigned_int32", NAMED(CL_UNSIGNED_INT32), 4},
-    {"half_float", NAMED(CL_HALF_FLOAT), 2},
-    {"float", NAMED(CL_FLOAT), 4},
-}};
-constexpr std::array<Choice, 5> addressing_modes{{
-    {"none", NAMED(CL_ADDRESS_NONE)},
-    {"clamp", NAMED(CL_ADDRESS_CLAMP)},
-    {"clamp_to_edge", NAMED(CL_ADDRESS_CLAMP_TO_EDGE)},
-    {"repeat", NAMED(CL_ADDRESS_REPEAT)},
-    {"mirrored_repeat", NAMED(CL_ADDRESS_MIRRORED_REPEAT)},
-}};
-constexpr std::array<Choice, 2> filter_modes{{
-    {"nearest", NAMED(CL_FILTER_NEAREST)},
-    {"linear", NAMED(CL_FILTER_LINEAR)},
-}};
 
 template <class Row, std::size_t N>
 const Row& look_up(const std::array<Row, N>& table, std::string_view word, std::string_view what) {
@@ -152,6 +84,9 @@ bool parse_values(Words& words, Data& data) {
     data.fill = Fill::null;
   } else if (words.accept("random")) {
     data.fill = Fill::random;
+  } else if (words.accept("file")) {
+    data.fill = Fill::file;
+    data.file = words.take("the file's name");
   }
   if (data.fill != Fill::listed) return true;
   if (words.accept("from")) {
@@ -190,14 +125,7 @@ void parse_tolerance(Words& words, Data& data, Direction direction) {
   }
 }
 
-Data parse_plain_value(Words& words) {
-  Data data{parse_type(words.take("the argument's type"))};
-  check_value_count(data, parse_values(words, data));
-  return data;
-}
-
-Data parse_buffer(Words& words) {
-  const auto shape = words.take("the buffer's type");
+Data parse_array(Words& words, std::string_view shape) {
   const auto open = shape.find('[');
   if (open == shape.npos || !shape.ends_with(']')) {
     throw Malformed("expected a type and a length, as in 'int[4]', not " + in_quotes(shape));
@@ -209,14 +137,26 @@ Data parse_buffer(Words& words) {
   return data;
 }
 
+// An array stands for a struct.
+Data parse_plain_value(Words& words) {
+  const auto type = words.take("the argument's type");
+  if (type.ends_with(']')) return parse_array(words, type);
+  Data data{parse_type(type)};
+  check_value_count(data, parse_values(words, data));
+  return data;
+}
+
 Data parse_image(Words& words, ImageLayout& image) {
   const auto type_name = words.take("the type of the image's pixels");
   Data data{parse_type(type_name)};
   const bool may_be_fewer = parse_values(words, data);
   if (data.fill == Fill::null) throw Malformed("an image cannot be NULL");
-  if (text::lower(setting(words, "image_type")) != "2d") throw Malformed("image_type must be 2d");
-  image.width = parse_count(setting(words, "image_width"), limits::work_size);
-  image.height = parse_count(setting(words, "image_height"), limits::work_size);
+  const auto& type = chosen(words, "image_type", image_types);
+  image.type = type.constant;
+  for (std::size_t i = 0; i < type.size; ++i) {
+    image.region.at(i) = parse_count(setting(words, image_size_keys.at(i)), limits::work_size);
+    set_count(data, std::uint64_t{data.count} * image.region.at(i));
+  }
   const auto& order = chosen(words, "image_channel_order", channel_orders);
   const auto& channel = chosen(words, "image_channel_data_type", channel_types);
   image.order = order.constant;
@@ -228,7 +168,6 @@ Data parse_image(Words& words, ImageLayout& image) {
     throw Malformed(text::format("a pixel of this format has {}, but {} has {}",
                                  text::counted(pixel_size, "byte"), type_name, data.type.size()));
   }
-  set_count(data, std::uint64_t{image.width} * image.height);
   check_value_count(data, may_be_fewer);
   return data;
 }
@@ -244,12 +183,15 @@ TestArgument parse_argument(Words& words, Direction direction) {
   auto& data = direction == Direction::in ? argument.input : argument.expected;
   if (words.accept("buffer")) {
     argument.kind = Kind::buffer;
-    data = parse_buffer(words);
+    data = parse_array(words, words.take("the buffer's type"));
   } else if (words.accept("image")) {
     argument.kind = Kind::image;
     data = parse_image(words, argument.image);
   } else if (direction == Direction::out) {
     throw Malformed("arg_out must be a buffer or an image");
+  } else if (words.accept("same_as")) {
+    argument.kind = Kind::alias;
+    argument.same_as = parse_count(words.take("the other argument's index"), limits::arguments);
   } else if (words.accept("sampler")) {
     argument.kind = Kind::sampler;
     argument.sampler = parse_sampler(words);
@@ -258,22 +200,22 @@ TestArgument parse_argument(Words& words, Direction direction) {
   }
   if (data) parse_tolerance(words, *data, direction);
   words.expect_end();
-  if (argument.expected && argument.expected->fill != Fill::listed) {
+  if (argument.expected &&
+      (argument.expected->fill == Fill::null || argument.expected->fill == Fill::random)) {
     throw Malformed("arg_out cannot be NULL or random");
   }
   return argument;
 }
 
-// A buffer that has both an arg_in and an arg_out.
+// Memory that has both an arg_in and an arg_out.
 void merge(TestArgument& known, TestArgument added, Direction direction) {
   const auto refuse = [&](const std::string& cause) {
     throw Malformed(text::format("argument {} {}", known.index, cause));
   };
   auto& slot = direction == Direction::in ? known.input : known.expected;
-  if (slot || (known.kind == Kind::sampler && direction == Direction::in)) refuse("is given twice");
-  if (known.kind != Kind::buffer || added.kind != Kind::buffer) {
-    refuse("has both arg_in and arg_out, so both must be buffers");
-  }
+  if (slot || (known.size() == 0 && direction == Direction::in)) refuse("is given twice");
+  if (known.kind != added.kind)
+    refuse("has both arg_in and arg_out, so both must be buffers, or both images");
   if (known.size() != added.size()) {
     refuse(text::format("has {} here, but {} above", text::counted(added.size(), "byte"),
                         known.size()));

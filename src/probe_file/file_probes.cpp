@@ -1,5 +1,6 @@
 #include "probe_file/file_probes.hpp"
 
+#include <algorithm>
 #include <memory>
 
 #include "probe_file/building.hpp"
@@ -80,7 +81,14 @@ void add_test_file(Catalog& catalog, const SharedFile& file) {
         text::format("Check the test at {}. If other devices pass it, suspect this driver.",
                      place));
     if (uses_images(test)) info.needs.push_back(needs::images());
-    add_check(catalog, std::move(info), {file, KernelTest::Check::launch, test});
+    add_check(catalog, info, {file, KernelTest::Check::launch, test});
+    if (std::any_of(test.arguments.begin(), test.arguments.end(),
+                    [](const TestArgument& argument) { return argument.expected.has_value(); }))
+      continue;
+    add_check(catalog,
+              info_after(info, "agrees",
+                         text::format("the test at {} gives what it does elsewhere", place), ""),
+              {file, KernelTest::Check::capture, test});
   }
 }
 

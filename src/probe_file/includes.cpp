@@ -87,7 +87,6 @@ class Includer {
 
   WholeSource run(const SourceFile& main) {
     append_file(main);
-    if (!has_included_) whole_.text = main.content;
     return std::move(whole_);
   }
 
@@ -147,7 +146,6 @@ class Includer {
   }
 
   void append_header(const SourceFile& header) {
-    has_included_ = true;
     // In a program that builds, a guard makes a header that includes itself empty.
     if (text::has(open_, header.path)) return;
     if (open_.size() > deepest_nesting) {
@@ -162,7 +160,6 @@ class Includer {
 
   const IncludeFinder& find_;
   WholeSource whole_;
-  bool has_included_ = false;
   text::Strings open_;
   std::map<std::string, std::size_t> guards_;
 };
@@ -170,7 +167,6 @@ class Includer {
 }  // namespace
 
 WholeSource with_includes(const SourceFile& main, const IncludeFinder& find) {
-  if (!text::contains(main.content, "include")) return {main.content};
   return Includer(find).run(main);
 }
 

@@ -21,8 +21,8 @@ struct WholeSource {
 };
 
 // The source with each header that can be found written into it. Unlike -I, that works with any
-// path on any driver, and a reproducer then needs none of the user's files. A source that
-// includes nothing comes back as it is. Throws Malformed.
+// path on any driver, and a reproducer then needs none of the user's files. Logs name each
+// file, and not the driver's temporary one. Throws Malformed.
 WholeSource with_includes(const SourceFile& main, const IncludeFinder& find);
 
 }  // namespace clprobe::probe_file

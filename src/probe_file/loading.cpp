@@ -77,6 +77,36 @@ void add_options(std::string& options, std::string_view more) {
   options = std::string(text::trim(options + " " + std::string(text::trim(more))));
 }
 
+std::optional<SourceFile> find_header(const fs::path& beside, std::vector<fs::path> folders,
+                                      const std::string& name) {
+  folders.insert(folders.begin(), beside);
+  for (const auto& folder : folders) {
+    const auto path = folder / native(text::replace_all(name, "\\", "/"));
+    if (os::exists(utf8(path)) && !os::is_folder(utf8(path)))
+      return SourceFile{identity(path), read_part(path, false, 0)};
+  }
+  return std::nullopt;
+}
+
+void find_data_file(Data& data, const fs::path& folder, std::size_t line) {
+  const auto name = in_quotes(data.file);
+  data.file = os::absolute(utf8(folder / native(data.file)));
+  if (!os::is_plain_file(data.file)) throw Malformed("there is no file " + name, line);
+  if (const auto size = os::file_size(data.file); size != data.size()) {
+    throw Malformed(text::format("{} has {}, and its argument has {}", name,
+                                 text::counted(size, "byte"), data.size()),
+                    line);
+  }
+}
+
+void find_data_files(Test& test, const fs::path& folder) {
+  for (auto& argument : test.arguments) {
+    for (auto* data : {&argument.input, &argument.expected}) {
+      if (*data && (*data)->fill == Data::Fill::file) find_data_file(**data, folder, test.line);
+    }
+  }
+}
+
 struct Found {
   fs::path path;
   bool was_named = false;  // by the user, rather than found in a folder
@@ -190,37 +220,9 @@ class Loading {
       parts_.insert(identity(program_path));
     }
     if (program.content.empty()) throw Malformed("the program is empty", program.line);
-    if (!program.is_binary) resolve_includes(file, program_path);
+    if (!program.is_binary) parts_.merge(resolve_includes(file, utf8(program_path)));
+    for (auto& test : file.tests) find_data_files(test, path.parent_path());
     return file;
-  }
-
-  void resolve_includes(TestFile& file, const fs::path& path) {
-    const auto home = native(os::absolute(utf8(path))).parent_path();
-    std::vector<fs::path> folders;
-    for (const auto& folder : include_folders(file.options)) {
-      folders.insert(folders.end(), {folder, home / folder});
-    }
-    folders.push_back(home);
-    auto whole = with_includes({identity(path), std::move(file.program.content)},
-                               [&](const std::string& from, const std::string& name) {
-                                 return find_header(native(from).parent_path(), folders, name);
-                               });
-    file.program.content = std::move(whole.text);
-    if (!whole.has_computed_include) return;
-    const auto folder = utf8(home);
-    add_options(file.options,
-                text::contains(folder, " ") ? "-I \"" + folder + "\"" : "-I " + folder);
-  }
-
-  std::optional<SourceFile> find_header(const fs::path& beside, std::vector<fs::path> folders,
-                                        const std::string& name) {
-    folders.insert(folders.begin(), beside);
-    for (const auto& folder : folders) {
-      const auto path = folder / native(text::replace_all(name, "\\", "/"));
-      if (!os::exists(utf8(path)) || os::is_folder(utf8(path))) continue;
-      return SourceFile{*parts_.insert(identity(path)).first, read_part(path, false, 0)};
-    }
-    return std::nullopt;
   }
 
   const FileChoice& choice_;
@@ -231,6 +233,28 @@ class Loading {
 };
 
 }  // namespace
+
+std::set<std::string> resolve_includes(TestProgram& file, const std::string& path) {
+  const auto home = native(os::absolute(path)).parent_path();
+  std::vector<fs::path> folders;
+  for (const auto& folder : include_folders(file.options)) {
+    folders.insert(folders.end(), {folder, home / folder});
+  }
+  folders.push_back(home);
+  std::set<std::string> headers;
+  auto whole = with_includes({identity(native(path)), std::move(file.program.content)},
+                             [&](const std::string& from, const std::string& name) {
+                               auto header = find_header(native(from).parent_path(), folders, name);
+                               if (header) headers.insert(header->path);
+                               return header;
+                             });
+  file.program.content = std::move(whole.text);
+  if (const auto folder = utf8(home); whole.has_computed_include) {
+    add_options(file.options,
+                text::contains(folder, " ") ? "-I \"" + folder + "\"" : "-I " + folder);
+  }
+  return headers;
+}
 
 LoadedFiles load_files(const FileChoice& choice) { return Loading(choice).run(); }
 

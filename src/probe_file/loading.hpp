@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -25,5 +26,9 @@ struct LoadedFiles {
 };
 
 LoadedFiles load_files(const FileChoice& choice);
+
+// Writes the headers into a source that stands at this path, and returns their paths. Throws
+// Malformed.
+std::set<std::string> resolve_includes(TestProgram& file, const std::string& path);
 
 }  // namespace clprobe::probe_file

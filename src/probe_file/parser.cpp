@@ -181,8 +181,14 @@ void complete(Test& test) {
   fit_to_dimensions(test, test.local, "local_size");
   if (!test.offset.empty()) test.offset.resize(test.dimensions);
   for (std::size_t i = 0; i < test.arguments.size(); ++i) {
-    if (test.arguments[i].index == i) continue;
-    throw Malformed(text::format("the test leaves out argument {}", i), test.line);
+    const auto& argument = test.arguments[i];
+    if (argument.index != i)
+      throw Malformed(text::format("the test leaves out argument {}", i), test.line);
+    if (argument.kind == TestArgument::Kind::alias &&
+        (argument.same_as >= i || !test.arguments[argument.same_as].has_own_memory())) {
+      throw Malformed(text::format("argument {} must be the same_as an earlier buffer or image", i),
+                      test.line);
+    }
   }
 }
 

@@ -93,6 +93,7 @@ void check_group_limits(Fixture& fixture, std::vector<Resources> kernels) {
     lower.back() = text::format("and {} more kernels", others);
   }
   fixture.judge_as(Severity::note);
+  fixture.name_cause("a kernel's group limit is below the device's");
   for (const auto& kernel : kernels) {
     fixture.phrase_next(text::format("the group limit is below the device's {}: {}", most,
                                      text::join(lower, ", ")));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -52,21 +53,23 @@ struct Tolerance {
 
 // Values as the file gives them, so that a large buffer costs nothing until its test runs.
 struct Data {
-  enum class Fill : std::uint8_t { listed, random, null };
+  enum class Fill : std::uint8_t { listed, random, null, file };
 
   DataType type;
   std::size_t count = 1;
   Fill fill = Fill::listed;
   std::vector<std::uint64_t> listed;  // the bits of each scalar, repeated if there are too few
   Tolerance tolerance;
+  std::string file;  // which holds them as a device does
+  std::uint64_t file_offset = 0;
 
   std::size_t scalars() const { return count * type.stride(); }
   std::size_t size() const { return count * type.size(); }
 };
 
 struct ImageLayout {
-  std::size_t width = 0;
-  std::size_t height = 0;
+  Named type{};
+  std::array<std::size_t, 3> region{1, 1, 1};  // in which an array's last size is its length
   Named order{};
   Named channel_type{};
 };
@@ -78,7 +81,7 @@ struct SamplerModes {
 };
 
 struct TestArgument {
-  enum class Kind : std::uint8_t { value, buffer, image, sampler };
+  enum class Kind : std::uint8_t { value, buffer, image, sampler, alias };
 
   std::size_t index = 0;
   Kind kind = Kind::value;
@@ -86,10 +89,15 @@ struct TestArgument {
   std::optional<Data> expected;
   ImageLayout image;
   SamplerModes sampler;
+  std::size_t same_as = 0;  // the earlier argument whose memory an alias is
 
-  // Not for a sampler. If there are both, they have the same size.
+  bool is_local() const { return input && input->fill == Data::Fill::null; }
+  bool has_own_memory() const {
+    return kind == Kind::image || (kind == Kind::buffer && !is_local());
+  }
+  // Not for a sampler or an alias. If there are both, they have the same size.
   const Data& data() const { return expected ? *expected : input.value(); }
-  std::size_t size() const { return kind == Kind::sampler ? 0 : data().size(); }
+  std::size_t size() const { return input || expected ? data().size() : 0; }
 };
 
 struct Test {
@@ -150,12 +158,21 @@ struct TestFile : TestProgram {
 
 // One check of a program that workers do not know.
 struct KernelTest {
-  enum class Check : std::uint8_t { build, build_and_describe, limits, launch };
+  enum class Check : std::uint8_t {
+    build,
+    build_and_describe,
+    limits,
+    launch,
+    capture,            // launches, and saves each argument that has changed under its index
+    capture_unguarded,  // for a driver that checks bounds itself
+    signature,          // measures the facts "names" and "types" of the kernel's arguments
+  };
 
   std::shared_ptr<const TestProgram> program;
   Check check = Check::launch;
   Test launch;
   Severity severity = Severity::hazard;  // since the program may be at fault
+  std::string folder;                    // for what is captured. With none, nothing is saved
 };
 
 }  // namespace clprobe::probe_file

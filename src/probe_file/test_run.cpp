@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "os/files.hpp"
 #include "probe_file/building.hpp"
 #include "probe_file/resources.hpp"
+#include "probe_file/signature.hpp"
 #include "probe_file/values.hpp"
 #include "text/format.hpp"
 
@@ -11,10 +13,7 @@ namespace clprobe::probe_file {
 namespace {
 
 using Kind = TestArgument::Kind;
-
-bool is_local(const TestArgument& argument) {
-  return argument.input && argument.input->fill == Data::Fill::null;
-}
+using Check = KernelTest::Check;
 
 void skip_unless_it_fits(const Claims& claims, const Test& test) {
   const auto need = [&](std::size_t amount, const char* property) {
@@ -24,13 +23,14 @@ void skip_unless_it_fits(const Claims& claims, const Test& test) {
   };
   std::size_t local_bytes = 0;
   for (const auto& argument : test.arguments) {
-    if (is_local(argument)) {
+    if (argument.is_local()) {
       local_bytes += argument.size();
     } else if (argument.kind == Kind::buffer || argument.kind == Kind::image) {
       need(argument.size(), "CL_DEVICE_MAX_MEM_ALLOC_SIZE");
     }
-    need(argument.image.width, "CL_DEVICE_IMAGE2D_MAX_WIDTH");
-    need(argument.image.height, "CL_DEVICE_IMAGE2D_MAX_HEIGHT");
+    if (argument.kind != Kind::image) continue;
+    need(argument.image.region[0], "CL_DEVICE_IMAGE2D_MAX_WIDTH");
+    need(argument.image.region[1], "CL_DEVICE_IMAGE2D_MAX_HEIGHT");
   }
   need(local_bytes, "CL_DEVICE_LOCAL_MEM_SIZE");
 }
@@ -44,17 +44,31 @@ Host<char> host_copy(Fixture& fixture, const char* stem, const Data& data, std::
   return Host<char>(fixture.declare_array(stem, data.type.scalar, data.scalars(), start));
 }
 
-Memory create_image(Fixture& fixture, const TestArgument& argument) {
+Host<cl_image_desc> description_of(Fixture& fixture, const ImageLayout& image) {
+  const auto [width, height, depth] = image.region;
+  const bool is_1d = image.type.value == CL_MEM_OBJECT_IMAGE1D_ARRAY;
+  return fixture.record<cl_image_desc>(
+      {MEMBER(cl_image_desc, image_type, image.type), MEMBER(cl_image_desc, image_width, width),
+       MEMBER(cl_image_desc, image_height, height), MEMBER(cl_image_desc, image_depth, depth),
+       MEMBER(cl_image_desc, image_array_size, is_1d ? height : depth)});
+}
+
+Memory create_image(Fixture& fixture, const TestArgument& argument, bool is_captured) {
   const auto& image = argument.image;
   const auto pixels = host_copy(fixture, "pixels", argument.data(), initial_bytes(argument));
   const auto format = fixture.record<cl_image_format>(
       {MEMBER(cl_image_format, image_channel_order, image.order),
        MEMBER(cl_image_format, image_channel_data_type, image.channel_type)});
-  const auto flags = argument.input ? NAMED(CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR)
-                                    : NAMED(CL_MEM_WRITE_ONLY | CL_MEM_COPY_HOST_PTR);
+  const auto flags = !argument.input ? NAMED(CL_MEM_WRITE_ONLY | CL_MEM_COPY_HOST_PTR)
+                     : argument.expected || is_captured
+                         ? NAMED(CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR)
+                         : NAMED(CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR);
   // clCreateImage would leave out OpenCL 1.1.
-  const auto created = fixture.try_create(cl::CreateImage2D, fixture.context(), flags, format,
-                                          image.width, image.height, 0, pixels);
+  const auto created = image.type.value == CL_MEM_OBJECT_IMAGE2D
+                           ? fixture.try_create(cl::CreateImage2D, fixture.context(), flags, format,
+                                                image.region[0], image.region[1], 0, pixels)
+                           : fixture.try_create(cl::CreateImage, fixture.context(), flags, format,
+                                                description_of(fixture, image), pixels);
   if (created.status.code() == CL_IMAGE_FORMAT_NOT_SUPPORTED) {
     Fixture::skip(text::format("the device has no images of {} and {}", image.order.name,
                                image.channel_type.name));
@@ -63,8 +77,17 @@ Memory create_image(Fixture& fixture, const TestArgument& argument) {
   return created.result;
 }
 
-// Fills in `memory` if the argument has any on the device.
-Argument prepare(Fixture& fixture, const TestArgument& argument, Memory& memory) {
+Memory create_memory(Fixture& fixture, const TestArgument& argument, Check check) {
+  if (argument.kind == Kind::image) return create_image(fixture, argument, check != Check::launch);
+  const auto& data = argument.data();
+  if (check != Check::capture_unguarded)
+    return fixture.guarded_buffer(data.type.scalar, data.scalars(), initial_bytes(argument));
+  return fixture.create(cl::CreateBuffer, fixture.context(), NAMED(CL_MEM_COPY_HOST_PTR),
+                        data.size(), host_copy(fixture, "input", data, initial_bytes(argument)));
+}
+
+// For an argument that has no memory on the device.
+Argument prepare(Fixture& fixture, const TestArgument& argument) {
   if (argument.kind == Kind::sampler) {
     const auto& modes = argument.sampler;
     return fixture.create(cl::CreateSampler, fixture.context(),
@@ -72,37 +95,37 @@ Argument prepare(Fixture& fixture, const TestArgument& argument, Memory& memory)
                           modes.filter);
   }
   const auto& data = argument.data();
-  if (is_local(argument)) return Local{data.size()};
-  if (argument.kind == Kind::value)
-    return host_copy(fixture, "value", data, initial_bytes(argument));
-  memory = argument.kind == Kind::image
-               ? create_image(fixture, argument)
-               : fixture.guarded_buffer(data.type.scalar, data.scalars(), initial_bytes(argument));
-  return memory;
+  if (argument.is_local()) return Local{data.size()};
+  return host_copy(fixture, "value", data, initial_bytes(argument));
 }
 
-Span read_back(Fixture& fixture, const TestArgument& argument, const Memory& memory) {
+Span read_back(Fixture& fixture, const TestArgument& argument, const Memory& memory, Check check) {
   const auto& data = argument.data();
-  if (argument.kind == Kind::buffer)
+  if (argument.kind == Kind::buffer && check != Check::capture_unguarded)
     return fixture.read_guarded(memory, data.type.scalar, data.scalars());
-  const auto pixels = host_copy(fixture, "output", data, {});
-  fixture.call(cl::EnqueueReadImage, fixture.queue(), memory, NAMED(CL_TRUE),
-               fixture.sizes({0, 0, 0}),
-               fixture.sizes({argument.image.width, argument.image.height, 1}), 0, 0, pixels, 0,
-               nullptr, nullptr);
-  return pixels;
+  const auto output = host_copy(fixture, "output", data, {});
+  if (argument.kind == Kind::buffer) {
+    fixture.call(cl::EnqueueReadBuffer, fixture.queue(), memory, NAMED(CL_TRUE), 0, data.size(),
+                 output, 0, nullptr, nullptr);
+  } else {
+    const auto [width, height, depth] = argument.image.region;
+    fixture.call(cl::EnqueueReadImage, fixture.queue(), memory, NAMED(CL_TRUE),
+                 fixture.sizes({0, 0, 0}), fixture.sizes({width, height, depth}), 0, 0, output, 0,
+                 nullptr, nullptr);
+  }
+  return output;
 }
 
-// As in "argument 0 [3].s1" or "argument 0 (2, 5).s3".
-std::string place_of(const TestArgument& argument, std::size_t scalar) {
-  const auto& type = argument.data().type;
-  const auto element = scalar / type.stride();
-  const auto width = argument.image.width;
-  return text::format("argument {} {}{}", argument.index,
-                      argument.kind == Kind::image
-                          ? text::format("({}, {})", element % width, element / width)
-                          : text::format("[{}]", element),
-                      type.width == 1 ? "" : text::format(".s{:x}", scalar % type.stride()));
+std::string subject_of(const Test& test, const TestArgument& argument, std::size_t scalar) {
+  return text::format("{}, argument {} {}", test.kernel, argument.index,
+                      place_of(argument, argument.data().type, scalar));
+}
+
+TestArgument with_expectation_listed(TestArgument argument) {
+  auto& expected = argument.expected.value();
+  if (expected.fill == Data::Fill::file)
+    expected.listed = listing(expected.type, expanded(expected, 0)).listed;
+  return argument;
 }
 
 // As much of a long output as its expected values need to repeat.
@@ -116,9 +139,8 @@ void check_output(Fixture& fixture, const Test& test, const TestArgument& argume
                   const Span& actual) {
   const auto allowed = allowed_values(first_repeats(argument.data()));
   if (!test.must_fail) {
-    return fixture.expect_pattern(actual, allowed, [&](std::size_t scalar) {
-      return test.kernel + ", " + place_of(argument, scalar);
-    });
+    return fixture.expect_pattern(
+        actual, allowed, [&](std::size_t scalar) { return subject_of(test, argument, scalar); });
   }
   bool differs = false;
   const auto& type = actual.type();
@@ -142,7 +164,7 @@ void check_nans(Fixture& fixture, const Test& test, const TestArgument& argument
       expanded(argument.data(), 0).substr(scalars.front() * actual.type().size, actual.type().size);
   fixture.judge_as(Severity::note);
   fixture.expect_bounds(Span(actual, scalars.front(), 1), {{listed, listed}},
-                        test.kernel + ", " + place_of(argument, scalars.front()));
+                        subject_of(test, argument, scalars.front()));
 }
 
 Kernel kernel_of(Fixture& fixture, const Program& program, const Test& test) {
@@ -156,24 +178,46 @@ Kernel kernel_of(Fixture& fixture, const Program& program, const Test& test) {
   return created.result;
 }
 
-}  // namespace
-
-void run_test(Fixture& fixture, const Program& program, const Test& test) {
+// Returns the memory of each argument that has any.
+std::vector<Memory> launch(Fixture& fixture, const Program& program, const Test& test,
+                           Check check) {
   skip_unless_it_fits(fixture.claims(), test);
   const auto kernel = kernel_of(fixture, program, test);
   std::vector<Memory> memories(test.arguments.size());
   std::vector<Argument> arguments;
   for (const auto& argument : test.arguments) {
-    arguments.push_back(prepare(fixture, argument, memories[argument.index]));
+    auto& memory = memories[argument.index];
+    if (argument.kind == Kind::alias) memory = memories[argument.same_as];
+    if (argument.has_own_memory()) memory = create_memory(fixture, argument, check);
+    arguments.push_back(memory ? memory : prepare(fixture, argument));
   }
   fixture.run(kernel, {test.global, test.local, test.offset}, arguments);
-  std::vector<std::pair<const TestArgument*, Span>> outputs;
-  for (const auto& argument : test.arguments) {
-    if (!argument.expected) continue;
-    outputs.emplace_back(&argument, read_back(fixture, argument, memories[argument.index]));
-    check_output(fixture, test, argument, outputs.back().second);
+  return memories;
+}
+
+void capture(Fixture& fixture, const Program& program, const KernelTest& test) {
+  const auto memories = launch(fixture, program, test.launch, test.check);
+  for (const auto& argument : test.launch.arguments) {
+    if (!argument.has_own_memory() || test.folder.empty()) continue;
+    const auto after = read_back(fixture, argument, memories[argument.index], test.check);
+    if (after.bytes() != initial_bytes(argument))
+      os::write_file(text::format("{}/{}", test.folder, argument.index), after.bytes());
   }
-  for (const auto& [argument, actual] : outputs) check_nans(fixture, test, *argument, actual);
+}
+
+}  // namespace
+
+void run_test(Fixture& fixture, const Program& program, const Test& test) {
+  const auto memories = launch(fixture, program, test, Check::launch);
+  std::vector<std::pair<TestArgument, Span>> outputs;
+  for (const auto& given : test.arguments) {
+    if (!given.expected) continue;
+    const auto& [argument, actual] =
+        outputs.emplace_back(with_expectation_listed(given),
+                             read_back(fixture, given, memories[given.index], Check::launch));
+    check_output(fixture, test, argument, actual);
+  }
+  for (const auto& [argument, actual] : outputs) check_nans(fixture, test, argument, actual);
 }
 
 bool uses_images(const Test& test) {
@@ -194,6 +238,11 @@ void run_kernel_test(Fixture& fixture, const KernelTest& test) {
       return check_limits(fixture, program_of(fixture, file));
     case KernelTest::Check::launch:
       return run_test(fixture, program_of(fixture, file), test.launch);
+    case KernelTest::Check::capture:
+    case KernelTest::Check::capture_unguarded:
+      return capture(fixture, program_of(fixture, file), test);
+    case KernelTest::Check::signature:
+      return observe_signature(fixture, file, test.launch.kernel);
   }
 }
 

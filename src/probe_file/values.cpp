@@ -4,8 +4,10 @@
 #include <cmath>
 #include <cstring>
 
+#include "os/files.hpp"
 #include "probe/values.hpp"
 #include "probe_file/words.hpp"
+#include "text/format.hpp"
 
 namespace clprobe::probe_file {
 namespace {
@@ -76,11 +78,20 @@ Range floating_range(std::uint64_t bits, const ElementType& type, const Toleranc
 
 std::string expanded(const Data& data, std::uint64_t seed) {
   if (data.fill == Data::Fill::listed) return repeated(data, data.listed, 0);
+  if (data.fill == Data::Fill::file) return os::read_file(data.file, data.size(), data.file_offset);
   const auto& type = data.type.scalar;
   Random random(seed);
   return laid_out(data, 0, [&] {
     return is_floating(type) ? nearest_float(random.between(-1, 1), type) : random.bits();
   });
+}
+
+Data listing(const DataType& type, std::string_view bytes) {
+  Data data{type, bytes.size() / type.size()};
+  for (std::size_t i = 0; i < data.scalars(); ++i) {
+    if (i % type.stride() < type.width) data.listed.push_back(element_bits(bytes, type.scalar, i));
+  }
+  return data;
 }
 
 std::vector<Bounds> allowed_values(const Data& expected) {
@@ -120,6 +131,16 @@ std::vector<std::size_t> numbers_in_place_of_nan(const Data& expected, std::stri
     }
   }
   return scalars;
+}
+
+std::string place_of(const TestArgument& argument, const DataType& type, std::size_t scalar) {
+  const auto element = scalar / type.stride();
+  const auto [width, height, depth] = argument.image.region;
+  const auto layer = depth > 1 ? text::format(", {}", element / width / height) : "";
+  return (argument.kind == TestArgument::Kind::image
+              ? text::format("({}, {}{})", element % width, element / width % height, layer)
+              : text::format("[{}]", element)) +
+         (type.width == 1 ? "" : text::format(".s{:x}", scalar % type.stride()));
 }
 
 }  // namespace clprobe::probe_file

@@ -21,10 +21,13 @@ enum class Detail : std::uint8_t { heading, one_line, brief, full };
 class DeviceTable {
  public:
   DeviceTable(const DeviceReport& device, const View& view, const Style& style)
-      : device_(device), style_(style), digest_(digest_of(device, view)) {}
+      : device_(device),
+        style_(style),
+        digest_(digest_of(device, view)),
+        most_members_(view.all ? device.results.size() : 8) {}
 
   std::string in_full() const {
-    text::Strings blocks{opening(), findings(digest_.everyday, Detail::full),
+    text::Strings blocks{opening(), findings(digest_.first, Detail::full),
                          rows(answers_for(device_))};
     for (const auto& [title, group] : digest_.lesser)
       blocks.push_back("  " + style_.bold(title) + "\n" + findings(group, Detail::full));
@@ -38,9 +41,11 @@ class DeviceTable {
 
   // Every everyday fault is named. Then the worst are explained, for as long as there is room.
   std::string in_brief() const {
-    const auto& faults = digest_.everyday;
+    const auto& faults = digest_.first;
     const auto start = opening();
-    const auto end = joined({rows(answers_for(device_)), lesser_names() + tally()});
+    const bool is_about_leads = !faults.empty() && !faults.front().places.empty();
+    const auto end =
+        joined({is_about_leads ? "" : rows(answers_for(device_)), lesser_names() + tally()});
     const auto fits = [&](const std::string& list) {
       return text::lines(joined({start, list, end})).size() <= most_device_lines;
     };
@@ -102,7 +107,7 @@ class DeviceTable {
   std::string finding(const Finding& one, Detail detail) const {
     constexpr std::size_t longest_brief_summary = 216;
     constexpr std::size_t longest_summary =
-        300;  // an assertion in a C++ template can fill a screen
+        400;  // an assertion in a C++ template can fill a screen
     const auto& oddity = one.oddity;
     const bool is_full = detail == Detail::full;
     text::Strings remarks{one.remarks, is_full ? "" : one.upgrade};
@@ -111,8 +116,10 @@ class DeviceTable {
     std::erase(remarks, "");
     auto lines = style_.heading(oddity.severity, text::padded(capitals(one.kind), 14), oddity.id,
                                 text::join(remarks, ", "), under_heading);
-    if (detail == Detail::heading) return lines;
-    if (detail == Detail::one_line) return lines + style_.first_line(under_heading, oddity.summary);
+    const auto places = one.places.empty() ? "" : style_.first_line(under_heading, one.places);
+    if (detail == Detail::heading) return lines + places;
+    if (detail == Detail::one_line)
+      return lines + style_.first_line(under_heading, oddity.summary) + places;
     lines += style_.paragraph(
         under_heading,
         text::shortened(oddity.summary, is_full ? longest_summary : longest_brief_summary));
@@ -123,7 +130,7 @@ class DeviceTable {
     if (!is_full) return lines;
     if (one.lead != nullptr) lines += kernel_in(one.lead->test_file);
     if (const auto others = one.members(); !others.empty())
-      lines += style_.paragraph(under_heading, "Same cause: " + text::join(others, ", "));
+      lines += style_.paragraph(under_heading, "Same cause: " + first_few(others, most_members_));
     return one.history.empty() ? lines : lines + style_.paragraph(under_heading, one.history);
   }
 
@@ -138,11 +145,11 @@ class DeviceTable {
     constexpr std::size_t most_named = 12;
     std::string lines;
     text::Strings others;
-    for (std::size_t i = 0; i < digest_.everyday.size(); ++i) {
+    for (std::size_t i = 0; i < digest_.first.size(); ++i) {
       if (i < details.size()) {
-        lines += finding(digest_.everyday[i], details[i]);
+        lines += finding(digest_.first[i], details[i]);
       } else {
-        others.push_back(digest_.everyday[i].oddity.id);
+        others.push_back(digest_.first[i].oddity.id);
       }
     }
     return lines + rows({{"Also", first_few(others, most_named)}});
@@ -164,6 +171,7 @@ class DeviceTable {
   const DeviceReport& device_;
   const Style& style_;
   Digest digest_;
+  std::size_t most_members_;
 };
 
 }  // namespace

@@ -279,7 +279,7 @@ bool is_prominent(const Comparison& comparison, const Difference& difference) {
     return true;
   if (difference.topic == Topic::fact)
     return !text::matches_any({"ulp_*", "*_sizes_ok"}, difference.name);
-  return difference.topic == Topic::setup || area_of(difference.name) == "fuzz" ||
+  return difference.topic == Topic::setup || is_found_by_running(difference.name) ||
          difference.impact() == Impact::everyday;
 }
 

@@ -12,7 +12,7 @@ std::size_t faults_of(const DeviceReport& device, Impact impact) {
   return static_cast<std::size_t>(
       std::count_if(device.oddities.begin(), device.oddities.end(), [&](const Oddity& oddity) {
         return oddity.severity > Severity::note && impact_of(oddity) == impact &&
-               area_of(oddity.id) != "file";
+               !oddity.may_be_users_fault();
       }));
 }
 
@@ -23,6 +23,31 @@ std::string lesser_faults_in_words(const DeviceReport& device) {
       counts.push_back(text::format("{} {}", count, name_of(impact)));
   }
   return counts.empty() ? "" : " Others: " + text::join(counts, ", ") + ".";
+}
+
+bool was_searched(const DeviceReport& device) {
+  return std::any_of(device.oddities.begin(), device.oddities.end(),
+                     [](const Oddity& one) { return one.touches.has_value(); });
+}
+
+bool is_lead(const Oddity& oddity) { return oddity.touches && !oddity.touches->empty(); }
+
+std::string leads_in_words(const DeviceReport& device) {
+  if (!was_searched(device)) return "";
+  const auto count = std::count_if(device.oddities.begin(), device.oddities.end(), is_lead);
+  return count == 0
+             ? " Your kernels hold no oddity's trigger, which does not clear them."
+             : text::format(" Your kernels hold the trigger of {}: each is a lead, and no proof.",
+                            count == 1 ? "1 oddity" : text::format("{} oddities", count));
+}
+
+std::string places_of(const Oddity& oddity) {
+  constexpr std::size_t most_places = 3;
+  text::Strings places;
+  for (const auto& touch : oddity.touches.value_or(std::vector<Touch>()))
+    places.push_back(
+        text::format("{}:{}", touch.file.substr(touch.file.rfind('/') + 1), touch.line));
+  return places.empty() ? "" : "May touch " + first_few(places, most_places);
 }
 
 std::string_view kind_of(const Oddity& oddity, const Result* lead) {
@@ -66,6 +91,7 @@ std::vector<Finding> findings_of(const DeviceReport& device) {
     if (blocked > 0) remarks.push_back(text::format("blocks {}", blocked));
     std::erase(remarks, "");
     finding.remarks = text::join(remarks, ", ");
+    finding.places = places_of(oddity);
     if (const auto& known = oddity.known) {
       finding.upgrade = upgrade_of(*known);
       finding.history =
@@ -83,7 +109,7 @@ Labelled verdict_in_words(const DeviceReport& device) {
   if (!device.verdict)
     return {"NOT RATED",
             "an earlier release made this report, so all its faults count as everyday."};
-  const auto others = lesser_faults_in_words(device);
+  const auto others = lesser_faults_in_words(device) + leads_in_words(device);
   switch (*device.verdict) {
     case Fitness::sound:
       return {"SOUND", "no fault that can hit everyday code was found." + others};
@@ -97,12 +123,21 @@ Labelled verdict_in_words(const DeviceReport& device) {
   }
   if (!device.fuzz.empty())
     return {"NO VERDICT", "fuzzing found no everyday fault, but cannot clear a device." + others};
+  if (std::any_of(device.results.begin(), device.results.end(),
+                  [](const Result& one) { return area_of(one.id) == "app"; }))
+    return {"NO VERDICT", "one program cannot clear a device." + others};
   return {"NO VERDICT", "too little of the battery ran." + others};
 }
 
 text::Strings Finding::background() const {
   text::Strings sentences;
+  if (!places.empty()) sentences.push_back(places + ".");
   if (lead == nullptr) return sentences;
+  if (const auto& ids = lead->related; !ids.empty()) {
+    sentences.push_back(text::format(
+        "On similar code, the battery's {} {} here too. 'clprobe --only {}' shows how.",
+        text::listed(ids), ids.size() > 1 ? "fail" : "fails", ids.front()));
+  }
   // "The driver crashed in clBuildProgram" leaves the reader to guess what it was asked to do.
   if (lead->outcome != Outcome::odd && lead->summary.starts_with(lead->observed) &&
       !lead->purpose.empty())
@@ -126,16 +161,24 @@ text::Strings Finding::members() const {
 }
 
 Digest digest_of(const DeviceReport& device, const View& view) {
-  Digest digest{.lesser = {{"Rare"}, {"Pedantic"}, {"Notes"}}};
+  Digest digest{.lesser = {{"Everyday"}, {"Rare"}, {"Pedantic"}, {"Notes"}}};
+  const bool leads_go_first = was_searched(device);
   for (auto& finding : findings_of(device)) {
     const auto& oddity = finding.oddity;
     if (impact_of(oddity) < view.least_impact) continue;
-    const std::size_t group = oddity.severity == Severity::note   ? 2
-                              : impact_of(oddity) == Impact::rare ? 0
-                                                                  : 1;
-    (oddity.can_hurt() ? digest.everyday : digest.lesser[group].findings)
-        .push_back(std::move(finding));
+    const std::size_t group =
+        oddity.severity == Severity::note ? 3 : 2 - static_cast<std::size_t>(impact_of(oddity));
+    const bool goes_first = leads_go_first ? is_lead(oddity) || area_of(oddity.id) == "smoke" ||
+                                                 (oddity.can_hurt() && oddity.may_be_users_fault())
+                                           : oddity.can_hurt();
+    (goes_first ? digest.first : digest.lesser[group].findings).push_back(std::move(finding));
   }
+  std::vector<Finding> first;
+  for (const auto impact : {Impact::everyday, Impact::rare, Impact::pedantic}) {
+    std::copy_if(digest.first.begin(), digest.first.end(), std::back_inserter(first),
+                 [&](const Finding& one) { return impact_of(one.oddity) == impact; });
+  }
+  digest.first = std::move(first);
   std::erase_if(digest.lesser, [](const FindingGroup& group) { return group.findings.empty(); });
   return digest;
 }

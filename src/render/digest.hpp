@@ -20,8 +20,10 @@ struct Finding {
   std::string remarks;    // what it blocks, and whether it is flaky. Often ""
   std::string history;    // where else it was seen. "" if nothing is recorded
   std::string upgrade;    // the part of that which says whether a later version is free of it
+  std::string places;     // in the user's kernels. Mostly ""
 
-  // What the probe checks, if the summary does not show it, and the driver's own message.
+  // The places, related probes, what the probe checks if the summary does not show it, and the
+  // driver's own message.
   text::Strings background() const;
   // The other probes that fail with the same cause.
   text::Strings members() const;
@@ -33,8 +35,8 @@ struct FindingGroup {
 };
 
 struct Digest {
-  std::vector<Finding> everyday;
-  std::vector<FindingGroup> lesser;  // rare, pedantic and notes, as far as there are any
+  std::vector<Finding> first;  // the everyday faults, or with --for those that touch the kernels
+  std::vector<FindingGroup> lesser;  // the others by impact, and notes, as far as there are any
 };
 
 Digest digest_of(const DeviceReport& device, const View& view);

@@ -6,6 +6,7 @@
 #include "render/escaping.hpp"
 #include "render/probe_rows.hpp"
 #include "render/wording.hpp"
+#include "text/diagnostics.hpp"
 #include "text/format.hpp"
 #include "text/unicode.hpp"
 
@@ -41,8 +42,14 @@ std::string file_outcomes(const Report& report, const std::vector<ProbeRow>& pro
   for (const auto& device : report.devices) rows.front().push_back(tag_of(device));
   for (const auto& [id, results] : probes) {
     text::Strings row{text::printable(id)};
-    for (const auto* result : results) row.emplace_back(result ? state_of(*result) : "-");
-    const bool is_all_ok = std::count(row.begin(), row.end(), "ok") + 1 == std::ssize(row);
+    for (const auto* result : results) {
+      row.emplace_back(result == nullptr              ? "-"
+                       : result->reason == only_built ? only_built
+                                                      : state_of(*result));
+    }
+    const bool is_all_ok = std::all_of(results.begin(), results.end(), [](const Result* result) {
+      return result != nullptr && result->outcome == Outcome::ok;
+    });
     if (probes.size() <= most_listed || !is_all_ok) rows.push_back(std::move(row));
   }
   const auto unlisted = probes.size() + 1 - rows.size();
@@ -92,13 +99,50 @@ std::string build_logs(const Report& report, const ProbeRow& probe) {
   return shown;
 }
 
+// Failures are among the device's oddities, one for each cause.
+std::string summary_of_files(const DeviceReport& device, const Style& style) {
+  constexpr std::size_t most_warnings = 3;
+  std::map<std::string, std::size_t> counts;
+  std::map<std::string, text::Strings> places_by_warning;
+  for (const auto& result : device.results) {
+    if (area_of(result.id) != "file") continue;
+    const bool is_build = text::count(result.id, ".") == 1;
+    const bool is_ok = result.outcome == Outcome::ok;
+    const auto state = !result.failed()                    ? name_of(result.outcome)
+                       : result.severity == Severity::note ? "with a note"
+                                                           : "failed";
+    const auto built = result.reason == only_built ? only_built : "with tests, built";
+    ++counts[text::format("{} {}", is_build ? "files" : "checks",
+                          is_build && is_ok ? built : state)];
+    if (const auto warning = text::first_warning(result.log); is_build && is_ok && !warning.empty())
+      places_by_warning[text::signature(warning)].push_back(text::position_in(warning));
+  }
+  text::Strings phrases;
+  for (auto count = counts.rbegin(); count != counts.rend(); ++count)
+    phrases.push_back(text::format("{}: {}", count->first, count->second));
+  auto lines = style.paragraph("  " + tag_of(device) + " ", text::join(phrases, "; "));
+  std::size_t shown = 0;
+  for (const auto& [warning, places] : places_by_warning) {
+    if (++shown <= most_warnings)
+      lines += style.paragraph("      ", text::format("{} ({})", warning, first_few(places, 1)));
+  }
+  return lines;
+}
+
 }  // namespace
 
-std::string render_files(const Report& report, const Style& style) {
+std::string render_files(const Report& report, const View& view, const Style& style) {
   auto probes = probe_rows(report);
   std::erase_if(probes, [](const ProbeRow& probe) { return area_of(probe.id) != "file"; });
   if (probes.empty()) return "";
-  auto section = style.bold("Files") + "\n\n" + file_outcomes(report, probes);
+  constexpr std::ptrdiff_t most_files_in_full = 5;
+  auto section = style.bold("Files") + "\n\n";
+  const auto is_file = [](const ProbeRow& probe) { return text::count(probe.id, ".") == 1; };
+  if (!view.all && std::count_if(probes.begin(), probes.end(), is_file) > most_files_in_full) {
+    for (const auto& device : report.devices) section += summary_of_files(device, style);
+    return section + "  --all lists each file, with its kernels' limits and its log.\n";
+  }
+  section += file_outcomes(report, probes);
   for (const auto& probe : probes) {
     const auto details = kernel_limits(report, probe) + build_logs(report, probe);
     if (!details.empty())

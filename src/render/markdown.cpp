@@ -165,7 +165,7 @@ void add_overview(BoundedDocument& document, const Report& report) {
 void add_findings(BoundedDocument& document, const Report& report, const View& view) {
   add_setup(document, report);
   for (const auto& device : report.devices) add_device(document, device, view);
-  if (const auto files = render_files(report, Style()); !files.empty()) {
+  if (const auto files = render_files(report, view, Style()); !files.empty()) {
     document.begin_section("");
     document.add(Weight::fact, preformatted(files, longest_block));
   }

@@ -12,10 +12,10 @@
 namespace clprobe {
 namespace {
 
-// `explain` knows neither users' files nor generated kernels.
+// `explain` knows neither users' kernels nor generated ones.
 bool has_an_oddity_to_explain(const DeviceReport& device) {
   return std::any_of(device.oddities.begin(), device.oddities.end(), [](const Oddity& oddity) {
-    return !text::has({"file", "fuzz"}, area_of(oddity.id));
+    return area_of(oddity.id) != "file" && !is_found_by_running(oddity.id);
   });
 }
 
@@ -52,8 +52,10 @@ std::string render_table(const Report& report, const View& view, const Style& st
   if (auto setup = render_setup(report, style); !setup.empty())
     sections.push_back(std::move(setup));
   for (const auto& device : report.devices) sections.push_back(render_device(device, view, style));
-  if (auto files = render_files(report, style); !files.empty())
+  if (auto files = render_files(report, view, style); !files.empty())
     sections.push_back(std::move(files));
+  if (const auto* status = field(report.command, "status"))
+    sections.push_back(style.paragraph("The command's exit status was ", to_text(*status) + "."));
   if (report.devices.empty()) sections.push_back(style.paragraph("", no_device_found));
   if (!report.complete) sections.push_back(style.paragraph("", run_interrupted));
   if (auto footer = footer_rows(report, view, style); !footer.empty())

@@ -65,6 +65,9 @@ std::string tally_of(const DeviceReport& device) {
                     [&](const Result& result) { return result.outcome == outcome; });
   };
   text::Strings counts{text::format("{} ok", results(Outcome::ok))};
+  if (const auto built =
+          how_many(device.results, [](const Result& one) { return one.reason == only_built; }))
+    counts.back() += text::format(" ({} {})", text::counted(built, "file"), only_built);
   for (const auto severity : {Severity::violation, Severity::hazard, Severity::note}) {
     const auto count = how_many(device.oddities,
                                 [&](const Oddity& oddity) { return oddity.severity == severity; });
@@ -124,6 +127,7 @@ std::vector<Labelled> evidence_of(const Result& result) {
       {"Observed", result.observed},
       {"Outcome", result.failed() && area_of(result.id) != "setup" ? how_it_failed(result) : ""},
       {area_of(result.id) == "setup" ? "Fix" : advice_label(result.advice_tested), result.advice},
+      {"Related", text::join(result.related, ", ")},
       {"Test file", result.test_file},
       {"Time", time_of(result)}};
   std::erase_if(evidence, [](const Labelled& item) { return item.text.empty(); });

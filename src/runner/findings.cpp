@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "probe_file/test_file.hpp"
 #include "text/format.hpp"
 
 namespace clprobe {
@@ -111,6 +112,9 @@ Findings sum_up(const Plan& plan, std::vector<Evidence> evidence, bool keep_logs
     for (const auto& [name, value] : seen.facts) findings.facts[name] = value;
     // The log of a user's own kernel is part of the answer.
     if (probe.test && !result.failed()) result.log = seen.log;
+    if (probe.test && probe.test->check == probe_file::KernelTest::Check::build_and_describe &&
+        result.outcome == Outcome::ok)
+      result.reason = only_built;
     result.file = probe.file;
     if (seen.obstacle && seen.is_blocked()) findings.obstacles.push_back(*seen.obstacle);
     if (keep_logs) result.log = text::trim(seen.log + "\n" + seen.output);

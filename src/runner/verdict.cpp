@@ -6,6 +6,7 @@
 #include "pool/machine_limits.hpp"
 #include "runner/confirmation.hpp"
 #include "runner/symptom.hpp"
+#include "text/diagnostics.hpp"
 #include "text/format.hpp"
 
 namespace clprobe {
@@ -108,6 +109,14 @@ Impact impact_of(const Failure& failure, const ProbeInfo& probe) {
   return failure.ends_worker() ? std::max(impact, Impact::rare) : impact;
 }
 
+void explain_users_build(Result& result, const Failure& failure) {
+  if (failure.kind == Failure::Kind::hang)
+    result.advice = "If the file is only slow to build, raise --timeout.";
+  const auto position = text::position_in(failure.message);
+  if (failure.kind == Failure::Kind::refusal && !position.empty())
+    result.summary = position + ": " + result.summary;
+}
+
 // What the other runs, the machine and the probe add to one failure.
 void complete(Result& result, const Failure& failure, const ProbeInfo& probe,
               const Evidence& evidence) {
@@ -121,6 +130,7 @@ void complete(Result& result, const Failure& failure, const ProbeInfo& probe,
   advise(result, probe, evidence);
   if (is_replayed_by(evidence.runs, Run::Purpose::shared))
     result.summary += ". It works in a program of its own, without other probes' code";
+  if (!probe.file.empty() && result.step == "build") explain_users_build(result, failure);
   result.purpose = probe.summary;
   result.spec = failure.spec.empty() ? probe.spec : failure.spec;
   const bool stands_alone = probe.stands_alone && result.severity == Severity::violation;

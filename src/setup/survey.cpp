@@ -104,6 +104,12 @@ Survey survey_machine(const SurveySettings& settings) {
   for (const auto& driver : inquiry.registry.drivers) {
     add_driver(survey, driver, inquiry.setup_for(driver.library));
   }
+  std::multimap<std::size_t, std::string> by_load_order;
+  for (const auto& driver : inquiry.registry.drivers) {
+    if (!driver.library.empty() && (driver.is_visible() || !settings.icds.empty()))
+      by_load_order.emplace(driver.load_order, driver.library);
+  }
+  for (const auto& entry : by_load_order) survey.loaded_libraries.push_back(entry.second);
   if (settings.effort != Effort::least) avoid_damaged_cache(survey, inquiry);
   return survey;
 }

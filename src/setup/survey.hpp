@@ -17,6 +17,7 @@ struct Survey {
   Report report;                            // host, drivers, setup, and devices without results
   std::vector<Target> targets;              // one for each of its devices
   std::map<std::uint64_t, Fields> refused;  // by device number: the queries that failed, and how
+  text::Strings loaded_libraries;  // of the drivers that a program gets, in the loader's order
   std::shared_ptr<os::TemporaryFolder>
       spare_cache;  // which the targets use, if their own is damaged
 };

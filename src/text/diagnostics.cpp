@@ -120,6 +120,13 @@ std::string first_warning(std::string_view build_log) {
   return first_diagnostic_with(build_log, {"warning:", "warning"});
 }
 
+std::string position_in(std::string_view message) {
+  for (const auto& word : words(message)) {
+    if (line_number_in(word) > 0) return word.substr(0, word.find_last_not_of(':') + 1);
+  }
+  return {};
+}
+
 std::string last_words(std::string_view output) {
   return first_with(lines(output),
                     {"assertion", "panicked at", "llvm error", "unreachable executed",

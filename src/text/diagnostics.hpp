@@ -25,6 +25,9 @@ std::vector<Diagnostic> diagnostics_in(std::string_view build_log);
 std::string first_error(std::string_view build_log);
 std::string first_warning(std::string_view build_log);
 
+// "a.cl:12:3", from one message of a compiler.
+std::string position_in(std::string_view message);
+
 // The assertion, panic or fatal error that a process printed before it ended.
 std::string last_words(std::string_view output);
 

@@ -1,4 +1,4 @@
-// Faults in one built-in function, for generated kernels to find.
+// Faults in one built-in function or one kernel, for `fuzz` and `watch` to find.
 #include <cstdlib>
 
 #include "staging.hpp"
@@ -9,9 +9,13 @@ namespace {
 Faults::mapped_type rewriting_sources(string (*rewritten)(const string&)) {
   return [rewritten](Table& table) {
     wrap<&Table::clCreateProgramWithSource>(
-        table, [rewritten](auto next, cl_context context, cl_uint /*count*/, const char** strings,
-                           const size_t* /*lengths*/, cl_int* error) {
-          const auto source = rewritten(strings[0]);
+        table, [rewritten](auto next, cl_context context, cl_uint count, const char** strings,
+                           const size_t* lengths, cl_int* error) {
+          string source;
+          for (cl_uint i = 0; i < count; ++i)
+            source +=
+                lengths != nullptr && lengths[i] > 0 ? string(strings[i], lengths[i]) : strings[i];
+          source = rewritten(source);
           const char* text = source.c_str();
           return next(context, 1, &text, nullptr, error);
         });
@@ -25,6 +29,13 @@ void add_compiler_faults(Faults& faults) {
   faults["redefines-a-built-in"] = rewriting_sources([](const string& source) {
     const string macro = std::getenv("FAULTY_DRIVER_MACRO");
     return "#undef " + macro.substr(0, macro.find('(')) + "\n#define " + macro + "\n" + source;
+  });
+  // FAULTY_DRIVER_MISREADS is "text|what it is taken for".
+  faults["misreads"] = rewriting_sources([](const string& source) {
+    const string change = std::getenv("FAULTY_DRIVER_MISREADS");
+    const auto bar = change.find('|');
+    const auto at = source.find(change.substr(0, bar));
+    return at == string::npos ? source : string(source).replace(at, bar, change.substr(bar + 1));
   });
   faults["crashes-on-hadd"] = rewriting_sources([](const string& source) {
     if (!contains(source, "hadd(")) return source;

@@ -34,7 +34,7 @@ class RandomReports {
       case 1:
         return UINT64_MAX - below(3);
       case 2:
-        return -static_cast<std::int64_t>(below(1000));
+        return -1 - static_cast<std::int64_t>(below(1000));
       case 3:
         return static_cast<double>(below(1000)) / 7 + 0.01;
       case 6:
@@ -84,6 +84,7 @@ class RandomReports {
     clprobe::Report made{below(4) > 0, words(), fields(), fields()};
     made.tool["version"] = words();
     made.host["os"] = words();
+    made.command = fields();
     made.drivers.push_back(
         {words(), words(), {{words(), words(), fields(), {1}, fields()}}, fields()});
     made.setup = results();
@@ -107,6 +108,7 @@ class RandomReports {
       device.oddities = clprobe::group_into_oddities(device.results);
       for (auto& oddity : device.oddities) {
         if (below(2) == 0) oddity.known = {{words()}, {words(), words()}, words(), fields()};
+        if (below(2) == 0) oddity.touches = {{words(), below(9), fields()}};
       }
       device.facts["group_sizes_ok"] = clprobe::Values{below(3), value()};
     }

@@ -241,6 +241,20 @@ TEST_CASE("names are matched by POSIX extended regular expressions") {
   }
 }
 
+TEST_CASE("arguments can be structs, aliases, files and images of any shape") {
+  const auto test = test_with(
+      "arg_in: 0 buffer int[9] file a.in\narg_in: 1 same_as 0\narg_in: 2 uchar[3] 1 2 3\n"
+      "arg_in: 3 image float repeat 0 image_type 3d image_width 2 image_height 3 image_depth 4 "
+      "image_channel_order r image_channel_data_type float");
+  CHECK(test.arguments[0].data().file == "a.in");
+  CHECK(test.arguments[1].kind == TestArgument::Kind::alias);
+  CHECK(expanded(test.arguments[2].data(), 0) == "\1\2\3");
+  CHECK(test.arguments[3].size() == 96);
+  CHECK(place_of(test.arguments[3], test.arguments[3].data().type, 9) == "(1, 1, 1)");
+  for (const auto* arguments : {"arg_in: 0 same_as 0", "arg_in: 0 int 1\narg_in: 1 same_as 0"})
+    CHECK(text::contains(problem_in(file_with(arguments), parse_kernel_file), "an earlier buffer"));
+}
+
 TEST_CASE("any names become distinct pieces of ids") {
   CHECK(text::id_piece(" Add (2 ints), größer.") == "add-2-ints-gr-er");
   CHECK(made_unique({"a", "a", "a-2", "a"}) == text::Strings{"a", "a-3", "a-2", "a-4"});
@@ -252,7 +266,8 @@ TEST_CASE("headers are written into the source, and lines keep their numbers") {
   CHECK(text::contains(whole, "#line 1 \"main.cl\"\n\nint b;"));
 
   const std::string untouched = "/*\n#include \"a.h\"\n*/\n#include <missing.h>\n";
-  CHECK(included(untouched, {{"a.h", "int a;"}}).text == untouched);
+  CHECK(included(untouched, {{"a.h", "int a;"}})
+            .text.starts_with("#line 1 \"main.cl\"\n" + untouched));
   CHECK(included("#include NAME\n", {}).has_computed_include);
   CHECK(text::count(included("#include <a.h>", {{"a.h", "#include <a.h>\nint a;"}}).text,
                     "int a;") == 1);

@@ -1,0 +1,137 @@
+#include "cli/leads.hpp"
+
+#include <algorithm>
+
+#include "analysis/known.hpp"
+#include "battery.hpp"
+#include "cli/console.hpp"
+#include "kernel_source/triggers.hpp"
+#include "model/input_error.hpp"
+#include "os/paths.hpp"
+#include "os/system.hpp"
+#include "probe/selection.hpp"
+#include "probe_file/loading.hpp"
+#include "runner/findings.hpp"
+
+namespace clprobe {
+namespace {
+
+using kernel_source::Constructs;
+
+// A line mark has only the name of a file. Headers mostly stand beside their kernel.
+std::string path_for(const std::string& name, const probe_file::LoadedFile& kernel) {
+  const auto beside = kernel.path.substr(0, kernel.path.rfind('/') + 1) + name;
+  const auto path = name.empty() || name == kernel.file_name ? kernel.path
+                    : os::is_plain_file(beside)              ? beside
+                                                             : name;
+  const auto home = os::home_folder() + "/";
+  return home.size() > 2 && path.starts_with(home) ? "~/" + path.substr(home.size()) : path;
+}
+
+void add_constructs(Constructs& all, const probe_file::LoadedFile& file) {
+  std::map<std::string, std::string> paths;
+  for (auto& [construct, occurrences] :
+       constructs_in(kernel_source::Outline(file.program.content, file.options))) {
+    auto& known = all[construct];
+    for (auto& one : occurrences) {
+      const auto [entry, is_new] = paths.try_emplace(one.file);
+      if (is_new) entry->second = path_for(one.file, file);
+      one.file = entry->second;
+      known.push_back(std::move(one));
+    }
+  }
+  for (const auto& option : text::words(file.options))
+    all[option].push_back({path_for("", file), 1});
+}
+
+std::vector<Touch> touches_of(const Oddity& oddity, const DeviceReport& device,
+                              const Constructs& constructs) {
+  std::set<std::pair<std::string, std::size_t>> lines;
+  for (const auto& id : oddity.probes) {
+    const auto* result = device.result(id);
+    const auto trigger = kernel_source::trigger_of(id, result != nullptr ? result->summary : "");
+    for (const auto& one : trigger.occurrences_in(constructs)) lines.emplace(one.file, one.line);
+  }
+  std::vector<Touch> touches;
+  for (const auto& [file, line] : lines) touches.push_back({file, line});
+  return touches;
+}
+
+bool holds_trigger(const Constructs& constructs, std::string_view id, std::string_view summary) {
+  return !kernel_source::trigger_of(id, summary).occurrences_in(constructs).empty();
+}
+
+// Those that end as the kernel does come first, and then those whose trigger takes most.
+text::Strings most_alike(const Result& own, const Constructs& constructs,
+                         std::vector<Result> results) {
+  constexpr std::size_t most_related = 2;
+  std::erase_if(results, [&](const Result& one) {
+    return !one.failed() || one.impact == Impact::pedantic ||
+           !holds_trigger(constructs, one.id, one.summary);
+  });
+  const auto rank = [&](const Result& one) {
+    return std::tuple(one.outcome != own.outcome, kernel_source::trigger_of(one.id, "").rank);
+  };
+  std::stable_sort(results.begin(), results.end(),
+                   [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
+  text::Strings ids;
+  for (const auto& one : results) {
+    if (ids.size() < most_related && rank(one) == rank(results.front())) ids.push_back(one.id);
+  }
+  return ids;
+}
+
+}  // namespace
+
+UsersKernels::UsersKernels(const Arguments& arguments) {
+  if (arguments.kernels.empty()) return;
+  const auto [files, problems] =
+      probe_file::load_files({arguments.kernels, arguments.build_options});
+  if (files.empty() && !problems.empty()) throw InputError(text::join(problems, "\n"));
+  for (const auto& problem : problems) complain(problem);
+  has_problems_ = !problems.empty();
+  auto& constructs = constructs_.emplace();
+  for (const auto& file : files) {
+    if (!file.program.is_binary) add_constructs(constructs, file);
+  }
+  if (!constructs.contains("kernel") && !constructs.contains("__kernel"))
+    complain(
+        "--for finds no kernel there. It reads files of OpenCL C, and not strings in host code");
+}
+
+void UsersKernels::mark(Report& report) const {
+  if (!constructs_) return;
+  for (auto& device : report.devices) {
+    for (auto& oddity : device.oddities) oddity.touches = touches_of(oddity, device, *constructs_);
+  }
+}
+
+void point_to_probes(const std::vector<FailingKernel>& kernels, const Target& target,
+                     RunSettings settings) {
+  if (kernels.empty() || os::interrupted()) return;
+  std::vector<Constructs> constructs;
+  for (const auto& [result, program, name] : kernels) {
+    const auto& [is_binary, content, file, line] = program->program;
+    constructs.push_back(
+        constructs_in(kernel_source::Outline(is_binary ? "" : content, program->options), name));
+  }
+  const auto battery = probes::battery();
+  Selection selection;
+  for (const auto& probe : battery.probes()) {
+    const auto holds_it = [&](const Constructs& one) { return holds_trigger(one, probe.id, ""); };
+    // What no recorded driver fails is not worth the wait.
+    if (!probe.deep && !known_about(probe.id).value_or(Known()).seen_on.empty() &&
+        std::any_of(constructs.begin(), constructs.end(), holds_it))
+      selection.only.push_back(probe.id);
+  }
+  if (selection.only.empty()) return;
+  const auto plan = make_plan(probes_to_run(battery, selection));
+  settings.takes_risks = false;
+  const auto results =
+      sum_up(plan, std::move(probe_devices({target}, plan, settings).front().evidence), false)
+          .results;
+  for (std::size_t i = 0; i < kernels.size(); ++i)
+    kernels[i].result->related = most_alike(*kernels[i].result, constructs[i], results);
+}
+
+}  // namespace clprobe

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "cli/command.hpp"
+#include "kernel_source/constructs.hpp"
+#include "model/report.hpp"
+#include "runner/supervisor.hpp"
+
+// Ties between the user's kernels and the faults of the battery.
+namespace clprobe {
+
+// What --for names.
+class UsersKernels {
+ public:
+  // Complains of each file that it cannot read. Throws InputError if it can read none.
+  explicit UsersKernels(const Arguments& arguments);
+
+  bool has_problems() const { return has_problems_; }
+  // Does nothing without --for.
+  void mark(Report& report) const;
+
+ private:
+  std::optional<kernel_source::Constructs> constructs_;
+  bool has_problems_ = false;
+};
+
+struct FailingKernel {
+  Result* result;
+  std::shared_ptr<const probe_file::TestProgram> program;
+  std::string name;
+};
+
+// Runs the probes whose trigger these kernels hold, and relates each kernel to those that fail.
+void point_to_probes(const std::vector<FailingKernel>& kernels, const Target& target,
+                     RunSettings settings);
+
+}  // namespace clprobe

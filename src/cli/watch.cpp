@@ -1,0 +1,223 @@
+#include <algorithm>
+
+#include "cli/catalogs.hpp"
+#include "cli/gating.hpp"
+#include "cli/leads.hpp"
+#include "cli/options.hpp"
+#include "cli/outputs.hpp"
+#include "cli/probing.hpp"
+#include "model/input_error.hpp"
+#include "os/paths.hpp"
+#include "text/format.hpp"
+#include "watch/program_results.hpp"
+#include "watch/recorder_image.hpp"
+#include "watch/review.hpp"
+
+namespace clprobe {
+namespace {
+
+constexpr std::uint64_t usual_launch_mebibytes = 128;
+
+bool is_same_device(const Target& a, const Target& b) {
+  const auto identity = [](const Target& one) {
+    return std::tuple(os::real_path(text::join(one.setup.libraries, "")),
+                      one.open.device.platform_index, one.open.device.device_index);
+  };
+  return identity(a) == identity(b);
+}
+
+class WatchRun {
+ public:
+  explicit WatchRun(const Arguments& arguments) : arguments_(arguments), probing_(arguments) {
+    for (auto& target : survey_.targets) target.open.stays_in_folder = false;
+    // Before the command runs, so that a mistake in --against costs nothing.
+    if (arguments.icds.empty() && arguments.against.empty()) return;
+    auto settings = survey_settings(arguments);
+    settings.icds = arguments.against;
+    settings.effort = Effort::least;
+    others_ = survey_machine(settings);
+    if (others_->targets.empty() && !arguments.against.empty())
+      throw InputError(
+          "--against names no driver that has a device. 'clprobe doctor --icd PATH' says why");
+  }
+
+  const Report& run() {
+    if (os::interrupted()) throw Interrupted();
+    probing_.clear_progress();
+    watched_ = watch::watch_command(watch_settings(), folder_.path());
+    // The first Ctrl-C only ends the command.
+    os::forget_interrupt();
+    survey_.report.command["status"] = static_cast<std::uint64_t>(watched_.status.code);
+    auto reviews = review();
+    for (auto& [place, result] : program_results(watched_)) {
+      if (const auto device = device_at(place)) reviews.push_back({*device, std::move(result)});
+    }
+    fill_in(std::move(reviews));
+    return probing_.finish({});
+  }
+
+ private:
+  watch::WatchSettings watch_settings() const {
+    constexpr std::uint64_t most_mebibytes = 1U << 20U;
+    return {arguments_.operands,
+            survey_.loaded_libraries,
+            std::min(arguments_.max_size.value_or(usual_launch_mebibytes), most_mebibytes) << 20U,
+            arguments_.seconds,
+            arguments_.timeout,
+            [this](const recording::Thread& thread) {
+              complain(text::format(
+                  "for {:g} s the program has been {}. Ctrl-C ends it, and gives the report",
+                  arguments_.timeout, watch::whereabouts_of(thread)));
+            }};
+  }
+
+  std::optional<std::size_t> device_at(const recording::Place& place) const {
+    if (place.driver >= survey_.loaded_libraries.size()) return std::nullopt;
+    const Target wanted{{{survey_.loaded_libraries[place.driver]}},
+                        {{place.platform, place.device}}};
+    for (std::size_t i = 0; i < survey_.targets.size(); ++i) {
+      if (is_same_device(survey_.targets[i], wanted)) return i;
+    }
+    return std::nullopt;
+  }
+
+  std::vector<watch::KernelReview> review() {
+    watch::RecordedLaunches recorded(folder_.path());
+    const auto& entries = recorded.entries();
+    if (std::any_of(entries.begin(), entries.end(),
+                    [&](const auto& one) { return !device_at(one.launch.place); }))
+      report_unwatched("it has used a device that 'clprobe list' does not show");
+    if (entries.empty()) {
+      report_unwatched(watched_.threads.empty()
+                           ? "it has made no OpenCL call that clprobe could see"
+                           : "it has launched no kernel");
+      return {};
+    }
+    // Those that the program has used keep their order, and come first.
+    auto all = replay::witnesses_in(survey_);
+    std::vector<replay::Witness> devices;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      const bool is_used = std::any_of(entries.begin(), entries.end(), [&](const auto& one) {
+        return device_at(one.launch.place) == i;
+      });
+      if (!is_used && !arguments_.against.empty()) continue;
+      positions_.push_back(i);
+      devices.push_back(all[i]);
+    }
+    for (auto& other : others_ ? replay::witnesses_in(*others_) : std::vector<replay::Witness>()) {
+      const auto is_it = [&](const replay::Witness& one) {
+        return is_same_device(one.target, other.target);
+      };
+      if (std::none_of(devices.begin(), devices.end(), is_it)) devices.push_back(std::move(other));
+    }
+    replay::Replayer replayer(std::move(devices), survey_settings(arguments_));
+    const auto witness_at = [&](const recording::Place& place) -> std::optional<std::size_t> {
+      const auto found = std::find(positions_.begin(), positions_.end(), device_at(place));
+      if (found == positions_.end()) return std::nullopt;
+      return found - positions_.begin();
+    };
+    auto reviews =
+        review_kernels(recorded, replayer,
+                       {witness_at, watched_.was_ended, arguments_.deep, arguments_.save_folder,
+                        [this](const std::string& words) { probing_.show_progress(words); }});
+    for (auto& one : reviews) one.device = positions_[one.device];
+    return reviews;
+  }
+
+  void report_unwatched(const std::string& why) {
+    survey_.report.setup.push_back(
+        Check{"setup.watch", "launches on a listed device", arguments_.operands.front()}.failed(
+            {why,
+             "Give the variables that choose drivers and devices to clprobe, and not only to the "
+             "command."}));
+  }
+
+  // Only the devices that the program has used stay in the report.
+  void fill_in(std::vector<watch::KernelReview> reviews) {
+    const auto smoke = smoke_chain();
+    const auto plan = make_plan(probes_to_run(smoke, {}));
+    auto& devices = survey_.report.devices;
+    for (std::size_t i = 0; i < devices.size(); ++i) {
+      const auto is_here = [&](const watch::KernelReview& one) { return one.device == i; };
+      if (!reviews.empty() && std::none_of(reviews.begin(), reviews.end(), is_here)) continue;
+      probing_.record(
+          i, plan, std::move(probe_devices({survey_.targets[i]}, plan, probing_.settings).front()));
+      std::vector<FailingKernel> failing;
+      devices[i].results.reserve(devices[i].results.size() + reviews.size());
+      for (auto& [device, result, suspect, why_not_saved] : reviews) {
+        if (device != i) continue;
+        if (!why_not_saved.empty()) complain(result.subject + " was not saved: " + why_not_saved);
+        auto& added = devices[i].results.emplace_back(std::move(result));
+        if (suspect) failing.push_back({&added, suspect, added.subject});
+      }
+      point_to_probes(failing, survey_.targets[i], probing_.settings);
+    }
+    if (!reviews.empty())
+      std::erase_if(devices, [](const DeviceReport& device) { return device.results.empty(); });
+  }
+
+  const Arguments& arguments_;
+  Probing probing_;
+  Survey& survey_ = probing_.survey;
+  std::optional<Survey> others_;
+  os::TemporaryFolder folder_;
+  watch::Watched watched_;
+  std::vector<std::size_t> positions_;  // in the survey, of the replayer's first devices
+};
+
+ExitCode watch_program(const Arguments& arguments) {
+  if (watch::recorder_image().empty())
+    throw InputError("watch works only on Linux. Elsewhere, write a test file for 'clprobe run'");
+  if (arguments.operands.empty())
+    throw InputError("give a command to watch, as in 'clprobe watch -- ./app'");
+  const Outputs outputs(arguments, stderr);
+  Gates gates(arguments);
+  if (!arguments.save_folder.empty()) prepare_folder(arguments.save_folder);
+  WatchRun watching(arguments);
+  const auto& report = watching.run();
+  outputs.write(gates.material_for("this run", report));
+  if (!arguments.save_folder.empty() && arguments.format == "table")
+    complain("the files in " + arguments.save_folder +
+             " hold the program's source and its data. Look at them before you share them");
+  return os::interrupted() ? ExitCode::interrupted : gates.judge(report);
+}
+
+}  // namespace
+
+Command watch_command() {
+  auto format = option::report_format();
+  format.help = "What goes to stderr (default: table)";
+  return {
+      "watch",
+      "Run a program, replay its kernel launches on other drivers, and name the kernel that "
+      "differs",
+      {{"COMMAND...", "", "The program and its arguments, after --", &Arguments::operands},
+       {"--against", "PATH", "Compare only with this driver, named as for --icd",
+        &Arguments::against},
+       {"--save", "DIR", "Write a test file for each kernel. They hold your source and your data",
+        &Arguments::save_folder},
+       {"--max-size", "MIB",
+        "Record launches of up to this much memory (default: 128), and 16 times that in all",
+        &Arguments::max_size},
+       {"--seconds", "N", "End the program after this long", &Arguments::seconds},
+       {"--deep", "", "Replay a launch that has hung on GPUs too", &Arguments::deep},
+       format,
+       option::output(),
+       option::all(),
+       option::impact(),
+       option::icd(),
+       option::loader(),
+       option::timeout(),
+       option::jobs(),
+       option::fail_on(),
+       option::accept(),
+       option::write_accept(),
+       option::baseline(),
+       option::require(),
+       option::label()},
+      {{"clprobe watch -- ./app input.png", "Find the kernel that this driver gets wrong"},
+       {"clprobe watch --save tests -- python3 train.py", "Also keep each launch as a test file"}},
+      watch_program};
+}
+
+}  // namespace clprobe

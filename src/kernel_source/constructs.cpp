@@ -1,0 +1,213 @@
+#include "kernel_source/constructs.hpp"
+
+#include <algorithm>
+
+#include "text/strings.hpp"
+
+namespace clprobe::kernel_source {
+namespace {
+
+// Longer arguments and loops are judged by their start.
+constexpr std::size_t farthest_look = 200;
+
+// A statement that another controls, with all that stands around it.
+struct Scope {
+  std::size_t start = 0;
+  std::size_t end = SIZE_MAX;
+  std::size_t branches = 0;
+  bool has_switch = false;
+  bool has_loop = false;
+  bool has_doubling_loop = false;
+  bool has_branch_in_loop = false;
+};
+
+// The functions and macros that hold a barrier, at any depth.
+std::set<const Definition*> barrier_holders(const Outline& outline, const Definitions& used) {
+  std::multimap<const Definition*, const Definition*> callers;
+  Definitions holders;
+  for (const auto* definition : used) {
+    if (definition->mentions("barrier") || definition->mentions("work_group_barrier"))
+      holders.push_back(definition);
+    for (const auto& token : definition->tokens) {
+      for (const auto* callee : outline.named(token.text)) callers.emplace(callee, definition);
+    }
+  }
+  std::set<const Definition*> found(holders.begin(), holders.end());
+  for (std::size_t i = 0; i < holders.size(); ++i) {
+    for (auto [entry, end] = callers.equal_range(holders[i]); entry != end; ++entry) {
+      if (found.insert(entry->second).second) holders.push_back(entry->second);
+    }
+  }
+  return found;
+}
+
+class Walk {
+ public:
+  Walk(const Outline& outline, const std::set<const Definition*>& holders,
+       const Definition& definition, Constructs& found)
+      : outline_(outline),
+        holders_(holders),
+        definition_(definition),
+        tokens_(definition.tokens),
+        partners_(partners_in(tokens_)),
+        body_(std::find(tokens_.begin(), tokens_.end(), "{") - tokens_.begin()),
+        found_(found) {}
+
+  void run() {
+    for (std::size_t i = 0; i < tokens_.size(); ++i) {
+      while (i > scopes_.back().end) scopes_.pop_back();
+      if (tokens_[i].kind == Token::Kind::quoted) note(std::string(tokens_[i].text), i);
+      if (tokens_[i].kind != Token::Kind::word) continue;
+      follow_declaration(i);
+      if (start_of_controlled(i) != i) enter_scope(i);
+      see_word(i);
+    }
+  }
+
+ private:
+  std::string_view at(std::size_t i) const { return i < tokens_.size() ? tokens_[i].text : ""; }
+  bool is_function() const {
+    return definition_.kind == Definition::Kind::function ||
+           definition_.kind == Definition::Kind::kernel;
+  }
+
+  void note(const std::string& construct, std::size_t i, std::set<std::string> types = {}) {
+    found_[construct].push_back({std::string(tokens_[i].file), tokens_[i].line, std::move(types)});
+  }
+
+  // The position itself, unless an if, a loop or the like starts there.
+  std::size_t start_of_controlled(std::size_t i) const {
+    if (at(i) == "else" || at(i) == "do") return i + 1;
+    const bool has_head = at(i) == "if" || at(i) == "for" || at(i) == "while" || at(i) == "switch";
+    return has_head && at(i + 1) == "(" ? partners_[i + 1] + 1 : i;
+  }
+
+  std::size_t end_of_statement(std::size_t i) const {
+    while (start_of_controlled(i) != i) i = start_of_controlled(i);
+    if (at(i) == "{") return partners_[i];
+    while (i < tokens_.size() && at(i) != ";") i = std::max(i, partners_[i]) + 1;
+    return i;
+  }
+
+  void enter_scope(std::size_t i) {
+    auto scope = scopes_.back();
+    const bool ends_with_outer = scopes_.size() > 1 && scope.start == i;
+    scope.start = start_of_controlled(i);
+    if (!ends_with_outer) scope.end = end_of_statement(scope.start);
+    if (at(i) == "for" || at(i) == "while" || at(i) == "do") {
+      scope.has_loop = true;
+      const auto last = std::min(at(i) == "for" ? scope.start : scope.end, i + farthest_look);
+      for (auto j = i; j < last; ++j) {
+        scope.has_doubling_loop |= at(j) == "<<=" || (at(j) == "*=" && at(j + 1) == "2") ||
+                                   (at(j) == at(j + 3) && at(j + 1) == "+" && at(j + 2) == "=");
+      }
+      const bool is_always = at(i + 2) == "1" || at(i + 2) == "true";
+      if ((is_always && at(i + 3) == ")") || (at(i + 2) == ";" && at(i + 3) == ";"))
+        note("endless-loop", i);
+    } else {
+      ++scope.branches;
+      scope.has_switch |= at(i) == "switch";
+      scope.has_branch_in_loop |= scope.has_loop;
+    }
+    scopes_.push_back(scope);
+  }
+
+  bool is_struct(std::size_t i) const {
+    const auto meanings = outline_.named(at(i));
+    return at(i - 1) == "struct" || std::any_of(meanings.begin(), meanings.end(), [](auto* one) {
+             return one->mentions("typedef") && one->mentions("struct");
+           });
+  }
+
+  void follow_declaration(std::size_t i) {
+    if (is_function() && i < body_ && is_struct(i) && (at(i + 2) == "," || at(i + 2) == ")"))
+      note(definition_.kind == Definition::Kind::kernel ? "struct-argument" : "struct-parameter",
+           i);
+    if (scalar_of(at(i)).empty()) return;
+    const auto name = at(i + 1) == "*" ? i + 2 : i + 1;
+    types_[at(name)] = at(i);
+    if (at(name + 1) != "[" || at(i - 1).ends_with("local")) return;
+    const bool is_constant = at(i - 1).ends_with("constant") || at(i - 2).ends_with("constant");
+    if (!is_constant && !is_function()) return;
+    note(is_constant ? "constant-array" : "private-array", i);
+    const bool has_hundreds =
+        at(name + 2).size() > 2 && tokens_[name + 2].kind == Token::Kind::number;
+    if (!is_constant && has_hundreds) note("large-private-array", i);
+  }
+
+  std::set<std::string> types_of_arguments(std::size_t open) const {
+    std::set<std::string> types;
+    for (auto i = open + 1; i < std::min(partners_[open], open + farthest_look); ++i) {
+      if (at(i) == "[") i = partners_[i];
+      if (tokens_[i].is_floating_literal()) types.emplace("float");
+      if (tokens_[i].kind != Token::Kind::word || at(i - 1) == "." || at(i + 1) == "(") continue;
+      const auto known = types_.find(at(i));
+      const auto type = known != types_.end() ? known->second : at(i);
+      if (scalar_of(type).empty()) {
+        if (definition_.kind == Definition::Kind::macro) return {};
+        continue;
+      }
+      const auto after = at(i + 1) == "[" ? partners_[i + 1] + 1 : i + 1;
+      const auto lanes = at(after) == "." ? at(after + 1) : "";
+      types.emplace(lanes.size() == (lanes.starts_with('s') ? 2 : 1) ? scalar_of(type) : type);
+    }
+    return types;
+  }
+
+  bool has_three_lanes(std::size_t i) const {
+    if (at(i - 1) == ".") return at(i).size() == (at(i).starts_with('s') ? 4 : 3) && at(i) != "odd";
+    const auto known = types_.find(at(i));
+    return known != types_.end() && known->second.ends_with('3');
+  }
+
+  void see_barrier(std::size_t i) {
+    const auto& scope = scopes_.back();
+    for (const auto& [shape, applies] : {std::pair{"barrier-in-branch", scope.branches > 0},
+                                         {"barrier-in-nested-branch", scope.branches > 1},
+                                         {"barrier-in-switch", scope.has_switch},
+                                         {"barrier-in-loop", scope.has_loop},
+                                         {"barrier-in-doubling-loop", scope.has_doubling_loop},
+                                         {"barrier-in-branch-in-loop", scope.has_branch_in_loop}}) {
+      if (applies) note(shape, i);
+    }
+  }
+
+  void see_word(std::size_t i) {
+    const std::string word(at(i));
+    const auto meanings = outline_.named(word);
+    if (word == "barrier" || word == "work_group_barrier" ||
+        std::any_of(meanings.begin(), meanings.end(),
+                    [&](auto* one) { return holders_.contains(one); }))
+      see_barrier(i);
+    if (!meanings.empty()) return;
+    if ((word == "hi" || word == "odd") && at(i - 1) == "." && has_three_lanes(i - 2))
+      note("half-of-three", i);
+    if (at(i + 1) != "(") return note(word, i);
+    note(word + "(", i, types_of_arguments(i + 1));
+    if (word.starts_with("get_") && types_.contains(at(i + 2)) &&
+        text::matches_any({"get_global_*", "get_local_*", "get_group_id", "get_num_groups"}, word))
+      note(scopes_.back().has_loop ? "dimension-in-loop" : "variable-dimension", i);
+  }
+
+  const Outline& outline_;
+  const std::set<const Definition*>& holders_;
+  const Definition& definition_;
+  const Tokens& tokens_;
+  std::vector<std::size_t> partners_;
+  std::size_t body_;
+  Constructs& found_;
+  std::vector<Scope> scopes_{{}};
+  std::map<std::string_view, std::string_view> types_;  // of variables
+};
+
+}  // namespace
+
+Constructs constructs_in(const Outline& outline, std::string_view kernel) {
+  const auto used = outline.used_by(kernel);
+  const auto holders = barrier_holders(outline, used);
+  Constructs found;
+  for (const auto* definition : used) Walk(outline, holders, *definition, found).run();
+  return found;
+}
+
+}  // namespace clprobe::kernel_source

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "opencl/headers.hpp"
+// After the version has been chosen.
+#include <CL/cl_icd.h>
+
+#include <string>
+#include <vector>
+
+#include "recorder/recording.hpp"
+
+// The recorder is an ICD, which `clprobe watch` shows a program in place of the real ones. It loads
+// those, hands out their own platforms, and puts hooks into their dispatch tables. So it works
+// through any loader, and wraps no object.
+namespace clprobe::recorder {
+
+struct Driver {
+  std::uint32_t position = 0;  // in the list of drivers
+  void* (*look_up)(const char* name) = nullptr;
+  std::vector<cl_platform_id> platforms;
+  cl_icd_dispatch* table = nullptr;  // that all its objects start with
+  cl_icd_dispatch real{};            // what the table held before
+};
+
+// Loaded at the first call.
+std::vector<Driver>& drivers();
+
+// The one that an object belongs to. For no object it is the first, which will refuse the call.
+Driver& driver_of(const void* object);
+
+template <class T, class Query, class... A>
+T ask(Query query, A... arguments) {
+  T answer{};
+  if (query != nullptr) query(arguments..., sizeof answer, &answer, nullptr);
+  return answer;
+}
+
+template <class Query, class... A>
+std::string ask_text(Query query, A... arguments) {
+  std::size_t size = 0;
+  if (query(arguments..., 0, nullptr, &size) != CL_SUCCESS) return {};
+  std::string text(size, '\0');
+  query(arguments..., size, text.data(), nullptr);
+  return text.substr(0, text.find('\0'));
+}
+
+}  // namespace clprobe::recorder

@@ -1,0 +1,205 @@
+#pragma once
+
+#include "recorder/snapshot.hpp"
+#include "recorder/stand_ins.hpp"
+
+// What the recorder does around each call that it has to know of.
+namespace clprobe::recorder {
+
+template <auto Member>
+struct Call {};
+
+// Makes the call, and notes the object that it creates.
+template <auto Member>
+auto pass_on(Call<Member> /*call*/, Driver& driver, auto... arguments) {
+  auto result = (driver.real.*Member)(arguments...);
+  if constexpr (std::is_pointer_v<decltype(result)>) {
+    if (result != nullptr) note_created(driver, result);
+  }
+  return result;
+}
+
+template <auto Member, class... A>
+auto intercept(Call<Member> call, Driver& driver, A... arguments) {
+  return pass_on(call, driver, arguments...);
+}
+
+inline cl_program intercept(Call<&cl_icd_dispatch::clCreateProgramWithBinary> call, Driver& driver,
+                            cl_context context, cl_uint count, const cl_device_id* devices,
+                            const std::size_t* sizes, const unsigned char** binaries,
+                            cl_int* statuses, cl_int* error) {
+  auto* program = pass_on(call, driver, context, count, devices, sizes, binaries, statuses, error);
+  if (program != nullptr) note_content(program, 'b', {*binaries, *binaries + *sizes});
+  return program;
+}
+
+inline cl_program intercept(Call<&cl_icd_dispatch::clCreateProgramWithSource> call, Driver& driver,
+                            cl_context context, cl_uint count, const char** strings,
+                            const std::size_t* lengths, cl_int* error) {
+  auto* program = pass_on(call, driver, context, count, strings, lengths, error);
+  if (program == nullptr) return program;
+  std::string source;
+  for (cl_uint i = 0; i < count; ++i) {
+    const std::string_view piece = lengths != nullptr && lengths[i] > 0
+                                       ? std::string_view(strings[i], lengths[i])
+                                       : strings[i];
+    source += piece.substr(0, piece.find('\0'));
+  }
+  note_content(program, 's', std::move(source));
+  return program;
+}
+
+inline cl_int intercept(Call<&cl_icd_dispatch::clReleaseProgram> call, Driver& driver,
+                        cl_program program) {
+  if (ask<cl_uint>(driver.real.clGetProgramInfo, program, CL_PROGRAM_REFERENCE_COUNT) == 1)
+    note_release(program);
+  return pass_on(call, driver, program);
+}
+
+inline cl_int intercept(Call<&cl_icd_dispatch::clGetProgramInfo> call, Driver& driver,
+                        cl_program program, cl_program_info name, std::size_t room, void* value,
+                        std::size_t* size) {
+  const auto status = pass_on(call, driver, program, name, room, value, size);
+  if (status != CL_SUCCESS || name != CL_PROGRAM_BINARIES || value == nullptr) return status;
+  // It is 0 for a program of several devices.
+  const auto length =
+      ask<std::size_t>(driver.real.clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES);
+  if (const auto* binary = *static_cast<char**>(value); binary != nullptr && length > 0)
+    note_binary_of(program, {binary, length});
+  return status;
+}
+
+using BuildCallback = void(CL_CALLBACK*)(cl_program, void*);
+
+inline cl_int intercept(Call<&cl_icd_dispatch::clBuildProgram> call, Driver& driver,
+                        cl_program program, cl_uint count, const cl_device_id* devices,
+                        const char* options, BuildCallback callback, void* data) {
+  note_build(program, options);
+  return pass_on(call, driver, program, count, devices, options, callback, data);
+}
+
+inline cl_int intercept(Call<&cl_icd_dispatch::clCompileProgram> call, Driver& driver,
+                        cl_program program, cl_uint count, const cl_device_id* devices,
+                        const char* options, cl_uint header_count, const cl_program* headers,
+                        const char** names, BuildCallback callback, void* data) {
+  if (header_count == 0) note_build(program, options);
+  return pass_on(call, driver, program, count, devices, options, header_count, headers, names,
+                 callback, data);
+}
+
+inline cl_program intercept(Call<&cl_icd_dispatch::clLinkProgram> call, Driver& driver,
+                            cl_context context, cl_uint count, const cl_device_id* devices,
+                            const char* options, cl_uint input_count, const cl_program* inputs,
+                            BuildCallback callback, void* data, cl_int* error) {
+  auto* linked = pass_on(call, driver, context, count, devices, options, input_count, inputs,
+                         callback, data, error);
+  if (linked != nullptr && input_count == 1) note_link(linked, *inputs);
+  return linked;
+}
+
+inline cl_int intercept(Call<&cl_icd_dispatch::clCreateKernelsInProgram> call, Driver& driver,
+                        cl_program program, cl_uint room, cl_kernel* kernels, cl_uint* count) {
+  cl_uint own_count = 0;
+  if (count == nullptr) count = &own_count;
+  const auto status = pass_on(call, driver, program, room, kernels, count);
+  for (cl_uint i = 0; status == CL_SUCCESS && kernels != nullptr && i < *count; ++i)
+    note_created(driver, kernels[i]);
+  return status;
+}
+
+inline cl_kernel intercept(Call<&cl_icd_dispatch::clCloneKernel> call, Driver& driver,
+                           cl_kernel original, cl_int* error) {
+  auto* clone = pass_on(call, driver, original, error);
+  if (clone != nullptr) note_clone(clone, original);
+  return clone;
+}
+
+inline cl_int intercept(Call<&cl_icd_dispatch::clSetKernelArg> call, Driver& driver,
+                        cl_kernel kernel, cl_uint index, std::size_t size, const void* value) {
+  const auto status = pass_on(call, driver, kernel, index, size, value);
+  if (status == CL_SUCCESS) note_argument(kernel, index, size, value);
+  return status;
+}
+
+inline cl_int intercept(Call<&cl_icd_dispatch::clSetKernelArgSVMPointer> call, Driver& driver,
+                        cl_kernel kernel, cl_uint index, const void* pointer) {
+  note_svm_argument(kernel, index);
+  return pass_on(call, driver, kernel, index, pointer);
+}
+
+inline cl_int intercept(Call<&cl_icd_dispatch::clSetKernelExecInfo> call, Driver& driver,
+                        cl_kernel kernel, cl_kernel_exec_info name, std::size_t size,
+                        const void* value) {
+  note_indirect_svm(kernel);
+  return pass_on(call, driver, kernel, name, size, value);
+}
+
+cl_int launch(Driver& driver, cl_command_queue queue, cl_kernel kernel, const Range& range,
+              const Events& events, const auto& enqueue) {
+  const auto wanted = note_launch(kernel, range);
+  if (!wanted) return enqueue(events);
+  const auto status = enqueue_recorded(driver, queue, *wanted, events, enqueue);
+  if (status != CL_SUCCESS) note_refused_launch(kernel);
+  return status;
+}
+
+inline cl_int intercept(Call<&cl_icd_dispatch::clEnqueueNDRangeKernel> call, Driver& driver,
+                        cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                        const std::size_t* offset, const std::size_t* global,
+                        const std::size_t* local, cl_uint count, const cl_event* wait_list,
+                        cl_event* event) {
+  return launch(driver, queue, kernel, {dimensions, offset, global, local},
+                {count, wait_list, event}, [&](const Events& events) {
+                  return pass_on(call, driver, queue, kernel, dimensions, offset, global, local,
+                                 events.count, events.wait_list, events.result);
+                });
+}
+
+inline cl_int intercept(Call<&cl_icd_dispatch::clEnqueueTask> call, Driver& driver,
+                        cl_command_queue queue, cl_kernel kernel, cl_uint count,
+                        const cl_event* wait_list, cl_event* event) {
+  const std::size_t one = 1;
+  return launch(driver, queue, kernel, {1, nullptr, &one, &one}, {count, wait_list, event},
+                [&](const Events& events) {
+                  return pass_on(call, driver, queue, kernel, events.count, events.wait_list,
+                                 events.result);
+                });
+}
+
+inline cl_int intercept(Call<&cl_icd_dispatch::clGetEventInfo> call, Driver& driver, cl_event event,
+                        cl_event_info name, std::size_t room, void* value, std::size_t* size) {
+  return pass_on(call, driver, name == CL_EVENT_COMMAND_TYPE ? event_behind(event) : event, name,
+                 room, value, size);
+}
+
+inline cl_int intercept(Call<&cl_icd_dispatch::clGetEventProfilingInfo> call, Driver& driver,
+                        cl_event event, cl_profiling_info name, std::size_t room, void* value,
+                        std::size_t* size) {
+  return pass_on(call, driver, event_behind(event), name, room, value, size);
+}
+
+inline cl_int intercept(Call<&cl_icd_dispatch::clRetainEvent> call, Driver& driver,
+                        cl_event event) {
+  note_retain(event);
+  return pass_on(call, driver, event);
+}
+
+inline cl_int intercept(Call<&cl_icd_dispatch::clReleaseEvent> call, Driver& driver,
+                        cl_event event) {
+  note_release(driver, event);
+  return pass_on(call, driver, event);
+}
+
+inline cl_int intercept(Call<&cl_icd_dispatch::clReleaseMemObject> call, Driver& driver,
+                        cl_mem memory) {
+  release_own_buffers(driver);
+  return pass_on(call, driver, memory);
+}
+
+inline cl_int intercept(Call<&cl_icd_dispatch::clReleaseCommandQueue> call, Driver& driver,
+                        cl_command_queue queue) {
+  release_own_buffers(driver);
+  return pass_on(call, driver, queue);
+}
+
+}  // namespace clprobe::recorder

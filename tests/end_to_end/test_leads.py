@@ -1,0 +1,74 @@
+"""--for, and the table for a folder of many kernels."""
+
+import pytest
+
+from harness import clprobe, failures_of, icd, report_of, results_of
+from made_reports import device, report, result, save
+
+HEADER = """\
+#define SYNC barrier(CLK_LOCAL_MEM_FENCE)
+float4 wave(float4 v) { return sin(v); }
+float4 unused(float4 v) { return tanh(v); }
+"""
+KERNEL = """\
+#include "common.h"
+kernel void k(global float4* out, int n) {
+  float4 v = wave(out[0]);
+  v.x = sin(v.y); // tanh(v)
+  for (int i = 1; i < n; i *= 2)
+    SYNC;
+  if (n > 2) v.x = 0;
+  SYNC;
+  printf("%d%%\\n", n);
+}
+"""
+
+
+@pytest.fixture
+def saved(tmp_path):
+    (tmp_path / "common.h").write_text(HEADER)
+    (tmp_path / "k.cl").write_text(KERNEL)
+    summaries = {"math.sin": "float2: sin((1, 2)) in lane 0"}
+    ids = """barrier.control-flow.if events.legacy-wait math.sin math.tanh printf.percent
+        printf.double algorithms.reduce.doubling build.option.fast-relaxed-math""".split()
+    (path,) = save(tmp_path, made=report(device(
+        *(result(id, "violation", impact="everyday", summary=summaries.get(id, id)) for id in ids),
+        verdict="care")))
+    return path
+
+
+def test_an_oddity_touches_the_lines_that_hold_its_trigger(saved, tmp_path):
+    made = report_of("show", saved, "--for", tmp_path, "--options", "-cl-fast-relaxed-math")
+    touches = {oddity["id"]: [(each["file"].rpartition("/")[2], each["line"])
+                              for each in oddity["touches"]]
+               for oddity in made["devices"][0]["oddities"]}
+    assert {id: places for id, places in touches.items() if places} == {
+        "math.sin": [("common.h", 2)], "printf.percent": [("k.cl", 9)],
+        "algorithms.reduce.doubling": [("k.cl", 6)],
+        "build.option.fast-relaxed-math": [("k.cl", 1)]}
+
+
+@pytest.mark.parametrize("format", ["table", "markdown", "html"])
+def test_leads_come_first_and_are_worded_so(saved, tmp_path, format):
+    page = clprobe("show", saved, "--for", tmp_path / "k.cl", "--format", format).stdout
+    assert "is a lead" in " ".join(page.split())
+    assert page.index("k.cl:6") < page.index("barrier.control-flow.if")
+
+
+def test_a_missing_path_is_named(saved):
+    run = clprobe("show", saved, "--for", "no-such.cl")
+    assert run.returncode == 2 and "no-such.cl" in run.stderr
+
+
+def test_a_folder_gets_a_summary_and_one_entry_for_each_cause(tmp_path):
+    for i in range(6):
+        (tmp_path / f"good{i}.cl").write_text("kernel void k(global int* x) { *x = 1; }\n")
+    (tmp_path / "bad.cl").write_text("kernel void k(global int* x) {\n  *x = y;\n}\n")
+    saved = tmp_path / "report.json"
+    made = report_of("run", tmp_path, "--icd", icd("rusticl"), "-o", saved)
+    assert failures_of(made)["file.bad"]["summary"].startswith("bad.cl:2:")
+    assert results_of(made)["file.good0"]["reason"] == "built, not launched"
+    assert [len(each["probes"]) for each in made["devices"][0]["oddities"]] == [1, 6]
+    table = clprobe("show", saved).stdout
+    assert "files built, not launched: 6" in table and len(table.splitlines()) < 45
+    assert "kernel k" in clprobe("show", saved, "--all").stdout

@@ -1,0 +1,186 @@
+"""A program under `clprobe watch`, on real drivers and with staged faults."""
+
+import shutil
+import subprocess
+
+import pytest
+
+from harness import (ROOT, clprobe, environment, failures_of, faulty, findings_of, icd, report_of,
+                     results_of, slow, valid_report)
+
+KERNELS = ROOT / "tests" / "data" / "watched.cl"
+
+
+@pytest.fixture(scope="session")
+def program(tmp_path_factory):
+    path = tmp_path_factory.mktemp("watched") / "program"
+    subprocess.run(["cc", ROOT / "tests" / "end_to_end" / "watched_program.c", "-o", path,
+                    "-lOpenCL", "-pthread"], check=True)
+    return path
+
+
+@pytest.fixture
+def watch(program, tmp_path):
+    """A function from the program's task to the report, and what the program has printed."""
+    def run(task, *options, driver="pocl", against="oclgrind", env=None, status=0, shell=()):
+        drivers = ["--icd", icd(driver)] if isinstance(driver, str) else driver
+        saved = tmp_path / "report.json"
+        done = clprobe("watch", *drivers, "--against", icd(against), "-o", saved, *options, "--",
+                       *shell, program, KERNELS, *task.split(), env=env)
+        assert done.returncode == status, done.stderr
+        return valid_report(saved.read_text()), done.stdout
+    return run
+
+
+@pytest.fixture
+def without_oclgrind(tmp_path):
+    (tmp_path / "ld").symlink_to(shutil.which("ld"))
+    return {"PATH": tmp_path}
+
+
+def outcomes(report):
+    return {id[4:]: each["outcome"] for id, each in results_of(report).items() if id[:4] == "app."}
+
+
+def test_only_the_miscompiled_kernel_is_named_and_its_saved_test_fails(watch, tmp_path):
+    made, _ = watch("chain twice tree_sum next", "--save", tmp_path / "saved")
+    assert outcomes(made) == {"twice": "ok", "tree_sum": "odd", "next": "ok"}
+    wrong = failures_of(made)["app.tree_sum"]
+    assert (wrong["severity"], wrong["expected"]) == ("violation", "56")
+    assert wrong["summary"].startswith("launch 1: argument 0 (out) [0] is ")
+    assert wrong["advice_tested"] and "-cl-opt-disable" in wrong["advice"]
+    assert "algorithms.reduce.doubling" in wrong["related"]
+    assert (made["command"], made["devices"][0]["verdict"]) == ({"status": 0}, "care")
+    again = report_of("run", tmp_path / "saved", "--icd", icd("pocl"), "--no-confirm")
+    assert list(failures_of(again)) == ["file.tree_sum.tree_sum"]
+
+
+def test_the_other_driver_can_be_the_odd_one_out(watch):
+    made, _ = watch("chain tree_sum", "--fail-on", "hazard", driver="oclgrind", against="pocl")
+    note = failures_of(made)["app.tree_sum"]
+    assert note["severity"] == "note" and "PoCL 3.1 is probably the odd one out" in note["summary"]
+
+
+@pytest.mark.parametrize("driver, against", [
+    ("pocl", "oclgrind"), pytest.param("intel", "pocl-7.1", marks=slow),
+    pytest.param("rusticl", "pocl", marks=slow), pytest.param("pocl-7.1", "rusticl", marks=slow)])
+def test_rounding_and_the_order_of_atomics_blame_no_one(watch, driver, against):
+    made, _ = watch("chain compact twice to_real curve residue noise", driver=driver,
+                    against=against)
+    assert failures_of(made) == {}
+    assert {outcomes(made)[name] for name in ("to_real", "curve", "compact")} == {"ok"}
+
+
+def test_a_staged_fault_in_floating_point_is_named_and_fails_a_baseline(watch, tmp_path):
+    sound = tmp_path / "sound.json"
+    watch("chain to_real", "-o", sound)
+    driver, env = faulty("misreads", FAULTY_DRIVER_MISREADS="1.7f|1.8f")
+    made, _ = watch("chain to_real curve", "--baseline", sound, driver=driver, against="pocl",
+                    env=env, status=1)
+    assert outcomes(made) == {"to_real": "ok", "curve": "odd"}
+    assert failures_of(made)["app.curve"]["severity"] == "hazard"
+
+
+def test_the_programs_own_mistakes_are_told_with_their_lines(watch):
+    made, _ = watch("chain racy overread")
+    lines = KERNELS.read_text().splitlines()
+    for name, words, code in [("racy", "a data race in local memory", "tile[7 - ME]"),
+                              ("overread", "a read out of bounds", "in[ID + 1]")]:
+        (line,) = [i + 1 for i, text in enumerate(lines) if code in text]
+        summary = failures_of(made)[f"app.{name}"]["summary"]
+        assert "the program's" in summary and words in summary and f"line {line}" in summary
+    assert made["devices"][0]["verdict"] == "unknown"
+
+
+def test_memory_that_the_host_changes_points_to_a_missing_wait(watch, without_oclgrind):
+    made, _ = watch("meddle", against="pocl", env=without_oclgrind)
+    assert "missing wait" in failures_of(made)["app.listen"]["advice"]
+
+
+def test_memory_of_each_kind_is_recorded_and_saved(watch, program, tmp_path):
+    made, printed = watch("memory", "--save", tmp_path / "saved")
+    assert printed == "3 10 3\n"
+    recorded = ["hidden", "aliased", "mixed", "sampled", "threaded"]
+    assert outcomes(made) == {**dict.fromkeys(recorded, "ok"), "shared": "skipped"}
+    assert "shared virtual memory" in results_of(made)["app.shared"]["reason"]
+    again = results_of(report_of("run", tmp_path / "saved", "--icd", icd("pocl")))
+    assert {again[f"file.{name}.{name}"]["outcome"] for name in recorded} == {"ok"}
+    assert not [id for id in again if id.endswith(".agrees")]
+
+
+@pytest.mark.parametrize("driver", ["pocl", pytest.param("intel", marks=slow),
+                                    pytest.param("pocl-7.1", marks=slow)])
+def test_recording_adds_no_wait_and_keeps_the_kernels_event(watch, driver):
+    made, printed = watch("events", driver=driver, shell=["sh", "-c", '"$@"; exit 7', "sh"])
+    assert (printed, outcomes(made)) == ("a launch\n0 2 126\n", {"twice": "ok"})
+    assert made["command"]["status"] == 7
+
+
+def test_a_cold_cache_is_judged_and_a_warm_one_says_how_to_get_the_source(watch, tmp_path):
+    cold, warm = (watch(f"cached {tmp_path / 'cache'} twice")[0] for _ in range(2))
+    assert outcomes(cold) == {"twice": "ok"}
+    assert "Empty the program's cache" in results_of(warm)["app.twice"]["reason"]
+
+
+def test_the_limits_leave_the_programs_results_alone(watch, program):
+    alone = subprocess.run([program, KERNELS, "repeat", "500"], capture_output=True, text=True,
+                           env=environment(OCL_ICD_VENDORS=icd("pocl")), check=True).stdout
+    made, printed = watch("repeat 500")
+    assert (printed, outcomes(made)) == (alone, {"add": "ok"})
+    made, printed = watch("repeat 500", "--max-size", 0)
+    assert printed == alone and "--max-size" in results_of(made)["app.add"]["reason"]
+
+
+def test_a_failed_call_is_listed(watch):
+    made, _ = watch("refused")
+    assert failures_of(made)["app.failed-calls"]["summary"] == (
+        "clEnqueueNDRangeKernel of twice returned CL_INVALID_KERNEL_ARGS")
+
+
+def test_a_crash_names_the_call_and_the_kernel(watch):
+    made, _ = watch("chain twice stray next")
+    assert made["command"]["status"] == 139
+    assert outcomes(made)["twice"] == "ok" and outcomes(made)["stray"] == "crashed"
+    assert "a write out of bounds" in failures_of(made)["app.stray"]["summary"]
+    assert failures_of(made)["app.end-of-program"]["call"].startswith("clEnqueue")
+
+
+def test_a_hang_names_the_call_and_the_kernel(watch, without_oclgrind):
+    made, _ = watch("chain endless", "--seconds", 4, "--timeout", 3, against="pocl",
+                    env=without_oclgrind)
+    assert outcomes(made) == {"endless": "timeout", "end-of-program": "timeout"}
+    assert "in clEnqueueReadBuffer" in failures_of(made)["app.end-of-program"]["summary"]
+
+
+def test_a_launch_that_hung_is_not_replayed_on_a_gpu(watch, without_oclgrind):
+    driver, env = faulty("gpu", **without_oclgrind)
+    made, _ = watch("chain endless", "--seconds", 3, "--timeout", 2, driver=driver, against="pocl",
+                    env=env)
+    assert "only with --deep" in results_of(made)["app.endless"]["reason"]
+
+
+def test_the_command_keeps_its_streams_and_its_words(tmp_path):
+    run = clprobe("watch", "--icd", icd("pocl"), "--format", "json", "--",
+                  "sh", "-c", 'cat; echo "$@"', "sh", "[a,b]", "--", "", "--help", input="in\n")
+    assert run.stdout == "in\n[a,b] --  --help\n"
+    assert "no OpenCL call" in findings_of(valid_report(run.stderr))["setup.watch"]["summary"]
+
+
+@pytest.mark.parametrize("arguments, words", [("", "give a command"),
+                                              ("-- no-such-program", "cannot start no-such"),
+                                              ("--against no.icd -- true", "no.icd")])
+def test_bad_usage_is_named(arguments, words):
+    run = clprobe("watch", "--icd", icd("pocl"), *arguments.split())
+    assert run.returncode == 2 and words in run.stderr
+
+
+def test_a_test_without_expected_values_is_compared_across_devices(tmp_path):
+    test = "[test]\nkernel_name: {}\nglobal_size: 8\nlocal_size: 8\n" + "".join(
+        f"arg_in: {i} buffer int[8] from 0\n" for i in (0, 1))
+    path = tmp_path / "app.cl"
+    path.write_text("/*!\n[config]\nbuild_options: -D SHIFT=1\n" + test.format("twice") +
+                    test.format("tree_sum") + "!*/\n" + KERNELS.read_text())
+    made = report_of("run", path, "--icd", icd("pocl"), "--icd", icd("oclgrind"))
+    failing = {device["platform"]: [each["id"] for each in device["oddities"]]
+               for device in made["devices"]}
+    assert failing == {"Oclgrind": [], "Portable Computing Language": ["file.app.tree_sum.agrees"]}
