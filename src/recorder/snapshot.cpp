@@ -1,6 +1,7 @@
 #include "recorder/snapshot.hpp"
 
 #include <cstring>
+#include <utility>
 
 #include "recorder/folder.hpp"
 #include "recorder/stand_ins.hpp"
@@ -21,8 +22,9 @@ Handle handle_in(const SetArgument& argument) {
 recording::Place place_of(Driver& driver, cl_command_queue queue) {
   const auto& real = driver.real;
   auto* device = ask<cl_device_id>(real.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);
-  while (auto* parent = ask<cl_device_id>(real.clGetDeviceInfo, device, CL_DEVICE_PARENT_DEVICE))
-    device = parent;
+  while (auto* parent = ask<cl_device_id>(real.clGetDeviceInfo, device, CL_DEVICE_PARENT_DEVICE)) {
+    if (std::exchange(device, parent) == parent) break;
+  }
   for (std::uint32_t platform = 0; platform < driver.platforms.size(); ++platform) {
     std::array<cl_device_id, 256> all{};
     real.clGetDeviceIDs(driver.platforms[platform], CL_DEVICE_TYPE_ALL, all.size(), all.data(),

@@ -4,6 +4,7 @@
 
 #include "model/input_error.hpp"
 #include "os/library.hpp"
+#include "os/paths.hpp"
 #include "pool/worker_process.hpp"
 #include "watch/recorder_image.hpp"
 
@@ -36,6 +37,13 @@ std::unique_ptr<Board> read_board(const std::string& folder) {
   os::read_file(folder + recording::board_file, sizeof(Board))
       .copy(reinterpret_cast<char*>(board.get()), sizeof(Board));
   return board;
+}
+
+// The id of a process that has ended may be another's by now.
+bool is_recording(std::uint64_t process, const std::string& folder) {
+  constexpr std::size_t longest_list = 16U << 20U;
+  return text::contains(os::peek("/proc/" + std::to_string(process) + "/maps", longest_list),
+                        os::file_name(folder) + recording::board_file);
 }
 
 // Notices a program whose threads have stayed inside the same calls.
@@ -87,7 +95,8 @@ Watched watch_command(const WatchSettings& settings, const std::string& folder) 
   for (const auto& thread : board->threads) {
     if (thread.calls > 0) watched.threads.push_back(thread);
     // A child of the command must not be left with a kernel that never ends.
-    if (watched.was_ended && thread.depth > 0) os::kill_process(thread.process);
+    if (watched.was_ended && thread.depth > 0 && is_recording(thread.process, folder))
+      os::kill_process(thread.process);
   }
   for (const auto& [call, kernel, status, place, count] : board->failures) {
     if (count > 0)

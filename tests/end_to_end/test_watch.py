@@ -146,15 +146,16 @@ def test_a_crash_names_the_call_and_the_kernel(watch):
 
 
 def test_a_hang_names_the_call_and_the_kernel(watch, without_oclgrind):
-    made, _ = watch("chain endless", "--seconds", 4, "--timeout", 3, against="pocl",
-                    env=without_oclgrind)
+    # The output ends only when the shell's child has been ended too.
+    made, _ = watch("chain endless", "--seconds", 6, "--timeout", 4, against="pocl",
+                    env=without_oclgrind, shell=["/bin/sh", "-c", '"$@"; exit 7', "sh"])
     assert outcomes(made) == {"endless": "timeout", "end-of-program": "timeout"}
     assert "in clEnqueueReadBuffer" in failures_of(made)["app.end-of-program"]["summary"]
 
 
 def test_a_launch_that_hung_is_not_replayed_on_a_gpu(watch, without_oclgrind):
     driver, env = faulty("gpu", **without_oclgrind)
-    made, _ = watch("chain endless", "--seconds", 3, "--timeout", 2, driver=driver, against="pocl",
+    made, _ = watch("chain endless", "--seconds", 6, "--timeout", 4, driver=driver, against="pocl",
                     env=env)
     assert "only with --deep" in results_of(made)["app.endless"]["reason"]
 
