@@ -57,8 +57,9 @@ def run_clsmith(programs: Path, seconds: float, seed: int, folder: Path,
     for kernels in itertools.count():
         if time.perf_counter() - start >= seconds:
             break
-        subprocess.run([programs / "CLSmith", "--seed", str(seed * 10**6 + kernels), "-o", kernel,
-                        *CLSMITH_MODES], cwd=folder, check=True)
+        if subprocess.run([programs / "CLSmith", "--seed", str(seed * 10**6 + kernels), "-o",
+                           kernel, *CLSMITH_MODES], cwd=folder, capture_output=True).returncode:
+            continue  # it crashes on some seeds
         try:
             launch = subprocess.run(
                 [programs / "cl_launcher", "-f", kernel, "-p", "0", "-d", "0", "-i", programs],
