@@ -59,7 +59,7 @@ TEST_CASE("nudging changes literals and rounding functions, and nothing else") {
 }
 
 TEST_CASE("rounding and the order of atomics are no mismatch") {
-  CHECK(mismatches_of<float>({1, NAN, 1e-7F, 2, 1e-40F}, {1.00001F, -NAN, 0, 2, 0},
+  CHECK(mismatches_of<float>({1, NAN, 1e-7F, 2, 3, 1e-40F}, {1.00001F, -NAN, 0, 2, 3, 0},
                              {.rounds = true}) == 0);
   CHECK(mismatches_of<float>({1, NAN, 1e30F}, {1.01F, 0, 1e30F}, {.rounds = true}) == 2);
   CHECK(mismatches_of<cl_int>({1000000, 2}, {1000001, 2}, {.rounds = true}) == 1);
