@@ -80,7 +80,7 @@ set_source_files_properties(src/cli/version.cpp PROPERTIES COMPILE_DEFINITIONS
                             CLPROBE_VERSION="${PROJECT_VERSION}")
 # Each of these alone includes a large library.
 set_source_files_properties(src/text/format.cpp src/pool/messages.cpp src/cli/parser.cpp
-                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+                            src/opencl/direct_dispatch.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 clprobe_embed(clprobe_analysis recorded.hpp clprobe::recorded
               "${PROJECT_SOURCE_DIR}/data/known_failures.txt")

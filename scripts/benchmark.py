@@ -117,6 +117,7 @@ def main() -> None:
     long_runs: dict[str, Command] = {
         "six areas": ["--only", SIX_AREAS],
         "six areas, unconfirmed": ["--only", SIX_AREAS, "--no-confirm"],
+        "quick": ["--quick"],
         "default battery": [],
         f"the same {len(files)} files": ["run", *files],
     }
@@ -124,7 +125,8 @@ def main() -> None:
     compare_with_yardstick(
         icd, lambda environment: run_piglit(tester, files, environment),
         {name + whose: [build, *options]
-         for name, options in long_runs.items() for whose, build in builds.items()},
+         for name, options in long_runs.items() for whose, build in builds.items()
+         if run([build, *options, "--help"], dict(os.environ)) == 0},
         arguments.rounds)
     for name, peer in [("list", ["clinfo", "-l"]), ("doctor", ["clinfo"])]:
         ours, theirs = (median_seconds(icd, command, REPEATS_OF_A_SHORT_COMMAND)

@@ -9,6 +9,8 @@ test_packages=(catch2 ocl-icd-opencl-dev clinfo python3-pytest python3-jsonschem
 lint_packages=(git clang-format clang-tidy shellcheck flake8 mypy)
 windows_packages=(g++-mingw-w64-x86-64-posix)
 wine_packages=(wine wine64)
+release_packages=(qemu-user file)
+release_test_packages=(mmdebstrap proot patchelf)
 
 # Installs those of the packages that are missing, through sudo unless run as root.
 install_packages() {

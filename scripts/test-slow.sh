@@ -1,8 +1,10 @@
 #!/usr/bin/env bash
-# All tests, with those that are too slow for CI: on every driver, and under Wine.
+# All tests, with those that are too slow for CI: on every driver, under Wine, and of the
+# release files.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 scripts/install-drivers.sh
 CLPROBE_SLOW_TESTS=1 scripts/test.sh
 scripts/test-windows.sh
+scripts/test-release.sh

@@ -11,9 +11,9 @@ jobs:
     runs-on: ubuntu-24.04
     container: debian:12
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: scripts/run.sh --version
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with: {name: clprobe, path: build/clprobe}
 
   probe:
@@ -34,12 +34,12 @@ jobs:
       LP_CL: 1
       RUSTICL_ENABLE: llvmpipe
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with: {name: clprobe, path: bin}
       - run: apt-get update && apt-get install -y ca-certificates ocl-icd-libopencl1 ${{ matrix.apt }}
       - if: matrix.conda
-        uses: mamba-org/setup-micromamba@v2
+        uses: mamba-org/setup-micromamba@v3
         with:
           micromamba-root-path: /opt
           environment-name: cl
@@ -50,7 +50,7 @@ jobs:
           if [ -f "accepted/$NAME.txt" ]; then gate=(--accept "accepted/$NAME.txt"); fi
           bin/clprobe --icd ${{ matrix.icd }} --label "$NAME" "${gate[@]}" -o "$NAME.json"
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: report-${{ matrix.name }}
           path: ${{ matrix.name }}.json
@@ -60,12 +60,12 @@ jobs:
     if: ${{ !cancelled() }}
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with: {name: clprobe, path: bin}
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with: {pattern: report-*, path: reports}
       - run: |
           chmod +x bin/clprobe
           bin/clprobe compare reports --format markdown -o matrix.html >>"$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with: {name: matrix, path: matrix.html}

@@ -14,5 +14,5 @@ jobs:
       - run: |
           apt-get update && apt-get install --yes --no-install-recommends git ca-certificates
           git config --system --add safe.directory "$GITHUB_WORKSPACE"
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: .ci/run

@@ -44,7 +44,7 @@ std::size_t entries_named(std::string_view array, std::string_view name, Version
 }  // namespace
 
 Need programmable() {
-  return {"to be programmable", [](const Claims& claims) {
+  return {"a type other than CUSTOM", [](const Claims& claims) {
             return !claims.lists("CL_DEVICE_TYPE", "CL_DEVICE_TYPE_CUSTOM");
           }};
 }

@@ -30,6 +30,7 @@ struct Arguments {
   std::string loader;
   text::Strings only;
   text::Strings skip;
+  bool quick = false;
   bool deep = false;
   double timeout = 20;
   std::size_t jobs = 0;  // 0 leaves it to clprobe

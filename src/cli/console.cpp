@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstring>
 #include <new>
+#include <utility>
 
 #include "cli/command.hpp"
 #include "model/input_error.hpp"
@@ -68,6 +69,11 @@ void ProgressLine::show(const std::string& text) {
   const auto line = text::padded(text::printable(text).substr(0, *columns_ - 1), shown_);
   shown_ = text::width(line);
   std::fprintf(stderr, "\r%s", line.c_str());
+}
+
+void ProgressLine::leave(const std::string& text) {
+  show(text);
+  if (std::exchange(shown_, 0) > 0) std::fputc('\n', stderr);
 }
 
 }  // namespace clprobe

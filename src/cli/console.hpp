@@ -32,6 +32,8 @@ class ProgressLine {
   ProgressLine& operator=(const ProgressLine&) = delete;
 
   void show(const std::string& text);
+  // Leaves this line on the terminal, above the progress.
+  void leave(const std::string& text);
 
  private:
   std::optional<std::size_t> columns_;

@@ -189,7 +189,7 @@ Command fuzz_command() {
   return {
       "fuzz",
       "Search for compiler faults with generated kernels, and reduce each to a few lines",
-      {{"--seconds", "N", "How long to search (default: 60). Reducing takes up to as long again",
+      {{"--seconds", "N", "How long to search (default: 60). Reducing adds up to three quarters",
         &Arguments::seconds},
        {"--count", "N", "Take only the seed's first N kernels. Without --seconds, take them all",
         &Arguments::count},

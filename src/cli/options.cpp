@@ -93,7 +93,11 @@ Option icd() {
           &Arguments::icds};
 }
 
-Option loader() { return {"--loader", "PATH", "Use this ICD loader", &Arguments::loader}; }
+Option loader() {
+  return {"--loader", "PATH",
+          "Use this ICD loader, or 'none' to call the drivers of --icd directly",
+          &Arguments::loader};
+}
 
 Option only() {
   return {"--only",         "PATTERN", "Only these probes: an area, the start of an id, or a glob",
@@ -102,6 +106,10 @@ Option only() {
 
 Option skip() {
   return {"--skip", "PATTERN", "Leave these probes out", &Arguments::skip, {}, true};
+}
+
+Option quick() {
+  return {"--quick", "", "Only the probes of what everyday code does", &Arguments::quick};
 }
 
 Option timeout() {

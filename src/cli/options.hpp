@@ -26,6 +26,7 @@ Option icd();
 Option loader();
 Option only();
 Option skip();
+Option quick();
 Option timeout();
 Option jobs();
 

@@ -9,10 +9,18 @@ namespace {
 
 constexpr const char* reference_introduction = R"(# Probes
 
-A default run has {} probes, and `--deep` adds {}. `clprobe explain ID` shows a probe's kernel,
-prerequisites and workaround. Each id below links to the part of the specification that it rests on.
-Most deep probes are further spellings of the algorithms, and are not listed here:
-`clprobe probes --deep --only algorithms` shows them.
+This page lists what clprobe checks. To see one probe's kernel, prerequisites and workaround:
+
+```sh
+clprobe explain printf.double
+```
+
+A default run has {} probes. `--deep` adds {} that are slow or need much memory. Most of those write
+the algorithms in further ways, and are not listed here: `clprobe probes --deep --only algorithms`
+shows them.
+
+Each id links to the part of the specification that it rests on. The last two columns give the
+[severity and impact](reading-a-report.md#oddities) of a failure.
 
 This page is written by `clprobe generate probes -o docs/probes.md`.
 )";

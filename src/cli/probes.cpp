@@ -26,7 +26,8 @@ std::string as_table(const std::vector<const Probe*>& probes) {
 
 ExitCode list_probes(const Arguments& arguments) {
   const auto catalog = load_catalog({}).catalog;
-  const auto probes = named_probes(catalog, {arguments.only, arguments.skip, arguments.deep});
+  const auto probes =
+      named_probes(catalog, {arguments.only, arguments.skip, arguments.deep, arguments.quick});
   const auto describe = [](const Probe* probe) { return describe_probe(*probe); };
   print(arguments.format == "table" ? as_table(probes) : json_text(list_of(probes, describe)));
   return ExitCode::success;
@@ -40,6 +41,7 @@ Command probes_command() {
           {option::table_or_json(),
            option::only(),
            option::skip(),
+           option::quick(),
            {"--deep", "", "Include those that only 'run --deep' runs", &Arguments::deep}},
           {{"clprobe probes --only printf", "List the probes of one area"}},
           list_probes};

@@ -1,8 +1,10 @@
 #include "cli/probing.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "analysis/fitness.hpp"
+#include "analysis/oddities.hpp"
 #include "battery.hpp"
 #include "cli/options.hpp"
 #include "cli/outputs.hpp"
@@ -67,6 +69,19 @@ Probing::Probing(const Arguments& arguments) : arguments_(arguments) {
   settings.progress = [this](std::size_t done, std::size_t total, const std::string& id) {
     show_progress(text::format("{}/{} {}", done, total, id));
   };
+}
+
+std::vector<DeviceRun> Probing::run(const Plan& plan) {
+  std::set<std::pair<std::size_t, std::string>> shown;
+  auto telling = settings;
+  telling.confirmed = [&](std::size_t position, const Result& failure) {
+    if (failure.severity > Severity::note && failure.impact == Impact::everyday &&
+        shown.emplace(position, cause_or_id(failure)).second) {
+      progress_.value().leave(text::format("[{}] {}: {}", survey.report.devices[position].number,
+                                           failure.id, failure.summary));
+    }
+  };
+  return probe_devices(survey.targets, plan, telling);
 }
 
 void Probing::record(std::size_t position, const Plan& plan, DeviceRun run) {

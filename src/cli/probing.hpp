@@ -18,6 +18,8 @@ class Probing {
 
   void show_progress(const std::string& words) { progress_.value().show(words); }
   void clear_progress() { progress_.emplace(); }
+  // Runs the plan on every device. A terminal shows each everyday fault once it is confirmed.
+  std::vector<DeviceRun> run(const Plan& plan);
   // Turns a run on the device at this position into its results.
   void record(std::size_t position, const Plan& plan, DeviceRun run);
   // A device is sound only if the probes with these ids have run.

@@ -5,6 +5,7 @@
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
 #include "model/input_error.hpp"
+#include "os/parallel.hpp"
 #include "probe_file/file_probes.hpp"
 #include "render/reproducer.hpp"
 #include "render/test_file_text.hpp"
@@ -27,6 +28,19 @@ Result publishable(Result result) {
   Report report{.devices = {{.results = {std::move(result)}}}};
   finish_report(report);
   return report.devices.front().results.front();
+}
+
+Reproducer failing_reproducer(const Target& target, const DeviceReport& device,
+                              const Probe& probe) {
+  const bool is_flaky = device.result(probe.id)->repeatability == Repeatability::flaky;
+  Reproducers reproducers(target, device);
+  Reproducer reproducer;
+  for (int tries = is_flaky ? tries_at_a_flaky_failure : 1;
+       tries > 0 && !reproducer.result.failed(); --tries) {
+    reproducer = reproducers.of(probe);
+  }
+  if (reproducer.result.outcome != Outcome::ok) return reproducer;
+  return {.result = reproducer.result, .why_none = "it passes when it runs alone"};
 }
 
 }  // namespace
@@ -85,22 +99,24 @@ void save_reproducer(const std::string& folder, const DeviceReport& device, bool
 }
 
 void write_reproducers(const std::string& folder, const Report& report,
-                       const std::vector<Target>& targets, const Catalog& catalog) {
+                       const std::vector<Target>& targets, const std::vector<std::size_t>& workers,
+                       const Catalog& catalog) {
   for (std::size_t i = 0; i < report.devices.size(); ++i) {
     const auto& device = report.devices[i];
-    Reproducers reproducers(targets[i], device);
+    std::vector<const Probe*> side_by_side;
+    std::vector<const Probe*> alone;
     for (const auto& oddity : device.oddities) {
-      const bool is_flaky = device.result(oddity.id)->repeatability == Repeatability::flaky;
-      Reproducer reproducer;
-      for (int tries = is_flaky ? tries_at_a_flaky_failure : 1;
-           tries > 0 && !reproducer.result.failed(); --tries) {
-        reproducer = reproducers.of(*catalog.find(oddity.id));
-      }
-      if (reproducer.result.outcome == Outcome::ok) {
-        reproducer = {.result = reproducer.result, .why_none = "it passes when it runs alone"};
-      }
-      save_reproducer(folder, device, report.devices.size() > 1, reproducer);
+      const auto* probe = catalog.find(oddity.id);
+      (probe->isolation == Isolation::exclusive ? alone : side_by_side).push_back(probe);
     }
+    const auto write = [&](const std::vector<const Probe*>& probes, std::size_t at_once) {
+      os::in_parallel(probes.size(), at_once, [&](std::size_t next) {
+        save_reproducer(folder, device, report.devices.size() > 1,
+                        failing_reproducer(targets[i], device, *probes[next]));
+      });
+    };
+    write(side_by_side, workers[i]);
+    write(alone, 1);
   }
 }
 

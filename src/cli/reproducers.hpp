@@ -35,8 +35,9 @@ class Reproducers {
 void save_reproducer(const std::string& folder, const DeviceReport& device, bool numbered,
                      const Reproducer& reproducer);
 
-// One for each oddity. There is a target for each of the report's devices.
+// One for each oddity. Each of the report's devices has a target, and a number of workers.
 void write_reproducers(const std::string& folder, const Report& report,
-                       const std::vector<Target>& targets, const Catalog& catalog);
+                       const std::vector<Target>& targets, const std::vector<std::size_t>& workers,
+                       const Catalog& catalog);
 
 }  // namespace clprobe

@@ -29,7 +29,7 @@ ExitCode run(const Arguments& arguments) {
   const auto [catalog, problems] =
       load_catalog({arguments.operands, is_only_for_kernels ? "" : arguments.build_options});
   for (const auto& problem : problems) complain(problem);
-  const Selection selection{arguments.only, arguments.skip, arguments.deep};
+  const Selection selection{arguments.only, arguments.skip, arguments.deep, arguments.quick};
   const auto plan = make_plan(probes_to_run(catalog, selection), arguments.force);
   if (problems.empty()) {
     DeviceReport chosen;
@@ -40,8 +40,13 @@ ExitCode run(const Arguments& arguments) {
   if (!arguments.repro_folder.empty()) prepare_folder(arguments.repro_folder);
 
   Probing probing(arguments);
-  auto runs = probe_devices(probing.survey.targets, plan, probing.settings);
-  for (std::size_t i = 0; i < runs.size(); ++i) probing.record(i, plan, std::move(runs[i]));
+  auto runs = probing.run(plan);
+  std::vector<std::size_t> workers;
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    workers.push_back(runs[i].workers);
+    probing.record(i, plan, std::move(runs[i]));
+    if (arguments.quick) probing.survey.report.devices[i].scope = quick_scope;
+  }
   if (!arguments.operands.empty() && !arguments.in_process)
     review_files(probing, catalog, survey_settings(arguments));
   auto& report =
@@ -49,7 +54,7 @@ ExitCode run(const Arguments& arguments) {
   kernels.mark(report);
   outputs.write(gates.material_for("this run", report));
   if (report.complete && !arguments.repro_folder.empty()) {
-    write_reproducers(arguments.repro_folder, report, probing.survey.targets, catalog);
+    write_reproducers(arguments.repro_folder, report, probing.survey.targets, workers, catalog);
   }
 
   if (os::interrupted()) return ExitCode::interrupted;
@@ -76,6 +81,7 @@ Command run_command() {
           option::loader(),
           option::only(),
           option::skip(),
+          option::quick(),
           {"--deep", "", "Add the slow, exhaustive and memory-hungry probes", &Arguments::deep},
           option::timeout(),
           option::jobs(),
@@ -97,6 +103,7 @@ Command run_command() {
       },
       {
           {"clprobe -o report.json", "Probe every device, and save a report for a bug report"},
+          {"clprobe --quick", "Learn sooner whether everyday code is safe"},
           {"clprobe --device gpu --only atomics,barrier", "Probe two areas on the GPUs"},
           {"clprobe --accept known-failures.txt --require fp64", "Gate a CI job"},
       },

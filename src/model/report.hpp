@@ -70,6 +70,8 @@ struct DriverReport {
   Fields unknown;
 };
 
+inline constexpr const char* quick_scope = "quick";
+
 struct DeviceReport {
   std::uint64_t number = 0;
   std::string name;
@@ -83,6 +85,7 @@ struct DeviceReport {
   std::vector<Oddity> oddities;
   std::vector<Result> results;
   std::optional<Fitness> verdict;  // none if it was not probed, and in older reports
+  std::string scope;               // quick_scope, or ""
   Fields fuzz;                     // the seed, and how many kernels were run
   Fields unknown;
 

@@ -92,6 +92,7 @@ void list_fields(auto& json, MaybeConst<DeviceReport> auto& device) {
   json.optional("driver_version", device.driver_version);
   json.optional("opencl_version", device.opencl_version);
   json.optional("verdict", device.verdict);
+  json.unless_empty("scope", device.scope);
   json.unless_empty("fuzz", device.fuzz);
   json.optional("info", device.info);
   json.optional("facts", device.facts);

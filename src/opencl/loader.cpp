@@ -2,6 +2,8 @@
 
 #include <stdexcept>
 
+#include "opencl/direct_dispatch.hpp"
+
 namespace clprobe {
 namespace {
 
@@ -20,7 +22,12 @@ os::Library open_loader(const std::string& path) {
 
 }  // namespace
 
-Loader::Loader(const std::string& path) : library_(open_loader(path)) {
+Loader::Loader(const std::string& path, const std::vector<std::string>& drivers) {
+  if (path == no_loader) {
+    direct_dispatch::use_drivers(drivers);
+    return;
+  }
+  library_ = open_loader(path);
   if (function("clGetPlatformIDs") == nullptr) {
     throw std::runtime_error((path.empty() ? os::loader_names().front() : path) +
                              " is no OpenCL loader: it lacks clGetPlatformIDs");
@@ -30,7 +37,7 @@ Loader::Loader(const std::string& path) : library_(open_loader(path)) {
 void* Loader::function(const char* name) {
   const std::lock_guard lock(mutex_);
   const auto [entry, is_new] = functions_.try_emplace(name);
-  if (is_new) entry->second = library_.symbol(name);
+  if (is_new) entry->second = library_ ? library_->symbol(name) : direct_dispatch::function(name);
   return entry->second;
 }
 

@@ -19,7 +19,7 @@ Loader load(const WorkerSetup& setup) {
   for (const auto& [name, value] : environment_for(setup, own_folder())) {
     os::set_environment_variable(name, value);
   }
-  return Loader(setup.loader);
+  return Loader(setup.loader, setup.libraries);
 }
 
 struct LoadedDriver {

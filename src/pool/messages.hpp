@@ -26,13 +26,11 @@ struct Start {
   std::string folder;
   std::string loader;
   text::Strings libraries;
+  bool is_cold = false;  // so they are left for the loader to load
 };
 
 // Answered by LoaderIdentity.
 struct Identify {};
-
-// Asks the last library in Start, without the loader. Answered by PlatformCount.
-struct CountPlatforms {};
 
 // Answered by a Progress after each step, and then by Found.
 struct Discover {
@@ -53,7 +51,7 @@ struct Exit {};
 
 // A Job is answered by an Observation, after the steps of its trace if the worker is tracing. A
 // job's test leaves its program out if the last test had the same.
-using Request = std::variant<Start, Identify, CountPlatforms, Discover, Open, Job, Exit>;
+using Request = std::variant<Start, Identify, Discover, Open, Job, Exit>;
 
 struct Loaded {
   std::string loader_error;
@@ -69,10 +67,6 @@ struct LoaderIdentity {
   std::string version;
   std::string opencl_version;
   std::string cxx_runtime;  // the path of the one that C++ programs get
-};
-
-struct PlatformCount {
-  std::uint64_t number = 0;
 };
 
 struct Progress {
@@ -91,8 +85,7 @@ struct Found {
   text::Strings libraries;  // all that the process has loaded by the end
 };
 
-using Reply =
-    std::variant<Loaded, LoaderIdentity, PlatformCount, Progress, Found, Observation, trace::Step>;
+using Reply = std::variant<Loaded, LoaderIdentity, Progress, Found, Observation, trace::Step>;
 
 std::string encode(const Request& request);
 std::string encode(const Reply& reply);

@@ -28,12 +28,6 @@ std::string system_cxx_runtime() {
   }
 }
 
-template <class Pointer>
-Pointer extension_function(void* entry, const char* name) {
-  if (entry == nullptr) return nullptr;
-  return reinterpret_cast<Pointer>(reinterpret_cast<void*(CL_API_CALL*)(const char*)>(entry)(name));
-}
-
 }  // namespace
 
 Found question_drivers(Calls& calls, Recorder& recorder, const Discover& request,
@@ -79,10 +73,13 @@ Found question_drivers(Calls& calls, Recorder& recorder, const Discover& request
 
 LoaderIdentity question_loader(Loader& loader) {
   LoaderIdentity identity{.cxx_runtime = system_cxx_runtime()};
+  const auto look_up = reinterpret_cast<decltype(&clGetExtensionFunctionAddress)>(
+      loader.function("clGetExtensionFunctionAddress"));
+  if (look_up == nullptr) return identity;
   // From the extension cl_loader_info.
   const auto ask =
-      extension_function<cl_int(CL_API_CALL*)(cl_uint, std::size_t, void*, std::size_t*)>(
-          loader.function("clGetExtensionFunctionAddress"), "clGetICDLoaderInfoOCLICD");
+      reinterpret_cast<cl_int(CL_API_CALL*)(cl_uint, std::size_t, void*, std::size_t*)>(
+          look_up("clGetICDLoaderInfoOCLICD"));
   if (ask == nullptr) return identity;
   cl_uint query = 1;
   for (auto* answer :
@@ -91,13 +88,6 @@ LoaderIdentity question_loader(Loader& loader) {
     if (ask(query++, words.size() - 1, words.data(), nullptr) == CL_SUCCESS) *answer = words.data();
   }
   return identity;
-}
-
-PlatformCount count_platforms(void* driver_entry) {
-  const auto ask = extension_function<cl_int(CL_API_CALL*)(cl_uint, cl_platform_id*, cl_uint*)>(
-      driver_entry, "clIcdGetPlatformIDsKHR");
-  cl_uint count = 0;
-  return {ask != nullptr && ask(0, nullptr, &count) == CL_SUCCESS ? count : 0};
 }
 
 }  // namespace clprobe

@@ -14,7 +14,4 @@ Found question_drivers(Calls& calls, Recorder& recorder, const Discover& request
 // What the loader says of itself. This starts whatever drivers it can see.
 LoaderIdentity question_loader(Loader& loader);
 
-// As a loader asks for it, given the driver's clGetExtensionFunctionAddress.
-PlatformCount count_platforms(void* driver_entry);
-
 }  // namespace clprobe

@@ -71,12 +71,12 @@ class Server {
     Loaded loaded;
     recorder_.entering(loading_step);
     try {
-      loader_.emplace(start.loader);
+      loader_.emplace(start.loader, start.libraries);
       loaded.loader_path = os::library_holding(loader_->function("clGetPlatformIDs"));
       // The loader would load them unasked, but then keep quiet about why one failed.
-      for (const auto& library : start.libraries) {
-        driver_entry_ = os::Library(library).symbol("clGetExtensionFunctionAddress");
-        loaded.driver_path = os::library_holding(driver_entry_);
+      for (const auto& library : start.is_cold ? text::Strings() : start.libraries) {
+        loaded.driver_path =
+            os::library_holding(os::Library(library).symbol("clGetExtensionFunctionAddress"));
       }
     } catch (const std::runtime_error& error) {
       (loader_ ? loaded.library_error : loaded.loader_error) = error.what();
@@ -86,13 +86,6 @@ class Server {
   }
 
   void handle(const Identify& /*identify*/) { reply(question_loader(loader_.value())); }
-
-  void handle(const CountPlatforms& /*count*/) {
-    recorder_.entering(cl::GetPlatformIDs.name);
-    const auto count = count_platforms(driver_entry_);
-    recorder_.returned(cl::GetPlatformIDs.name);
-    reply(count);
-  }
 
   void handle(const Discover& discover) {
     // Kept for good: releasing anything is one more chance for the driver to crash.
@@ -140,7 +133,6 @@ class Server {
   os::File breadcrumb_;
   Recorder recorder_;
   std::optional<Loader> loader_;
-  void* driver_entry_ = nullptr;
   std::optional<Calls> questioner_;
   std::optional<Catalog> catalog_;
   std::optional<JobRunner> runner_;

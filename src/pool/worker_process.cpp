@@ -4,6 +4,7 @@
 #include <system_error>
 #include <utility>
 
+#include "opencl/loader.hpp"
 #include "pool/breadcrumb.hpp"
 #include "pool/serving.hpp"
 #include "text/diagnostics.hpp"
@@ -39,7 +40,7 @@ std::string ends_of(const std::string& path) {
 std::vector<os::EnvironmentChange> environment_for(const WorkerSetup& setup,
                                                    const std::string& folder) {
   auto changes = setup.environment;
-  if (setup.libraries.empty()) return changes;
+  if (setup.libraries.empty() || setup.loader == no_loader) return changes;
   // A folder of .icd files, named with a final slash, is the one form that all loaders obey.
   const auto vendors = folder + "/vendors/";
   for (std::size_t i = 0; i < setup.libraries.size(); ++i) {
@@ -56,7 +57,7 @@ WorkerProcess::WorkerProcess(const WorkerSetup& setup, bool is_cold) : timeout_(
                                  environment_for(setup, folder_.path()),
                                  file(worker_files::standard_output),
                                  file(worker_files::standard_error)});
-  send(Start{folder_.path(), setup.loader, is_cold ? text::Strings() : setup.libraries});
+  send(Start{folder_.path(), setup.loader, setup.libraries, is_cold});
   loaded_ = std::get<Loaded>(receive());
 }
 

@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "os/files.hpp"
+#include "os/inspection.hpp"
 #include "os/system.hpp"
 #include "probe/fixture.hpp"
 
@@ -51,13 +52,18 @@ void Fixture::scratch_file(const std::string& relative_path, const std::string& 
 
 Text Fixture::options(const std::string& with_scratch) {
   if (!text::contains(with_scratch, scratch_mark)) return string(with_scratch, "options");
-  // A space in the user's TMPDIR must not become a fault of the driver's.
-  if (session_.workplace.scratch_folder.find_first_of(" \t\"'") != std::string::npos) {
+  // The name of the user's temporary folder must not become a fault of the driver's.
+  const auto& folder = session_.workplace.scratch_folder;
+  if (folder.find_first_of(" \t\"'") != std::string::npos) {
     skip("the path of the temporary folder holds a space or a quote");
   }
-  return text_from_helper(
-      "with_scratch", {with_scratch},
-      text::replace_all(with_scratch, scratch_mark, session_.workplace.scratch_folder), "options");
+  // OpenCL does not say in which encoding a driver there reads its options.
+  if (os::is_windows &&
+      std::any_of(folder.begin(), folder.end(), [](unsigned char c) { return c > 127; })) {
+    skip("the path of the temporary folder is not ASCII: set TMP to one that is");
+  }
+  return text_from_helper("with_scratch", {with_scratch},
+                          text::replace_all(with_scratch, scratch_mark, folder), "options");
 }
 
 void Fixture::hand_over(const Span& bytes) {

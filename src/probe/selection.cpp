@@ -78,19 +78,18 @@ std::vector<const Probe*> named_probes(const Catalog& catalog, const Selection& 
   const auto wanted = matching_any(catalog, selection.only, "--only");
   const auto skipped = matching_any(catalog, selection.skip, "--skip");
   std::vector<const Probe*> chosen;
-  bool left_out_deep = false;
+  std::string why_none = "--skip leaves no probe to run.";
   for (const auto& probe : catalog.probes()) {
     if ((!wanted.empty() && !wanted.contains(&probe)) || skipped.contains(&probe)) continue;
     if (probe.deep && !selection.deep && !text::has(selection.only, probe.id)) {
-      left_out_deep = true;
+      why_none = "only slow probes are selected. Add --deep to run them.";
+    } else if (selection.quick && probe.impact != Impact::everyday && !probe.only_measures) {
+      why_none = "--quick leaves out all the probes that are selected.";
     } else {
       chosen.push_back(&probe);
     }
   }
-  if (chosen.empty()) {
-    throw InputError(left_out_deep ? "only slow probes are selected. Add --deep to run them."
-                                   : "--skip leaves no probe to run.");
-  }
+  if (chosen.empty()) throw InputError(why_none);
   return chosen;
 }
 

@@ -14,6 +14,7 @@ struct Selection {
   text::Strings only;
   text::Strings skip;
   bool deep = false;
+  bool quick = false;  // only probes of everyday subjects, and those that only measure
 };
 
 // The probes that the patterns name, in the catalogue's order. A deep probe needs `deep`, or its

@@ -17,6 +17,7 @@ std::size_t faults_of(const DeviceReport& device, Impact impact) {
 }
 
 std::string lesser_faults_in_words(const DeviceReport& device) {
+  if (device.scope == quick_scope) return " A quick run does not look for rarer ones.";
   text::Strings counts;
   for (const auto impact : {Impact::rare, Impact::pedantic}) {
     if (const auto count = faults_of(device, impact); count > 0)

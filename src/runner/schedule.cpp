@@ -14,12 +14,12 @@ constexpr int timeouts_that_block_a_family = 2;
 }  // namespace
 
 Schedule::Schedule(const Plan& plan, Pool& pool, std::size_t device, bool confirm,
-                   std::function<void(const Probe&)> on_start)
+                   Listeners listeners)
     : plan_(plan),
       pool_(pool),
       device_(device),
       confirm_(confirm),
-      on_start_(std::move(on_start)),
+      listeners_(std::move(listeners)),
       evidence_(plan.size()),
       entries_(plan.size()),
       families_(plan.size()),
@@ -114,7 +114,7 @@ void Schedule::submit(std::size_t position, Task task, Run::Purpose purpose) {
     if (purpose == Run::Purpose::first)
       job.build = entry.first.build = sharing_.settings_for(position);
     entry.earlier_doubts = doubts_.size();
-    on_start_(*plan_[position].probe);
+    listeners_.started(*plan_[position].probe);
     return true;
   };
   task.on_end = [=, this](Completion completion) {
@@ -190,6 +190,7 @@ void Schedule::finish(std::size_t position, std::optional<Obstacle> obstacle) {
   if (result.failed() && !witness.shared_program) sharing_.convict(position);
   if (family.running == position) family.running.reset();
   if (result.failed() && result.failures == result.runs) seek_workaround(position, result);
+  if (entry.fails_always && result.runs > 1 && !loss_) listeners_.confirmed(result);
   ++finished_;
   for (const auto dependant : entry.dependants) settle(dependant);
   for (const auto dependant : entry.dependants) advance_family(plan_[dependant].family);

@@ -17,8 +17,13 @@ namespace clprobe {
 // failure again until it is confirmed. It must outlive the pool's run.
 class Schedule {
  public:
-  Schedule(const Plan& plan, Pool& pool, std::size_t device, bool confirm,
-           std::function<void(const Probe&)> on_start);
+  struct Listeners {
+    std::function<void(const Probe&)> started;
+    // It has failed in each of several runs.
+    std::function<void(const Result&)> confirmed;
+  };
+
+  Schedule(const Plan& plan, Pool& pool, std::size_t device, bool confirm, Listeners listeners);
 
   // In the pool, `device` stands for the same device with this setting, as NAME=value.
   void offer_setting(std::string setting, std::size_t device);
@@ -62,7 +67,7 @@ class Schedule {
   Pool& pool_;
   std::size_t device_;
   bool confirm_;
-  std::function<void(const Probe&)> on_start_;
+  Listeners listeners_;
   std::vector<Evidence> evidence_;
   std::vector<Entry> entries_;
   std::vector<Family> families_;  // by PlannedProbe::family

@@ -54,7 +54,11 @@ std::vector<DeviceRun> probe_devices(const std::vector<Target>& targets, const P
     if (settings.progress) settings.progress(done, plan.size() * targets.size(), probe.id);
   };
   for (std::size_t i = 0; i < targets.size(); ++i) {
-    auto& schedule = schedules.emplace_back(plan, pool, i, settings.confirm, show_progress);
+    const auto tell = [&, i](const Result& failure) {
+      if (settings.confirmed) settings.confirmed(i, failure);
+    };
+    auto& schedule = schedules.emplace_back(plan, pool, i, settings.confirm,
+                                            Schedule::Listeners{show_progress, tell});
     if (const auto setting = setting_worth_trying(targets[i])) {
       schedule.offer_setting(setting->name + "=" + setting->value.value_or(""), devices.size());
       devices.emplace_back(targets[i]).setup.environment.push_back(*setting);
@@ -68,8 +72,11 @@ std::vector<DeviceRun> probe_devices(const std::vector<Target>& targets, const P
     // What has finished is still worth a report.
   }
   std::vector<DeviceRun> runs;
-  for (std::size_t i = 0; i < targets.size(); ++i)
-    runs.push_back({schedules[i].evidence(), pool.is_unshareable(i)});
+  for (std::size_t i = 0; i < targets.size(); ++i) {
+    const bool is_unshareable = pool.is_unshareable(i);
+    runs.push_back({schedules[i].evidence(), is_unshareable,
+                    is_unshareable ? 1 : std::max<std::size_t>(shares[i], 1)});
+  }
   return runs;
 }
 

@@ -19,6 +19,8 @@ struct RunSettings {
   };
   // Called as each probe starts, by one thread at a time.
   std::function<void(std::size_t done, std::size_t total, const std::string& id)> progress;
+  // Likewise, as a failure is confirmed.
+  std::function<void(std::size_t device, const Result&)> confirmed;
   bool takes_risks = false;  // with GPUs
   bool fits_memory = false;  // a GPU gets no more workers than its memory has room for
 };
@@ -26,6 +28,7 @@ struct RunSettings {
 struct DeviceRun {
   std::vector<Evidence> evidence;  // on each probe of the plan
   bool is_unshareable = false;     // it gave a context to only one process at a time
+  std::size_t workers = 1;         // how many it can take at once
 };
 
 // None if the device sets no limit.

@@ -46,7 +46,7 @@ Checklist checklist_for(const Inquiry& inquiry) {
   for_each_driver(check_variable);
   if (looks_around) once(check_other_folders);
   for_each_driver(check_loading);
-  if (experiments && os::is_windows) {
+  if (experiments && os::is_windows && inquiry.is_about_machine()) {
     for (auto& entry : windows_entries()) {
       checks.emplace_back(
           [&inquiry, entry] { return Results{check_windows_entry(inquiry, entry)}; });

@@ -179,6 +179,8 @@ Result unseen_result(const Inquiry& inquiry, const Company& company, const Resul
 }  // namespace
 
 Results check_together(const Inquiry& inquiry) {
+  if (!inquiry.loader.takes_icd_files())
+    return {conflict_check("").skipped("no loader here can be told which drivers to load")};
   // A driver that fails alone would only fail again, perhaps after another time-out.
   bool as_installed = inquiry.is_about_machine();
   Company company;

@@ -17,7 +17,7 @@ namespace {
 bool lacks_entry_point(const Inquiry& inquiry, const Driver& driver) {
   // The symbol is also found in a library that merely links against the loader.
   const auto& path = driver.alone.loaded.driver_path;
-  return inquiry.loader.takes_icd_files() && driver.alone.found.platforms.empty() &&
+  return !inquiry.is_the_loader(driver.library) && driver.alone.found.platforms.empty() &&
          (path.empty() || library_stem(path) == "libOpenCL");
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,8 @@ struct Driver {
   bool variable_is_ignored = false;
   std::size_t load_order = 0;
   Discovery alone;
+  // For a loader: the positions of the platforms that are probed through their own drivers.
+  std::set<std::size_t> platforms_of_others;
 
   const std::string& name() const { return icd.empty() ? library : icd; }
   bool is_visible() const { return !has_flawed_icd && !variable_is_ignored; }

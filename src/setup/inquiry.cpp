@@ -2,11 +2,14 @@
 
 #include <algorithm>
 
+#include "opencl/loader.hpp"
+
 namespace clprobe {
 
 WorkerSetup Inquiry::setup_for(const std::string& library) const {
-  return {.libraries = loader.takes_icd_files() ? text::Strings{library} : text::Strings(),
-          .loader = settings.loader,
+  if (is_the_loader(library)) return {.loader = settings.loader, .timeout = settings.timeout};
+  return {.libraries = {library},
+          .loader = loader.takes_icd_files() ? settings.loader : no_loader,
           .timeout = settings.timeout};
 }
 

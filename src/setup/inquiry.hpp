@@ -11,7 +11,12 @@ struct Inquiry {
   SurveySettings settings;
   LoaderFacts loader;
   Registry registry;
+  text::Strings loaded_by_loader;  // on Windows: the libraries of a process that has used it
 
+  // A loader that chooses its own drivers stands for them, as one more.
+  bool is_the_loader(const std::string& library) const {
+    return !loader.takes_icd_files() && library == loader.path;
+  }
   // For a worker that sees only this library.
   WorkerSetup setup_for(const std::string& library) const;
   bool has_device() const;

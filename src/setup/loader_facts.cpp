@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/input_error.hpp"
+#include "opencl/loader.hpp"
 #include "os/inspection.hpp"
 #include "os/paths.hpp"
 #include "pool/worker_process.hpp"
@@ -100,6 +101,11 @@ LoaderHabits habits_in(std::string_view loader_file) {
 
 LoaderFacts identify_loader(const SurveySettings& settings) {
   LoaderFacts facts;
+  if (settings.loader == no_loader) {
+    if (settings.icds.empty()) throw InputError("--loader none needs --icd, to name the drivers");
+    facts.path = no_loader;
+    return facts;
+  }
   try {
     ask_loader(settings, facts);
   } catch (const Death& death) {
@@ -128,8 +134,8 @@ text::Strings active_layers(const LoaderFacts& loader) {
 Result check_loader(const LoaderFacts& loader) {
   if (loader.failure) return *loader.failure;
   const auto check = loader_check(loader.path);
-  if (!loader.takes_icd_files())
-    return check.passed("it chooses its own drivers, so they cannot be kept apart");
+  if (loader.path == no_loader) return check.skipped("clprobe calls the drivers itself");
+  if (!loader.takes_icd_files()) return check.passed("it chooses its own drivers");
   const auto name = loader.is_ocl_icd() ? "ocl-icd" : loader.name;
   return check.passed(text::format("{} reads {} and honours {}",
                                    name.empty() ? "it" : name + " " + loader.version,

@@ -3,12 +3,14 @@
 #include <algorithm>
 
 #include "model/input_error.hpp"
+#include "opencl/loader.hpp"
 #include "os/inspection.hpp"
 #include "os/parallel.hpp"
 #include "setup/checklist.hpp"
 #include "setup/circumstances.hpp"
 #include "setup/damaged_cache.hpp"
 #include "setup/host.hpp"
+#include "setup/windows_entries.hpp"
 #include "text/format.hpp"
 #include "text/unicode.hpp"
 
@@ -30,14 +32,16 @@ std::string name_in(const Claims& claims, std::string_view property) {
 void add_driver(Survey& survey, const Driver& driver, const WorkerSetup& setup) {
   auto& report = survey.report;
   auto& listed = report.drivers.emplace_back(DriverReport{driver.icd, driver.library});
-  for (const auto& platform : driver.alone.found.platforms) {
+  const auto& platforms = driver.alone.found.platforms;
+  for (std::size_t position = 0; position < platforms.size(); ++position) {
+    if (driver.platforms_of_others.contains(position)) continue;
+    const auto& platform = platforms[position];
     const Claims about(platform.info);
     auto& entry = listed.platforms.emplace_back(PlatformReport{
         name_in(about, "CL_PLATFORM_NAME"), name_in(about, "CL_PLATFORM_VERSION"), platform.info});
     for (const auto& device : platform.devices) {
       const Claims claims(device.info);
-      survey.targets.push_back(
-          {setup, {{listed.platforms.size() - 1, entry.devices.size(), device.info}}});
+      survey.targets.push_back({setup, {{position, entry.devices.size(), device.info}}});
       entry.devices.push_back(report.devices.size() + 1);
       survey.refused[entry.devices.back()] = device.refused;
       report.devices.push_back({.number = entry.devices.back(),
@@ -56,11 +60,13 @@ Registry find_drivers(const SurveySettings& settings, const LoaderFacts& loader)
   if (loader.failure || loader.takes_icd_files()) {
     return settings.icds.empty() ? registered_drivers(loader) : drivers_at(settings.icds, loader);
   }
-  if (!settings.icds.empty()) {
-    throw InputError("--icd cannot be used with " + loader.path +
-                     ", which chooses its own drivers");
+  if (settings.icds.empty()) {
+    Registry registry{.drivers = os::is_windows ? windows_drivers() : std::vector<Driver>()};
+    registry.drivers.push_back({.library = loader.path});
+    return registry;
   }
-  return {.drivers = {{.library = loader.path}}};
+  if (os::is_windows || loader.path == no_loader) return drivers_at(settings.icds, loader);
+  throw InputError("--icd cannot be used with " + loader.path + ", which chooses its own drivers");
 }
 
 void look_at_each_alone(Inquiry& inquiry) {
@@ -74,6 +80,7 @@ void look_at_each_alone(Inquiry& inquiry) {
     drivers[i].alone = discover(inquiry.setup_for(drivers[i].library), settings.names_only);
   });
   merge_duplicates(inquiry.registry, inquiry.loader);
+  if (os::is_windows && inquiry.is_about_machine()) share_out_platforms(inquiry);
 }
 
 void avoid_damaged_cache(Survey& survey, const Inquiry& inquiry) {

@@ -107,9 +107,9 @@ def test_every_command_has_help_with_examples_that_fits_a_terminal():
         assert max(map(len, own.splitlines())) <= 80
 
 
-def on_a_terminal(env):
+def on_a_terminal(env, driver="oclgrind", only="smoke"):
     ours, theirs = pty.openpty()
-    subprocess.run([CLPROBE, "--icd", icd("oclgrind"), "--only", "smoke"], stdout=theirs,
+    subprocess.run([CLPROBE, "--icd", icd(driver), "--only", only], stdout=theirs,
                    stderr=theirs, env=environment(TERM="xterm", **env), check=True)
     os.close(theirs)
     shown = b""
@@ -127,6 +127,24 @@ def test_colour_and_progress_are_for_terminals():
     assert "\x1b" not in on_a_terminal({"NO_COLOR": "1"})
     piped = clprobe("--icd", icd("oclgrind"), "--only", "smoke")
     assert ("\x1b" in piped.stdout, piped.stderr) == (False, "")
+
+
+def test_a_terminal_shows_an_everyday_fault_before_the_table():
+    shown = on_a_terminal({"NO_COLOR": "1"}, "pocl", "printf.double,printf.sign")
+    early = shown.partition("USE WITH CARE")[0]
+    assert early.count("\r[1] printf.double: ") == 1 and "[1] printf.sign" not in early
+
+
+def test_quick_leaves_out_what_is_not_everyday_and_says_so(tmp_path):
+    chosen = ["--icd", icd("pocl"), "--only", "printf.double,printf.sign,workgroup.size"]
+    (device,) = report_of(*chosen, "--quick", "-o", tmp_path / "quick.json")["devices"]
+    ids = {result["id"] for result in device["results"]}
+    assert {"smoke.build", "printf.double", "workgroup.size.above-limit"} <= ids
+    assert "printf.sign" not in ids
+    assert (device["verdict"], device["scope"]) == ("care", "quick")
+    assert "A quick run" in clprobe("show", tmp_path / "quick.json").stdout
+    nothing = clprobe("--quick", "--only", "errors")
+    assert nothing.returncode == 2 and "--quick leaves out all" in nothing.stderr
 
 
 def test_an_empty_path_is_ignored_with_a_warning():

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from conftest import TOO_SLOW
-from harness import (FAILED, WORKING_DRIVERS, clprobe, faulty_report, icd, report_of, results_of,
-                     slow)
+from harness import (FAILED, WORKING_DRIVERS, clprobe, failures_of, faulty_report, icd, report_of,
+                     results_of, slow)
 
 FOUNDING_AREAS = "workitem,workgroup,barrier,atomics,printf,build"
 
@@ -86,3 +86,36 @@ def test_a_device_that_is_switched_off_is_one_oddity(faults, severity):
 def test_legal_behaviour_is_no_violation(battery):
     report = faulty_report("small-groups,chatty-log,prints", "--only", FOUNDING_AREAS)
     assert violations_in(report) - violations_in(battery("pocl")) == set()
+
+
+@pytest.mark.parametrize("driver", ["pocl", "rusticl", "pocl-7.1", "intel"])
+def test_without_a_loader_a_driver_fares_as_it_does_through_one(battery, driver):
+    """Windows calls drivers that way. PoCL 7.1 has the dispatch of ICD 2.0."""
+    chosen = "smoke,errors,info,memory,events.user,binary.new-process,host.signals,printf.double"
+    usual = results_of(battery(driver))
+    direct = results_of(report_of("--icd", icd(driver), "--loader", "none", "--only", chosen))
+    steady = [id for id in direct if usual[id].get("repeatability", "always") == "always"]
+    assert {id: direct[id]["outcome"] for id in steady} == {
+        id: usual[id]["outcome"] for id in steady}
+
+
+@slow
+@pytest.mark.parametrize("driver", WORKING_DRIVERS)
+def test_a_quick_run_finds_every_everyday_fault(battery, driver):
+    def everyday(report, repeatabilities):
+        # Whether a race shows depends on the load.
+        return {id for id, result in failures_of(report).items()
+                if result["impact"] == "everyday" and result["repeatability"] in repeatabilities
+                and not id.startswith("threads.")}
+
+    quick = report_of("--icd", icd(driver), "--quick")
+    every = ["always", "flaky", "in-sequence"]
+    assert everyday(battery(driver), ["always"]) <= everyday(quick, every)
+    assert everyday(quick, ["always"]) <= everyday(battery(driver), every)
+
+
+def test_a_temporary_folder_need_not_be_ascii(tmp_path):
+    (tmp_path / "Врем").mkdir()
+    report = report_of("--icd", icd("pocl"), "--only", "build.include.folder",
+                       env={"TMPDIR": tmp_path / "Врем"})
+    assert results_of(report)["build.include.folder"]["outcome"] == "ok"

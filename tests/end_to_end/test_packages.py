@@ -1,14 +1,15 @@
 """What CPack makes works away from the checkout, for an ordinary user with a read-only home."""
 
 import os
-import re
+import platform
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
 
 import pytest
 
-from harness import BUILD, CLPROBE, failures_of, icd, unsanitized, valid_report
+from harness import BUILD, CLPROBE, ROOT, failures_of, icd, unsanitized, valid_report
 from ordinary_user import run_as_ordinary_user
 
 UNPACKERS = {
@@ -38,9 +39,13 @@ def test_a_package_is_whole_and_runs(kind):
     assert not failures_of(valid_report(run.stdout))
 
 
+def needs_only_glibc(version, *files):
+    return subprocess.run([ROOT / "scripts" / "check-glibc.sh", version, *files]).returncode == 0
+
+
 @unsanitized
 def test_the_executable_needs_only_glibc():
-    headers = subprocess.check_output(["objdump", "-p", CLPROBE], encoding="utf-8")
-    needed = set(re.findall(r"NEEDED +(lib\w+)", headers))
-    assert "libc" in needed
-    assert needed <= {"libc", "libm", "libdl", "libpthread"}
+    _, ours = platform.libc_ver()
+    assert needs_only_glibc(ours, CLPROBE, BUILD / "generated" / "recorder.so")
+    assert not needs_only_glibc("2.9", CLPROBE)
+    assert not needs_only_glibc(ours, shutil.which("cmake"))

@@ -102,6 +102,7 @@ class RandomReports {
                               {},
                               results(),
                               static_cast<clprobe::Fitness>(below(4)),
+                              words(),
                               fields(),
                               fields()});
       auto& device = made.devices.back();

@@ -10,7 +10,12 @@ from pathlib import Path
 
 import pytest
 
-from harness import (FAILED, ROOT, environment, failures_of, faulty, icd, results_of, valid_report)
+from harness import (FAILED, ROOT, clprobe, environment, failures_of, faulty, icd, results_of,
+                     valid_report)
+
+CL_HEADERS = ROOT / "build-windows" / "include"
+WINES_LOADER = "/usr/lib/x86_64-linux-gnu/wine/x86_64-windows/opencl.dll"
+VENDORS = r"HKLM\SOFTWARE\Khronos\OpenCL\Vendors"
 
 
 @pytest.fixture(scope="module")
@@ -86,30 +91,103 @@ def reg(on_windows, *arguments):
                    stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
-def test_doctor_reads_the_registry(on_windows, tmp_path):
-    def driver(name, platforms):
-        subprocess.run(["x86_64-w64-mingw32-gcc-posix", "-shared", f"-DPLATFORMS={platforms}", "-o",
-                        tmp_path / name, Path(__file__).with_name("bare_driver.c")], check=True)
-        return "Z:" + str(tmp_path / name).replace("/", "\\")
+def on_drive(path):
+    return "Z:" + str(path).replace("/", "\\")
 
-    vendors = r"HKLM\SOFTWARE\Khronos\OpenCL\Vendors"
+
+@pytest.fixture(scope="module")
+def drivers(tmp_path_factory):
+    """The Windows paths of staged drivers, by name."""
+    folder = tmp_path_factory.mktemp("drivers")
+    options = {"sound": [], "icd2": ["-DICD2"], "crashing": ["-DCRASHES"]}
+    for name, defines in options.items():
+        subprocess.run(["x86_64-w64-mingw32-g++-posix", "-std=c++17", "-shared", "-static",
+                        f"-I{CL_HEADERS}", *defines, "-o", folder / f"{name}.dll",
+                        Path(__file__).with_name("forwarding_driver.cpp")], check=True)
+    return {name: on_drive(folder / f"{name}.dll") for name in options}
+
+
+@pytest.mark.parametrize("kind", ["sound", "icd2"])
+def test_a_driver_that_crashes_at_load_leaves_anothers_results_whole(on_windows, drivers, kind,
+                                                                     tmp_path):
+    """The loader crashes too, as one does that loads all drivers."""
+    subprocess.run(["x86_64-w64-mingw32-gcc-posix", "-shared", "-o", tmp_path / "loader.dll",
+                    Path(__file__).with_name("crashing_loader.c")], check=True)
+    chosen = ["--only", "smoke,barrier.basic,printf.double"]
+    for name in ["crashing", kind]:
+        reg(on_windows, "add", VENDORS, "/v", drivers[name], "/t", "REG_DWORD", "/d", "0")
+    try:
+        report = on_windows(*chosen, "--loader", on_drive(tmp_path / "loader.dll"))
+    finally:
+        reg(on_windows, "delete", VENDORS)
+
+    def outcomes(of):
+        return {id: result["outcome"] for id, result in results_of(of).items()}
+
+    assert outcomes(report) == outcomes(on_windows(*chosen))
+    assert outcomes(report)["barrier.basic"] == "ok"
+    assert any("crashing.dll: the driver crashed" in check.get("summary", "")
+               for check in report["setup"])
+
+
+def test_a_platform_that_the_loader_also_shows_is_probed_once(on_windows, drivers):
+    report = on_windows("list", env={"OCL_ICD_FILENAMES": drivers["sound"]})
+    assert [driver["library"] for driver in report["drivers"]] == [drivers["sound"]]
+    assert len(report["devices"]) == 1
+
+
+def test_icd_names_one_driver(on_windows, drivers):
+    report = on_windows("--icd", drivers["icd2"], "--only", "smoke")
+    assert {result["outcome"] for result in results_of(report).values()} == {"ok"}
+    assert [driver["library"] for driver in report["drivers"]] == [drivers["icd2"]]
+
+
+def test_a_temporary_folder_that_is_not_ascii_blames_no_driver(on_windows, tmp_path):
+    (tmp_path / "Врем").mkdir()
+    # Wine sets TMP from the registry, whatever the host's environment has.
+    reg(on_windows, "add", r"HKCU\Environment", "/v", "TMP", "/d", on_drive(tmp_path / "Врем"))
+    try:
+        results = results_of(on_windows("--only", "printf.string-literal,build.include.folder"))
+    finally:
+        reg(on_windows, "delete", r"HKCU\Environment", "/v", "TMP")
+    assert results["printf.string-literal"]["outcome"] == "ok"
+    assert "is not ASCII" in results["build.include.folder"]["reason"]
+
+
+@pytest.mark.parametrize("probe, status", [
+    ("printf.string-literal", None), ("build.include.nested", None), ("events.user.gate", None),
+    ("events.profiling.rate", None), ("math.sin", None), ("barrier.basic", 0),
+    ("barrier.control-flow.group-of-one", 1)])
+def test_reproducers_build_with_mingw(on_windows, tmp_path, probe, status):
+    """Wine's OpenCL.dll cannot run those without a status as Windows would."""
+    clprobe("repro", probe, "--icd", icd("pocl"), "-o", tmp_path / "bug.c")
+    link = [] if status is None else ["-o", "bug.exe", "-static", WINES_LOADER]
+    subprocess.run(["x86_64-w64-mingw32-gcc-posix", "-Wall", "-Werror", f"-I{CL_HEADERS}", "bug.c",
+                    *(link or ["-c"])], cwd=tmp_path, check=True)
+    if link:
+        ran = subprocess.run(["wine", "bug.exe"], cwd=tmp_path, env=on_windows.environment,
+                             stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        assert ran.returncode == status
+
+
+def test_doctor_reads_the_registry(on_windows, drivers):
     adapter = (r"HKLM\SYSTEM\CurrentControlSet\Control\Class"
                r"\{4d36e968-e325-11ce-bfc1-08002be10318}\0007")
-    reg(on_windows, "add", adapter, "/v", "OpenCLDriverName", "/d", driver("unused.dll", 1))
-    for library, setting in [(r"C:\off.dll", "1"), (driver("crashing.dll", "*(int*)0"), "0")]:
-        reg(on_windows, "add", vendors, "/v", library, "/t", "REG_DWORD", "/d", setting)
+    reg(on_windows, "add", adapter, "/v", "OpenCLDriverName", "/d", drivers["sound"])
+    for library, setting in [(r"C:\off.dll", "1"), (drivers["crashing"], "0")]:
+        reg(on_windows, "add", VENDORS, "/v", library, "/t", "REG_DWORD", "/d", setting)
     try:
         report = on_windows("doctor", status=1, env={"OCL_ICD_FILENAMES": r"C:\gone.dll"})
     finally:
-        reg(on_windows, "delete", vendors)
+        reg(on_windows, "delete", VENDORS)
         reg(on_windows, "delete", adapter)
 
     found = [(check["subject"], check["summary"])
              for check in report["setup"] if check["id"] == "setup.registry"]
     for key, words in [("OCL_ICD_FILENAMES", "gone.dll does not exist"),
-                       (adapter, "unused.dll works, but the loader"),
-                       (vendors, "off.dll is switched off"),
-                       (vendors, "crashing.dll: the driver crashed")]:
+                       (adapter, "sound.dll works, but the loader"),
+                       (VENDORS, "off.dll is switched off"),
+                       (VENDORS, "crashing.dll: the driver crashed")]:
         assert any(subject == key and words in summary for subject, summary in found)
     assert len(report["devices"]) == 1
 

@@ -102,6 +102,17 @@ static void expect_count(const char* what, const char* text, const char* piece, 
          times, found, text);
 }
 
+//@ tmpfile
+#ifdef _WIN32
+#define tmpfile() fopen(_tempnam(NULL, "clprobe-repro-"), "w+bD")
+#endif
+
+//@ mkdtemp
+#ifdef _WIN32
+#define mkdtemp(pattern) ((void)pattern, _tempnam(NULL, "clprobe-repro-"))
+#define mkdir(path, mode) mkdir(path)
+#endif
+
 //@ begin_capture
 static FILE* capture;
 static int real_stdout, real_stderr;
@@ -149,7 +160,7 @@ static void scratch_file(const char* name, const char* content) {
 
 //@ with_scratch
 static char* with_scratch(const char* options) {
-  char* result = calloc(strlen(options) * 4 + 1, 1);
+  char* result = calloc(strlen(options) + 1, strlen(scratch_folder()));
   for (const char* mark; (mark = strstr(options, "$SCRATCH")); options = mark + 8) {
     strcat(strncat(result, options, (size_t)(mark - options)), scratch_folder());
   }
