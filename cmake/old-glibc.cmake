@@ -7,8 +7,12 @@ set(triple ${CLPROBE_ARCHITECTURE}-conda-linux-gnu)
 set(CMAKE_C_COMPILER "${CLPROBE_COMPILER}/bin/${triple}-gcc")
 set(CMAKE_CXX_COMPILER "${CLPROBE_COMPILER}/bin/${triple}-g++")
 # The build runs clprobe, for its man page and completions.
-set(CMAKE_CROSSCOMPILING_EMULATOR qemu-${CLPROBE_ARCHITECTURE} -L
-                                  "${CLPROBE_COMPILER}/${triple}/sysroot")
+if(CLPROBE_ARCHITECTURE STREQUAL CMAKE_HOST_SYSTEM_PROCESSOR)
+  set(CMAKE_CROSSCOMPILING_EMULATOR env)
+else()
+  set(CMAKE_CROSSCOMPILING_EMULATOR qemu-${CLPROBE_ARCHITECTURE} -L
+                                    "${CLPROBE_COMPILER}/${triple}/sysroot")
+endif()
 # Every dependency is header-only, so the host's copies serve.
 list(APPEND CMAKE_INCLUDE_PATH /usr/local/include /usr/include)
 

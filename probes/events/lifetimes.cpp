@@ -206,7 +206,8 @@ void add_lifetimes(Catalog& catalog) {
     catalog.add({.id = "events.inside-callback." + name,
                  .summary = "a callback can " + summary,
                  .spec = spec::api("clSetEventCallback"),
-                 .advice = "Let the callback only wake a thread of your own, which does the rest.",
+                 .advice = "Let the callback only wake a thread of your own, which does the rest. "
+                           "Enqueue what depends on it from that thread, and not beforehand.",
                  .severity = severity,
                  .needs = {needs::opencl(1, 1)},
                  .after = {"events.callback.complete", "events.callback.user"},

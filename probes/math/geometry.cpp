@@ -152,7 +152,7 @@ void add_geometry(const SuiteProgram& program, const Type& type) {
       norms, Points::extreme);
   add({.id = "math.normalize.edges",
        .summary = "normalize handles the zero vector, infinities and NaN",
-       .advice = "Test for the zero vector and for infinite lanes first.",
+       .advice = "Test for the zero vector, and for lanes that are infinite or NaN, first.",
        .needs = {needs::property(fp_config_of(type), "CL_FP_INF_NAN")}},
       {normalize}, Points::special);
   if (type != f32) return;

@@ -143,8 +143,8 @@ SurveySettings survey_settings(const Arguments& arguments) {
       .jobs_were_asked_for = arguments.jobs > 0};
 }
 
-const std::string& sole_operand(const Arguments& arguments, const std::string& what) {
-  if (arguments.operands.size() != 1) throw InputError("give exactly one " + what);
+const std::string& sole_operand(const Arguments& arguments, std::string_view what) {
+  if (arguments.operands.size() != 1) throw InputError("give exactly one " + std::string(what));
   return arguments.operands.front();
 }
 

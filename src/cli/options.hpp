@@ -37,6 +37,6 @@ Impact least_impact(const Arguments& arguments);
 SurveySettings survey_settings(const Arguments& arguments);
 
 // The one operand of a command. Throws InputError, which names `what`, if there are more or fewer.
-const std::string& sole_operand(const Arguments& arguments, const std::string& what);
+const std::string& sole_operand(const Arguments& arguments, std::string_view what);
 
 }  // namespace clprobe

@@ -29,7 +29,8 @@ def test_every_probe_gets_a_result_and_every_failure_one_oddity(battery, driver)
     assert sorted(explained) == sorted(id for id in results if results[id]["outcome"] in FAILED)
 
 
-@pytest.mark.parametrize("jobs", [pytest.param(1, marks=slow), 12])
+@slow
+@pytest.mark.parametrize("jobs", [1, 12])
 def test_outcomes_do_not_depend_on_the_number_of_jobs(battery, jobs):
     usual = results_of(battery("pocl"))
     results = results_of(report_of("--icd", icd("pocl"), "--only", ",".join(usual), "--jobs", jobs,
@@ -88,7 +89,8 @@ def test_legal_behaviour_is_no_violation(battery):
     assert violations_in(report) - violations_in(battery("pocl")) == set()
 
 
-@pytest.mark.parametrize("driver", ["pocl", "rusticl", "pocl-7.1", "intel"])
+@pytest.mark.parametrize("driver", ["pocl", pytest.param("rusticl", marks=slow), "pocl-7.1",
+                                    "intel"])
 def test_without_a_loader_a_driver_fares_as_it_does_through_one(battery, driver):
     """Windows calls drivers that way. PoCL 7.1 has the dispatch of ICD 2.0."""
     chosen = "smoke,errors,info,memory,events.user,binary.new-process,host.signals,printf.double"

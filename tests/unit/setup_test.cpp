@@ -123,7 +123,7 @@ TEST_CASE("a word in a fix cannot become a command") {
 
 TEST_CASE("an entry in the Windows registry says why the loader passes over it") {
   Inquiry inquiry;
-  inquiry.registry.drivers.emplace_back().alone.found.libraries = {"/system/VENDOR.DLL"};
+  inquiry.loaded_by_loader = {"/system/VENDOR.DLL"};
   const auto complaint = [&](const os::Registration& entry) {
     return complaints_in({check_windows_entry(inquiry, entry)});
   };

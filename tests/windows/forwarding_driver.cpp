@@ -133,12 +133,15 @@ void offer_all() {
   FORWARD(clGetPlatformInfo);
   FORWARD(clGetDeviceInfo);
   FORWARD(clCreateContext);
+  FORWARD(clGetContextInfo);
   FORWARD(clCreateCommandQueue);
   FORWARD(clCreateBuffer);
   FORWARD(clCreateProgramWithSource);
   FORWARD(clBuildProgram);
   FORWARD(clGetProgramBuildInfo);
   FORWARD(clCreateKernel);
+  FORWARD(clGetKernelInfo);
+  FORWARD(clGetProgramInfo);
   FORWARD(clGetKernelWorkGroupInfo);
   FORWARD(clEnqueueNDRangeKernel);
   FORWARD(clEnqueueReadBuffer);

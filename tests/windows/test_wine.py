@@ -102,7 +102,7 @@ def drivers(tmp_path_factory):
     options = {"sound": [], "icd2": ["-DICD2"], "crashing": ["-DCRASHES"]}
     for name, defines in options.items():
         subprocess.run(["x86_64-w64-mingw32-g++-posix", "-std=c++17", "-shared", "-static",
-                        f"-I{CL_HEADERS}", *defines, "-o", folder / f"{name}.dll",
+                        "-isystem", CL_HEADERS, *defines, "-o", folder / f"{name}.dll",
                         Path(__file__).with_name("forwarding_driver.cpp")], check=True)
     return {name: on_drive(folder / f"{name}.dll") for name in options}
 
@@ -157,7 +157,7 @@ def test_a_temporary_folder_that_is_not_ascii_blames_no_driver(on_windows, tmp_p
 @pytest.mark.parametrize("probe, status", [
     ("printf.string-literal", None), ("build.include.nested", None), ("events.user.gate", None),
     ("events.profiling.rate", None), ("math.sin", None), ("barrier.basic", 0),
-    ("barrier.control-flow.group-of-one", 1)])
+    ("workitem.out-of-range.sizes", 1)])
 def test_reproducers_build_with_mingw(on_windows, tmp_path, probe, status):
     """Wine's OpenCL.dll cannot run those without a status as Windows would."""
     clprobe("repro", probe, "--icd", icd("pocl"), "-o", tmp_path / "bug.c")
