@@ -39,6 +39,12 @@ def run_to_the_end(command: Command, environment: Environment) -> None:
         raise SystemExit(f"{' '.join(map(str, command[:3]))} ended with status {status}")
 
 
+def knows_flags(clprobe: Path, options: Command) -> bool:
+    """An older build lacks some."""
+    usage = subprocess.check_output([clprobe, "run", "--help"], encoding="utf-8")
+    return all(flag in usage for flag in map(str, options) if flag.startswith("--"))
+
+
 def cold_seconds(icd: Path, action: Callable[[Environment], object]) -> float:
     with tempfile.TemporaryDirectory() as folder:
         shutil.copy(icd, folder)
@@ -126,7 +132,7 @@ def main() -> None:
         icd, lambda environment: run_piglit(tester, files, environment),
         {name + whose: [build, *options]
          for name, options in long_runs.items() for whose, build in builds.items()
-         if run([build, *options, "--help"], dict(os.environ)) == 0},
+         if knows_flags(build, options)},
         arguments.rounds)
     for name, peer in [("list", ["clinfo", "-l"]), ("doctor", ["clinfo"])]:
         ours, theirs = (median_seconds(icd, command, REPEATS_OF_A_SHORT_COMMAND)
