@@ -134,7 +134,8 @@ void Pool::start_spares() {
   for (std::size_t i = 0; i < settings_.workers; ++i) {
     const std::size_t spares =
         std::count_if(slots_.begin(), slots_.end(), std::mem_fn(&Slot::is_spare));
-    if (slots_[i].has_worker || slots_[i].task || spares >= settings_.workers / 3) continue;
+    if (slots_[i].has_worker || slots_[i].task || spares >= most_spares(settings_.workers))
+      continue;
     start(i, {.device = device,
               .job = *spare,
               .needs = {Wear::none, Wear::none},

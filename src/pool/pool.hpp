@@ -10,6 +10,9 @@
 
 namespace clprobe {
 
+// How many workers may be kept unused, for tasks that need a fresh one.
+constexpr std::size_t most_spares(std::size_t workers) { return workers / 3; }
+
 struct PoolSettings {
   std::size_t workers = 1;
   // One more, only for tasks that sleep, so that they leave no core idle.
@@ -17,7 +20,7 @@ struct PoolSettings {
   // After a failure or damage a worker goes on only if this does not fail. On some drivers one
   // fault spoils every later call, which would blame innocent jobs.
   std::optional<Job> health_check;
-  // Up to a third of the workers start ahead with this job, for tasks that need a fresh one.
+  // Spares start ahead with this job.
   std::optional<Job> spare;
   Room room;
 };

@@ -10,11 +10,10 @@
 namespace clprobe {
 namespace {
 
-// A device's smoke test keeps one worker busy. Meanwhile the others can start. Up to a third of
-// them are kept for the probes that need a fresh one.
+// A device's smoke test keeps one worker busy. Meanwhile the others can start, some as spares.
 void warm_up(Pool& pool, std::size_t device, std::size_t workers) {
   for (std::size_t i = 1; i < workers; ++i) {
-    auto task = warm_up_task(workers - i <= workers / 3);
+    auto task = warm_up_task(workers - i <= most_spares(workers));
     task.device = device;
     pool.submit(std::move(task));
   }
