@@ -49,6 +49,7 @@ def test_controls_pass(battery, driver):
         ("oclgrind", "workgroup.query.null-device", "violation", "CL_INVALID_DEVICE"),
         ("pocl-6.0", "barrier.control-flow.switch", "violation", "SIGSEGV"),
         ("pocl-7.1", "barrier.control-flow.else-if", "violation", "SIGABRT"),
+        ("intel", "barrier.control-flow.untaken-default", "violation", "SIGSEGV"),
         ("pocl", "limits.local-excess", "hazard", "SIGABRT"),
         ("clover", "limits.local-use-reported", "violation", "0"),
         ("pocl-7.1", "subgroups.enqueued-count", "violation", "1"),

@@ -11,6 +11,9 @@ FAULTS = [
     ("integer.mad_sat", ["intel"], "mad_sat(2, 0, -1) in lane 1: expected -1, got 2147483647"),
     ("integer.mad_sat", ["oclgrind"], "mad_sat(2, -1, 0): expected -2"),
     ("integer.constant-distance", POCL, "expected 2147483649"),
+    ("integer.narrowed-sum", ["rusticl"], "expected 0, got 9223372036854775807"),
+    ("integer.saturated-zero", ["rusticl"], "expected 0, got 1"),
+    ("integer.widened-lane", ["rusticl"], "expected 0, got 2"),
     ("integer.min", ["oclgrind"], "in lane"),
     ("math.convert-sat-nan", ["clover", "rusticl", "oclgrind", "intel"], "_sat("),
     ("math.sinpi", POCL, "sinpi(1): expected +0, got -0"),
@@ -31,6 +34,11 @@ def test_a_known_fault_is_found(battery, probe, driver, words):
     severity = "hazard" if probe == "math.convert-sat-nan" and driver != "intel" else "violation"
     assert (result["outcome"], result["severity"]) == ("odd", severity)
     assert words in result["summary"]
+
+
+def test_a_miscompiled_choice_of_chars_is_found(battery):
+    """It crashes or writes out of bounds, by the width of the processor's vectors."""
+    assert results_of(battery("rusticl"))["integer.chosen-char"]["severity"] == "violation"
 
 
 @pytest.mark.parametrize("driver", WORKING_DRIVERS)

@@ -21,11 +21,12 @@ NEWER_POCL = "language.generic.conversion language.global-variable.pointer "
 MESA = """language.private.constant-initializer language.constant.pointers
     language.call.struct-argument language.long-loop.single language.long-loop.nested
     events.callback.failure errors.create.sub-buffer-alignment """
+INTEL_WITH_AVX_512 = "language.last-turn " if "avx512f" in Path("/proc/cpuinfo").read_text() else ""
 FAULTS = {
     "pocl": OLDER_POCL + "images.read-type.1d-array images.read-type.2d-array",
     "pocl-6.0": OLDER_POCL + NEWER_POCL,
-    "pocl-7.1": POCL + NEWER_POCL,
-    "intel": """language.generic.conversion memory.info.sub-buffer events.user.failure
+    "pocl-7.1": POCL + NEWER_POCL + "language.uneven-doubling",
+    "intel": INTEL_WITH_AVX_512 + """language.generic.conversion memory.info.sub-buffer events.user.failure
         errors.bounds.rect events.failure.earlier.write""",
     "clover": MESA + """language.private.initializer language.pointer.integer language.vload.int
         language.vstore.int language.async-copy.to-local language.async-copy.to-global
