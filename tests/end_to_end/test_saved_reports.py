@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import clprobe, icd
+from harness import clprobe, icd, results_of
 from made_reports import VERSION_1, device, report, result, save
 
 CLEAN = VERSION_1.read_text(encoding="utf-8")
@@ -91,7 +91,7 @@ def test_a_real_report_is_small_anonymous_and_readable(battery, tmp_path):
     (path,) = save(tmp_path, r=battery("rusticl"))
     text = shown(path, "json")
     assert json.loads(text) == battery("rusticl")
-    assert len(text.encode()) < 300_000
+    assert len(text.encode()) < 225 * len(results_of(battery("rusticl")))
     for private in (f'"{Path.home()}/', f"/{getpass.getuser()}/", f'"{socket.gethostname()}"'):
         assert private not in text
     wrappable = [line for line in shown(path).splitlines() if " " in line[13:]]
