@@ -7,8 +7,10 @@ impact: rare
 
 [test]
 kernel_name: untaken_default
-arg_out: 0 buffer int[1] 0
-arg_in:  1 buffer int[1] 6
+global_size: 256
+local_size: 4
+arg_out: 0 buffer int[256] repeat 0
+arg_in:  1 buffer int[256] repeat 6
 arg_in:  2 uint 0
 !*/
 void load_or_skip(uint id, uint mode, int* loaded, int* skipped, global int* in) {

@@ -26,8 +26,8 @@ FAULTS = {
     "pocl": OLDER_POCL + "images.read-type.1d-array images.read-type.2d-array",
     "pocl-6.0": OLDER_POCL + NEWER_POCL,
     "pocl-7.1": POCL + NEWER_POCL + "language.uneven-doubling",
-    "intel": INTEL_WITH_AVX_512 + """language.generic.conversion memory.info.sub-buffer events.user.failure
-        errors.bounds.rect events.failure.earlier.write""",
+    "intel": INTEL_WITH_AVX_512 + """language.generic.conversion memory.info.sub-buffer
+        events.user.failure errors.bounds.rect events.failure.earlier.write""",
     "clover": MESA + """language.private.initializer language.pointer.integer language.vload.int
         language.vstore.int language.async-copy.to-local language.async-copy.to-global
         memory.rect.within events.user.arguments errors.transfer.unmap errors.launch.required-group
