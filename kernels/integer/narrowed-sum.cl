@@ -14,5 +14,6 @@ arg_out: 0 buffer long2[2] repeat 0 2
 arg_in:  1 buffer int2[2] 84 2 2147483647 1
 !*/
 kernel void narrowed_sum(global long2* out, global const int2* in) {
+  // Some compilers go wrong only with the multiplication by 1.
   out[get_global_id(0)] = add_sat((long2)(1), convert_long2(convert_int2(convert_short2(in[1])) * 1));
 }

@@ -70,12 +70,23 @@ void run_file(Fixture& fixture, const BuiltInFile& file) {
   }
 }
 
+bool uses_64_bit_integers(const BuiltInFile& file) {
+  const auto code = text::without_line_comments(file.code);
+  for (const std::string scalar : {"long", "ulong"}) {
+    for (const auto* width : {"", "2", "3", "4", "8", "16"}) {
+      if (text::contains_word(code, scalar + width)) return true;
+    }
+  }
+  return false;
+}
+
 void add_file(Catalog& catalog, const BuiltInFile& file, const Source& source) {
   auto claimed = needs_of(file.required);
   for (const auto& name : file.required.platform_extensions)
     claimed.push_back(needs::extension(name));
   if (std::any_of(file.tests.begin(), file.tests.end(), uses_images))
     claimed.push_back(needs::images());
+  if (uses_64_bit_integers(file)) claimed.push_back(needs::int64());
   const auto& keys = file.probe;
   const KernelSpec kernel{.source = source,
                           .name = file.tests.empty() ? "" : file.tests.front().kernel,

@@ -14,16 +14,11 @@ std::size_t first_with(Positions& seen, const std::string& key, std::size_t posi
   return key.empty() ? position : seen.try_emplace(key, position).first->second;
 }
 
-std::string without_comments(std::string_view source) {
-  std::string code;
-  for (const auto line : text::lines(source)) code.append(line.substr(0, line.find("//"))) += '\n';
-  return code;
-}
-
 void tie_to_controls(Plan& plan) {
   std::vector<std::size_t> controls;
   for (std::size_t i = 0; i < plan.size(); ++i) {
-    const auto code = controls.empty() ? "" : without_comments(plan[i].probe->kernel.text());
+    const auto code =
+        controls.empty() ? "" : text::without_line_comments(plan[i].probe->kernel.text());
     for (const auto control : controls) {
       const auto& words = plan[control].probe->controls;
       if (std::any_of(words.begin(), words.end(),

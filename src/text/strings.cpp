@@ -110,6 +110,12 @@ std::vector<std::string_view> lines(std::string_view text) {
   return pieces;
 }
 
+std::string without_line_comments(std::string_view code) {
+  std::string bare;
+  for (const auto line : lines(code)) bare.append(line.substr(0, line.find("//"))) += '\n';
+  return bare;
+}
+
 Strings words(std::string_view text) {
   Strings result;
   for (auto start = text.find_first_not_of(whitespace); start != npos;) {

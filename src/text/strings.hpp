@@ -24,6 +24,7 @@ std::string replace_word(std::string_view text, std::string_view word, std::stri
 std::vector<std::string_view> split(std::string_view text, char separator);
 // Without their line ends, and with no empty piece after the last one.
 std::vector<std::string_view> lines(std::string_view text);
+std::string without_line_comments(std::string_view code);
 Strings words(std::string_view text);
 std::string join(const Strings& pieces, std::string_view separator);
 // "a, b and c".

@@ -2,7 +2,9 @@
 
 import subprocess
 
-from harness import clprobe, environment, failures_of, faulty, faulty_report, results_of
+import pytest
+
+from harness import clprobe, environment, failures_of, faulty, faulty_report, results_of, slow
 
 
 def test_a_device_that_prints_only_through_a_callback(tmp_path):
@@ -20,3 +22,11 @@ def test_the_embedded_profile_need_not_write_arrays_of_2d_images():
     id = "images.write-type.2d-array"
     report = faulty_report("embedded", "--only", id, "--skip", "images.write")
     assert "cles_khr_2d_image_array_writes" in results_of(report)[id]["reason"]
+
+
+@pytest.mark.parametrize("only", ["integer.*-lane,integer.*-zero,integer.*-sum",
+                                  pytest.param("*", marks=slow)])
+def test_the_embedded_profile_need_not_have_64_bit_integers(only):
+    report = faulty_report("embedded", "--no-confirm", "--only", only)
+    assert "64-bit integers" in results_of(report)["integer.narrowed-sum"]["reason"]
+    assert [id for id, result in results_of(report).items() if "poisoned" in str(result)] == []

@@ -4,27 +4,24 @@
 #include "staging.hpp"
 
 namespace faulty {
-namespace {
 
-Faults::mapped_type rewriting_sources(string (*rewritten)(const string&)) {
-  return [rewritten](Table& table) {
-    wrap<&Table::clCreateProgramWithSource>(
-        table, [rewritten](auto next, cl_context context, cl_uint count, const char** strings,
-                           const size_t* lengths, cl_int* error) {
-          string source;
-          for (cl_uint i = 0; i < count; ++i)
-            source +=
-                lengths != nullptr && lengths[i] > 0 ? string(strings[i], lengths[i]) : strings[i];
-          source = rewritten(source);
-          const char* text = source.c_str();
-          return next(context, 1, &text, nullptr, error);
-        });
-  };
+void rewrite_sources(Table& table, string (*rewritten)(const string&)) {
+  wrap<&Table::clCreateProgramWithSource>(table, [rewritten](auto next, cl_context context,
+                                                             cl_uint count, const char** strings,
+                                                             const size_t* lengths, cl_int* error) {
+    string source;
+    for (cl_uint i = 0; i < count; ++i)
+      source += lengths != nullptr && lengths[i] > 0 ? string(strings[i], lengths[i]) : strings[i];
+    source = rewritten(source);
+    const char* text = source.c_str();
+    return next(context, 1, &text, nullptr, error);
+  });
 }
 
-}  // namespace
-
 void add_compiler_faults(Faults& faults) {
+  const auto rewriting_sources = [](string (*rewritten)(const string&)) {
+    return [rewritten](Table& table) { rewrite_sources(table, rewritten); };
+  };
   // FAULTY_DRIVER_MACRO is a definition such as "hadd(a, b) rhadd(a, b)".
   faults["redefines-a-built-in"] = rewriting_sources([](const string& source) {
     const string macro = std::getenv("FAULTY_DRIVER_MACRO");

@@ -3,6 +3,7 @@
 #include <sys/file.h>
 
 #include <cstdlib>
+#include <sstream>
 #include <vector>
 
 #include "staging.hpp"
@@ -56,6 +57,43 @@ void print_only_through_callback(Table& table) {
   });
 }
 
+string without_64_bit_extensions(const string& all) {
+  std::istringstream names(all);
+  string kept;
+  for (string name; names >> name;) {
+    if (!contains(name, "64")) kept += name + ' ';
+  }
+  return kept;
+}
+
+string refusing_64_bit_integers(const string& source) {
+  string poisoned;
+  for (const string width : {"", "2", "3", "4", "8", "16"})
+    poisoned.append(" long").append(width).append(" ulong").append(width);
+  return "#define __EMBEDDED_PROFILE__ 1\n#undef __opencl_c_int64\n#undef cl_khr_fp64\n"
+         "#pragma GCC poison" +
+         poisoned + "\n#line 1\n" + source;
+}
+
+// With no 64-bit types, and of OpenCL 1.2, which lists no features.
+void be_embedded(Table& table) {
+  wrap<&Table::clGetDeviceInfo>(
+      table, [](auto next, cl_device_id device, cl_uint name, auto... rest) {
+        const auto say = [&](const string& text) { return answer(text + '\0', rest...); };
+        switch (name) {
+          case CL_DEVICE_PROFILE:
+            return say("EMBEDDED_PROFILE");
+          case CL_DEVICE_VERSION:
+            return say("OpenCL 1.2 staged");
+          case CL_DEVICE_EXTENSIONS:
+            return say(without_64_bit_extensions(ask_text(next, device, name)));
+          default:
+            return next(device, name, rest...);
+        }
+      });
+  rewrite_sources(table, refusing_64_bit_integers);
+}
+
 }  // namespace
 
 void add_other_devices(Faults& faults) {
@@ -73,9 +111,7 @@ void add_other_devices(Faults& faults) {
                                                    : next(device, name, rest...);
         });
   };
-  faults["embedded"] = [](Table& table) {
-    change_text(table, CL_DEVICE_PROFILE, [](const string&) { return string("EMBEDDED_PROFILE"); });
-  };
+  faults["embedded"] = be_embedded;
   faults["one-process"] = [](Table& table) { serve_one_process(table, LOCK_EX | LOCK_NB); };
   faults["one-process-waits"] = [](Table& table) { serve_one_process(table, LOCK_EX); };
   faults["arm-printf"] = print_only_through_callback;

@@ -73,6 +73,9 @@ string name_of(cl_kernel kernel);
 // Counts its calls across processes, in the file that FAULTY_DRIVER_COUNTER names.
 long count_call();
 
+// Passes each program's source through `rewritten`.
+void rewrite_sources(Table& table, string (*rewritten)(const string&));
+
 // Adds to each program's build log what `words(source, options)` says.
 void add_to_logs(Table& table, std::function<string(const string&, const string&)> words);
 
