@@ -48,7 +48,8 @@ Catalog battery() {
            "events.callback.failure events.failure.earlier.write events.failure.callback "
            "host.fork.after-listing");
   set_cost(Cost::second_context,
-           "binary.other-context memory.destructor.context events.lifetime.context");
+           "binary.other-context memory.destructor.context events.lifetime.context "
+           "errors.context.*");
   // Each of these crashes some real driver.
   set_cost(Cost::crash,
            "barrier.control-flow.group-of-one binary.damaged.truncated binary.link.printf "

@@ -41,6 +41,11 @@ struct Placement {
 // How many workers a device has room for, by its number. One that is not listed has room for all.
 using Room = std::map<std::size_t, std::size_t>;
 
+struct Capacity {
+  std::size_t cores = SIZE_MAX;  // for tasks that do not sleep
+  Room room;
+};
+
 // How long things have taken so far.
 struct Pace {
   struct Average {
@@ -57,6 +62,6 @@ struct Pace {
 
 // None if nothing can start now. Something always can if all slots are idle.
 std::optional<Placement> next_placement(TaskQueue& queue, const std::vector<Slot>& slots,
-                                        const Room& room = {}, const Pace& pace = {});
+                                        const Capacity& capacity = {}, const Pace& pace = {});
 
 }  // namespace clprobe

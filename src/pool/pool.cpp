@@ -11,6 +11,11 @@ namespace {
 // Bounds what a worker, its driver and its history can pile up.
 constexpr std::size_t most_jobs_of_a_worker = 4096;
 
+// Only a few, since on some drivers each new context holds up the other workers.
+std::size_t most_spares(const PoolSettings& settings) {
+  return settings.keeps_idle_workers ? settings.workers / 4 : 0;
+}
+
 // As on a device that serves one process at a time.
 bool got_no_context(const Observation& seen) {
   if (seen.obstacle) return seen.obstacle->kind == Obstacle::Kind::busy;
@@ -32,7 +37,10 @@ void Pool::submit(Task task) {
 
 void Pool::run() {
   slots_.assign(settings_.workers, {});
-  if (settings_.has_sleeping_worker) slots_.push_back({.is_for_sleepers = true});
+  if (settings_.keeps_idle_workers) {
+    slots_.resize(settings_.workers + std::max<std::size_t>(most_spares(settings_) + 1, 2));
+    slots_.push_back({.is_for_sleepers = true});
+  }
   workers_.resize(slots_.size());
   os::in_parallel(slots_.size(), slots_.size(), [&](std::size_t index) {
     try {
@@ -110,7 +118,8 @@ void Pool::make_room(std::size_t index, std::size_t most) {
 }
 
 void Pool::start_tasks() {
-  while (const auto placement = next_placement(queue_, slots_, present_room(), pace_)) {
+  while (const auto placement =
+             next_placement(queue_, slots_, {settings_.workers, present_room()}, pace_)) {
     auto task = std::move(*placement->task);
     queue_.erase(placement->task);
     if (!task.on_start || task.on_start(task.job)) start(placement->slot, std::move(task));
@@ -118,28 +127,35 @@ void Pool::start_tasks() {
   start_spares();
 }
 
-// While tasks wait for the workers that there are, empty slots prepare for those that come later.
-void Pool::start_spares() {
+std::size_t Pool::spares_wanted() const {
+  const std::size_t needy = std::count_if(queue_.begin(), queue_.end(), [](const Task& task) {
+    return task.needs.tolerates == Wear::none || task.needs.tolerates == Wear::light;
+  });
   // At the very end they would only hold up the tasks that run alone.
+  const bool is_early = queue_.size() > 2 * settings_.workers;
+  return std::min(is_early ? SIZE_MAX : needy, most_spares(settings_));
+}
+
+// Empty slots prepare for the tasks that need a fresh worker.
+void Pool::start_spares() {
   const auto spare = settings_.spare;
-  if (!spare || queue_.size() <= 2 * settings_.workers) return;
+  if (!spare || queue_.empty()) return;
   const auto runs_alone = [](const Slot& slot) { return slot.task && slot.task->needs.exclusive; };
   if (std::any_of(slots_.begin(), slots_.end(), runs_alone)) return;
   const auto device = queue_.front().device;
-  if (present_room().try_emplace(device, settings_.workers).first->second < settings_.workers)
-    return;
+  if (present_room().try_emplace(device, slots_.size()).first->second < slots_.size()) return;
   const auto give_up_on_failure = [this](const Completion& completion) {
     if (!completion.seen.passed()) settings_.spare.reset();
   };
-  for (std::size_t i = 0; i < settings_.workers; ++i) {
-    const std::size_t spares =
-        std::count_if(slots_.begin(), slots_.end(), std::mem_fn(&Slot::is_spare));
-    if (slots_[i].has_worker || slots_[i].task || spares >= most_spares(settings_.workers))
-      continue;
+  const auto wanted = spares_wanted();
+  std::size_t spares = std::count_if(slots_.begin(), slots_.end(), std::mem_fn(&Slot::is_spare));
+  for (std::size_t i = 0; i < slots_.size() && spares < wanted; ++i) {
+    if (slots_[i].has_worker || slots_[i].task || slots_[i].is_for_sleepers) continue;
     start(i, {.device = device,
               .job = *spare,
               .needs = {Wear::none, Wear::none},
               .on_end = give_up_on_failure});
+    ++spares;
   }
 }
 
@@ -148,7 +164,7 @@ void Pool::start(std::size_t index, Task task) {
   if (!slot.suits(task)) slot = {.device = task.device, .is_for_sleepers = slot.is_for_sleepers};
   slot.is_new = !std::exchange(slot.has_worker, true);
   slot.wear_before = std::exchange(slot.wear, std::max(slot.wear, task.needs.leaves));
-  slot.ids.insert(task.job.id);
+  if (!slot.is_spare()) slot.ids.insert(task.job.id);
   if (task.program) slot.programs.insert(*task.program);
   slot.task = std::move(task);
   slot.had_company = false;

@@ -10,13 +10,11 @@
 
 namespace clprobe {
 
-// How many workers may be kept unused, for tasks that need a fresh one.
-constexpr std::size_t most_spares(std::size_t workers) { return workers / 3; }
-
 struct PoolSettings {
-  std::size_t workers = 1;
-  // One more, only for tasks that sleep, so that they leave no core idle.
-  bool has_sleeping_worker = false;
+  std::size_t workers = 1;  // at work at once
+  // Whether there may be more that need no core: one for tasks that sleep, spares, and used ones
+  // that are kept for later tasks.
+  bool keeps_idle_workers = false;
   // After a failure or damage a worker goes on only if this does not fail. On some drivers one
   // fault spoils every later call, which would blame innocent jobs.
   std::optional<Job> health_check;
@@ -50,6 +48,7 @@ class Pool {
   void make_room(std::size_t index, std::size_t most);
   void start_tasks();
   void start_spares();
+  std::size_t spares_wanted() const;
   void start(std::size_t index, Task task);
   void complete(Task task, Completion completion, bool had_company);
   Completion carry_out(Worker& worker, const Task& task) const;

@@ -82,8 +82,8 @@ Plan make_plan(const std::vector<const Probe*>& probes, bool independent) {
   for (std::size_t i = 0; i < plan.size(); ++i) mark_awaited(plan, i, visits);
   for (std::size_t i = 0; i < plan.size(); ++i) {
     const auto& probe = *plan[i].probe;
-    if (probe.cost != Cost::usual || probe.sequel || probe.isolation >= Isolation::ends_process)
-      start_early(plan, i);
+    const bool is_slow = probe.cost != Cost::usual && probe.cost != Cost::crash;
+    if (is_slow || probe.sequel || probe.isolation >= Isolation::ends_process) start_early(plan, i);
   }
   return plan;
 }

@@ -166,7 +166,7 @@ void Schedule::go_on_with(std::size_t position, std::size_t slot) {
   auto task = rerun_task(plan_[position], *purpose, runs, entries_[position].first, is_long(plan_));
   // A hang keeps its family waiting, and its confirmation takes long.
   const bool has_hung = runs.front().seen.is(Failure::Kind::hang);
-  if (runs.size() > 1 || has_hung) task.slot = slot;
+  if (has_hung || (runs.size() > 1 && task.needs.tolerates > Wear::none)) task.slot = slot;
   auto& family = families_[plan_[position].family];
   if (task.yields) {
     family.reruns.emplace_back(position, std::move(task));

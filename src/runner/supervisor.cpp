@@ -10,13 +10,10 @@
 namespace clprobe {
 namespace {
 
-// A device's smoke test keeps one worker busy. Meanwhile the others can start, some as spares.
+// A device's smoke test keeps one worker busy. Meanwhile the others can start.
 void warm_up(Pool& pool, std::size_t device, std::size_t workers) {
-  for (std::size_t i = 1; i < workers; ++i) {
-    auto task = warm_up_task(workers - i <= most_spares(workers));
-    task.device = device;
-    pool.submit(std::move(task));
-  }
+  for (std::size_t i = 1; i < workers; ++i)
+    pool.submit({.device = device, .job = {"smoke.build"}, .needs = {Wear::none}});
 }
 
 }  // namespace
@@ -36,7 +33,7 @@ std::vector<DeviceRun> probe_devices(const std::vector<Target>& targets, const P
                   [](const PlannedProbe& one) { return one.is_awaited; })) {
     settings.pool.health_check = {std::string(smoke_test_id)};
   }
-  if (is_long(plan)) settings.pool.spare = warm_up_task(true).job;
+  if (is_long(plan)) settings.pool.spare = Job{"smoke.queue"};
   std::vector<std::size_t> shares;
   for (std::size_t i = 0; i < targets.size(); ++i) {
     auto& share = shares.emplace_back(settings.pool.workers / targets.size());

@@ -25,10 +25,10 @@ int priority_of(Rank rank, std::size_t step) {
 Rank rank_of(const PlannedProbe& planned) {
   const auto& probe = *planned.probe;
   if (probe.cost == Cost::crash) return Rank::costs_a_worker;
-  if (probe.cost == Cost::sleep) return Rank::early;
+  if (planned.starts_early) return Rank::early;
   if (probe.isolation == Isolation::damaging) return Rank::damaging;
   if (probe.isolation == Isolation::invalid_call) return Rank::invalid_call;
-  return planned.starts_early ? Rank::early : planned.is_awaited ? Rank::awaited : Rank::ordinary;
+  return planned.is_awaited ? Rank::awaited : Rank::ordinary;
 }
 
 Needs needs_of(Isolation isolation) {
@@ -67,9 +67,11 @@ Task first_task(const PlannedProbe& planned, bool is_confirmed) {
             .priority = priority_of(rank_of(planned),
                                     planned.sharers == 1 ? steps_in_a_rank : planned.sharers),
             .needs = needs_of(probe.isolation),
-            .builds_slowly = probe.cost == Cost::long_build,
+            .builds_slowly = probe.cost == Cost::long_build || probe.cost == Cost::second_context,
             .sleeps = probe.cost == Cost::sleep};
   if (!goes_last(planned)) task.program = planned.program;
+  // A worker keeps that context as it keeps a program.
+  if (probe.cost == Cost::second_context) task.program = planned.family;
   // Only a confirmation could clear a probe that fails for the damage done by another.
   if (!is_confirmed && task.needs.leaves == Wear::damaged) task.needs.leaves = Wear::spent;
   return task;
@@ -121,12 +123,10 @@ Task workaround_task(const Probe& probe, std::size_t index) {
 }
 
 Task setting_task(const Probe& probe) {
-  return {.job = job_of(probe), .priority = priority_of(Rank::costs_a_worker, 0), .yields = true};
-}
-
-Task warm_up_task(bool is_spare) {
-  return {.job = {is_spare ? "smoke.queue" : "smoke.build"},
-          .needs = {Wear::none, is_spare ? Wear::none : Wear::ordinary}};
+  return {.job = job_of(probe),
+          .priority = priority_of(Rank::rerun, 0),
+          .needs = {Wear::light, Wear::light},
+          .yields = true};
 }
 
 }  // namespace clprobe

@@ -28,11 +28,7 @@ Task rerun_task(const PlannedProbe& planned, Run::Purpose purpose, const std::ve
                 const FirstFailure& first, bool spares_workers);
 
 Task workaround_task(const Probe& probe, std::size_t index);
-// These wait for the end of the run, so that one new worker can take them all.
+// These wait for the ordinary probes, so that one new worker can take them all.
 Task setting_task(const Probe& probe);
-
-// Has an idle worker do what takes long the first time: make a context, and build. A spare
-// builds nothing, and so stays fresh.
-Task warm_up_task(bool is_spare);
 
 }  // namespace clprobe

@@ -97,6 +97,37 @@ TEST_CASE("a limit explains only what it can cause") {
   CHECK(explained_by(container_memory, ample) == "...x.");
 }
 
+TEST_CASE("no more tasks run than there are cores, but for one that sleeps") {
+  const std::vector<Slot> slots{
+      {.has_worker = true, .wear = Wear::ordinary, .task = Task()}, {}, {.is_for_sleepers = true}};
+  TaskQueue queue{{.job = {"busy"}}, {.job = {"asleep"}, .sleeps = true}};
+  const auto next_with = [&](std::size_t cores) {
+    const auto placement = next_placement(queue, slots, {cores}).value();
+    return std::pair(placement.task->job.id, placement.slot);
+  };
+  CHECK(next_with(1) == std::pair<std::string, std::size_t>("asleep", 2));
+  CHECK(next_with(2) == std::pair<std::string, std::size_t>("busy", 1));
+}
+
+TEST_CASE("a fresh worker takes an empty slot, or else that of the most worn worker") {
+  std::vector<Slot> slots{
+      {.has_worker = true, .wear = Wear::light}, {.has_worker = true, .wear = Wear::damaged}, {}};
+  TaskQueue queue{{.needs = {Wear::none}}};
+  CHECK(next_placement(queue, slots).value().slot == 2);
+  slots.pop_back();
+  CHECK(next_placement(queue, slots).value().slot == 1);
+}
+
+TEST_CASE("a spare that is starting is awaited by only one task that will spend it") {
+  const std::vector<Slot> slots{{.has_worker = true, .task = Task()}, {}};
+  const auto starts_one = [&](std::size_t tasks) {
+    TaskQueue queue(tasks, {.needs = {Wear::none, Wear::spent}});
+    return next_placement(queue, slots, {}, {.start = {3, 1}}).has_value();
+  };
+  CHECK_FALSE(starts_one(1));
+  CHECK(starts_one(2));
+}
+
 TEST_CASE("a further worker starts only for more work than its start costs") {
   const std::vector<Slot> slots{{.has_worker = true, .wear = Wear::ordinary, .task = Task()}, {}};
   const Pace pace{.start = {3, 1}, .task = {{Wear::ordinary, {1, 1}}}};
