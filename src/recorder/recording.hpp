@@ -93,7 +93,8 @@ struct Launch {
   Gap gap = Gap::none;
   Place place;
   std::uint64_t program = 0;
-  std::uint64_t number = 0;  // among the kernel's launches in its process, from 1
+  std::uint64_t number = 0;       // among the kernel's launches in its process, from 1
+  std::uint64_t memory_size = 0;  // of its arguments
   Name<1024> kernel;
   std::uint32_t dimensions = 0;
   std::uint32_t arguments = 0;

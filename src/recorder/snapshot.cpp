@@ -222,6 +222,7 @@ class Chain {
 recording::Launch* begin_file(const std::string& name, WantedLaunch& wanted, const Layout& layout) {
   auto& launch = wanted.launch;
   const auto limit = board().launch_limit;
+  launch.memory_size = layout.memory_size;
   if (layout.memory_size > limit) launch.gap = Gap::too_large;
   if (launch.gap == Gap::none &&
       (board().bytes_recorded += layout.memory_size) > limit * recording::launches_in_total_limit) {

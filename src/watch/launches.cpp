@@ -148,11 +148,12 @@ replay::Output RecordedLaunches::output_of(const Entry& entry) {
   return output;
 }
 
-std::string in_words(recording::Gap gap) {
-  switch (gap) {
+std::string why_unrecorded(const recording::Launch& launch) {
+  switch (launch.gap) {
     using enum recording::Gap;
     case too_large:
-      return "its memory is past the limit of one launch: raise --max-size";
+      return text::format("its memory is past the limit of one launch: give --max-size {}",
+                          ((launch.memory_size - 1) >> 20U) + 1);
     case total_reached:
       return "earlier launches have used up the limit of a recording: raise --max-size";
     case no_room:

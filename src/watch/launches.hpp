@@ -29,6 +29,6 @@ class RecordedLaunches {
   std::map<std::uint64_t, std::shared_ptr<const probe_file::TestProgram>> programs_;
 };
 
-std::string in_words(recording::Gap gap);
+std::string why_unrecorded(const recording::Launch& launch);
 
 }  // namespace clprobe::watch

@@ -69,7 +69,7 @@ class Review {
     for (const auto* entry : kernel_.entries) {
       if (worst_ > Ruling::undecided) break;
       if (entry->launch.gap != recording::Gap::none || entry->launch.has_begun == 0) {
-        skip(in_words(entry->launch.gap));
+        skip(why_unrecorded(entry->launch));
         continue;
       }
       try {

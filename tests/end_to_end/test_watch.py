@@ -128,7 +128,7 @@ def test_the_limits_leave_the_programs_results_alone(watch, program):
     made, printed = watch("repeat 500")
     assert (printed, outcomes(made)) == (alone, {"add": "ok"})
     made, printed = watch("repeat 500", "--max-size", 0)
-    assert printed == alone and "--max-size" in results_of(made)["app.add"]["reason"]
+    assert printed == alone and results_of(made)["app.add"]["reason"].endswith("--max-size 1")
 
 
 def test_a_failed_call_is_listed(watch):
