@@ -12,8 +12,10 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -25,6 +27,7 @@ SIX_AREAS = "workitem,workgroup,barrier,atomics,printf,build"
 YARDSTICK_FILES = ["execute/builtin/atomic/*.cl", "execute/get-*.cl", "execute/global-offset.cl",
                    "execute/local-memory.cl", "build/*.cl"]
 REPEATS_OF_A_SHORT_COMMAND = 15
+CORES = len(os.sched_getaffinity(0))
 
 
 def run(command: Command, environment: Environment) -> int:
@@ -45,14 +48,23 @@ def knows_flags(clprobe: Path, options: Command) -> bool:
     return all(flag in usage for flag in map(str, options) if flag.startswith("--"))
 
 
-def cold_seconds(icd: Path, action: Callable[[Environment], object]) -> float:
+@contextmanager
+def cold_environment(icd: Path) -> Iterator[Environment]:
     with tempfile.TemporaryDirectory() as folder:
         shutil.copy(icd, folder)
-        environment = {**os.environ, "OCL_ICD_VENDORS": folder + "/", "XDG_CACHE_HOME": folder,
-                       "POCL_CACHE_DIR": folder + "/pocl", "CUDA_CACHE_PATH": folder + "/cuda"}
-        start = time.perf_counter()
-        action(environment)
-        return time.perf_counter() - start
+        yield {**os.environ, "OCL_ICD_VENDORS": folder + "/", "XDG_CACHE_HOME": folder,
+               "POCL_CACHE_DIR": folder + "/pocl", "CUDA_CACHE_PATH": folder + "/cuda"}
+
+
+def seconds_of(action: Callable[[Environment], object], environment: Environment) -> float:
+    start = time.perf_counter()
+    action(environment)
+    return time.perf_counter() - start
+
+
+def cold_seconds(icd: Path, action: Callable[[Environment], object]) -> float:
+    with cold_environment(icd) as environment:
+        return seconds_of(action, environment)
 
 
 def median_seconds(icd: Path, command: Command, repeats: int) -> float:
@@ -61,20 +73,32 @@ def median_seconds(icd: Path, command: Command, repeats: int) -> float:
 
 
 def run_piglit(tester: Path, files: list[Path], environment: Environment) -> None:
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+    with ThreadPoolExecutor(CORES) as pool:
         statuses = list(pool.map(lambda file: run([tester, file], environment), files))
     if 0 not in statuses:
         raise SystemExit(f"{tester} passed no file on this driver")
 
 
+def floor_seconds(icd: Path, cache: Path) -> float:
+    """What PoCL would need on all cores if all that this cache holds were empty kernels."""
+    with cold_environment(icd) as environment:
+        costs: dict[str, float] = json.loads(
+            subprocess.check_output([ROOT / "scripts/benchmark-driver.py"], env=environment))
+    programs, kernels = (len(list(cache.rglob(name))) for name in ("program.bc", "*.so"))
+    return (programs * costs["build"] + kernels * costs["first launch"]) / CORES
+
+
 def compare_with_yardstick(icd: Path, yardstick: Callable[[Environment], object],
                            commands: dict[str, Command], rounds: int) -> None:
     """A shared machine's speed drifts, so each time is compared with the Y of its own round."""
-    seconds: dict[str, list[float]] = {name: [] for name in ["Y", *commands]}
+    seconds: dict[str, list[float]] = defaultdict(list)
     for _ in range(rounds):
         seconds["Y"].append(cold_seconds(icd, yardstick))
         for name, command in commands.items():
-            seconds[name].append(median_seconds(icd, command, 1))
+            with cold_environment(icd) as environment:
+                seconds[name].append(seconds_of(partial(run_to_the_end, command), environment))
+                if floor := floor_seconds(icd, Path(environment["POCL_CACHE_DIR"])):
+                    seconds[name + ", its floor"].append(floor)
     for name, times in seconds.items():
         ratio = statistics.median(y / own for y, own in zip(seconds["Y"], times))
         print(f"{name}: {statistics.median(times):.1f} s ({min(times):.1f} to {max(times):.1f})"
@@ -122,7 +146,6 @@ def main() -> None:
     files = [file for pattern in YARDSTICK_FILES for file in sorted(programs.glob(pattern))]
     long_runs: dict[str, Command] = {
         "six areas": ["--only", SIX_AREAS],
-        "six areas, unconfirmed": ["--only", SIX_AREAS, "--no-confirm"],
         "quick": ["--quick"],
         "default battery": [],
         f"the same {len(files)} files": ["run", *files],
