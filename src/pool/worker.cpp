@@ -70,6 +70,12 @@ Observation ProcessWorker::attempt(const Job& job) {
   } catch (const Death& death) {
     seen = death.seen;
     seen.milliseconds = (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1);
+    // No code of the driver's has run, so the death says nothing about it.
+    if (!process_ && seen.failure && seen.failure->call.empty() && !limit_behind(seen)) {
+      seen = {.obstacle = Obstacle{Obstacle::Kind::no_worker,
+                                   "a worker ended or hung before it could load the driver"},
+              .log = seen.log};
+    }
   } catch (const std::system_error& error) {
     seen = {.obstacle = Obstacle{Obstacle::Kind::no_worker, error.what()}};
   }

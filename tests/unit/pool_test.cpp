@@ -57,6 +57,15 @@ TEST_CASE("a job with a program that no catalogue holds can be submitted while o
   CHECK(seen.at("wild").failure.value().signal == "SIGSEGV");
 }
 
+TEST_CASE("a worker that ends before it loads the driver is no failure of the driver's") {
+  auto target = pocl_target();
+  // The dynamic linker then exits in place of starting the program.
+  target.setup.environment.push_back({"LD_TRACE_LOADED_OBJECTS", "1"});
+  const auto seen = ProcessWorker(target).run({"smoke.context"});
+  CHECK_FALSE(seen.failure);
+  CHECK(seen.obstacle.value().kind == Obstacle::Kind::no_worker);
+}
+
 TEST_CASE("a worker keeps to its program, and else takes the highest priority that it suits") {
   std::vector<Slot> slots{
       {.has_worker = true, .wear = Wear::ordinary, .ids = {"a"}, .programs = {7}}};
