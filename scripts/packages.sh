@@ -10,7 +10,7 @@ lint_packages=(git clang-format clang-tidy shellcheck flake8 mypy)
 windows_packages=(g++-mingw-w64-x86-64-posix)
 wine_packages=(wine wine64)
 release_packages=(qemu-user file)
-release_test_packages=(mmdebstrap proot patchelf)
+release_test_packages=(mmdebstrap patchelf)
 
 # Installs those of the packages that are missing, through sudo unless run as root.
 install_packages() {

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Builds the Linux release files, and runs them: on glibc 2.17, and for aarch64 under QEMU.
+# The second needs Linux 6.7 or later, and the right to make user namespaces.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/packages.sh

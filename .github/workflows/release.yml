@@ -11,7 +11,10 @@ jobs:
   release:
     runs-on: ubuntu-latest
     # The tests expect the faults of this release's drivers.
-    container: debian:12
+    container:
+      image: debian:12
+      # The test of the aarch64 build makes namespaces, and mounts in them.
+      options: --privileged
     steps:
       - uses: actions/checkout@v7
       - run: apt-get update && apt-get install --yes --no-install-recommends gh ca-certificates

@@ -58,14 +58,14 @@ def test_watch_records_a_program_on_the_oldest_glibc(on_old_glibc, tmp_path):
 
 
 def test_the_aarch64_build_makes_a_report(tmp_path):
-    """PRoot hands every program that is started, workers too, to QEMU."""
-    executable = shutil.copy(RELEASE / "aarch64/clprobe-linux-aarch64", tmp_path)
-    subprocess.run(["proot", "-q", "qemu-aarch64", "-R", RELEASE / "aarch64-root", "-w", tmp_path,
-                    executable, "--timeout", "300", "-o", "report.json", "--only",
-                    "info,barrier.basic,atomics.counter,printf.double,math.sin"],
-                   env=environment(POCL_CACHE_DIR=tmp_path / "cache"), check=True)
+    shutil.copy(RELEASE / "aarch64/clprobe-linux-aarch64", tmp_path / "clprobe")
+    subprocess.run([ROOT / "tests/release/in-aarch64-root.sh", RELEASE / "aarch64-root",
+                    "./clprobe", "--timeout", "300", "-o", "report.json", "--only",
+                    "info,barrier.basic,atomics.counter,printf.double,host.floating-point"],
+                   cwd=tmp_path, env=environment(POCL_CACHE_DIR="/tmp/cache", TMPDIR=None),
+                   check=True)
     report = valid_report((tmp_path / "report.json").read_bytes())
     assert report["host"]["architecture"] == "aarch64"
-    for probe in ["barrier.basic", "atomics.counter"]:
+    for probe in ["barrier.basic", "atomics.counter", "host.floating-point.kept"]:
         assert results_of(report)[probe]["outcome"] == "ok"
     assert "printf.double" in failures_of(report)
