@@ -18,6 +18,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 Environment = dict[str, str]
 Command = Sequence[str | Path]
@@ -26,6 +27,7 @@ ROOT = Path(__file__).resolve().parents[1]
 SIX_AREAS = "workitem,workgroup,barrier,atomics,printf,build"
 YARDSTICK_FILES = ["execute/builtin/atomic/*.cl", "execute/get-*.cl", "execute/global-offset.cl",
                    "execute/local-memory.cl", "build/*.cl"]
+AREAS_THAT_WAIT = ("events.", "host.")
 REPEATS_OF_A_SHORT_COMMAND = 15
 CORES = len(os.sched_getaffinity(0))
 
@@ -79,7 +81,21 @@ def run_piglit(tester: Path, files: list[Path], environment: Environment) -> Non
         raise SystemExit(f"{tester} passed no file on this driver")
 
 
-def floor_seconds(icd: Path, cache: Path) -> float:
+def timed_results(report: Path) -> list[dict[str, Any]]:
+    """Without the probes that wait on purpose, which takes no CPU time."""
+    return [result for device in json.loads(report.read_text())["devices"]
+            for result in device["results"]
+            if "driver_milliseconds" in result and not result["id"].startswith(AREAS_THAT_WAIT)]
+
+
+def passing_seconds(report: Path) -> float:
+    """What the driver's calls need on all cores, for only the probes that pass."""
+    milliseconds: int = sum(result["driver_milliseconds"] for result in timed_results(report)
+                            if result["outcome"] == "ok")
+    return milliseconds / 1000 / CORES
+
+
+def empty_kernel_seconds(icd: Path, cache: Path) -> float:
     """What PoCL would need on all cores if all that this cache holds were empty kernels."""
     with cold_environment(icd) as environment:
         costs: dict[str, float] = json.loads(
@@ -96,9 +112,13 @@ def compare_with_yardstick(icd: Path, yardstick: Callable[[Environment], object]
         seconds["Y"].append(cold_seconds(icd, yardstick))
         for name, command in commands.items():
             with cold_environment(icd) as environment:
-                seconds[name].append(seconds_of(partial(run_to_the_end, command), environment))
-                if floor := floor_seconds(icd, Path(environment["POCL_CACHE_DIR"])):
-                    seconds[name + ", its floor"].append(floor)
+                cache = Path(environment["POCL_CACHE_DIR"])
+                report = cache.with_name("report.json")
+                whole = partial(run_to_the_end, [*command, "-o", report])
+                seconds[name].append(seconds_of(whole, environment))
+                seconds[name + ", passing probes in the driver"].append(passing_seconds(report))
+                if cache.exists():
+                    seconds[name + ", with empty kernels"].append(empty_kernel_seconds(icd, cache))
     for name, times in seconds.items():
         ratio = statistics.median(y / own for y, own in zip(seconds["Y"], times))
         print(f"{name}: {statistics.median(times):.1f} s ({min(times):.1f} to {max(times):.1f})"
@@ -118,11 +138,8 @@ def print_overhead(clprobe: Path, environment: Environment) -> None:
             time.sleep(0.02)
         ticks = [int(field) for field in (process / "stat").read_text().split()[13:17]]
     own, total = (sum(part) / os.sysconf("SC_CLK_TCK") for part in (ticks[:2], ticks))
-    # Outside their calls, the probes of events only sleep, which takes no CPU time.
     in_probes = sum(result["milliseconds"] - result["driver_milliseconds"]
-                    for device in json.loads(saved.read_text())["devices"]
-                    for result in device["results"] if "driver_milliseconds" in result
-                    and not result["id"].startswith("events.")) / 1000
+                    for result in timed_results(saved)) / 1000
     print(f"outside driver calls: {(own + in_probes) / total:.1%} of {total:.1f} s of CPU time "
           f"(supervisor {own:.2f} s, probes {in_probes:.2f} s)")
     print(f"supervisor's peak memory: {peak_kb / 1024:.0f} MB")

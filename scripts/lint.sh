@@ -8,7 +8,7 @@ source scripts/packages.sh
 install_packages "${lint_packages[@]}"
 
 git ls-files -z '*.cpp' '*.hpp' | xargs -0 clang-format --dry-run --Werror
-shellcheck --external-sources .ci/run scripts/*.sh
+shellcheck --external-sources .ci/run scripts/*.sh tests/release/*.sh
 flake8
 mypy --strict scripts/*.py
 
