@@ -217,8 +217,8 @@ class Judge {
   std::string names_of(const Voices& side) const {
     text::Strings names;
     for (const auto& [device, way] : side) {
-      const auto name =
-          way == Way::plain ? replayer_.devices()[device].name : "its -cl-opt-disable build";
+      const auto name = way == Way::plain ? replayer_.devices()[device].name
+                                          : "this driver's -cl-opt-disable build";
       if (!text::has(names, name)) names.push_back(name);
     }
     return text::listed(names);
