@@ -15,4 +15,5 @@ root=build-release/aarch64-root
 [ -d "$root" ] ||
   mmdebstrap --variant=extract --architectures=arm64 --skip=check/qemu \
     --include=pocl-opencl-icd,ocl-icd-libopencl1 bookworm "$root"
-PYTHONPATH=tests/end_to_end /usr/bin/python3 -m pytest -q -p no:cacheprovider tests/release
+# With a relative path here, workers would stay in the checkout, and compilers leave their dumps.
+PYTHONPATH=$PWD/tests/end_to_end /usr/bin/python3 -m pytest -q -p no:cacheprovider tests/release

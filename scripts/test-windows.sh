@@ -8,4 +8,5 @@ source scripts/packages.sh
 install_packages "${wine_packages[@]}"
 
 scripts/build-windows.sh
-PYTHONPATH=tests/end_to_end /usr/bin/python3 -m pytest -q -p no:cacheprovider tests/windows
+# With a relative path here, workers would stay in the checkout, and compilers leave their dumps.
+PYTHONPATH=$PWD/tests/end_to_end /usr/bin/python3 -m pytest -q -p no:cacheprovider tests/windows

@@ -45,6 +45,8 @@ def icd(driver):
 def environment(**changes):
     """One in which Mesa shows its CPU devices. A value of None removes a variable."""
     merged = {**os.environ, "LP_CL": "1", "RUSTICL_ENABLE": "llvmpipe", **changes}
+    # Its relative path would keep workers in the checkout, where compilers then leave their dumps.
+    merged["PYTEST_CURRENT_TEST"] = None
     return {name: str(value) for name, value in merged.items() if value is not None}
 
 
