@@ -12,7 +12,9 @@ namespace faulty {
 namespace {
 
 // `words` makes the answer from the wrapped driver's.
-void change_text(Table& table, cl_uint property, string (*words)(const string&)) {
+// wrap() keeps one wrapper of each type, so each use needs `words` of a type of its own.
+template <class Words>
+void change_text(Table& table, cl_uint property, Words words) {
   wrap<&Table::clGetDeviceInfo>(
       table, [=](auto next, cl_device_id device, cl_uint name, auto... rest) {
         return name == property ? answer(words(ask_text(next, device, name)) + '\0', rest...)
@@ -77,20 +79,9 @@ string refusing_64_bit_integers(const string& source) {
 
 // With no 64-bit types, and of OpenCL 1.2, which lists no features.
 void be_embedded(Table& table) {
-  wrap<&Table::clGetDeviceInfo>(
-      table, [](auto next, cl_device_id device, cl_uint name, auto... rest) {
-        const auto say = [&](const string& text) { return answer(text + '\0', rest...); };
-        switch (name) {
-          case CL_DEVICE_PROFILE:
-            return say("EMBEDDED_PROFILE");
-          case CL_DEVICE_VERSION:
-            return say("OpenCL 1.2 staged");
-          case CL_DEVICE_EXTENSIONS:
-            return say(without_64_bit_extensions(ask_text(next, device, name)));
-          default:
-            return next(device, name, rest...);
-        }
-      });
+  change_text(table, CL_DEVICE_PROFILE, [](const string&) { return string("EMBEDDED_PROFILE"); });
+  change_text(table, CL_DEVICE_VERSION, [](const string&) { return string("OpenCL 1.2 staged"); });
+  change_text(table, CL_DEVICE_EXTENSIONS, without_64_bit_extensions);
   rewrite_sources(table, refusing_64_bit_integers);
 }
 

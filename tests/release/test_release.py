@@ -55,6 +55,7 @@ def test_watch_records_a_program_on_the_oldest_glibc(on_old_glibc, tmp_path):
     report = on_old_glibc("watch", "--", move_to_old_glibc(tmp_path / "a.out"))
     assert report["command"]["status"] == 0
     assert results_of(report)["app.mirror"]["outcome"] == "ok"
+    assert {result["outcome"] for result in results_of(report).values()} == {"ok"}
 
 
 def test_the_aarch64_build_makes_a_report(tmp_path):
