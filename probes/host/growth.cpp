@@ -1,5 +1,6 @@
 // Memory and descriptors that a driver keeps after their object is released.
 #include <algorithm>
+#include <utility>
 
 #include "host.hpp"
 #include "os/host_state.hpp"
@@ -23,13 +24,16 @@ void check_growth(Fixture& test, const Cycle& cycle) {
   steps::check_scaling(test, test.queue(), kernel);
   auto bytes = std::numeric_limits<std::int64_t>::max();
   auto files = bytes;
+  // A round starts from the last one's reading, so that what a driver frees late still counts.
+  auto resident = os::resident_bytes();
+  auto descriptors = os::open_descriptor_count();
   for (int round = 0; round < rounds && (bytes >= least_leak || files > 0); ++round) {
-    const auto bytes_before = os::resident_bytes();
-    const auto files_before = os::open_descriptor_count();
     for (std::size_t i = 0; i < cycle.times; ++i)
       test.in_case(cycle.words, [&] { cycle.run(test, kernel); });
-    bytes = std::min(bytes, static_cast<std::int64_t>(os::resident_bytes() - bytes_before));
-    files = std::min(files, static_cast<std::int64_t>(os::open_descriptor_count() - files_before));
+    const auto bytes_before = std::exchange(resident, os::resident_bytes());
+    const auto files_before = std::exchange(descriptors, os::open_descriptor_count());
+    bytes = std::min(bytes, static_cast<std::int64_t>(resident - bytes_before));
+    files = std::min(files, static_cast<std::int64_t>(descriptors - files_before));
   }
   const auto kept = files > 0
                         ? text::format("{:.2g} descriptors", 1.0 * files / cycle.times)

@@ -36,6 +36,11 @@ def test_the_known_faults_are_found_and_no_others(battery, driver):
     assert steady | races == set(FAULTS[driver].split())
 
 
+def test_memory_that_a_driver_frees_late_is_no_leak():
+    report = report_of("--icd", icd("rusticl"), "--only", "host.growth.queues")
+    assert results_of(report)["host.growth.queues"]["outcome"] == "ok"
+
+
 def test_failing_spellings_are_one_oddity_that_names_its_trigger_and_a_way_out(battery):
     (oddity,) = [each for each in battery("pocl")["devices"][0]["oddities"]
                  if each["id"].startswith("algorithms.reduce.")]
