@@ -1,6 +1,6 @@
 #include "battery.hpp"
 
-#include "probe_file/built_in.hpp"
+#include "launch/built_in.hpp"
 #include "test_files.hpp"
 
 namespace clprobe::probes {
@@ -36,8 +36,7 @@ Catalog battery() {
   add_spirv(catalog);
   rate_impacts(catalog);
   add_stand_ins(catalog);
-  for (const auto files : kernels::test_files_by_area)
-    probe_file::add_built_in_files(catalog, files);
+  for (const auto files : kernels::test_files_by_area) launch::add_built_in_files(catalog, files);
   catalog.group_by_area();
 
   const auto set_cost = [&](Cost cost, const char* globs) {

@@ -5,8 +5,8 @@
 #include "cli/parser.hpp"
 #include "os/process.hpp"
 #include "os/system.hpp"
-#include "pool/serving.hpp"
 #include "pool/worker_process.hpp"
+#include "worker/serving.hpp"
 
 namespace clprobe {
 namespace {

@@ -1,8 +1,8 @@
 #include "cli/catalogs.hpp"
 
 #include "battery.hpp"
+#include "launch/file_probes.hpp"
 #include "model/input_error.hpp"
-#include "probe_file/file_probes.hpp"
 
 namespace clprobe {
 
@@ -16,14 +16,14 @@ Catalog smoke_chain() {
   return chain;
 }
 
-LoadedCatalog load_catalog(const probe_file::FileChoice& choice) {
+LoadedCatalog load_catalog(const launch::FileChoice& choice) {
   if (choice.files.empty()) {
     if (!choice.build_options.empty()) throw InputError("--options needs a file to build");
     return {probes::battery()};
   }
   LoadedCatalog loaded{smoke_chain()};
   const auto smoke_probes = loaded.catalog.probes().size();
-  loaded.problems = probe_file::add_files(loaded.catalog, choice);
+  loaded.problems = launch::add_files(loaded.catalog, choice);
   if (loaded.catalog.probes().size() > smoke_probes) return loaded;
   throw InputError(loaded.problems.empty() ? "the files only include each other: name one of them"
                                            : text::join(loaded.problems, "\n"));

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "launch/loading.hpp"
 #include "probe/catalog.hpp"
-#include "probe_file/loading.hpp"
 
 namespace clprobe {
 
@@ -14,6 +14,6 @@ struct LoadedCatalog {
 Catalog smoke_chain();
 
 // With no files it is the battery. Throws InputError if there is nothing to run.
-LoadedCatalog load_catalog(const probe_file::FileChoice& choice);
+LoadedCatalog load_catalog(const launch::FileChoice& choice);
 
 }  // namespace clprobe

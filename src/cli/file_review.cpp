@@ -6,7 +6,7 @@
 namespace clprobe {
 namespace {
 
-using FileCheck = probe_file::KernelTest::Check;
+using FileCheck = launch::KernelTest::Check;
 
 Result* result_on(DeviceReport& device, const std::string& id) {
   const auto found = std::find_if(device.results.begin(), device.results.end(),

@@ -11,11 +11,11 @@
 #include "fuzz/campaign.hpp"
 #include "fuzz/fault_probes.hpp"
 #include "fuzz/generator.hpp"
+#include "launch/ids.hpp"
 #include "model/input_error.hpp"
 #include "os/files.hpp"
 #include "os/process.hpp"
 #include "os/system.hpp"
-#include "probe_file/ids.hpp"
 #include "text/format.hpp"
 
 namespace clprobe {
@@ -47,7 +47,7 @@ class FaultReview {
   explicit FaultReview(const std::vector<fuzz::Fault>& faults)
       : faults_(faults), catalog_(probes::battery()) {
     for (const auto& fault : faults) ids_.push_back("fuzz." + fault.name());
-    ids_ = probe_file::made_unique(std::move(ids_));
+    ids_ = launch::made_unique(std::move(ids_));
     Selection selection{ids_};
     selection.only.emplace_back(smoke_test_id);
     for (std::size_t i = 0; i < faults.size(); ++i) {

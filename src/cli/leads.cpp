@@ -6,11 +6,11 @@
 #include "battery.hpp"
 #include "cli/console.hpp"
 #include "kernel_source/triggers.hpp"
+#include "launch/loading.hpp"
 #include "model/input_error.hpp"
 #include "os/paths.hpp"
 #include "os/system.hpp"
 #include "probe/selection.hpp"
-#include "probe_file/loading.hpp"
 #include "runner/findings.hpp"
 
 namespace clprobe {
@@ -19,7 +19,7 @@ namespace {
 using kernel_source::Constructs;
 
 // A line mark has only the name of a file. Headers mostly stand beside their kernel.
-std::string path_for(const std::string& name, const probe_file::LoadedFile& kernel) {
+std::string path_for(const std::string& name, const launch::LoadedFile& kernel) {
   const auto beside = kernel.path.substr(0, kernel.path.rfind('/') + 1) + name;
   const auto path = name.empty() || name == kernel.file_name ? kernel.path
                     : os::is_plain_file(beside)              ? beside
@@ -28,7 +28,7 @@ std::string path_for(const std::string& name, const probe_file::LoadedFile& kern
   return home.size() > 2 && path.starts_with(home) ? "~/" + path.substr(home.size()) : path;
 }
 
-void add_constructs(Constructs& all, const probe_file::LoadedFile& file) {
+void add_constructs(Constructs& all, const launch::LoadedFile& file) {
   std::map<std::string, std::string> paths;
   for (auto& [construct, occurrences] :
        constructs_in(kernel_source::Outline(file.program.content, file.options))) {
@@ -85,8 +85,7 @@ text::Strings most_alike(const Result& own, const Constructs& constructs,
 
 UsersKernels::UsersKernels(const Arguments& arguments) {
   if (arguments.kernels.empty()) return;
-  const auto [files, problems] =
-      probe_file::load_files({arguments.kernels, arguments.build_options});
+  const auto [files, problems] = launch::load_files({arguments.kernels, arguments.build_options});
   if (files.empty() && !problems.empty()) throw InputError(text::join(problems, "\n"));
   for (const auto& problem : problems) complain(problem);
   has_problems_ = !problems.empty();

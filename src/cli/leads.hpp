@@ -25,7 +25,7 @@ class UsersKernels {
 
 struct FailingKernel {
   Result* result;
-  std::shared_ptr<const probe_file::TestProgram> program;
+  std::shared_ptr<const launch::TestProgram> program;
   std::string name;
 };
 

@@ -4,7 +4,7 @@
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "runner/journal.hpp"
+#include "pool/journal.hpp"
 #include "runner/supervisor.hpp"
 #include "setup/survey.hpp"
 

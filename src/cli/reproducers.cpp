@@ -4,11 +4,11 @@
 
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
+#include "launch/file_probes.hpp"
 #include "model/input_error.hpp"
 #include "os/parallel.hpp"
-#include "probe_file/file_probes.hpp"
-#include "render/reproducer.hpp"
-#include "render/test_file_text.hpp"
+#include "repro/reproducer.hpp"
+#include "repro/test_file_text.hpp"
 #include "runner/tasks.hpp"
 #include "runner/verdict.hpp"
 #include "text/format.hpp"
@@ -76,7 +76,7 @@ std::string Reproducers::as_test_file(const Result& result) {
   const auto path = folder.path() + "/reproducer.cl";
   os::replace_file(path, content);
   Catalog checks;
-  if (!probe_file::add_files(checks, {{path}}).empty())
+  if (!launch::add_files(checks, {{path}}).empty())
     throw NotExpressible("it needs what a test file cannot say");
   const auto& probes = checks.probes();
   const bool fails = std::any_of(probes.begin(), probes.end(), [&](const Probe& check) {

@@ -6,7 +6,7 @@
 #include "model/report.hpp"
 #include "pool/worker.hpp"
 #include "probe/catalog.hpp"
-#include "render/c_statements.hpp"
+#include "repro/c_statements.hpp"
 
 namespace clprobe {
 

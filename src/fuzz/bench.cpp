@@ -2,23 +2,23 @@
 
 #include <algorithm>
 
+#include "launch/parser.hpp"
 #include "opencl/headers.hpp"
 #include "probe/catalog.hpp"
-#include "probe_file/parser.hpp"
 #include "runner/symptom.hpp"
 #include "text/diagnostics.hpp"
 #include "text/format.hpp"
 
 namespace clprobe::fuzz {
 
-std::vector<probe_file::KernelTest> tests_in(const std::string& test_file) {
-  auto file = probe_file::parse_kernel_file(test_file);
-  const auto program = std::make_shared<const probe_file::TestProgram>(file);
-  std::vector<probe_file::KernelTest> tests;
+std::vector<launch::KernelTest> tests_in(const std::string& test_file) {
+  auto file = launch::parse_kernel_file(test_file);
+  const auto program = std::make_shared<const launch::TestProgram>(file);
+  std::vector<launch::KernelTest> tests;
   tests.reserve(file.tests.size());
   for (auto& test : file.tests)
     tests.push_back(
-        {program, probe_file::KernelTest::Check::launch, std::move(test), Severity::violation});
+        {program, launch::KernelTest::Check::launch, std::move(test), Severity::violation});
   return tests;
 }
 
@@ -66,7 +66,7 @@ void Bench::run_together(const Request& request, std::span<const Entry> entries,
   for (const auto& entry : entries) texts.push_back(entry.text);
   const auto tests = tests_in(test_file_of(texts));
   if (entries.size() > 1) {
-    const probe_file::KernelTest build{tests.front().program, probe_file::KernelTest::Check::build};
+    const launch::KernelTest build{tests.front().program, launch::KernelTest::Check::build};
     if (!observe(request.worker, {"fuzz", build}).passed()) {
       run_together(request, entries.first(entries.size() / 2), outcome);
       return run_together(request, entries.subspan(entries.size() / 2), outcome);

@@ -11,7 +11,7 @@ namespace clprobe::fuzz {
 using Clock = std::chrono::steady_clock;
 
 // The launches of a test file, for jobs and probes to carry.
-std::vector<probe_file::KernelTest> tests_in(const std::string& test_file);
+std::vector<launch::KernelTest> tests_in(const std::string& test_file);
 
 // Equal for two failures that are alike. It is "" for all wrong results.
 std::string signature_of(const Observation& seen);

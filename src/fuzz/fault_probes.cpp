@@ -37,7 +37,7 @@ Probe probe_for(const Fault& fault, const std::string& id) {
            .may_hang_a_gpu = fault.smallest.seen.is(Failure::Kind::hang)},
           nullptr,
           nullptr,
-          std::make_shared<const probe_file::KernelTest>(test)};
+          std::make_shared<const launch::KernelTest>(test)};
 }
 
 text::Strings relatives_of(const Fault& fault) {

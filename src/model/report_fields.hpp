@@ -23,6 +23,8 @@ void list_fields(auto& json, MaybeConst<Result> auto& result) {
   if (result.failed()) {
     json.required("severity", result.severity);
     json.optional("impact", result.impact);
+    json.optional("blame", result.blame);
+    json.optional("mistake", result.mistake);
     json.optional("summary", result.summary);
     json.optional("expected", result.expected);
     json.optional("observed", result.observed);
@@ -43,6 +45,8 @@ void list_fields(auto& json, MaybeConst<Result> auto& result) {
     json.unless_empty("observed", result.observed);
     json.unless_empty("log", result.log);
   }
+  json.unless_empty("checks", result.checks);
+  json.unless_empty("launches", result.launches);
   json.optional("milliseconds", result.milliseconds);
   json.optional("driver_milliseconds", result.driver_milliseconds);
 }

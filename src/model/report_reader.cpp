@@ -79,6 +79,12 @@ void read(Value& value, const Place& place, Fitness& fitness) {
 void read(Value& value, const Place& place, Repeatability& repeatability) {
   repeatability = take_name(value, place, Repeatability::in_sequence);
 }
+void read(Value& value, const Place& place, Blame& blame) {
+  blame = take_name(value, place, Blame::unknown);
+}
+void read(Value& value, const Place& place, Mistake& mistake) {
+  mistake = take_name(value, place, Mistake::other);
+}
 template <class Part>
 void read(Value& value, const Place& place, Part& part);
 

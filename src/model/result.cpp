@@ -24,6 +24,18 @@ std::string_view name_of(Repeatability repeatability) {
   return names.at(static_cast<std::size_t>(repeatability));
 }
 
+std::string_view name_of(Blame blame) {
+  constexpr std::array names{"driver", "program", "setup", "unknown"};
+  return names.at(static_cast<std::size_t>(blame));
+}
+
+std::string_view name_of(Mistake mistake) {
+  constexpr std::array names{"out-of-bounds", "uninitialised", "race", "barrier",
+                             "access",        "argument",      "call", "source",
+                             "host-race",     "leak",          "other"};
+  return names.at(static_cast<std::size_t>(mistake));
+}
+
 std::string_view area_of(std::string_view id) { return id.substr(0, id.find('.')); }
 
 }  // namespace clprobe

@@ -17,12 +17,28 @@ enum class Severity : std::uint8_t { note, hazard, violation };
 // it.
 enum class Impact : std::uint8_t { pedantic, rare, everyday };
 enum class Repeatability : std::uint8_t { always, flaky, in_sequence };
+enum class Blame : std::uint8_t { driver, program, setup, unknown };
+enum class Mistake : std::uint8_t {
+  out_of_bounds,
+  uninitialised,
+  race,
+  barrier,
+  access,    // against a buffer's flags
+  argument,  // of the wrong type or layout
+  call,
+  source,  // it does not build
+  host_race,
+  leak,
+  other,
+};
 
 // Their spellings in reports.
 std::string_view name_of(Outcome outcome);
 std::string_view name_of(Severity severity);
 std::string_view name_of(Impact impact);
 std::string_view name_of(Repeatability repeatability);
+std::string_view name_of(Blame blame);
+std::string_view name_of(Mistake mistake);
 
 // For a probe that is left out on purpose.
 inline constexpr const char* prevented_by_risk = "risk";
@@ -47,10 +63,15 @@ struct Result {
   std::string log;
   std::optional<std::uint64_t> milliseconds;
   std::optional<std::uint64_t> driver_milliseconds;
+  // Of a kernel that was judged: what came of each check, and how many launches were looked at.
+  Fields checks;
+  Fields launches;
 
   // The rest means something only if failed().
   Severity severity = Severity::note;
   std::optional<Impact> impact;  // none in older reports
+  std::optional<Blame> blame;
+  std::optional<Mistake> mistake;
   std::string summary;
   std::string expected;
   std::string purpose;
@@ -65,6 +86,8 @@ struct Result {
   Repeatability repeatability = Repeatability::always;
   std::uint64_t runs = 1;
   std::uint64_t failures = 1;
+
+  std::string quoted_source;  // for a terminal, and never part of a saved report
 
   Fields unknown;
   bool was_saved_without_blocked_by = false;  // and is to be written so again

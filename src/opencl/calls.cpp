@@ -43,16 +43,16 @@ CallFailed::CallFailed(const char* failed_function, cl_int failed_status)
 // An exception that escapes from a driver ends a C program, so it ends the worker too.
 std::uint64_t Calls::enter(const Target& called, void* function,
                            const Operand* arguments) noexcept {
-  recorder_.entering(called.name);
+  tracer_.entering(called.name);
   const auto returned = called.enter(function, arguments);
-  recorder_.returned(called.name);
+  tracer_.returned(called.name);
   return returned;
 }
 
 void Calls::inside(const char* function, const std::function<void()>& calls) noexcept {
-  recorder_.entering(function);
+  tracer_.entering(function);
   calls();
-  recorder_.returned(function);
+  tracer_.returned(function);
 }
 
 void* Calls::address_of(const char* function) {
@@ -110,7 +110,7 @@ void Calls::release(const Span& object) {
 }
 
 void Calls::note(const trace::Step& step) {
-  if (is_tracing()) recorder_.record(step);
+  if (is_tracing()) tracer_.record(step);
 }
 
 void Calls::note_helper(const char* helper, const std::vector<Operand>& arguments,
@@ -130,7 +130,7 @@ void Calls::store_bytes(const Span& target, std::string_view bytes) {
 
 std::shared_ptr<Variable> Calls::declare(trace::Declare declaration, std::size_t bytes, char fill) {
   auto variable = std::make_shared<Variable>();
-  variable->id = declaration.id = recorder_.new_id();
+  variable->id = declaration.id = tracer_.new_id();
   variable->form = declaration.form;
   variable->type = declaration.type;
   variable->count = declaration.count;
@@ -167,12 +167,12 @@ std::shared_ptr<Variable> Calls::declare_handle(const ElementType& type) {
                                                           : type.name.substr(std::strlen("cl_"));
   auto variable = declare({.stem = stem, .type = type}, type.size, 0);
   // The object may outlive its maker.
-  variable->release = [&loader = loader_, &recorder = recorder_, dying = variable.get()] {
+  variable->release = [&loader = loader_, &tracer = tracer_, dying = variable.get()] {
     // A pointer that owns nothing, as the variable is already being destroyed.
     const Span object(std::shared_ptr<Variable>(std::shared_ptr<Variable>(), dying));
     const auto value = Operand::value_of(object);
     if (value.as<void*>() != nullptr)
-      Calls(loader, recorder).invoke(releaser(dying->type), std::array{value}, {}, {}, true);
+      Calls(loader, tracer).invoke(releaser(dying->type), std::array{value}, {}, {}, true);
   };
   return variable;
 }

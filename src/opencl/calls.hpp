@@ -13,7 +13,7 @@
 #include "model/trace.hpp"
 #include "opencl/functions.hpp"
 #include "opencl/operand.hpp"
-#include "opencl/recorder.hpp"
+#include "opencl/tracer.hpp"
 #include "opencl/variables.hpp"
 
 namespace clprobe {
@@ -44,7 +44,7 @@ using Variables = std::vector<std::shared_ptr<Variable>>;
 // and keeps its variables alive, because commands may still be using them.
 class Calls {
  public:
-  Calls(Loader& loader, Recorder& recorder) : loader_(loader), recorder_(recorder) {}
+  Calls(Loader& loader, Tracer& tracer) : loader_(loader), tracer_(tracer) {}
 
   // For functions that return a status. call() throws CallFailed unless it is CL_SUCCESS.
   template <class... P>
@@ -174,7 +174,7 @@ class Calls {
   std::shared_ptr<Variable> declare_given(const char* stem, const Span& value);
 
   // Whether this run is for a reproducer.
-  bool is_tracing() const { return recorder_.is_tracing(); }
+  bool is_tracing() const { return tracer_.is_tracing(); }
 
  protected:
   void note(const trace::Step& step);
@@ -182,7 +182,7 @@ class Calls {
                                             const char* stem = "mapped");
 
   Loader& loader_;
-  Recorder& recorder_;
+  Tracer& tracer_;
   Variables kept_;
 
  private:

@@ -25,7 +25,7 @@ Loader load(const WorkerSetup& setup) {
 struct LoadedDriver {
   Loader loader;
   Catalog catalog;
-  Recorder recorder;
+  Tracer tracer;
   std::deque<JobRunner> runners;
 };
 
@@ -36,7 +36,7 @@ class InProcessWorker : public Worker {
     const os::Redirection chatter(stdout, stderr);
     // Never destroyed, as in a worker.
     static auto* const driver = new LoadedDriver{load(target.setup), built_in()};
-    runner_ = &driver->runners.emplace_back(driver->loader, driver->recorder, own_folder(),
+    runner_ = &driver->runners.emplace_back(driver->loader, driver->tracer, own_folder(),
                                             target.open.device, driver->catalog, false);
     runner_->find_device();
   }

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "pool/job_runner.hpp"
 #include "pool/worker.hpp"
+#include "worker/job_runner.hpp"
 
 namespace clprobe {
 

@@ -7,7 +7,7 @@
 #include <set>
 #include <string>
 
-#include "pool/job.hpp"
+#include "worker/job.hpp"
 
 namespace clprobe {
 
@@ -16,7 +16,7 @@ namespace clprobe {
 enum class Wear : std::uint8_t { unstarted, none, light, ordinary, misused, damaged, spent };
 
 // What a task needs of its worker, and does to it.
-struct Needs {
+struct Constraints {
   Wear tolerates = Wear::ordinary;
   Wear leaves = Wear::ordinary;
   std::set<std::string> avoids;  // the ids of jobs that its worker must not have run
@@ -38,7 +38,7 @@ struct Task {
   std::size_t device = 0;
   Job job;
   int priority = 0;  // the higher goes first
-  Needs needs;
+  Constraints needs;
   History replay;                   // jobs for its worker to run first, whatever becomes of them
   std::optional<std::size_t> slot;  // to run next where an earlier task has run
 

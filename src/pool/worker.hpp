@@ -46,7 +46,7 @@ class ProcessWorker : public Worker {
 
   Target target_;
   std::unique_ptr<WorkerProcess> process_;
-  std::shared_ptr<const probe_file::TestProgram> last_program_;  // that the process has been sent
+  std::shared_ptr<const launch::TestProgram> last_program_;  // that the process has been sent
   trace::Trace trace_;
   bool was_suspended_ = false;  // during the last attempt
 };

@@ -5,10 +5,10 @@
 #include <utility>
 
 #include "opencl/loader.hpp"
-#include "pool/breadcrumb.hpp"
-#include "pool/serving.hpp"
 #include "text/diagnostics.hpp"
 #include "text/format.hpp"
+#include "worker/breadcrumb.hpp"
+#include "worker/serving.hpp"
 
 namespace clprobe {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "os/files.hpp"
 #include "os/process.hpp"
-#include "pool/messages.hpp"
+#include "worker/messages.hpp"
 
 namespace clprobe {
 

@@ -103,7 +103,7 @@ void Checks::skip(std::string reason) { throw ProbeSkipped{std::move(reason)}; }
 
 void Checks::judge_as(Severity severity) {
   whereabouts_.severity = severity;
-  recorder_.moved_to(whereabouts_);
+  tracer_.moved_to(whereabouts_);
 }
 
 void Checks::attach_log(std::string_view log) { seen_.log = text::as_log(log); }

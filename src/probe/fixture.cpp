@@ -11,7 +11,7 @@
 namespace clprobe {
 
 Fixture::Fixture(Session& session, const ProbeInfo& probe, const BuildSettings& settings)
-    : Checks(session.workplace.loader, session.workplace.recorder),
+    : Checks(session.workplace.loader, session.workplace.tracer),
       session_(session),
       probe_(probe),
       settings_(settings),
@@ -31,7 +31,7 @@ void Fixture::in_case(const std::string& label, const std::function<void()>& bod
   const auto outer_impact = impact_;
 
   whereabouts_.case_label = outer.case_label.empty() ? label : outer.case_label + ", " + label;
-  recorder_.moved_to(whereabouts_);
+  tracer_.moved_to(whereabouts_);
   note(trace::BeginCase{label});
   try {
     body();
@@ -65,9 +65,9 @@ void Fixture::in_rounds(std::size_t count, const std::function<void()>& round) {
 }
 
 void Fixture::within(double seconds, const std::function<void()>& action) {
-  recorder_.listeners.expects(seconds);
+  tracer_.listeners.expects(seconds);
   action();
-  recorder_.listeners.expects(std::nullopt);
+  tracer_.listeners.expects(std::nullopt);
 }
 
 // Only the fixture that made a failed call knows in which case that was.

@@ -96,7 +96,7 @@ std::optional<Program> Fixture::shared_program() {
   const auto shared_source = probe_.kernel.source.with_parts(settings_.shared_parts);
   const auto options = declared_options(settings_.shared_options);
   whereabouts_.shared_program = true;
-  recorder_.moved_to(whereabouts_);
+  tracer_.moved_to(whereabouts_);
   const auto key = options + '\n' + shared_source;
   auto program = session_.program(key);
   if (!program) {
@@ -107,7 +107,7 @@ std::optional<Program> Fixture::shared_program() {
     session_.keep_program(key, *program);
   }
   whereabouts_.shared_program = static_cast<bool>(*program);
-  recorder_.moved_to(whereabouts_);
+  tracer_.moved_to(whereabouts_);
   return *program ? program : std::nullopt;
 }
 
@@ -124,7 +124,7 @@ void Fixture::shared_or_alone(const std::function<void()>& check) {
   seen_ = seen_before;
   whereabouts_ = whereabouts_before;
   may_share_ = whereabouts_.shared_program = false;
-  recorder_.moved_to(whereabouts_);
+  tracer_.moved_to(whereabouts_);
   next_summary_.clear();
   check();
 }

@@ -16,7 +16,7 @@ namespace clprobe {
 
 class Fixture;
 struct Failure;
-namespace probe_file {
+namespace launch {
 struct KernelTest;
 }
 
@@ -104,7 +104,7 @@ struct Probe : ProbeInfo {
   // Runs in a new process, on the bytes that the body gave to Fixture::hand_over().
   std::function<void(Fixture&, const std::string& handed_over)> sequel;
   // In place of a body, for a probe that workers do not know. Its jobs carry this.
-  std::shared_ptr<const probe_file::KernelTest> test;
+  std::shared_ptr<const launch::KernelTest> test;
 };
 
 // The probe as one of its workarounds has it.

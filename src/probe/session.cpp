@@ -24,7 +24,7 @@ Session::Session(Workplace place, DeviceChoice chosen)
     : workplace(std::move(place)), choice(std::move(chosen)) {}
 
 void Session::find_device() {
-  Calls calls(workplace.loader, workplace.recorder);
+  Calls calls(workplace.loader, workplace.tracer);
   const auto platforms = all_platforms(calls);
   if (choice.platform_index >= platforms.size()) {
     throw CallFailed(cl::GetPlatformIDs.name, CL_INVALID_PLATFORM);

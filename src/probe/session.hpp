@@ -26,7 +26,7 @@ struct DeviceBusy {
 // The process that probes run in.
 struct Workplace {
   Loader& loader;
-  Recorder& recorder;
+  Tracer& tracer;
   std::string stdout_file;
   std::string stderr_file;
   std::string scratch_folder;

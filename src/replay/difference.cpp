@@ -4,8 +4,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "launch/words.hpp"
 #include "opencl/variables.hpp"
-#include "probe_file/words.hpp"
 
 namespace clprobe::replay {
 namespace {
@@ -55,7 +55,7 @@ bool are_close(double a, double b, double usual, const Reading& reading) {
 
 }  // namespace
 
-probe_file::DataType Reading::type_or_words(std::size_t size) const {
+launch::DataType Reading::type_or_words(std::size_t size) const {
   if (type) return *type;
   if (size % sizeof(cl_uint) != 0) return {element_type<cl_uchar>()};
   return {latitude.rounds ? element_type<cl_float>() : element_type<cl_uint>()};
@@ -105,8 +105,7 @@ std::string nudged_values(std::string bytes, const ElementType& type, double fac
   const double step = type.size == sizeof(cl_half) ? std::copysign(0x1p-8, factor - 1) : factor - 1;
   for (std::size_t i = 0; i < bytes.size() / type.size; ++i) {
     const auto share = static_cast<double>(i * 0x9E3779B1U >> 13U & 7U) / 4 - 0.875;
-    const auto bits =
-        probe_file::nearest_float(number_at(bytes, type, i) * (1 + step * share), type);
+    const auto bits = launch::nearest_float(number_at(bytes, type, i) * (1 + step * share), type);
     std::memcpy(&bytes[i * type.size], &bits, type.size);
   }
   return bytes;

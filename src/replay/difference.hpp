@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "kernel_source/latitude.hpp"
-#include "probe_file/test_file.hpp"
+#include "launch/test_file.hpp"
 
 namespace clprobe::replay {
 
@@ -18,11 +18,11 @@ struct Versions {
 
 // How its bytes are to be read.
 struct Reading {
-  std::optional<probe_file::DataType> type;  // none for a struct
-  bool is_quantised = false;                 // an image of fractions, rounded to integers
+  std::optional<launch::DataType> type;  // none for a struct
+  bool is_quantised = false;             // an image of fractions, rounded to integers
   kernel_source::Latitude latitude;
 
-  probe_file::DataType type_or_words(std::size_t size) const;
+  launch::DataType type_or_words(std::size_t size) const;
   // Of a value's size: the error that rounding may have piled up.
   double tolerance() const;
 };

@@ -72,7 +72,7 @@ std::optional<Witness> find_inspector(const std::vector<Witness>& devices,
   return set_up_to_inspect(found.front());
 }
 
-std::optional<Mistake> mistake_in(std::string_view output) {
+std::optional<Complained> mistake_in(std::string_view output) {
   for (const auto& [mark, words] :
        {std::pair{"data race at local", "a data race in local memory"},
         {"data race at", "a data race in global memory"},
@@ -82,7 +82,7 @@ std::optional<Mistake> mistake_in(std::string_view output) {
         {"divergence detected", "a barrier that only some work-items reach"},
         {"ninitialized value", "a use of an uninitialised value"}}) {
     if (const auto at = output.find(mark); at != output.npos)
-      return Mistake{words + lines_in(output.substr(at)), text::contains(mark, "race")};
+      return Complained{words + lines_in(output.substr(at)), text::contains(mark, "race")};
   }
   return std::nullopt;
 }

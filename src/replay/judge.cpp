@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
+#include "launch/values.hpp"
 #include "probe/spec.hpp"
-#include "probe_file/values.hpp"
 #include "replay/inspector.hpp"
 #include "runner/symptom.hpp"
 #include "runner/verdict.hpp"
@@ -421,7 +421,7 @@ class Judge {
   double items_ = 1;
   std::vector<std::size_t> others_;
   std::map<std::pair<const Output*, const Output*>, bool> agreements_;
-  std::optional<Mistake> mistake_;
+  std::optional<Complained> mistake_;
   bool was_inspected_ = false;
   bool is_clean_ = false;
 };

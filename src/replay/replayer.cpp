@@ -78,7 +78,7 @@ bool Replayer::open_for(const std::function<void()>& work) {
   return true;
 }
 
-Observation Replayer::run(std::size_t device, Way way, const probe_file::KernelTest& test) {
+Observation Replayer::run(std::size_t device, Way way, const launch::KernelTest& test) {
   const auto program =
       std::hash<std::string>()(test.program->options + test.program->program.content);
   const Attempt at_build{device, way, program, ""};

@@ -47,7 +47,7 @@ class Replayer {
   // Workers live for as long as `work` runs. False after an interrupt.
   bool open_for(const std::function<void()>& work);
   // Any thread of `work` may call it. What has hung or failed to build is not tried again.
-  Observation run(std::size_t device, Way way, const probe_file::KernelTest& test);
+  Observation run(std::size_t device, Way way, const launch::KernelTest& test);
 
  private:
   struct Station {

@@ -1,16 +1,16 @@
 #include "replay/replays.hpp"
 
+#include "launch/keywords.hpp"
+#include "launch/values.hpp"
 #include "os/parallel.hpp"
-#include "probe_file/keywords.hpp"
-#include "probe_file/values.hpp"
 #include "runner/symptom.hpp"
 #include "text/format.hpp"
 
 namespace clprobe::replay {
 namespace {
 
-using probe_file::KernelTest;
-using probe_file::TestArgument;
+using launch::KernelTest;
+using launch::TestArgument;
 
 kernel_source::Latitude latitude_of(const Launch& launch) {
   const auto& [is_binary, content, file, line] = launch.program->program;
@@ -44,7 +44,7 @@ Replays::Replays(Replayer& runner, Launch replayed)
 KernelTest Replays::nudged(KernelTest test, double factor) {
   auto program = *test.program;
   program.program.content = kernel_source::nudged(program.program.content, factor);
-  test.program = std::make_shared<const probe_file::TestProgram>(std::move(program));
+  test.program = std::make_shared<const launch::TestProgram>(std::move(program));
   for (auto& argument : test.launch.arguments) {
     if (!argument.input || argument.is_local()) continue;
     const auto type = reading_of(argument.index).type;
@@ -52,8 +52,7 @@ KernelTest Replays::nudged(KernelTest test, double factor) {
     auto& data = *argument.input;
     const auto file = text::format("{}/nudged-{}", test.folder, argument.index);
     os::write_file(file, nudged_values(expanded(data, argument.index), type->scalar, factor));
-    data = {
-        .type = data.type, .count = data.count, .fill = probe_file::Data::Fill::file, .file = file};
+    data = {.type = data.type, .count = data.count, .fill = launch::Data::Fill::file, .file = file};
   }
   return test;
 }
@@ -117,11 +116,11 @@ const Fields& Replays::signature() {
 Reading Replays::reading_of(std::size_t argument) {
   const auto& given = launch.test.arguments.at(argument);
   if (given.kind == TestArgument::Kind::image) {
-    const auto* channel = choice_for(probe_file::channel_types, given.image.channel_type.value);
+    const auto* channel = choice_for(launch::channel_types, given.image.channel_type.value);
     if (channel == nullptr || channel->is_packed) return {.latitude = latitude};
     return {given.data().type, text::contains(channel->word, "norm"), latitude};
   }
-  auto type = probe_file::type_named(entry_of(signature(), "types", argument));
+  auto type = launch::type_named(entry_of(signature(), "types", argument));
   if (type && given.size() % type->size() != 0) type->width = 1;
   if (type && given.size() % type->size() != 0) type.reset();
   return {type, false, latitude};

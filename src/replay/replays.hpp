@@ -6,8 +6,8 @@
 namespace clprobe::replay {
 
 struct Launch {
-  std::shared_ptr<const probe_file::TestProgram> program;
-  probe_file::Test test;  // whose arguments have inputs only
+  std::shared_ptr<const launch::TestProgram> program;
+  launch::Launch test;    // whose arguments have inputs only
   bool may_hang = false;  // so no GPU gets it
 };
 
@@ -49,7 +49,7 @@ class Replays {
 
  private:
   Output run(std::size_t device, Way way);
-  probe_file::KernelTest nudged(probe_file::KernelTest test, double factor);
+  launch::KernelTest nudged(launch::KernelTest test, double factor);
   const Fields& signature();
   std::string_view content_of(const Output& output, std::size_t argument);
 

@@ -2,15 +2,15 @@
 
 #include <cmath>
 
-#include "probe_file/values.hpp"
-#include "probe_file/writer.hpp"
+#include "launch/values.hpp"
+#include "launch/writer.hpp"
 #include "text/format.hpp"
 
 namespace clprobe::replay {
 namespace {
 
-probe_file::Tolerance tolerance_for(std::string_view bytes, const ElementType& type,
-                                    const Reading& reading) {
+launch::Tolerance tolerance_for(std::string_view bytes, const ElementType& type,
+                                const Reading& reading) {
   if (type.kind != ElementType::Kind::floating) return {reading.is_quantised ? 1U : 0U};
   double largest = 0;
   for (std::size_t i = 0; i < bytes.size() / type.size; ++i) {

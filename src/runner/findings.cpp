@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "probe_file/test_file.hpp"
+#include "launch/test_file.hpp"
 #include "text/format.hpp"
 
 namespace clprobe {
@@ -112,7 +112,7 @@ Findings sum_up(const Plan& plan, std::vector<Evidence> evidence, bool keep_logs
     for (const auto& [name, value] : seen.facts) findings.facts[name] = value;
     // The log of a user's own kernel is part of the answer.
     if (probe.test && !result.failed()) result.log = seen.log;
-    if (probe.test && probe.test->check == probe_file::KernelTest::Check::build_and_describe &&
+    if (probe.test && probe.test->check == launch::KernelTest::Check::build_and_describe &&
         result.outcome == Outcome::ok)
       result.reason = only_built;
     result.file = probe.file;

@@ -4,9 +4,9 @@
 #include <array>
 
 #include "opencl/headers.hpp"
-#include "pool/breadcrumb.hpp"
 #include "text/diagnostics.hpp"
 #include "text/format.hpp"
+#include "worker/breadcrumb.hpp"
 
 namespace clprobe {
 namespace {

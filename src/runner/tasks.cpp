@@ -31,7 +31,7 @@ Rank rank_of(const PlannedProbe& planned) {
   return planned.is_awaited ? Rank::awaited : Rank::ordinary;
 }
 
-Needs needs_of(Isolation isolation) {
+Constraints needs_of(Isolation isolation) {
   switch (isolation) {
     case Isolation::damaging:
       return {Wear::damaged, Wear::damaged};

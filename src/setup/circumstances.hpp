@@ -1,8 +1,8 @@
 #pragma once
 
 #include "model/report.hpp"
+#include "pool/journal.hpp"
 #include "probe/observation.hpp"
-#include "runner/journal.hpp"
 #include "setup/check.hpp"
 
 // Findings about the machine, for what would otherwise seem a driver's fault.

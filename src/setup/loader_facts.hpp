@@ -4,9 +4,9 @@
 #include <string>
 #include <string_view>
 
-#include "pool/messages.hpp"
 #include "setup/check.hpp"
 #include "setup/settings.hpp"
+#include "worker/messages.hpp"
 
 namespace clprobe {
 

@@ -2,16 +2,16 @@
 
 #include <algorithm>
 
+#include "launch/keywords.hpp"
+#include "launch/loading.hpp"
 #include "os/paths.hpp"
-#include "probe_file/keywords.hpp"
-#include "probe_file/loading.hpp"
 #include "text/format.hpp"
 
 namespace clprobe::watch {
 namespace {
 
-using probe_file::Data;
-using probe_file::TestArgument;
+using launch::Data;
+using launch::TestArgument;
 using recording::Argument;
 
 template <class T>
@@ -29,15 +29,15 @@ std::vector<Argument> arguments_of(const RecordedLaunches::Entry& entry) {
 }
 
 // Wide words give the guard behind a buffer more room.
-probe_file::DataType words_for(std::size_t size) {
+launch::DataType words_for(std::size_t size) {
   return {number_type(ElementType::Kind::unsigned_integer, size % 8 == 0   ? 8
                                                            : size % 4 == 0 ? 4
                                                                            : 1)};
 }
 
-probe_file::DataType pixel_of(const Argument& image) {
+launch::DataType pixel_of(const Argument& image) {
   const auto size = image.size / (image.region[0] * image.region[1] * image.region[2]);
-  const auto* channel = choice_for(probe_file::channel_types, image.modes[2]);
+  const auto* channel = choice_for(launch::channel_types, image.modes[2]);
   if (channel == nullptr || size % channel->size != 0 || size / channel->size == 3)
     return words_for(size);
   const auto kind = channel->word.ends_with("float") ? ElementType::Kind::floating
@@ -103,7 +103,7 @@ RecordedLaunches::RecordedLaunches(std::string folder) : folder_(std::move(folde
   }
 }
 
-std::shared_ptr<const probe_file::TestProgram> RecordedLaunches::program_with(std::uint64_t hash) {
+std::shared_ptr<const launch::TestProgram> RecordedLaunches::program_with(std::uint64_t hash) {
   auto& known = programs_[hash];
   if (known) return known;
   const auto file = text::format("{}/{}{}", folder_, hash, recording::program_suffix);
@@ -111,12 +111,12 @@ std::shared_ptr<const probe_file::TestProgram> RecordedLaunches::program_with(st
   const auto first_zero = whole.find('\0');
   const auto second_zero = whole.find('\0', first_zero + 1);
   const auto folder = whole.substr(1, first_zero - 1);
-  probe_file::TestProgram program{
+  launch::TestProgram program{
       .program = {whole.starts_with('b'), whole.substr(second_zero + 1)},
       .options = with_absolute_includes(whole.substr(first_zero + 1, second_zero - first_zero - 1),
                                         folder)};
   if (!program.program.is_binary) resolve_includes(program, folder + "/input.cl");
-  return known = std::make_shared<const probe_file::TestProgram>(std::move(program));
+  return known = std::make_shared<const launch::TestProgram>(std::move(program));
 }
 
 replay::Launch RecordedLaunches::launch_of(const Entry& entry) {
@@ -125,11 +125,11 @@ replay::Launch RecordedLaunches::launch_of(const Entry& entry) {
     const std::size_t count = all == std::array<std::uint64_t, 3>{} ? 0 : launch.dimensions;
     return std::vector<std::size_t>(all.begin(), all.begin() + count);
   };
-  probe_file::Test test{.kernel = std::string(launch.kernel.view()),
-                        .dimensions = launch.dimensions,
-                        .global = sizes(launch.global),
-                        .local = sizes(launch.local),
-                        .offset = sizes(launch.offset)};
+  launch::Launch test{.kernel = std::string(launch.kernel.view()),
+                      .dimensions = launch.dimensions,
+                      .global = sizes(launch.global),
+                      .local = sizes(launch.local),
+                      .offset = sizes(launch.offset)};
   for (const auto& argument : arguments_of(entry))
     test.arguments.push_back(as_test_argument(test.arguments.size(), argument, entry.file));
   return {program_with(launch.program), std::move(test)};

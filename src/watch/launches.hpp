@@ -17,16 +17,16 @@ class RecordedLaunches {
 
   const std::vector<Entry>& entries() const { return entries_; }
   // These two need a snapshot, and the second one of a launch that has ended. The first throws
-  // probe_file::Malformed if a header cannot be read.
+  // launch::Malformed if a header cannot be read.
   replay::Launch launch_of(const Entry& entry);
   static replay::Output output_of(const Entry& entry);
 
  private:
-  std::shared_ptr<const probe_file::TestProgram> program_with(std::uint64_t hash);
+  std::shared_ptr<const launch::TestProgram> program_with(std::uint64_t hash);
 
   std::string folder_;
   std::vector<Entry> entries_;
-  std::map<std::uint64_t, std::shared_ptr<const probe_file::TestProgram>> programs_;
+  std::map<std::uint64_t, std::shared_ptr<const launch::TestProgram>> programs_;
 };
 
 std::string why_unrecorded(const recording::Launch& launch);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "probe_file/ids.hpp"
+#include "launch/ids.hpp"
 #include "replay/judge.hpp"
 #include "replay/saving.hpp"
 #include "text/format.hpp"
@@ -49,7 +49,7 @@ std::vector<KernelLaunches> by_kernel(const RecordedLaunches& recorded,
   text::Strings pieces;
   for (const auto& name : names)
     pieces.push_back(text::id_piece(name).empty() ? "kernel" : text::id_piece(name));
-  pieces = probe_file::made_unique(std::move(pieces));
+  pieces = launch::made_unique(std::move(pieces));
   for (auto& kernel : kernels)
     kernel.id_piece = pieces[std::find(names.begin(), names.end(), kernel.name) - names.begin()];
   return kernels;
@@ -74,7 +74,7 @@ class Review {
       }
       try {
         replay_one(*entry, stem);
-      } catch (const probe_file::Malformed& problem) {
+      } catch (const launch::Malformed& problem) {
         skip(problem.what());
       }
     }
@@ -113,7 +113,7 @@ class Review {
     if (settings_.save_folder.empty()) return;
     try {
       files_ = test_files_of(replays, replays.on(kernel_.device), right, stem);
-    } catch (const probe_file::Malformed& problem) {
+    } catch (const launch::Malformed& problem) {
       files_.clear();
       review_.why_not_saved = problem.what();
     }
@@ -135,7 +135,7 @@ std::vector<KernelReview> review_kernels(RecordedLaunches& recorded, replay::Rep
   const auto kernels = by_kernel(recorded, settings);
   text::Strings stems;
   for (const auto& kernel : kernels) stems.push_back(kernel.id_piece);
-  stems = probe_file::made_unique(std::move(stems));
+  stems = launch::made_unique(std::move(stems));
   std::vector<KernelReview> reviews;
   replayer.open_for([&] {
     for (std::size_t i = 0; i < kernels.size(); ++i) {

@@ -17,8 +17,7 @@ struct ReviewSettings {
 struct KernelReview {
   std::size_t device = 0;
   Result result;
-  std::shared_ptr<const probe_file::TestProgram>
-      suspect;  // its program, if the driver may be wrong
+  std::shared_ptr<const launch::TestProgram> suspect;  // its program, if the driver may be wrong
   std::string why_not_saved;
 };
 

@@ -6,13 +6,13 @@ endif()
 set(fuzzed
     model/element
     opencl/variables
-    probe_file/argument_parser
-    probe_file/ids
-    probe_file/includes
-    probe_file/name_pattern
-    probe_file/parser
-    probe_file/values
-    probe_file/words
+    launch/argument_parser
+    launch/ids
+    launch/includes
+    launch/name_pattern
+    launch/parser
+    launch/values
+    launch/words
     text/format
     text/strings
     text/unicode)

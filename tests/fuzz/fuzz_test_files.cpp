@@ -2,12 +2,12 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "probe_file/ids.hpp"
-#include "probe_file/includes.hpp"
-#include "probe_file/parser.hpp"
-#include "probe_file/values.hpp"
+#include "launch/ids.hpp"
+#include "launch/includes.hpp"
+#include "launch/parser.hpp"
+#include "launch/values.hpp"
 
-namespace clprobe::probe_file {
+namespace clprobe::launch {
 namespace {
 
 constexpr std::size_t largest_expanded = 4096;
@@ -64,9 +64,9 @@ void try_everything(std::string_view input) {
 }
 
 }  // namespace
-}  // namespace clprobe::probe_file
+}  // namespace clprobe::launch
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  clprobe::probe_file::try_everything({reinterpret_cast<const char*>(data), size});
+  clprobe::launch::try_everything({reinterpret_cast<const char*>(data), size});
   return 0;
 }

@@ -1,5 +1,5 @@
 #include "catch.hpp"
-#include "probe_file/built_in.hpp"
+#include "launch/built_in.hpp"
 #include "text/format.hpp"
 
 namespace clprobe::built_in_files {
@@ -16,7 +16,7 @@ std::string probe_text(const std::string& kernel, const std::string& keys = usua
 
 Catalog catalog_of(const std::vector<text::EmbeddedFile>& files) {
   Catalog catalog;
-  probe_file::add_built_in_files(catalog, files);
+  launch::add_built_in_files(catalog, files);
   return catalog;
 }
 

@@ -5,7 +5,7 @@
 #include "catch.hpp"
 #include "opencl/variables.hpp"
 #include "probe/values.hpp"
-#include "render/c_text.hpp"
+#include "repro/c_text.hpp"
 
 using namespace clprobe;
 

@@ -1,7 +1,7 @@
 #define CATCH_CONFIG_RUNNER
 #include "catch.hpp"
-#include "pool/serving.hpp"
 #include "real_device.hpp"
+#include "worker/serving.hpp"
 
 int main(int count, char** words) {
   // The tests of the pool and the fixture start this executable as their workers.

@@ -1,4 +1,4 @@
-#include "pool/messages.hpp"
+#include "worker/messages.hpp"
 
 #include "catch.hpp"
 

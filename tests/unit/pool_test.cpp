@@ -5,8 +5,8 @@
 #include <thread>
 
 #include "catch.hpp"
+#include "launch/parser.hpp"
 #include "pool/machine_limits.hpp"
-#include "probe_file/parser.hpp"
 #include "real_device.hpp"
 
 using namespace clprobe;
@@ -15,11 +15,11 @@ namespace {
 
 // Multiplies 6 by 7, with this statement.
 Job job_with(const std::string& id, const std::string& statement) {
-  const auto file = std::make_shared<const probe_file::TestFile>(probe_file::parse_kernel_file(
+  const auto file = std::make_shared<const launch::TestFile>(launch::parse_kernel_file(
       "/*!\n[config]\n[test]\nkernel_name: k\narg_out: 0 buffer int[1] 42\narg_in: 1 int 6\n!*/\n"
       "kernel void k(global int* out, int x) { " +
       statement + " }"));
-  return {id, probe_file::KernelTest{.program = file, .launch = file->tests.at(0)}};
+  return {id, launch::KernelTest{.program = file, .launch = file->tests.at(0)}};
 }
 
 }  // namespace

@@ -22,7 +22,7 @@ std::size_t mismatches_of(const std::vector<T>& ours, const std::vector<T>& thei
                           const kernel_source::Latitude& latitude) {
   const std::string before(ours.size() * sizeof(T), '\0');
   return mismatches_in({before, bytes_of(ours), bytes_of(theirs)},
-                       {probe_file::DataType{element_type<T>()}, false, latitude})
+                       {launch::DataType{element_type<T>()}, false, latitude})
       .count;
 }
 
@@ -69,7 +69,7 @@ TEST_CASE("rounding and the order of atomics are no mismatch") {
 
 TEST_CASE("a complaint of Oclgrind keeps its lines") {
   CHECK(mistake_in("Invalid read of size 4\n\tAt line 7 (column 2) of a.h:\n")
-            .value_or(Mistake())
+            .value_or(Complained())
             .words == "a read out of bounds, at line 7 of a.h");
   CHECK_FALSE(mistake_in("1 warning generated."));
 }

@@ -2,16 +2,16 @@
 #include <map>
 
 #include "catch.hpp"
+#include "launch/ids.hpp"
+#include "launch/includes.hpp"
+#include "launch/name_pattern.hpp"
+#include "launch/parser.hpp"
+#include "launch/values.hpp"
 #include "opencl/variables.hpp"
 #include "probe/values.hpp"
-#include "probe_file/ids.hpp"
-#include "probe_file/includes.hpp"
-#include "probe_file/name_pattern.hpp"
-#include "probe_file/parser.hpp"
-#include "probe_file/values.hpp"
 #include "text/format.hpp"
 
-namespace clprobe::probe_file {
+namespace clprobe::launch {
 namespace {
 
 // The statements start on line 5.
@@ -19,7 +19,7 @@ std::string file_with(const std::string& statements) {
   return "/*!\n[config]\nkernel_name: k\n[test]\n" + statements + "\n!*/\nkernel void k() {}\n";
 }
 
-Test test_with(const std::string& statements) {
+Launch test_with(const std::string& statements) {
   return parse_kernel_file(file_with(statements)).tests.at(0);
 }
 
@@ -283,4 +283,4 @@ TEST_CASE("headers that multiply are refused") {
 }
 
 }  // namespace
-}  // namespace clprobe::probe_file
+}  // namespace clprobe::launch

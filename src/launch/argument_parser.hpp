@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "launch/test_file.hpp"
+
+namespace clprobe::launch {
+
+enum class Direction : std::uint8_t { in, out };
+
+// Adds what follows "arg_in:" or "arg_out:" to the test. Throws Malformed.
+void add_argument(Launch& test, Direction direction, std::string_view value);
+
+}  // namespace clprobe::launch

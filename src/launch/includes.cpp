@@ -1,0 +1,173 @@
+#include "launch/includes.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <map>
+#include <utility>
+
+#include "launch/words.hpp"
+#include "text/format.hpp"
+#include "text/unicode.hpp"
+
+namespace clprobe::launch {
+namespace {
+
+constexpr std::size_t deepest_nesting = 64;
+
+struct Directive {
+  std::string_view name;  // "" if the line is none
+  std::string_view rest;
+};
+
+Directive directive_of(std::string_view code) {
+  code = text::trim(code);
+  if (!code.starts_with('#')) return {};
+  code = text::trim(code.substr(1));
+  std::size_t length = 0;
+  while (length < code.size() && std::isalpha(static_cast<unsigned char>(code[length])) != 0) {
+    ++length;
+  }
+  return {code.substr(0, length), text::trim(code.substr(length))};
+}
+
+// Reads a file line by line, and tells code from comments.
+class CodeReader {
+ public:
+  bool in_comment() const { return in_comment_; }
+
+  std::string code_of(std::string_view line) {
+    std::string code;
+    char quote = 0;
+    for (std::size_t i = 0; i < line.size(); ++i) {
+      const auto pair = line.substr(i, 2);
+      if (quote == 0 && pair == (in_comment_ ? "*/" : "/*")) {
+        in_comment_ = !in_comment_;
+        code += ' ';
+        ++i;
+      } else if (in_comment_) {
+        continue;
+      } else if (quote == 0 && pair == "//") {
+        break;
+      } else if (quote != 0 && line[i] == '\\') {
+        code += pair;
+        ++i;
+      } else {
+        code += line[i];
+        if (line[i] == quote) {
+          quote = 0;
+        } else if (quote == 0 && (line[i] == '"' || line[i] == '\'')) {
+          quote = line[i];
+        }
+      }
+    }
+    return code;
+  }
+
+ private:
+  bool in_comment_ = false;
+};
+
+// "a.h" for "a.h" in quotes or in angle brackets, and otherwise "".
+std::string header_name(std::string_view operand) {
+  const bool is_literal = (operand.starts_with('"') && operand.ends_with('"')) ||
+                          (operand.starts_with('<') && operand.ends_with('>'));
+  return is_literal && operand.size() > 2 ? std::string(operand.substr(1, operand.size() - 2)) : "";
+}
+
+// Logs name the file without its folder, which a report must not give away.
+std::string line_mark(std::size_t line, const std::string& path) {
+  auto name = text::printable(path.substr(path.find_last_of("/\\") + 1));
+  std::erase_if(name, [](char c) { return c == '"' || c == '\\'; });
+  return text::format("#line {} \"{}\"\n", line, name);
+}
+
+class Includer {
+ public:
+  explicit Includer(const IncludeFinder& find) : find_(find) {}
+
+  WholeSource run(const SourceFile& main) {
+    append_file(main);
+    return std::move(whole_);
+  }
+
+ private:
+  void append_file(const SourceFile& file) {
+    open_.push_back(file.path);
+    const auto start = whole_.text.size();
+    whole_.text += line_mark(1, file.path);
+    if (append_lines(file)) {
+      const auto guard = guards_.try_emplace(file.path, guards_.size()).first->second;
+      whole_.text.insert(
+          start, text::format("#ifndef CLPROBE_ONCE_{0}\n#define CLPROBE_ONCE_{0}\n", guard));
+      whole_.text += "#endif\n";
+    }
+    open_.pop_back();
+  }
+
+  // True if the file has "#pragma once".
+  bool append_lines(const SourceFile& file) {
+    CodeReader reader;
+    bool is_once = false;
+    bool is_continued = false;
+    bool has_moved = false;
+    std::string_view rest = file.content;
+    for (std::size_t number = 1; !rest.empty(); ++number) {
+      const auto line = take_line(rest);
+      const bool was_in_comment = reader.in_comment();
+      const auto code = reader.code_of(line);
+      const auto directive = is_continued ? Directive() : directive_of(code);
+      is_continued = text::trim(line).ends_with('\\');
+      const bool says_once = directive.name == "pragma" && directive.rest == "once";
+      const auto header = directive.name == "include" ? header_of(file, directive) : std::nullopt;
+      if (says_once || header) {
+        // The line goes, but a comment that it closes or opens must stay closed or open.
+        if (was_in_comment) whole_.text += "*/\n";
+        if (header) append_header(*header);
+        whole_.text += line_mark(number, file.path) + (reader.in_comment() ? "/*\n" : "\n");
+        is_once |= says_once;
+        has_moved = true;
+        continue;
+      }
+      whole_.text += line;
+      // A mark in a branch that the compiler skipped has had no effect.
+      const bool ends_branch = directive.name.starts_with("el") || directive.name == "endif";
+      if (has_moved && ends_branch && !is_continued && !reader.in_comment() && !rest.empty()) {
+        whole_.text += line_mark(number + 1, file.path);
+      }
+    }
+    whole_.text += "\n\n";
+    return is_once;
+  }
+
+  std::optional<SourceFile> header_of(const SourceFile& from, const Directive& include) {
+    const auto name = header_name(include.rest);
+    whole_.has_computed_include |= name.empty();
+    return name.empty() ? std::nullopt : find_(from.path, name);
+  }
+
+  void append_header(const SourceFile& header) {
+    // In a program that builds, a guard makes a header that includes itself empty.
+    if (text::has(open_, header.path)) return;
+    if (open_.size() > deepest_nesting) {
+      throw Malformed(text::format("includes nest deeper than the limit of {}", deepest_nesting));
+    }
+    if (whole_.text.size() + header.content.size() > limits::file_bytes) {
+      throw Malformed(text::format("with its includes the file is past the limit of {} MiB",
+                                   limits::file_bytes / limits::mebibyte));
+    }
+    append_file(header);
+  }
+
+  const IncludeFinder& find_;
+  WholeSource whole_;
+  text::Strings open_;
+  std::map<std::string, std::size_t> guards_;
+};
+
+}  // namespace
+
+WholeSource with_includes(const SourceFile& main, const IncludeFinder& find) {
+  return Includer(find).run(main);
+}
+
+}  // namespace clprobe::launch

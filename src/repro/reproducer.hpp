@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "model/report.hpp"
+#include "model/trace.hpp"
+#include "repro/c_statements.hpp"
+
+namespace clprobe {
+
+// A comment that says what was seen, and where.
+std::string reproducer_heading(const DeviceReport& device, const Result& result, const char* usage);
+
+// A standalone C99 program that does what the trace records, which led to `result` on `device`.
+// Throws NotExpressible.
+std::string render_reproducer(const trace::Trace& steps, const DeviceReport& device,
+                              const Result& result);
+
+}  // namespace clprobe

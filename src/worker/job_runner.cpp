@@ -1,0 +1,65 @@
+#include "worker/job_runner.hpp"
+
+#include "launch/test_run.hpp"
+#include "os/system.hpp"
+#include "worker/messages.hpp"
+
+namespace clprobe {
+namespace {
+
+std::uint64_t whole_milliseconds(Tracer::Clock::duration duration) {
+  return static_cast<std::uint64_t>(
+      std::chrono::round<std::chrono::milliseconds>(duration).count());
+}
+
+}  // namespace
+
+JobRunner::JobRunner(Loader& loader, Tracer& tracer, const std::string& folder, DeviceChoice device,
+                     const Catalog& built_in, bool output_goes_to_files)
+    : tracer_(tracer),
+      built_in_(built_in),
+      session_({loader, tracer, folder + worker_files::standard_output,
+                folder + worker_files::standard_error, folder + worker_files::scratch,
+                output_goes_to_files},
+               std::move(device)) {}
+
+void JobRunner::find_device() {
+  try {
+    session_.find_device();
+  } catch (const std::exception& error) {
+    why_no_device_ = error.what();
+  }
+}
+
+Observation JobRunner::run_on_device(const Job& job) {
+  if (const auto& test = job.test) {
+    return Fixture::run_probe(session_, {.severity = test->severity}, job.build,
+                              [&](Fixture& fixture) { run_kernel_test(fixture, *test); });
+  }
+  const auto* known = built_in_.find(job.id);
+  if (known == nullptr) return {.obstacle = Obstacle{.detail = "no probe has the id " + job.id}};
+  const auto probe = job.workaround ? with_workaround(*known, *job.workaround) : *known;
+  return Fixture::run_probe(session_, probe, job.build, [&](Fixture& fixture) {
+    job.handed_over.empty() ? probe.body(fixture) : probe.sequel(fixture, job.handed_over);
+  });
+}
+
+Observation JobRunner::run(const Job& job) {
+  if (!why_no_device_.empty()) {
+    return {.failure =
+                Failure{.kind = Failure::Kind::device_gone,
+                        .complaint = {"a new process does not find the device: " + why_no_device_,
+                                      "the device that was listed", why_no_device_}}};
+  }
+  tracer_.take_time_in_driver();
+  const auto start = Tracer::Clock::now();
+  auto seen = run_on_device(job);
+  seen.milliseconds = whole_milliseconds(Tracer::Clock::now() - start);
+  seen.driver_milliseconds = whole_milliseconds(tracer_.take_time_in_driver());
+  os::flush_all_streams();
+  return seen;
+}
+
+void JobRunner::shut_down() { session_.shut_down(); }
+
+}  // namespace clprobe
