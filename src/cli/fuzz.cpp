@@ -8,6 +8,7 @@
 #include "cli/options.hpp"
 #include "cli/outputs.hpp"
 #include "cli/probing.hpp"
+#include "cli/save_folder.hpp"
 #include "fuzz/campaign.hpp"
 #include "fuzz/fault_probes.hpp"
 #include "fuzz/generator.hpp"
@@ -143,26 +144,26 @@ void fuzz_one_device(const Arguments& arguments, Probing& probing, std::size_t p
 }
 
 // With several devices, two may have a fault of one name.
-void save_test_files(const std::string& folder, const Report& report) {
+void save_test_files(SaveFolder& folder, const Report& report) {
   std::set<std::string> taken;
   for (const auto& device : report.devices) {
     for (const auto& result : device.results) {
       if (result.test_file.empty()) continue;
       const auto suffix =
           taken.insert(result.id).second ? "" : text::format(".device{}", device.number);
-      os::replace_file(text::format("{}/{}{}.cl", folder, result.id, suffix), result.test_file);
+      folder.save_file(result.id + suffix, ".cl", result.test_file);
     }
   }
 }
 
 ExitCode emit(const Arguments& arguments, std::uint64_t seed) {
   if (!arguments.count) throw InputError("--emit needs --count, the number of files to write");
-  prepare_folder(arguments.emit_folder);
+  SaveFolder folder(arguments.emit_folder);
   for (std::uint64_t index = 0; index < *arguments.count && !os::interrupted(); ++index) {
-    os::write_file(text::format("{}/{}-{}.cl", arguments.emit_folder, seed, index),
-                   fuzz::test_file_of(fuzz::generate(seed, index)));
+    const auto file = fuzz::test_file_of(fuzz::generate(seed, index));
+    if (folder.save_file(text::format("{}-{}", seed, index), ".cl", file).empty()) break;
   }
-  return os::interrupted() ? ExitCode::interrupted : ExitCode::success;
+  return folder.finish(os::interrupted() ? ExitCode::interrupted : ExitCode::success);
 }
 
 ExitCode search_for_faults(const Arguments& given) {
@@ -172,15 +173,17 @@ ExitCode search_for_faults(const Arguments& given) {
   if (!arguments.emit_folder.empty()) return emit(arguments, seed);
   const Outputs outputs(arguments);
   Gates gates(arguments);
-  if (!arguments.save_folder.empty()) prepare_folder(arguments.save_folder);
+  std::optional<SaveFolder> folder;
+  if (!arguments.save_folder.empty()) folder.emplace(arguments.save_folder);
 
   Probing probing(arguments);
   for (std::size_t i = 0; i < probing.survey.targets.size() && !os::interrupted(); ++i)
     fuzz_one_device(arguments, probing, i, seed);
   const auto& report = probing.finish({});
+  if (folder) save_test_files(*folder, report);
   outputs.write(gates.material_for("this run", report));
-  if (!arguments.save_folder.empty()) save_test_files(arguments.save_folder, report);
-  return os::interrupted() ? ExitCode::interrupted : gates.judge(report);
+  const auto status = os::interrupted() ? ExitCode::interrupted : gates.judge(report);
+  return folder ? folder->finish(status) : status;
 }
 
 }  // namespace

@@ -27,6 +27,10 @@ struct FailingKernel {
   Result* result;
   std::shared_ptr<const launch::TestProgram> program;
   std::string name;
+  // What could show that a probe fails for the same reason.
+  bool is_cured_unoptimised = false;
+  bool is_cured_by_setting = false;
+  std::string message = {};  // the signature of a crash's or a compiler's message
 };
 
 // Runs the probes whose trigger these kernels hold, and relates each kernel to those that fail.

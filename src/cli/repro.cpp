@@ -41,8 +41,7 @@ void write_one(const Probe& probe, const Survey& survey, const Arguments& argume
                         device->number, device->name));
 }
 
-void write_many(const std::vector<const Probe*>& probes, const Survey& survey,
-                const std::string& folder) {
+void write_many(const std::vector<const Probe*>& probes, const Survey& survey, SaveFolder& folder) {
   for (std::size_t i = 0; i < survey.targets.size(); ++i) {
     const auto& device = survey.report.devices[i];
     Reproducers reproducers(survey.targets[i], device);
@@ -60,7 +59,8 @@ ExitCode repro(const Arguments& arguments) {
       many ? named_probes(catalog, {arguments.operands})
            : std::vector{&probe_with_id(catalog, sole_operand(arguments, "probe id"))};
   for (const auto& file : arguments.outputs) check_writable(file);
-  if (many) prepare_folder(arguments.repro_folder);
+  std::optional<SaveFolder> folder;
+  if (many) folder.emplace(arguments.repro_folder);
 
   auto survey = survey_machine(survey_settings(arguments));
   if (!survey.report.complete) return ExitCode::interrupted;
@@ -69,11 +69,11 @@ ExitCode repro(const Arguments& arguments) {
     complain("no device was found. 'clprobe doctor' says why.");
     return ExitCode::no_device;
   }
-  if (many) {
-    write_many(probes, survey, arguments.repro_folder);
-  } else {
-    write_one(*probes.front(), survey, arguments);
+  if (folder) {
+    write_many(probes, survey, *folder);
+    return folder->finish(ExitCode::success);
   }
+  write_one(*probes.front(), survey, arguments);
   return ExitCode::success;
 }
 

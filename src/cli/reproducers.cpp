@@ -87,20 +87,19 @@ std::string Reproducers::as_test_file(const Result& result) {
   return content;
 }
 
-void save_reproducer(const std::string& folder, const DeviceReport& device, bool numbered,
+void save_reproducer(SaveFolder& folder, const DeviceReport& device, bool numbered,
                      const Reproducer& reproducer) {
   const auto name =
       (numbered ? text::format("device{}-", device.number) : "") + reproducer.result.id;
   if (reproducer.program.empty()) {
     complain(text::format("{} has no reproducer, because {}", name, reproducer.why_none));
   } else {
-    os::replace_file(folder + "/" + name + ".c", reproducer.program);
+    folder.save_file(name, ".c", reproducer.program);
   }
 }
 
-void write_reproducers(const std::string& folder, const Report& report,
-                       const std::vector<Target>& targets, const std::vector<std::size_t>& workers,
-                       const Catalog& catalog) {
+void write_reproducers(SaveFolder& folder, const Report& report, const std::vector<Target>& targets,
+                       const std::vector<std::size_t>& workers, const Catalog& catalog) {
   for (std::size_t i = 0; i < report.devices.size(); ++i) {
     const auto& device = report.devices[i];
     std::vector<const Probe*> side_by_side;

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/save_folder.hpp"
 #include "model/report.hpp"
 #include "pool/worker.hpp"
 #include "probe/catalog.hpp"
@@ -32,12 +33,11 @@ class Reproducers {
 };
 
 // Writes <id>.c, with the device's number in front if `numbered`, or says on stderr why not.
-void save_reproducer(const std::string& folder, const DeviceReport& device, bool numbered,
+void save_reproducer(SaveFolder& folder, const DeviceReport& device, bool numbered,
                      const Reproducer& reproducer);
 
 // One for each oddity. Each of the report's devices has a target, and a number of workers.
-void write_reproducers(const std::string& folder, const Report& report,
-                       const std::vector<Target>& targets, const std::vector<std::size_t>& workers,
-                       const Catalog& catalog);
+void write_reproducers(SaveFolder& folder, const Report& report, const std::vector<Target>& targets,
+                       const std::vector<std::size_t>& workers, const Catalog& catalog);
 
 }  // namespace clprobe

@@ -37,7 +37,8 @@ ExitCode run(const Arguments& arguments) {
       chosen.results.push_back({.id = probe->id, .file = probe->file});
     gates.check_baseline_covers(chosen, "this run");
   }
-  if (!arguments.repro_folder.empty()) prepare_folder(arguments.repro_folder);
+  std::optional<SaveFolder> folder;
+  if (!arguments.repro_folder.empty()) folder.emplace(arguments.repro_folder);
 
   Probing probing(arguments);
   auto runs = probing.run(plan);
@@ -53,12 +54,13 @@ ExitCode run(const Arguments& arguments) {
       probing.finish(arguments.operands.empty() ? everyday_ids(catalog) : text::Strings());
   kernels.mark(report);
   outputs.write(gates.material_for("this run", report));
-  if (report.complete && !arguments.repro_folder.empty()) {
-    write_reproducers(arguments.repro_folder, report, probing.survey.targets, workers, catalog);
-  }
+  if (report.complete && folder)
+    write_reproducers(*folder, report, probing.survey.targets, workers, catalog);
 
   if (os::interrupted()) return ExitCode::interrupted;
-  return problems.empty() && !kernels.has_problems() ? gates.judge(report) : ExitCode::bad_input;
+  const auto status =
+      problems.empty() && !kernels.has_problems() ? gates.judge(report) : ExitCode::bad_input;
+  return folder ? folder->finish(status) : status;
 }
 
 }  // namespace

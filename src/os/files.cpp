@@ -6,6 +6,7 @@
 #include <array>
 #include <cerrno>
 #include <filesystem>
+#include <list>
 #include <mutex>
 #include <random>
 #include <system_error>
@@ -82,9 +83,13 @@ class Draft {
   Draft(const Draft&) = delete;
   Draft& operator=(const Draft&) = delete;
 
-  void commit(std::string_view content) {
+  void fill(std::string_view content, bool waits_for_disk) {
     write_all(file_.get(), content, path_);
-    if (!flush_to_disk(file_.get()) || std::fclose(file_.release()) != 0) fail(path_);
+    if ((waits_for_disk && !flush_to_disk(file_.get())) || std::fclose(file_.release()) != 0)
+      fail(path_);
+  }
+
+  void commit() {
     std::error_code error;
     if (const auto old = fs::status(target_, error); !error) {
       fs::permissions(draft_, old.permissions(), error);
@@ -116,6 +121,11 @@ bool exists(const std::string& path) {
 bool is_folder(const std::string& path) {
   std::error_code ignored;
   return fs::is_directory(native(path), ignored);
+}
+
+bool is_same_file(const std::string& a, const std::string& b) {
+  std::error_code ignored;
+  return !is_special(a) && fs::equivalent(native(a), native(b), ignored);
 }
 
 std::string absolute(const std::string& path) {
@@ -162,9 +172,21 @@ void write_file(const std::string& path, std::string_view content) {
   write_all(open_file(path, "wb").get(), content, path);
 }
 
+void append_to_file(const std::string& path, std::string_view content) {
+  write_all(open_file(path, "ab").get(), content, path);
+}
+
 void replace_file(const std::string& path, std::string_view content) {
   if (is_special(path)) return write_all(open_file(path, "wb").get(), content, path);
-  Draft(path).commit(content);
+  Draft draft(path);
+  draft.fill(content, true);
+  draft.commit();
+}
+
+void replace_files(const std::map<std::string, std::string>& files) {
+  std::list<Draft> drafts;
+  for (const auto& [path, content] : files) drafts.emplace_back(path).fill(content, exists(path));
+  for (auto& draft : drafts) draft.commit();
 }
 
 void check_replaceable(const std::string& path) {

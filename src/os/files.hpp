@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -22,6 +23,8 @@ File open_file(const std::string& path, const char* mode);
 
 bool exists(const std::string& path);
 bool is_folder(const std::string& path);
+// Under whatever names and links. A device or a pipe is the same as nothing.
+bool is_same_file(const std::string& a, const std::string& b);
 std::string absolute(const std::string& path);
 // 0 if there is no such file.
 std::uint64_t file_size(const std::string& path);
@@ -35,9 +38,12 @@ void make_folder(const std::string& path);
 void remove_file(const std::string& path);
 // Creates the folders on the way.
 void write_file(const std::string& path, std::string_view content);
+void append_to_file(const std::string& path, std::string_view content);
 
 // Either the whole content is written, or what was at `path` is left as it was.
 void replace_file(const std::string& path, std::string_view content);
+// Contents by path. If there is no room for one, all are left as they were.
+void replace_files(const std::map<std::string, std::string>& files);
 // Throws now what replace_file() would throw later, and leaves nothing behind.
 void check_replaceable(const std::string& path);
 
