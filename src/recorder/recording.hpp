@@ -86,11 +86,17 @@ enum class Gap : std::uint32_t {
   no_program,
 };
 
+struct LateError {
+  CallName call;
+  std::int32_t status = 0;
+};
+
 struct Launch {
   // The device itself sets these two, by the last command before the kernel and the last after it.
   std::uint32_t has_begun = 0;
   std::uint32_t has_ended = 0;
   Gap gap = Gap::none;
+  LateError late_error;  // the first that a call has returned while the launch had not ended
   Place place;
   std::uint64_t program = 0;
   std::uint64_t number = 0;       // among the kernel's launches in its process, from 1
@@ -109,6 +115,7 @@ struct Argument {
   Kind kind = Kind::value;
   std::uint32_t earlier = 0;  // the argument that an alias repeats
   std::uint64_t size = 0;
+  std::uint64_t flags = 0;  // of its memory, with those that it inherits
   // Where its bytes are in the file. What the kernel cannot change has only one copy.
   std::uint64_t before = 0;
   std::uint64_t after = 0;

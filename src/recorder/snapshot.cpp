@@ -124,8 +124,10 @@ class Layout {
     extents_.push_back(own);
     memory_size += argument.size;
     argument.after = argument.before = reserve(argument.size);
-    if ((ask<cl_mem_flags>(query, memory, CL_MEM_FLAGS) & CL_MEM_READ_ONLY) == 0)
-      argument.after = reserve(argument.size);
+    argument.flags = ask<cl_mem_flags>(query, memory, CL_MEM_FLAGS);
+    // Not every driver reports the flags that a sub-buffer inherits.
+    if (parent != nullptr) argument.flags |= ask<cl_mem_flags>(query, parent, CL_MEM_FLAGS);
+    if ((argument.flags & CL_MEM_READ_ONLY) == 0) argument.after = reserve(argument.size);
   }
 
   const cl_icd_dispatch& real_;
@@ -172,14 +174,9 @@ class Chain {
   }
 
   bool read(cl_mem memory, const Argument& argument, char* target) {
-    const auto query = real_.clGetMemObjectInfo;
-    auto flags = ask<cl_mem_flags>(query, memory, CL_MEM_FLAGS);
-    // Not every driver reports the flags that a sub-buffer inherits.
-    if (auto* parent = ask<cl_mem>(query, memory, CL_MEM_ASSOCIATED_MEMOBJECT))
-      flags |= ask<cl_mem_flags>(query, parent, CL_MEM_FLAGS);
     const bool is_image = argument.kind == Argument::Kind::image;
     const std::array<std::size_t, 3> origin{};
-    if ((flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY)) == 0) {
+    if ((argument.flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY)) == 0) {
       return !is_image ? read_buffer(memory, argument.size, target)
                        : call(real_.clEnqueueReadImage, memory, CL_FALSE, origin.data(),
                               argument.region.data(), 0, 0, target);

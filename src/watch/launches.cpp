@@ -4,6 +4,7 @@
 
 #include "launch/keywords.hpp"
 #include "launch/loading.hpp"
+#include "os/files.hpp"
 #include "os/paths.hpp"
 #include "text/format.hpp"
 
@@ -47,7 +48,7 @@ launch::DataType pixel_of(const Argument& image) {
 }
 
 TestArgument as_test_argument(std::size_t index, const Argument& recorded,
-                              const std::string& file) {
+                              const RecordedLaunches::Entry& entry) {
   using enum Argument::Kind;
   const auto mode = [&](std::size_t i) {
     return Named{recorded.modes.at(i), "the recorded value"};
@@ -65,12 +66,18 @@ TestArgument as_test_argument(std::size_t index, const Argument& recorded,
       Data{.type = type,
            .count = recorded.size / type.size(),
            .fill = recorded.kind == no_value ? Data::Fill::null : Data::Fill::file,
-           .file = file,
+           .file = entry.file,
            .file_offset = recorded.before}};
   if (recorded.kind == value) argument.kind = TestArgument::Kind::value;
   if (recorded.kind == image) {
     argument.kind = TestArgument::Kind::image;
     argument.image = {mode(0), recorded.region, mode(1), mode(2)};
+  }
+  if ((recorded.flags & CL_MEM_READ_ONLY) != 0) argument.access = TestArgument::Access::read_only;
+  if ((recorded.flags & CL_MEM_WRITE_ONLY) != 0) argument.access = TestArgument::Access::write_only;
+  if (entry.launch.has_ended != 0 && recorded.after > recorded.before) {
+    argument.recorded = argument.input;
+    argument.recorded->file_offset = recorded.after;
   }
   return argument;
 }
@@ -103,7 +110,16 @@ RecordedLaunches::RecordedLaunches(std::string folder) : folder_(std::move(folde
   }
 }
 
-std::shared_ptr<const launch::TestProgram> RecordedLaunches::program_with(std::uint64_t hash) {
+std::uint64_t RecordedLaunches::launches_made(const Entry& entry) const {
+  std::uint64_t made = 0;
+  for (const auto& [other, file] : entries_) {
+    if (other.kernel.view() == entry.launch.kernel.view()) made = std::max(made, other.number);
+  }
+  return made;
+}
+
+std::shared_ptr<const launch::TestProgram> RecordedLaunches::program_of(const Entry& entry) {
+  const auto hash = entry.launch.program;
   auto& known = programs_[hash];
   if (known) return known;
   const auto file = text::format("{}/{}{}", folder_, hash, recording::program_suffix);
@@ -119,7 +135,7 @@ std::shared_ptr<const launch::TestProgram> RecordedLaunches::program_with(std::u
   return known = std::make_shared<const launch::TestProgram>(std::move(program));
 }
 
-replay::Launch RecordedLaunches::launch_of(const Entry& entry) {
+launch::Launch RecordedLaunches::launch_of(const Entry& entry) {
   const auto& launch = entry.launch;
   const auto sizes = [&](const std::array<std::uint64_t, 3>& all) {
     const std::size_t count = all == std::array<std::uint64_t, 3>{} ? 0 : launch.dimensions;
@@ -131,21 +147,14 @@ replay::Launch RecordedLaunches::launch_of(const Entry& entry) {
                       .local = sizes(launch.local),
                       .offset = sizes(launch.offset)};
   for (const auto& argument : arguments_of(entry))
-    test.arguments.push_back(as_test_argument(test.arguments.size(), argument, entry.file));
-  return {program_with(launch.program), std::move(test)};
+    test.arguments.push_back(as_test_argument(test.arguments.size(), argument, entry));
+  return test;
 }
 
-replay::Output RecordedLaunches::output_of(const Entry& entry) {
-  replay::Output output;
-  const auto arguments = arguments_of(entry);
-  for (std::size_t i = 0; i < arguments.size(); ++i) {
-    const auto& argument = arguments[i];
-    if (argument.after <= argument.before) continue;
-    auto after = os::read_file(entry.file, argument.size, argument.after);
-    if (after != os::read_file(entry.file, argument.size, argument.before))
-      output.changed[i] = std::move(after);
-  }
-  return output;
+std::optional<recording::LateError> late_error_of(const recording::Launch& launch) {
+  if (launch.has_begun == 0 || launch.has_ended != 0 || launch.late_error.status == 0)
+    return std::nullopt;
+  return launch.late_error;
 }
 
 std::string why_unrecorded(const recording::Launch& launch) {

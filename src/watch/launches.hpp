@@ -1,33 +1,45 @@
 #pragma once
 
+#include <map>
+#include <optional>
+
+#include "launch/test_file.hpp"
 #include "recorder/recording.hpp"
-#include "replay/replays.hpp"
 
 namespace clprobe::watch {
 
-// The launches in the recorder's folder, in the order in which they were enqueued.
+// The launches in the recorder's folder that are to be judged, in the order in which they were
+// enqueued. Each kernel that was launched has at least one entry, if only to give its gap.
 class RecordedLaunches {
  public:
   struct Entry {
     recording::Launch launch;
     std::string file;
+
+    bool has_snapshot() const {
+      return launch.gap == recording::Gap::none && launch.has_begun != 0;
+    }
   };
 
   explicit RecordedLaunches(std::string folder);
 
   const std::vector<Entry>& entries() const { return entries_; }
-  // These two need a snapshot, and the second one of a launch that has ended. The first throws
-  // launch::Malformed if a header cannot be read.
-  replay::Launch launch_of(const Entry& entry);
-  static replay::Output output_of(const Entry& entry);
+  // Of kernels of its name on its device, by all processes.
+  std::uint64_t launches_made(const Entry& entry) const;
+  // These two need a snapshot. The first gives one pointer for one program, and throws
+  // launch::Malformed if the headers are past a limit.
+  std::shared_ptr<const launch::TestProgram> program_of(const Entry& entry);
+  // If the launch has ended, each argument that it may change has its `recorded` bytes.
+  static launch::Launch launch_of(const Entry& entry);
 
  private:
-  std::shared_ptr<const launch::TestProgram> program_with(std::uint64_t hash);
-
   std::string folder_;
   std::vector<Entry> entries_;
   std::map<std::uint64_t, std::shared_ptr<const launch::TestProgram>> programs_;
 };
+
+// The error that a later call has returned, if the launch had begun and then never ended.
+std::optional<recording::LateError> late_error_of(const recording::Launch& launch);
 
 std::string why_unrecorded(const recording::Launch& launch);
 

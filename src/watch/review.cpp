@@ -55,6 +55,19 @@ std::vector<KernelLaunches> by_kernel(const RecordedLaunches& recorded,
   return kernels;
 }
 
+replay::Output output_of(const launch::Launch& launch) {
+  const auto bytes = [](const launch::Data& data) {
+    return os::read_file(data.file, data.size(), data.file_offset);
+  };
+  replay::Output output;
+  for (const auto& argument : launch.arguments) {
+    if (!argument.recorded) continue;
+    if (auto after = bytes(*argument.recorded); after != bytes(*argument.input))
+      output.changed[argument.index] = std::move(after);
+  }
+  return output;
+}
+
 class Review {
  public:
   Review(RecordedLaunches& recorded, replay::Replayer& replayer, const ReviewSettings& settings,
@@ -93,10 +106,11 @@ class Review {
 
   void replay_one(const Entry& entry, const std::string& stem) {
     const bool has_ended = entry.launch.has_ended != 0;
-    auto launch = recorded_.launch_of(entry);
+    replay::Launch launch{recorded_.program_of(entry), RecordedLaunches::launch_of(entry)};
     launch.may_hang = !has_ended && settings_.was_ended && !settings_.takes_risks;
     replay::Replays replays(replayer_, std::move(launch));
-    const auto output = has_ended ? RecordedLaunches::output_of(entry) : replay::Output();
+    const auto output =
+        has_ended ? output_of(RecordedLaunches::launch_of(entry)) : replay::Output();
     auto [kind, result, right] = judge(replays, kernel_.device, has_ended ? &output : nullptr);
     // One launch that cannot be judged does not undo what another has shown.
     const bool is_news =

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "replay/replays.hpp"
 #include "watch/launches.hpp"
 
 namespace clprobe::watch {
