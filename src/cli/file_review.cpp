@@ -43,7 +43,8 @@ void compare_across_devices(Probing& probing, const Catalog& catalog,
       *result_on(devices[i], probe->id) = {
           .id = probe->id, .outcome = Outcome::skipped, .reason = "the run was interrupted"};
   }
-  replay::Replayer replayer(replay::witnesses_in(probing.survey), settings);
+  replay::Replayer replayer(replay::witnesses_in(probing.survey), settings,
+                            probing.settings.devices);
   replayer.open_for([&] {
     for (const auto& [probe, positions] : wanted) {
       probing.show_progress("Comparing " + probe->id);

@@ -25,21 +25,16 @@ namespace {
 constexpr double usual_fuzz_seconds = 60;
 
 // Devices take turns, each with all workers and its share of the time.
-fuzz::Budget budget_for(const Arguments& arguments, const Probing& probing, std::size_t position,
-                        std::uint64_t seed) {
+fuzz::Budget budget_for(const Arguments& arguments, const Probing& probing, std::uint64_t seed) {
   constexpr fuzz::Seconds no_limit = std::chrono::hours(24 * 365);
   // The rest is for confirming what has been found.
   constexpr double share_of_reducing = 0.75;
   const auto& targets = probing.survey.targets;
   const fuzz::Seconds seconds((arguments.seconds > 0 ? arguments.seconds : usual_fuzz_seconds) /
                               static_cast<double>(targets.size()));
-  const auto room = probing.settings.fits_memory
-                        ? workers_that_fit(Claims(targets[position].open.device.info))
-                        : std::nullopt;
   return {seed, arguments.count.value_or(UINT64_MAX),
           arguments.count && arguments.seconds == 0 ? no_limit : seconds,
-          seconds * share_of_reducing,
-          std::min(probing.settings.pool.workers, room.value_or(SIZE_MAX))};
+          seconds * share_of_reducing};
 }
 
 // Confirms the faults of one device, and runs the battery's probes that could show the same.
@@ -129,8 +124,8 @@ void fuzz_one_device(const Arguments& arguments, Probing& probing, std::size_t p
         so_far.kernels, static_cast<double>(so_far.kernels) / so_far.searched.count(),
         text::counted(faults, "fault"), is_reducing ? "; reducing" : ""));
   };
-  const auto harvest = fuzz::fuzz_device(probing.survey.targets[position],
-                                         budget_for(arguments, probing, position, seed), watcher);
+  const auto harvest = fuzz::fuzz_device(probing.survey.targets[position], probing.settings.devices,
+                                         budget_for(arguments, probing, seed), watcher);
   FaultReview(harvest.faults).run(probing, position);
   const auto milliseconds = [](fuzz::Seconds time) {
     return static_cast<std::uint64_t>(std::llround(time.count() * 1000));

@@ -32,9 +32,11 @@ RunSettings worker_settings(const std::vector<Target>& targets, const Arguments&
       if (target.setup.libraries == targets.front().setup.libraries) continue;
       throw InputError("--in-process can load only one driver: choose one with --device or --icd");
     }
-    return {.confirm = false, .make_worker = [](const Target& target) {
-              return in_process_worker(target, probes::battery);
-            }};
+    return {.devices = {.make_worker =
+                            [](const Target& target) {
+                              return in_process_worker(target, probes::battery);
+                            }},
+            .confirm = false};
   }
   // Each worker holds memory on its device, so only large devices get more than the usual number.
   constexpr std::size_t most_jobs_on_large_devices = 12;
@@ -42,9 +44,7 @@ RunSettings worker_settings(const std::vector<Target>& targets, const Arguments&
       arguments.jobs == 0 && std::all_of(targets.begin(), targets.end(), is_large);
   const auto workers = may_have_more ? std::min(os::core_count(), most_jobs_on_large_devices)
                                      : survey_settings(arguments).jobs;
-  return {.pool = {workers, arguments.jobs == 0},
-          .confirm = !arguments.no_confirm,
-          .fits_memory = arguments.jobs == 0};
+  return {.devices = {workers, arguments.jobs == 0}, .confirm = !arguments.no_confirm};
 }
 
 }  // namespace
@@ -64,8 +64,7 @@ Probing::Probing(const Arguments& arguments) : arguments_(arguments) {
 
   settings = worker_settings(survey.targets, arguments);
   settings.takes_risks = arguments.deep;
-  if (journal_)
-    settings.make_worker = [this](const Target& one) { return journal_.value().make_worker(one); };
+  if (journal_) settings.devices.journal = &*journal_;
   settings.progress = [this](std::size_t done, std::size_t total, const std::string& id) {
     show_progress(text::format("{}/{} {}", done, total, id));
   };
@@ -102,6 +101,7 @@ void Probing::record(std::size_t position, const Plan& plan, DeviceRun run) {
 
 Report& Probing::finish(const text::Strings& essential_ids) {
   progress_.reset();
+  settings.devices.journal = nullptr;
   journal_.reset();
   auto& report = survey.report;
   append(report.setup, std::move(reminders_));

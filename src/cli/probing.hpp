@@ -4,7 +4,6 @@
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "pool/journal.hpp"
 #include "runner/supervisor.hpp"
 #include "setup/survey.hpp"
 

@@ -110,7 +110,8 @@ class WatchRun {
       };
       if (std::none_of(devices.begin(), devices.end(), is_it)) devices.push_back(std::move(other));
     }
-    replay::Replayer replayer(std::move(devices), survey_settings(arguments_));
+    replay::Replayer replayer(std::move(devices), survey_settings(arguments_),
+                              probing_.settings.devices);
     const auto witness_at = [&](const recording::Place& place) -> std::optional<std::size_t> {
       const auto found = std::find(positions_.begin(), positions_.end(), device_at(place));
       if (found == positions_.end()) return std::nullopt;

@@ -44,9 +44,7 @@ bool Bench::claims_all_of(const KernelText& kernel) const {
 }
 
 Observation Bench::observe(std::size_t worker, Job job) {
-  auto seen = pool_.await({.job = std::move(job), .slot = worker});
-  if (seen.is(Failure::Kind::hang) && claims_.is_gpu()) is_closed_ = true;
-  return seen;
+  return devices_.await({.job = std::move(job), .slot = worker});
 }
 
 bool Bench::passes_smoke_test(std::size_t worker) {
@@ -58,7 +56,7 @@ void Bench::run_together(const Request& request, std::span<const Entry> entries,
   const auto must_stop = [&] {
     const bool has_lost_worker =
         !outcome.failing.empty() && outcome.failing.back().seen.failure.value().ends_worker();
-    return is_closed_ || Clock::now() >= request.deadline ||
+    return is_closed() || Clock::now() >= request.deadline ||
            (request.ends_with_worker && has_lost_worker);
   };
   if (entries.empty() || must_stop()) return;
@@ -67,7 +65,7 @@ void Bench::run_together(const Request& request, std::span<const Entry> entries,
   const auto tests = tests_in(test_file_of(texts));
   if (entries.size() > 1) {
     const launch::KernelTest build{tests.front().program, launch::KernelTest::Check::build};
-    if (!observe(request.worker, {"fuzz", build}).passed()) {
+    if (!observe(request.worker, {"fuzz.search", build}).passed()) {
       run_together(request, entries.first(entries.size() / 2), outcome);
       return run_together(request, entries.subspan(entries.size() / 2), outcome);
     }
@@ -79,7 +77,7 @@ void Bench::run_together(const Request& request, std::span<const Entry> entries,
     Observation seen;
     std::size_t launch = 0;
     for (; launch < program.launches.size() && seen.passed(); ++launch)
-      seen = observe(request.worker, {"fuzz", test[launch]});
+      seen = observe(request.worker, {"fuzz.search", test[launch]});
     test += program.launches.size();
     if (!seen.obstacle) ++outcome.kernels_run;
     if (!seen.failure) continue;
@@ -98,7 +96,7 @@ Bench::Outcome Bench::run(const Request& request) {
   try {
     run_together(request, entries, outcome);
   } catch (const Interrupted&) {
-    is_closed_ = true;  // and the failures that this batch has had so far are kept
+    is_interrupted_ = true;  // and the failures that this batch has had so far are kept
   }
   return outcome;
 }

@@ -4,7 +4,7 @@
 #include <chrono>
 
 #include "fuzz/source_text.hpp"
-#include "pool/pool.hpp"
+#include "pool/devices.hpp"
 
 namespace clprobe::fuzz {
 
@@ -25,7 +25,8 @@ struct FailingKernel {
 // Runs batches of kernels on one device. Each of its callers has a worker of its own.
 class Bench {
  public:
-  Bench(Pool& pool, const Claims& claims) : pool_(pool), claims_(claims) {}
+  explicit Bench(Devices& devices)
+      : devices_(devices), claims_(devices.target(0).open.device.info) {}
 
   struct Request {
     std::size_t worker;
@@ -43,7 +44,7 @@ class Bench {
   Outcome run(const Request& request);
   bool passes_smoke_test(std::size_t worker);
   // After an interrupt, or once a kernel has hung a GPU, which is not to be risked again.
-  bool is_closed() const { return is_closed_; }
+  bool is_closed() const { return is_interrupted_ || devices_.is_hung(0); }
 
  private:
   struct Entry {
@@ -55,9 +56,9 @@ class Bench {
   Observation observe(std::size_t worker, Job job);
   void run_together(const Request& request, std::span<const Entry> entries, Outcome& outcome);
 
-  Pool& pool_;
+  Devices& devices_;
   Claims claims_;
-  std::atomic<bool> is_closed_ = false;
+  std::atomic<bool> is_interrupted_ = false;
 };
 
 }  // namespace clprobe::fuzz

@@ -22,12 +22,12 @@ Clock::time_point in(Seconds seconds) {
 // Searching and reducing take turns, each with all workers, so that a reduced fault can be avoided.
 class Campaign {
  public:
-  Campaign(Pool& pool, const Claims& claims, const Budget& budget, const Watcher& watcher)
-      : pool_(pool),
-        bench_(pool, claims),
+  Campaign(Devices& devices, const Budget& budget, const Watcher& watcher)
+      : devices_(devices),
+        bench_(devices),
         budget_(budget),
         watcher_(watcher),
-        workers_(budget.workers) {}
+        workers_(devices.room(0)) {}
 
   void run() {
     if (!start_workers()) return;
@@ -65,7 +65,7 @@ class Campaign {
     os::in_parallel(workers_, workers_, [&](std::size_t worker) {
       if (!bench_.passes_smoke_test(worker)) works = false;
     });
-    if (pool_.is_unshareable(0)) workers_ = 1;
+    workers_ = devices_.room(0);
     harvest_.searched = Clock::now() - start;
     return works;
   }
@@ -161,7 +161,7 @@ class Campaign {
     return weight_of(kernel.program) < before;
   }
 
-  Pool& pool_;
+  Devices& devices_;
   Bench bench_;
   const Budget& budget_;
   const Watcher& watcher_;
@@ -177,17 +177,15 @@ class Campaign {
 
 }  // namespace
 
-Harvest fuzz_device(Target target, const Budget& budget, const Watcher& watcher) {
+Harvest fuzz_device(Target target, const DeviceSettings& settings, const Budget& budget,
+                    const Watcher& watcher) {
   // These kernels compile in a moment, and a hang must not eat the search.
   target.setup.timeout = std::min(target.setup.timeout, std::chrono::milliseconds(8000));
-  Pool pool([&](std::size_t /*device*/) { return std::make_unique<ProcessWorker>(target); },
-            {.workers = budget.workers, .health_check = Job{std::string(smoke_test_id)}});
-  Campaign campaign(pool, Claims(target.open.device.info), budget, watcher);
-  try {
-    pool.run_beside([&] { campaign.run(); });
-  } catch (const Interrupted&) {
-    // What has been found is still worth a report.
-  }
+  Devices devices(settings);
+  const auto device = devices.add(std::move(target));
+  Campaign campaign(devices, budget, watcher);
+  // What has been found before an interrupt is still worth a report.
+  devices.open_for([&] { campaign.run(); }, devices.room(device));
   return campaign.take_harvest();
 }
 

@@ -11,7 +11,6 @@ struct Budget {
   std::uint64_t count = UINT64_MAX;  // of the seed's kernels
   Seconds search{};
   Seconds reduction{};
-  std::size_t workers = 1;
 };
 
 struct Harvest {
@@ -25,6 +24,7 @@ struct Harvest {
 using Watcher = std::function<void(const Harvest& so_far, std::size_t faults, bool is_reducing)>;
 
 // Searches one device for faults, and reduces them. After Ctrl-C it returns what it has.
-Harvest fuzz_device(Target target, const Budget& budget, const Watcher& watcher);
+Harvest fuzz_device(Target target, const DeviceSettings& settings, const Budget& budget,
+                    const Watcher& watcher);
 
 }  // namespace clprobe::fuzz

@@ -15,8 +15,8 @@ namespace {
 constexpr std::string_view heading = "clprobe was running these probes:";
 
 bool is_an_id(std::string_view word) {
-  return text::contains(word, ".") &&
-         word.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789._-") == word.npos;
+  return text::contains(word, ".") && text::lower(word).find_first_not_of(
+                                          "abcdefghijklmnopqrstuvwxyz0123456789._-") == word.npos;
 }
 
 }  // namespace

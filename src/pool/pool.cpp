@@ -25,9 +25,6 @@ bool got_no_context(const Observation& seen) {
 
 }  // namespace
 
-Pool::Pool(WorkerMaker make_worker, PoolSettings settings)
-    : make_worker_(std::move(make_worker)), settings_(std::move(settings)) {}
-
 void Pool::submit(Task task) {
   const std::lock_guard lock(mutex_);
   const auto goes_later = [&](const Task& other) { return other.priority < task.priority; };
@@ -35,8 +32,14 @@ void Pool::submit(Task task) {
   changed_.notify_all();
 }
 
-void Pool::run() {
-  slots_.assign(settings_.workers, {});
+bool Pool::is_unshareable(std::size_t device) const {
+  const std::lock_guard lock(mutex_);
+  return unshareable_.contains(device);
+}
+
+void Pool::run(PoolSettings settings) {
+  settings_ = std::move(settings);
+  slots_.assign(std::max(settings_.workers, settings_.slots), {});
   if (settings_.keeps_idle_workers) {
     slots_.resize(settings_.workers + std::max<std::size_t>(most_spares(settings_) + 1, 2));
     slots_.push_back({.is_for_sleepers = true});
@@ -55,7 +58,9 @@ void Pool::run() {
   });
 }
 
-void Pool::run_beside(const std::function<void()>& caller) {
+void Pool::run_beside(const PoolSettings& settings, const std::function<void()>& caller) {
+  stopping_ = false;
+  queue_.clear();
   is_held_open_ = true;
   const auto let_go = [this](Pool* /*self*/) {
     const std::lock_guard lock(mutex_);
@@ -63,24 +68,37 @@ void Pool::run_beside(const std::function<void()>& caller) {
     changed_.notify_all();
   };
   os::in_parallel(2, 2, [&](std::size_t side) {
-    if (side == 0) return run();
+    if (side == 0) return run(settings);
     const std::unique_ptr<Pool, decltype(let_go)> hold(this, let_go);
     caller();
   });
 }
 
-Observation Pool::await(Task task) {
+std::optional<Observation> Pool::await(Task task) {
+  struct Ending {
+    bool has_come = false;
+    std::optional<Observation> seen;
+  };
   // Shared, since a task may end after an interrupt has ended the wait.
-  const auto seen = std::make_shared<std::optional<Observation>>();
-  task.on_end = [this, seen](Completion completion) {
-    *seen = std::move(completion.seen);
+  const auto ending = std::make_shared<Ending>();
+  const auto end_with = [this, ending](std::optional<Observation> seen) {
+    *ending = {true, std::move(seen)};
     changed_.notify_all();
+  };
+  task.on_start = [end_with, own = std::move(task.on_start)](Job& job) {
+    const bool starts = !own || own(job);
+    if (!starts) end_with(std::nullopt);
+    return starts;
+  };
+  task.on_end = [end_with, own = std::move(task.on_end)](Completion completion) {
+    if (own) own(completion);
+    end_with(std::move(completion.seen));
   };
   submit(std::move(task));
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, [&] { return seen->has_value() || stopping_; });
-  if (!seen->has_value()) throw Interrupted();
-  return std::move(**seen);
+  changed_.wait(lock, [&] { return ending->has_come || stopping_; });
+  if (!ending->has_come) throw Interrupted();
+  return std::move(ending->seen);
 }
 
 bool Pool::is_idle() const {

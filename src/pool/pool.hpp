@@ -21,6 +21,7 @@ struct PoolSettings {
   // Spares start ahead with this job.
   std::optional<Job> spare;
   Room room;
+  std::size_t slots = 0;  // for workers that take turns, if more than can be at work
 };
 
 // Runs jobs in workers, and says what was observed. It knows nothing of what the jobs are for.
@@ -28,19 +29,19 @@ class Pool {
  public:
   using WorkerMaker = std::function<std::unique_ptr<Worker>(std::size_t device)>;
 
-  Pool(WorkerMaker make_worker, PoolSettings settings);
+  explicit Pool(WorkerMaker make_worker) : make_worker_(std::move(make_worker)) {}
 
   // At any time, and from any thread.
   void submit(Task task);
   // Works until no task is queued or under way, and ends the workers. Throws Interrupted.
-  void run();
+  void run(PoolSettings settings);
   // The same, but it also stays open for as long as `caller` runs, whose threads may await().
-  void run_beside(const std::function<void()>& caller);
-  // Submits the task, and waits for it. Throws Interrupted.
-  Observation await(Task task);
+  void run_beside(const PoolSettings& settings, const std::function<void()>& caller);
+  // Submits the task, and waits for it. None if its on_start drops it. Throws Interrupted.
+  std::optional<Observation> await(Task task);
   // Whether a job that got no context beside other workers has got one without them. The device
-  // has had only one worker since. For callbacks, and after the run.
-  bool is_unshareable(std::size_t device) const { return unshareable_.contains(device); }
+  // has had only one worker since.
+  bool is_unshareable(std::size_t device) const;
 
  private:
   void serve(std::size_t index);
@@ -57,7 +58,7 @@ class Pool {
   WorkerMaker make_worker_;
   PoolSettings settings_;
 
-  std::recursive_mutex mutex_;  // guards all below, and is held during callbacks
+  mutable std::recursive_mutex mutex_;  // guards all below, and is held during callbacks
   std::condition_variable_any changed_;
   TaskQueue queue_;
   std::vector<Slot> slots_;

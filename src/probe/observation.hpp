@@ -62,6 +62,7 @@ struct Obstacle {
     unclaimed,     // by the device
     inapplicable,  // as the probe has found
     risky,         // for a GPU
+    hung_gpu,      // by an earlier job
     // These make it blocked.
     unanswered,  // the loader lacks a function, or the driver a property
     too_slow,    // for `detail` seconds

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "probe/catalog.hpp"
 #include "replay/inspector.hpp"
 #include "runner/driver_settings.hpp"
 #include "runner/symptom.hpp"
@@ -23,8 +22,9 @@ std::vector<Witness> witnesses_in(const Survey& survey) {
   return all;
 }
 
-Replayer::Replayer(std::vector<Witness> devices, const SurveySettings& settings)
-    : devices_(std::move(devices)), jobs_(settings.jobs) {
+Replayer::Replayer(std::vector<Witness> devices, const SurveySettings& settings,
+                   const DeviceSettings& workers)
+    : devices_(std::move(devices)), jobs_(settings.jobs), workers_(workers) {
   text::Strings names;
   for (const auto& device : devices_) names.push_back(device.name);
   for (auto& device : devices_) {
@@ -39,17 +39,17 @@ Replayer::Replayer(std::vector<Witness> devices, const SurveySettings& settings)
 }
 
 void Replayer::add_stations(std::size_t device) {
-  const auto add = [&](Way way, std::optional<os::EnvironmentChange> setting) {
-    station_for_[{device, way}] = stations_.size();
-    auto& target = stations_.emplace_back().target = devices_[device].target;
-    if (setting) target.setup.environment.push_back(std::move(*setting));
+  const auto plain = station_for_[{device, Way::plain}] = workers_.add(devices_[device].target);
+  stations_.emplace_back();
+  const auto add = [&](Way way, os::EnvironmentChange setting) {
+    station_for_[{device, way}] = workers_.add_variant(plain, std::move(setting));
+    stations_.emplace_back();
   };
-  add(Way::plain, std::nullopt);
   if (device == inspector_) {
-    add(Way::in_part, {{"OCLGRIND_QUICK", "1"}});
-    add(Way::uninitialised, {{"OCLGRIND_UNINITIALIZED", "1"}});
+    add(Way::in_part, {"OCLGRIND_QUICK", "1"});
+    add(Way::uninitialised, {"OCLGRIND_UNINITIALIZED", "1"});
   } else if (const auto setting = setting_worth_trying(devices_[device].target)) {
-    add(Way::setting, setting);
+    add(Way::setting, *setting);
   }
 }
 
@@ -60,22 +60,8 @@ bool Replayer::is_gpu(std::size_t device) const {
 std::string Replayer::setting_of(std::size_t device) const {
   const auto station = station_for_.find({device, Way::setting});
   if (station == station_for_.end()) return "";
-  const auto& [name, value] = stations_[station->second].target.setup.environment.back();
+  const auto& [name, value] = workers_.target(station->second).setup.environment.back();
   return name + "=" + value.value_or("");
-}
-
-bool Replayer::open_for(const std::function<void()>& work) {
-  auto& pool = pool_.emplace(
-      [this](std::size_t station) {
-        return std::make_unique<ProcessWorker>(stations_[station].target);
-      },
-      PoolSettings{.workers = stations_.size(), .health_check = Job{std::string(smoke_test_id)}});
-  try {
-    pool.run_beside(work);
-  } catch (const Interrupted&) {
-    return false;
-  }
-  return true;
 }
 
 Observation Replayer::run(std::size_t device, Way way, const launch::KernelTest& test) {
@@ -84,9 +70,6 @@ Observation Replayer::run(std::size_t device, Way way, const launch::KernelTest&
   const Attempt at_build{device, way, program, ""};
   const Attempt at_kernel{device, way, program, test.launch.kernel};
   std::unique_lock lock(mutex_);
-  if (hung_gpus_.contains(device))
-    return {.obstacle =
-                Obstacle{Obstacle::Kind::inapplicable, "an earlier replay has hung the GPU"}};
   for (const auto& attempt : {at_build, at_kernel}) {
     if (hopeless_.contains(attempt)) return hopeless_[attempt];
   }
@@ -96,11 +79,10 @@ Observation Replayer::run(std::size_t device, Way way, const launch::KernelTest&
   const auto position =
       own != station_for_.end() ? own->second : station_for_.at({device, Way::plain});
   auto& needs_fresh_worker = stations_[position].needs_fresh_worker;
-  auto seen = pool_.value().await(
+  auto seen = workers_.await(
       {.device = position,
-       .job = {"replay", test, {.unoptimised = way == Way::unoptimised}},
-       .needs = {needs_fresh_worker.exchange(false) ? Wear::unstarted : Wear::ordinary},
-       .slot = position});
+       .job = {"app." + test.launch.kernel, test, {.unoptimised = way == Way::unoptimised}},
+       .needs = {needs_fresh_worker.exchange(false) ? Wear::unstarted : Wear::ordinary}});
   // Oclgrind falls silent after some number of complaints.
   if (device == inspector_ && !seen.output.empty()) needs_fresh_worker = true;
 
@@ -109,7 +91,6 @@ Observation Replayer::run(std::size_t device, Way way, const launch::KernelTest&
     hopeless_[at_build] = seen;
   } else if (seen.is(Failure::Kind::hang)) {
     hopeless_[at_kernel] = seen;
-    if (is_gpu(device)) hung_gpus_.insert(device);
   }
   return seen;
 }

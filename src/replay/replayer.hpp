@@ -5,7 +5,7 @@
 #include <mutex>
 #include <tuple>
 
-#include "pool/pool.hpp"
+#include "pool/devices.hpp"
 #include "setup/survey.hpp"
 
 namespace clprobe::replay {
@@ -35,7 +35,8 @@ enum class Way : std::uint8_t {
 class Replayer {
  public:
   // Adds Oclgrind as the inspector, if it is installed or among the devices.
-  Replayer(std::vector<Witness> devices, const SurveySettings& settings);
+  Replayer(std::vector<Witness> devices, const SurveySettings& settings,
+           const DeviceSettings& workers);
 
   const std::vector<Witness>& devices() const { return devices_; }
   std::optional<std::size_t> inspector() const { return inspector_; }
@@ -45,13 +46,12 @@ class Replayer {
   std::string setting_of(std::size_t device) const;
 
   // Workers live for as long as `work` runs. False after an interrupt.
-  bool open_for(const std::function<void()>& work);
+  bool open_for(const std::function<void()>& work) { return workers_.open_for(work); }
   // Any thread of `work` may call it. What has hung or failed to build is not tried again.
   Observation run(std::size_t device, Way way, const launch::KernelTest& test);
 
  private:
   struct Station {
-    Target target;
     std::atomic<bool> needs_fresh_worker = false;
   };
   // The device, the way, the program, and the kernel or "" for all.
@@ -64,11 +64,10 @@ class Replayer {
   std::size_t jobs_;
   std::deque<Station> stations_;
   std::map<std::pair<std::size_t, Way>, std::size_t> station_for_;
-  std::optional<Pool> pool_;
+  Devices workers_;
 
   std::mutex mutex_;  // guards all below
   std::map<Attempt, Observation> hopeless_;
-  std::set<std::size_t> hung_gpus_;
 };
 
 }  // namespace clprobe::replay

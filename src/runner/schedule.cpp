@@ -13,10 +13,10 @@ constexpr int timeouts_that_block_a_family = 2;
 
 }  // namespace
 
-Schedule::Schedule(const Plan& plan, Pool& pool, std::size_t device, bool confirm,
+Schedule::Schedule(const Plan& plan, Devices& devices, std::size_t device, bool confirm,
                    Listeners listeners)
     : plan_(plan),
-      pool_(pool),
+      devices_(devices),
       device_(device),
       confirm_(confirm),
       listeners_(std::move(listeners)),
@@ -120,7 +120,7 @@ void Schedule::submit(std::size_t position, Task task, Run::Purpose purpose) {
   task.on_end = [=, this](Completion completion) {
     record(position, purpose, std::move(completion));
   };
-  pool_.submit(std::move(task));
+  devices_.submit(std::move(task));
 }
 
 void Schedule::record(std::size_t position, Run::Purpose purpose, Completion completion) {
@@ -154,7 +154,7 @@ void Schedule::check_device_after(std::size_t hung, std::size_t slot) {
     }
     go_on_with(hung, slot);
   };
-  pool_.submit(
+  devices_.submit(
       {.device = device_, .job = {std::string(smoke_test_id)}, .slot = slot, .on_end = on_end});
 }
 
@@ -223,7 +223,7 @@ void Schedule::try_setting(std::size_t position) {
   task.on_end = [=, this](const Completion& completion) {
     if (completion.seen.passed()) evidence_[position].curing_setting = setting_;
   };
-  pool_.submit(std::move(task));
+  devices_.submit(std::move(task));
 }
 
 void Schedule::try_workaround(std::size_t position, bool tries_all) {
@@ -239,7 +239,7 @@ void Schedule::try_workaround(std::size_t position, bool tries_all) {
     evidence_[position].attempts.push_back({tried.advice, tried.avoids, worked});
     if (tries_all || !worked) try_workaround(position, tries_all);
   };
-  pool_.submit(std::move(task));
+  devices_.submit(std::move(task));
 }
 
 // What has failed beside the hang that cost the device, and what that has blocked.

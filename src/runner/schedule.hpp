@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "opencl/claims.hpp"
-#include "pool/pool.hpp"
+#include "pool/devices.hpp"
 #include "runner/sharing.hpp"
 #include "runner/tasks.hpp"
 #include "runner/verdict.hpp"
@@ -23,9 +23,10 @@ class Schedule {
     std::function<void(const Result&)> confirmed;
   };
 
-  Schedule(const Plan& plan, Pool& pool, std::size_t device, bool confirm, Listeners listeners);
+  Schedule(const Plan& plan, Devices& devices, std::size_t device, bool confirm,
+           Listeners listeners);
 
-  // In the pool, `device` stands for the same device with this setting, as NAME=value.
+  // `device` stands for the same device with this setting, as NAME=value.
   void offer_setting(std::string setting, std::size_t device);
   void start(const Claims& claims, bool takes_risks);
   std::size_t finished() const { return finished_; }
@@ -64,7 +65,7 @@ class Schedule {
   void excuse_doubted_failures();
 
   const Plan& plan_;
-  Pool& pool_;
+  Devices& devices_;
   std::size_t device_;
   bool confirm_;
   Listeners listeners_;

@@ -5,24 +5,20 @@
 #include <string>
 #include <vector>
 
-#include "pool/pool.hpp"
+#include "pool/devices.hpp"
 #include "runner/evidence.hpp"
 #include "runner/plan.hpp"
 
 namespace clprobe {
 
 struct RunSettings {
-  PoolSettings pool;
+  DeviceSettings devices;
   bool confirm = true;
-  std::function<std::unique_ptr<Worker>(const Target&)> make_worker = [](const Target& target) {
-    return std::make_unique<ProcessWorker>(target);
-  };
   // Called as each probe starts, by one thread at a time.
   std::function<void(std::size_t done, std::size_t total, const std::string& id)> progress;
   // Likewise, as a failure is confirmed.
   std::function<void(std::size_t device, const Result&)> confirmed;
   bool takes_risks = false;  // with GPUs
-  bool fits_memory = false;  // a GPU gets no more workers than its memory has room for
 };
 
 struct DeviceRun {
@@ -31,11 +27,8 @@ struct DeviceRun {
   std::size_t workers = 1;         // how many it can take at once
 };
 
-// None if the device sets no limit.
-std::optional<std::size_t> workers_that_fit(const Claims& claims);
-
 // Runs the plan on each device. After Ctrl-C it returns what it has.
 std::vector<DeviceRun> probe_devices(const std::vector<Target>& targets, const Plan& plan,
-                                     RunSettings settings);
+                                     const RunSettings& settings);
 
 }  // namespace clprobe

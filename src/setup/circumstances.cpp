@@ -76,11 +76,14 @@ Result unfinished_run(const std::list<Journal::Entry>& entries) {
   for (const auto& [probe, device] : entries) {
     const auto place = text::format("{} on {}", probe, device);
     if (!text::has(places, place)) places.push_back(place);
-    if (!text::has(ids, probe)) ids.push_back(probe);
+    // `fuzz` and `watch` have no --skip.
+    if (!text::has(ids, probe) && !text::has({"fuzz", "app"}, area_of(probe))) ids.push_back(probe);
   }
   return Check{"setup.journal", "the last run with this output file has ended"}.failed(
       {"the last run with this output file never ended. It was running " + text::join(places, ", "),
-       "If the machine froze then, leave out what was running:\n--skip " + text::join(ids, ","),
+       ids.empty() ? "If the machine froze then, the same command may freeze it again."
+                   : "If the machine froze then, leave out what was running:\n--skip " +
+                         text::join(ids, ","),
        Severity::note});
 }
 

@@ -26,7 +26,7 @@ Job job_with(const std::string& id, const std::string& statement) {
 
 TEST_CASE("a job with a program that no catalogue holds can be submitted while others run") {
   const auto target = pocl_target();
-  Pool pool([&](std::size_t) { return std::make_unique<ProcessWorker>(target); }, {.workers = 2});
+  Pool pool([&](std::size_t) { return std::make_unique<ProcessWorker>(target); });
   std::map<std::string, Observation> seen;
   std::promise<void> is_running;
   int other_jobs = 0;
@@ -47,7 +47,7 @@ TEST_CASE("a job with a program that no catalogue holds can be submitted while o
                    .on_end = [&, id = job.id](const Completion& ended) { seen[id] = ended.seen; }});
     }
   });
-  pool.run();
+  pool.run({.workers = 2});
   submitter.join();
 
   CHECK(seen.at("other").passed());

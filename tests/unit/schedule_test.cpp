@@ -85,7 +85,7 @@ void ScriptedDevice::run(std::size_t jobs, bool confirm, std::size_t devices) {
   const auto make_worker = [&](const Target& target) {
     return std::make_unique<ScriptedWorker>(*this, target.open.device.device_index);
   };
-  for (const auto& run : probe_devices(targets, plan, {{jobs, jobs > 1}, confirm, make_worker})) {
+  for (const auto& run : probe_devices(targets, plan, {{jobs, jobs > 1, make_worker}, confirm})) {
     findings = sum_up(plan, run.evidence);
     CHECK(findings.results.size() == plan.size());
   }
