@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "launch/parser.hpp"
 #include "opencl/headers.hpp"
 #include "probe/catalog.hpp"
 #include "runner/symptom.hpp"
@@ -10,17 +9,6 @@
 #include "text/format.hpp"
 
 namespace clprobe::fuzz {
-
-std::vector<launch::KernelTest> tests_in(const std::string& test_file) {
-  auto file = launch::parse_kernel_file(test_file);
-  const auto program = std::make_shared<const launch::TestProgram>(file);
-  std::vector<launch::KernelTest> tests;
-  tests.reserve(file.tests.size());
-  for (auto& test : file.tests)
-    tests.push_back(
-        {program, launch::KernelTest::Check::launch, std::move(test), Severity::violation});
-  return tests;
-}
 
 std::string signature_of(const Observation& seen) {
   const auto& failure = seen.failure.value();
@@ -36,7 +24,7 @@ std::string signature_of(const Observation& seen) {
   return has_words ? text::signature(lines.back()) : "crash";
 }
 
-bool Bench::claims_all_of(const KernelText& kernel) const {
+bool Bench::claims_all_of(const KernelCase& kernel) const {
   const auto language = parse_version(claims_.text("CL_DEVICE_OPENCL_C_VERSION"));
   return language >= version(1, kernel.needs_opencl_c_1_2 ? 2 : 1) &&
          (!kernel.needs_long || claims_.has_int64()) &&
@@ -60,37 +48,38 @@ void Bench::run_together(const Request& request, std::span<const Entry> entries,
            (request.ends_with_worker && has_lost_worker);
   };
   if (entries.empty() || must_stop()) return;
-  std::vector<KernelText> texts;
-  for (const auto& entry : entries) texts.push_back(entry.text);
-  const auto tests = tests_in(test_file_of(texts));
+  std::vector<KernelCase> kernels;
+  for (const auto& entry : entries) kernels.push_back(entry.kernel);
+  const auto shared = std::make_shared<const launch::TestProgram>(program_with(kernels));
   if (entries.size() > 1) {
-    const launch::KernelTest build{tests.front().program, launch::KernelTest::Check::build};
+    const launch::KernelTest build{shared, launch::KernelTest::Check::build};
     if (!observe(request.worker, {"fuzz.search", build}).passed()) {
       run_together(request, entries.first(entries.size() / 2), outcome);
       return run_together(request, entries.subspan(entries.size() / 2), outcome);
     }
   }
-  const auto* test = tests.data();
-  for (const auto& [position, words] : entries) {
+  for (const auto& [position, kernel] : entries) {
     if (must_stop()) return;
     const auto& program = request.programs[position];
     Observation seen;
-    std::size_t launch = 0;
-    for (; launch < program.launches.size() && seen.passed(); ++launch)
-      seen = observe(request.worker, {"fuzz.search", test[launch]});
-    test += program.launches.size();
+    std::size_t next = 0;
+    for (; next < kernel.launches.size() && seen.passed(); ++next)
+      seen = observe(request.worker,
+                     {"fuzz.search", launch::KernelTest{.program = shared,
+                                                        .launch = kernel.launches[next],
+                                                        .severity = Severity::violation}});
     if (!seen.obstacle) ++outcome.kernels_run;
     if (!seen.failure) continue;
     outcome.failing.push_back({program, std::move(seen), position});
-    outcome.failing.back().program.launches = {program.launches[launch - 1]};
+    outcome.failing.back().program.launches = {program.launches[next - 1]};
   }
 }
 
 Bench::Outcome Bench::run(const Request& request) {
   std::vector<Entry> entries;
   for (std::size_t i = 0; i < request.programs.size(); ++i) {
-    auto words = kernel_text(request.programs[i], text::format("k{}", i));
-    if (claims_all_of(words)) entries.push_back({i, std::move(words)});
+    auto kernel = kernel_case(request.programs[i], text::format("k{}", i));
+    if (claims_all_of(kernel)) entries.push_back({i, std::move(kernel)});
   }
   Outcome outcome;
   try {

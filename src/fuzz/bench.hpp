@@ -3,15 +3,12 @@
 #include <atomic>
 #include <chrono>
 
-#include "fuzz/source_text.hpp"
+#include "fuzz/kernel_case.hpp"
 #include "pool/devices.hpp"
 
 namespace clprobe::fuzz {
 
 using Clock = std::chrono::steady_clock;
-
-// The launches of a test file, for jobs and probes to carry.
-std::vector<launch::KernelTest> tests_in(const std::string& test_file);
 
 // Equal for two failures that are alike. It is "" for all wrong results.
 std::string signature_of(const Observation& seen);
@@ -49,10 +46,10 @@ class Bench {
  private:
   struct Entry {
     std::size_t position;
-    KernelText text;
+    KernelCase kernel;
   };
 
-  bool claims_all_of(const KernelText& kernel) const;
+  bool claims_all_of(const KernelCase& kernel) const;
   Observation observe(std::size_t worker, Job job);
   void run_together(const Request& request, std::span<const Entry> entries, Outcome& outcome);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "launch/parser.hpp"
 #include "probe/spec.hpp"
 #include "text/format.hpp"
 
@@ -22,12 +23,12 @@ bool is_ordinary(const Fault& fault) {
 
 }  // namespace
 
-std::string test_file_of(const Program& program) {
-  return test_file_of(std::array{kernel_text(program, "fuzzed")});
-}
-
 Probe probe_for(const Fault& fault, const std::string& id) {
-  const auto test = tests_in(test_file_of(fault.smallest.program)).front();
+  // From the very text that the report will hold.
+  const auto file = std::make_shared<const launch::TestFile>(
+      launch::parse_kernel_file(test_file_of(fault.smallest.program)));
+  const launch::KernelTest test{
+      .program = file, .launch = file->tests.front(), .severity = Severity::violation};
   return {{.id = id,
            .summary = "this kernel runs and is right",
            .spec = spec::c(fault.traits.contains("barrier") ? "synchronization-functions"

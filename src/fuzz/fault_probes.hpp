@@ -5,8 +5,6 @@
 
 namespace clprobe::fuzz {
 
-std::string test_file_of(const Program& program);
-
 // A probe of the fault's smallest kernel, so that it is confirmed and judged like any other.
 Probe probe_for(const Fault& fault, const std::string& id);
 

@@ -6,7 +6,7 @@
 
 #include "fuzz/edits.hpp"
 #include "fuzz/interpreter.hpp"
-#include "fuzz/source_text.hpp"
+#include "fuzz/kernel_case.hpp"
 
 namespace clprobe::fuzz {
 namespace {
@@ -34,8 +34,7 @@ class Reducer {
   }
 
   static std::size_t fingerprint_of(const Program& program) {
-    const auto kernel = kernel_text(program, "k");
-    return std::hash<std::string>()(kernel.tests + kernel.source);
+    return std::hash<std::string>()(test_file_of(program));
   }
 
   // Edits are tried side by side, and those that each keep the failure are then tried together.

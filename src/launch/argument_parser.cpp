@@ -78,6 +78,12 @@ void parse_steps(Words& words, Data& data) {
   }
 }
 
+bool is_past_values(const Words& words) {
+  constexpr std::array keywords{"tolerance", "image_type", "read_only", "write_only", "unwritten"};
+  return words.at_end() || std::any_of(keywords.begin(), keywords.end(),
+                                       [&](const char* keyword) { return words.is_at(keyword); });
+}
+
 // Reads up to the next keyword. True if the values may be fewer than the argument holds.
 bool parse_values(Words& words, Data& data) {
   if (words.accept("null")) {
@@ -94,7 +100,7 @@ bool parse_values(Words& words, Data& data) {
     return false;
   }
   const bool repeats = words.accept("repeat");
-  while (!words.at_end() && !words.is_at("tolerance") && !words.is_at("image_type")) {
+  while (!is_past_values(words)) {
     data.listed.push_back(parse_scalar(words.take("a value"), data.type.scalar));
   }
   if (data.listed.empty()) throw Malformed("the argument's values are missing");
@@ -109,8 +115,7 @@ void check_value_count(const Data& data, bool may_be_fewer) {
 }
 
 void parse_tolerance(Words& words, Data& data, Direction direction) {
-  if (!words.accept("tolerance")) return;
-  if (direction == Direction::in) throw Malformed("only arg_out can have a tolerance");
+  if (direction != Direction::out) throw Malformed("only arg_out can have a tolerance");
   const auto amount = words.take("the tolerance");
   const bool in_ulp = words.accept("ulp");
   const bool is_floating = data.type.scalar.kind == ElementType::Kind::floating;
@@ -122,6 +127,36 @@ void parse_tolerance(Words& words, Data& data, Direction direction) {
   data.tolerance.distance = parse_real(amount);
   if (!std::isfinite(data.tolerance.distance) || data.tolerance.distance < 0) {
     throw Malformed("a tolerance must be finite, and not negative");
+  }
+}
+
+// "unwritten 64 128".
+void parse_unwritten(Words& words, TestArgument& argument, std::size_t size) {
+  const auto start = parse_count(words.take("the start of the unwritten bytes"), size);
+  const auto end = parse_count(words.take("the end of the unwritten bytes"), size);
+  auto& ranges = argument.unwritten;
+  if (start >= end || (!ranges.empty() && start < ranges.back().end))
+    throw Malformed("unwritten bytes must be given in rising order, each start below its end");
+  ranges.push_back({start, end});
+}
+
+// The words after the values, in any order.
+void parse_properties(Words& words, TestArgument& argument, Data& data, Direction direction) {
+  using enum TestArgument::Access;
+  const bool is_memory = argument.has_own_memory() && direction != Direction::recorded;
+  while (true) {
+    const bool may_have_access = is_memory && argument.access == read_write;
+    if (words.accept("tolerance")) {
+      parse_tolerance(words, data, direction);
+    } else if (may_have_access && words.accept("read_only")) {
+      argument.access = read_only;
+    } else if (may_have_access && words.accept("write_only")) {
+      argument.access = write_only;
+    } else if (is_memory && words.accept("unwritten")) {
+      parse_unwritten(words, argument, data.size());
+    } else {
+      return;
+    }
   }
 }
 
@@ -178,17 +213,26 @@ SamplerModes parse_sampler(Words& words) {
           chosen(words, "filter_mode", filter_modes).constant};
 }
 
+const char* key_for(Direction direction) {
+  return std::array{"arg_in", "arg_out", "arg_recorded"}.at(static_cast<std::size_t>(direction));
+}
+
+std::optional<Data>& data_for(TestArgument& argument, Direction direction) {
+  if (direction == Direction::recorded) return argument.recorded;
+  return direction == Direction::in ? argument.input : argument.expected;
+}
+
 TestArgument parse_argument(Words& words, Direction direction) {
   TestArgument argument{parse_count(words.take("the argument's index"), limits::arguments - 1)};
-  auto& data = direction == Direction::in ? argument.input : argument.expected;
+  auto& data = data_for(argument, direction);
   if (words.accept("buffer")) {
     argument.kind = Kind::buffer;
     data = parse_array(words, words.take("the buffer's type"));
   } else if (words.accept("image")) {
     argument.kind = Kind::image;
     data = parse_image(words, argument.image);
-  } else if (direction == Direction::out) {
-    throw Malformed("arg_out must be a buffer or an image");
+  } else if (direction != Direction::in) {
+    throw Malformed(text::format("{} must be a buffer or an image", key_for(direction)));
   } else if (words.accept("same_as")) {
     argument.kind = Kind::alias;
     argument.same_as = parse_count(words.take("the other argument's index"), limits::arguments);
@@ -198,30 +242,41 @@ TestArgument parse_argument(Words& words, Direction direction) {
   } else {
     data = parse_plain_value(words);
   }
-  if (data) parse_tolerance(words, *data, direction);
+  if (data) parse_properties(words, argument, *data, direction);
   words.expect_end();
-  if (argument.expected &&
-      (argument.expected->fill == Fill::null || argument.expected->fill == Fill::random)) {
-    throw Malformed("arg_out cannot be NULL or random");
+  if (data && direction != Direction::in &&
+      (data->fill == Fill::null || data->fill == Fill::random)) {
+    throw Malformed(text::format("{} cannot be NULL or random", key_for(direction)));
   }
   return argument;
 }
 
-// Memory that has both an arg_in and an arg_out.
+// Memory that has more than one line.
 void merge(TestArgument& known, TestArgument added, Direction direction) {
   const auto refuse = [&](const std::string& cause) {
     throw Malformed(text::format("argument {} {}", known.index, cause));
   };
-  auto& slot = direction == Direction::in ? known.input : known.expected;
+  auto& slot = data_for(known, direction);
   if (slot || (known.size() == 0 && direction == Direction::in)) refuse("is given twice");
-  if (known.kind != added.kind)
-    refuse("has both arg_in and arg_out, so both must be buffers, or both images");
-  if (known.size() != added.size()) {
-    refuse(text::format("has {} here, but {} above", text::counted(added.size(), "byte"),
+  auto& data = data_for(added, direction);
+  if (known.kind != added.kind || !data) {
+    refuse(direction == Direction::recorded
+               ? "must be a buffer on all its lines, or an image on all"
+               : "has both arg_in and arg_out, so both must be buffers, or both images");
+  }
+  if (known.size() != data.value().size()) {
+    refuse(text::format("has {} here, but {} above", text::counted(data.value().size(), "byte"),
                         known.size()));
   }
-  slot = std::move(direction == Direction::in ? added.input : added.expected);
-  if (known.input->fill == Fill::null) refuse("is NULL, so it cannot have an arg_out");
+  slot = std::move(data);
+  if (known.is_local())
+    refuse(known.expected ? "is NULL, so it cannot have an arg_out"
+                          : "is NULL, so it cannot have an arg_recorded");
+  if (added.access == TestArgument::Access::read_write && added.unwritten.empty()) return;
+  if (known.access != TestArgument::Access::read_write || !known.unwritten.empty())
+    refuse("has its access or its unwritten bytes on two lines");
+  known.access = added.access;
+  known.unwritten = std::move(added.unwritten);
 }
 
 }  // namespace
@@ -235,6 +290,8 @@ void add_argument(Launch& test, Direction direction, std::string_view value) {
   if (place != all.end() && place->index == added.index) {
     return merge(*place, std::move(added), direction);
   }
+  if (direction == Direction::recorded)
+    throw Malformed("arg_recorded must come after the argument's arg_in or arg_out");
   auto total = added.size();
   for (const auto& known : all) total += known.size();
   if (total > limits::test_bytes) {

@@ -7,9 +7,9 @@
 
 namespace clprobe::launch {
 
-enum class Direction : std::uint8_t { in, out };
+enum class Direction : std::uint8_t { in, out, recorded };
 
-// Adds what follows "arg_in:" or "arg_out:" to the test. Throws Malformed.
+// Adds what follows "arg_in:", "arg_out:" or "arg_recorded:" to the test. Throws Malformed.
 void add_argument(Launch& test, Direction direction, std::string_view value);
 
 }  // namespace clprobe::launch

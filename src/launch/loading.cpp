@@ -101,7 +101,7 @@ void find_data_file(Data& data, const fs::path& folder, std::size_t line) {
 
 void find_data_files(Launch& test, const fs::path& folder) {
   for (auto& argument : test.arguments) {
-    for (auto* data : {&argument.input, &argument.expected}) {
+    for (auto* data : {&argument.input, &argument.expected, &argument.recorded}) {
       if (*data && (*data)->fill == Data::Fill::file) find_data_file(**data, folder, test.line);
     }
   }

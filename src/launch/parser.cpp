@@ -87,7 +87,7 @@ Rating parse_rating(std::string_view key, std::string_view value, Rating highest
 // Links and sentences may hold a '#'.
 bool is_prose(std::string_view statement) {
   const auto key = text::lower(text::trim(statement.substr(0, statement.find(':'))));
-  return text::has({"summary", "spec", "advice"}, key);
+  return text::has({"summary", "spec", "advice", "recorded_on"}, key);
 }
 
 void set_program(TestFile& file, ProgramText program) {
@@ -141,10 +141,12 @@ constexpr std::array<Key<Launch>, 6> launch_keys{{
     {"global_offset", [](Launch& t, Setting v) { t.offset = parse_optional_sizes(v); }},
 }};
 
-constexpr std::array<Key<Launch>, 3> test_keys{{
+constexpr std::array<Key<Launch>, 5> test_keys{{
     {"name", [](Launch& t, Setting v) { t.name = v; }},
     {"arg_in", [](Launch& t, Setting v) { add_argument(t, Direction::in, v); }},
     {"arg_out", [](Launch& t, Setting v) { add_argument(t, Direction::out, v); }},
+    {"arg_recorded", [](Launch& t, Setting v) { add_argument(t, Direction::recorded, v); }},
+    {"recorded_on", [](Launch& t, Setting v) { t.recorded_on = v; }},
 }};
 // clang-format on
 

@@ -68,7 +68,7 @@ Range floating_range(std::uint64_t bits, const ElementType& type, const Toleranc
   const double value = floating_value(bits, type);
   if (std::isinf(value)) return {bits, bits};
   const double slack =
-      tolerance.distance + static_cast<double>(tolerance.steps) * one_ulp(bits, type);
+      std::max(tolerance.distance, static_cast<double>(tolerance.steps) * one_ulp(bits, type));
   const double low = value - slack;
   const double high = value + slack;
   return {nearest_float(low == 0 ? -0.0 : low, type), nearest_float(high == 0 ? 0.0 : high, type)};

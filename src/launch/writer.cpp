@@ -1,7 +1,10 @@
 #include "launch/writer.hpp"
 
+#include <algorithm>
+
 #include "launch/keywords.hpp"
 #include "launch/values.hpp"
+#include "launch/words.hpp"
 #include "text/format.hpp"
 #include "text/unicode.hpp"
 
@@ -17,8 +20,9 @@ const Choice& spelled(const std::array<Choice, N>& table, Named constant) {
 }
 
 std::string name_of_type(const DataType& type) {
-  for (const auto& [name, other] : all_types()) {
-    if (other.scalar.name == type.scalar.name && other.width == type.width) return name;
+  for (const auto& [word, scalar] : scalar_types) {
+    if (scalar().name == type.scalar.name)
+      return std::string(word) + (type.width > 1 ? std::to_string(type.width) : "");
   }
   throw Malformed("a test file has no word for one of its types");
 }
@@ -39,12 +43,99 @@ std::string image_words(const ImageLayout& image) {
                               spelled(channel_types, image.channel_type).word);
 }
 
+// Nothing for an empty value.
+std::string key_line(std::string_view key, std::string_view value) {
+  const auto line = text::replace_all(text::replace_all(text::trim(value), "\n", " "), "\r", " ");
+  if (text::contains(line, "#") || text::contains(line, "*/") || line.ends_with('\\'))
+    throw Malformed("a test file cannot hold its " + text::replace_all(key, "_", " "));
+  return line.empty() ? "" : text::format("{}: {}\n", key, line);
+}
+
+std::string version_line(const char* key, Version version) {
+  return version == 0 ? "" : text::format("{}: {}\n", key, version.macro() / 10);
+}
+
+std::string config_for(const TestProgram& program) {
+  auto required = program.required;
+  // Without a -cl-std drivers take OpenCL C 1.x, and a test file would get the device's newest.
+  if (!program.has_header && !text::contains(program.options, "-cl-std"))
+    required.newest_c = version(1, 2);
+  return "[config]\n" + key_line("build_options", program.options) +
+         version_line("clc_version_min", required.oldest_c) +
+         version_line("clc_version_max", required.newest_c) +
+         key_line("need_image_support", required.images ? "true" : "") +
+         key_line("platform_regex", required.platform_pattern) +
+         key_line("device_regex", required.device_pattern) +
+         key_line("require_platform_extensions", text::join(required.platform_extensions, " ")) +
+         key_line("require_device_extensions", text::join(required.device_extensions, " ")) +
+         key_line("expect_build_fail", program.build_must_fail ? "true" : "");
+}
+
+std::string word_for(std::uint64_t bits, const ElementType& type) {
+  return bits == 0 ? "0" : describe_element(bits, type);
+}
+
+// Values that are all the same, or the same in each vector, are given once.
+std::string list_of_values(const Data& data) {
+  auto listed = data.listed;
+  for (const auto period : {std::size_t{1}, data.type.width}) {
+    if (period < listed.size() && listed.size() % period == 0 &&
+        std::equal(listed.begin() + static_cast<std::ptrdiff_t>(period), listed.end(),
+                   listed.begin()))
+      listed.resize(period);
+  }
+  text::Strings words(listed.size() != data.count * data.type.width ? 1 : 0, "repeat");
+  for (const auto bits : listed) words.push_back(word_for(bits, data.type.scalar));
+  return text::join(words, " ");
+}
+
+// A list has no words for the payload of a NaN, nor for the padding of a vector of three.
+bool list_is_exact(Data listed, std::string_view bytes) {
+  const auto& type = listed.type.scalar;
+  for (auto& bits : listed.listed) bits = parse_scalar(word_for(bits, type), type);
+  return expanded(listed, 0) == bytes;
+}
+
+std::string tolerance_words(const Data& data) {
+  const auto [steps, distance] = data.tolerance;
+  const bool is_floating = data.type.scalar.kind == ElementType::Kind::floating;
+  return (distance > 0 && is_floating ? text::format(" tolerance {}", distance) : "") +
+         (steps > 0 ? text::format(" tolerance {}{}", steps, is_floating ? " ulp" : "") : "");
+}
+
+std::string memory_words(const TestArgument& argument) {
+  using enum TestArgument::Access;
+  std::string words = argument.access == read_only    ? " read_only"
+                      : argument.access == write_only ? " write_only"
+                                                      : "";
+  for (const auto [start, end] : argument.unwritten)
+    words += text::format(" unwritten {} {}", start, end);
+  return words;
+}
+
 class TestWriter {
  public:
-  explicit TestWriter(const std::string& stem) : stem_(stem) {}
+  // Without a stem, it lists all values.
+  explicit TestWriter(std::string stem = "") : stem_(std::move(stem)) {}
 
   std::map<std::string, std::string> files;
 
+  std::string section_for(const Launch& test) {
+    auto section = "\n[test]\n" + key_line("name", test.name) +
+                   key_line("kernel_name", test.kernel) +
+                   key_line("expect_test_fail", test.must_fail ? "true" : "");
+    // A driver may call itself anything.
+    const auto driver = text::replace_all(text::printable(test.recorded_on), "*/", "* /");
+    if (const auto words = text::words(text::replace_all(driver, "\\", " ")); !words.empty())
+      section += "recorded_on: " + text::join(words, " ") + "\n";
+    if (test.dimensions > 1) section += text::format("dimensions: {}\n", test.dimensions);
+    section += sizes_line("global_size", test.global) + sizes_line("local_size", test.local) +
+               sizes_line("global_offset", test.offset);
+    for (const auto& argument : test.arguments) section += lines_for(argument);
+    return section;
+  }
+
+ private:
   std::string lines_for(const TestArgument& argument) {
     const auto start = text::format("arg_in:  {} ", argument.index);
     if (argument.kind == TestArgument::Kind::alias)
@@ -54,67 +145,71 @@ class TestWriter {
                           start, modes.normalized, spelled(addressing_modes, modes.addressing).word,
                           spelled(filter_modes, modes.filter).word);
     }
-    auto lines = start + words_for(argument, argument.input.value(), "in");
-    if (!argument.expected) return lines;
-    return lines + text::format("arg_out: {} ", argument.index) +
-           words_for(argument, *argument.expected, "out");
-  }
-
- private:
-  std::string values_of(const Data& data, const std::string& file_name) {
-    if (data.fill == Data::Fill::null) return "NULL";
-    auto bytes = expanded(data, 0);
-    if (data.scalars() > most_listed) {
-      files[file_name] = std::move(bytes);
-      return "file " + file_name;
+    std::string lines;
+    for (const auto& [role, data] : {std::pair{"in", &argument.input},
+                                     {"out", &argument.expected},
+                                     {"recorded", &argument.recorded}}) {
+      if (!*data) continue;
+      const auto words = words_for(argument, **data, role) + tolerance_words(**data) +
+                         (lines.empty() ? memory_words(argument) : "");
+      lines += text::format("{:8} {} {}\n", text::format("arg_{}:", role), argument.index,
+                            text::join(text::wrapped(words, 88), " \\\n         "));
     }
-    text::Strings words;
-    for (const auto bits : listing(data.type, bytes).listed)
-      words.push_back(describe_element(bits, data.type.scalar));
-    return text::join(words, " ");
+    return lines;
   }
 
-  std::string words_for(const TestArgument& argument, const Data& data, const char* direction) {
+  std::string words_for(const TestArgument& argument, const Data& data, std::string_view role) {
     const auto type = name_of_type(data.type);
     const auto array = text::format("{}[{}] ", type, data.count);
-    auto words = values_of(data, text::format("{}.{}.{}", stem_, argument.index, direction));
-    if (argument.kind == TestArgument::Kind::image) {
-      words = "image " + type + " " + words + image_words(argument.image);
-    } else if (argument.kind == TestArgument::Kind::buffer) {
-      words = "buffer " + array + words;
-    } else {
-      words = (data.count > 1 ? array : type + " ") + words;
-    }
-    const auto slack = data.tolerance.distance + static_cast<double>(data.tolerance.steps);
-    if (slack > 0) words += text::format(" tolerance {:.3g}", slack);
-    return text::join(text::wrapped(words, 88), " \\\n         ") + "\n";
+    const auto values = values_of(data, argument.index, role);
+    if (argument.kind == TestArgument::Kind::image)
+      return "image " + type + " " + values + image_words(argument.image);
+    if (argument.kind == TestArgument::Kind::buffer) return "buffer " + array + values;
+    return (data.count > 1 ? array : type + " ") + values;
   }
 
-  const std::string& stem_;
+  std::string values_of(const Data& data, std::size_t index, std::string_view role) {
+    if (data.fill == Data::Fill::null) return "NULL";
+    if (data.fill == Data::Fill::random) return "random";
+    const bool is_listed = data.fill == Data::Fill::listed;
+    if (stem_.empty())
+      return list_of_values(is_listed ? data : listing(data.type, expanded(data, 0)));
+    auto bytes = expanded(data, 0);
+    if (role != "recorded" && (is_listed ? data.listed.size() : data.scalars()) <= most_listed) {
+      const auto listed = is_listed ? data : listing(data.type, bytes);
+      if (role == "out" || list_is_exact(listed, bytes)) return list_of_values(listed);
+    }
+    const auto name = text::format("{}.{}.{}", stem_, index, role);
+    files[name] = std::move(bytes);
+    return "file " + name;
+  }
+
+  std::string stem_;
 };
+
+std::string with_header(const std::string& header, const std::string& source) {
+  return "/*!\n" + header + "!*/\n" + source;
+}
 
 }  // namespace
 
 std::map<std::string, std::string> files_for(const std::string& stem, const TestProgram& program,
                                              const Launch& test) {
   const auto& [is_binary, content, file, line] = program.program;
-  const auto options = text::join(text::words(program.options), " ");
-  if (text::contains(options, "#") || text::contains(options, "*/"))
-    throw Malformed("a test file cannot hold its build options");
-  std::string header = "[config]\n";
-  if (!options.empty()) header += "build_options: " + options + "\n";
-  // Without a -cl-std, drivers take OpenCL C 1.x.
-  if (!text::contains(options, "-cl-std")) header += "clc_version_max: 12\n";
-  if (is_binary) header += "program_binary_file: " + stem + ".bin\n";
-  header +=
-      text::format("\n[test]\nkernel_name: {}\ndimensions: {}\n", test.kernel, test.dimensions) +
-      sizes_line("global_size", test.global) + sizes_line("local_size", test.local) +
-      sizes_line("global_offset", test.offset);
   TestWriter writer(stem);
-  for (const auto& argument : test.arguments) header += writer.lines_for(argument);
+  const auto header = config_for(program) +
+                      key_line("program_binary_file", is_binary ? stem + ".bin" : "") +
+                      writer.section_for(test);
   if (is_binary) writer.files.insert({{stem + ".bin", content}, {stem + ".program_test", header}});
-  if (!is_binary) writer.files[stem + ".cl"] = "/*!\n" + header + "!*/\n" + content;
+  if (!is_binary) writer.files[stem + ".cl"] = with_header(header, content);
   return std::move(writer.files);
+}
+
+std::string text_for(const TestProgram& program, std::span<const Launch> tests) {
+  if (program.program.is_binary) throw Malformed("its program is a binary");
+  auto header = config_for(program);
+  for (const auto& test : tests) header += TestWriter().section_for(test);
+  return with_header(header, program.program.content);
 }
 
 }  // namespace clprobe::launch

@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <map>
 
+#include "launch/values.hpp"
+#include "launch/words.hpp"
+#include "launch/writer.hpp"
+#include "opencl/variables.hpp"
 #include "repro/reproducer.hpp"
 #include "repro/trace_slice.hpp"
 #include "text/format.hpp"
-#include "text/unicode.hpp"
 
 namespace clprobe {
 namespace {
@@ -14,37 +17,14 @@ namespace {
 using trace::no_variable;
 using trace::VariableId;
 
-// The value as a test file spells it.
-std::string listed_number(std::uint64_t bits, const ElementType& type) {
-  if (type.kind == ElementType::Kind::floating)
-    return text::format("{}", floating_value(bits, type));
-  return type.kind == ElementType::Kind::signed_integer ? std::to_string(signed_value(bits, type))
-                                                        : std::to_string(bits);
-}
-
-std::string listed_numbers(const std::vector<std::uint64_t>& values, const ElementType& type) {
-  text::Strings words;
-  for (const auto bits : values) words.push_back(listed_number(bits, type));
-  if (words.size() > 1 &&
-      std::count(words.begin(), words.end(), words.front()) == std::ssize(words))
-    return "repeat " + words.front();
-  return text::join(text::wrapped(text::join(words, " "), 80), " \\\n         ");
-}
-
-std::vector<std::uint64_t> elements_in(std::string_view bytes, const ElementType& type) {
-  std::vector<std::uint64_t> values(bytes.size() / type.size);
-  for (std::size_t i = 0; i < values.size(); ++i) values[i] = element_bits(bytes, type, i);
-  return values;
-}
-
-std::string name_in_kernels(const ElementType& type) {
-  if (type.kind == ElementType::Kind::other || !type.name.starts_with("cl_"))
+launch::Data data_of(const ElementType& type, std::string_view bytes) {
+  if (type.kind == ElementType::Kind::other)
     throw NotExpressible("one of its arguments is not made of numbers");
-  return type.name.substr(3);
+  return launch::listing({type}, bytes);
 }
 
 // The middle of each interval, and a tolerance that reaches the ends of the widest.
-std::string expected_numbers(const trace::ExpectValues& expectation) {
+launch::Data expected_data(const trace::ExpectValues& expectation) {
   const auto& type = expectation.type;
   const auto& bounds = expectation.allowed.front();
   const auto is_other = [&](const Bounds& other) {
@@ -52,9 +32,10 @@ std::string expected_numbers(const trace::ExpectValues& expectation) {
   };
   if (std::any_of(expectation.allowed.begin(), expectation.allowed.end(), is_other))
     throw NotExpressible("it allows several answers");
-  auto middles = elements_in(bounds.low, type);
-  const auto highs = elements_in(bounds.high, type);
-  std::uint64_t ulps = 0;
+  auto data = data_of(type, bounds.low);
+  auto& middles = data.listed;
+  const auto highs = data_of(type, bounds.high).listed;
+  auto& ulps = data.tolerance.steps;
   for (std::size_t i = 0; i < middles.size(); ++i) {
     const auto [least, most] = std::minmax({middles[i], highs[i]});
     if (least == most) continue;
@@ -63,7 +44,7 @@ std::string expected_numbers(const trace::ExpectValues& expectation) {
     middles[i] = least + (most - least) / 2;
     ulps = std::max(ulps, most - middles[i]);
   }
-  return listed_numbers(middles, type) + (ulps == 0 ? "" : text::format(" tolerance {} ulp", ulps));
+  return data;
 }
 
 // Follows the trace as a driver would, and keeps what a test file needs.
@@ -71,18 +52,18 @@ class TracedLaunch {
  public:
   explicit TracedLaunch(const trace::Trace& steps) {
     for (const auto& step : steps) std::visit([&](const auto& each) { follow(each); }, step);
-    if (source_.empty()) throw NotExpressible("it builds no source");
+    if (program_.program.content.empty()) throw NotExpressible("it builds no source");
   }
 
   std::string file_text() const {
-    auto header = "/*!\n[config]\n" + (options_.empty() ? "" : "build_options: " + options_ + "\n");
-    // Without a -cl-std, drivers take OpenCL C 1.x.
-    if (!text::contains(options_, "-cl-std")) header += "clc_version_max: 12\n";
-    if (!range_.empty()) header += "\n[test]\nkernel_name: " + kernel_ + "\n" + range_;
-    for (const auto& [index, argument] : arguments_) {
-      if (!range_.empty()) header += argument_lines(index, argument);
+    if (!is_launched_) return launch::text_for(program_, {});
+    auto test = launch_;
+    for (const auto& [index, given] : arguments_) {
+      auto& argument = test.arguments.emplace_back(
+          given.buffer == no_variable ? given.other : buffer_argument(buffers_.at(given.buffer)));
+      argument.index = index;
     }
-    return header + "!*/\n" + source_;
+    return launch::text_for(program_, {&test, 1});
   }
 
  private:
@@ -91,7 +72,7 @@ class TracedLaunch {
     const trace::ExpectValues* expectation = nullptr;
   };
   struct KernelArgument {
-    std::string words;  // of a value, or of local memory
+    launch::TestArgument other;  // of a value, or of local memory
     VariableId buffer = no_variable;
   };
 
@@ -131,19 +112,23 @@ class TracedLaunch {
   void follow(const trace::Call& call) {
     const auto& name = call.function;
     const auto& given = call.arguments;
-    if (name == "clCreateProgramWithSource" && source_.empty() && given.at(1).text == "1") {
-      source_ = string_in(given.at(2));
+    if (name == "clCreateProgramWithSource" && program_.program.content.empty() &&
+        given.at(1).text == "1") {
+      program_.program.content = string_in(given.at(2));
     } else if (name == "clBuildProgram") {
-      options_ = string_in(given.at(3));
-    } else if (name == "clCreateKernel" && range_.empty()) {
-      kernel_ = string_in(given.at(1));
+      program_.options = string_in(given.at(3));
+    } else if (name == "clCreateKernel" && !is_launched_) {
+      launch_.kernel = string_in(given.at(1));
     } else if (name == "clCreateBuffer") {
       buffers_[call.result] = {&declared(given.at(3))};
     } else if (name == "clSetKernelArg") {
-      arguments_[std::stoul(given.at(1).text)] = argument_of(given.at(2).text, given.at(3));
-    } else if (name == "clEnqueueNDRangeKernel" && range_.empty()) {
-      range_ = "dimensions: " + given.at(2).text + "\n" + sizes("global_size", given.at(4)) +
-               sizes("local_size", given.at(5)) + sizes("global_offset", given.at(3));
+      arguments_[number_in(given.at(1))] = argument_of(given.at(2), given.at(3));
+    } else if (name == "clEnqueueNDRangeKernel" && !is_launched_) {
+      is_launched_ = true;
+      launch_.dimensions = number_in(given.at(2));
+      launch_.offset = sizes(given.at(3));
+      launch_.global = sizes(given.at(4));
+      launch_.local = sizes(given.at(5));
     } else if (name == "clEnqueueReadBuffer" && given.at(3).text == "0" &&
                buffers_.contains(given.at(1).variable)) {
       read_from_[given.at(5).variable] = given.at(1).variable;
@@ -152,61 +137,61 @@ class TracedLaunch {
     }
   }
 
-  std::string sizes(const char* key, const trace::Operand& operand) const {
-    if (operand.variable == no_variable) return "";
-    text::Strings numbers;
-    for (const auto& item : declared(operand).items) numbers.push_back(item.text);
-    return text::format("{}: {}\n", key, text::join(numbers, " "));
+  static std::size_t number_in(const trace::Operand& operand) {
+    if (operand.variable != no_variable) throw NotExpressible("it works out a size as it runs");
+    return launch::parse_count(operand.text, SIZE_MAX);
   }
 
-  KernelArgument argument_of(const std::string& size, const trace::Operand& value) const {
-    if (value.variable == no_variable) return {text::format("buffer uchar[{}] NULL", size)};
-    if (buffers_.contains(value.variable)) return {.buffer = value.variable};
-    const auto& [id, stem, type, form, count, bytes, items] = declared(value);
-    text::Strings words{name_in_kernels(type) + (count > 1 ? std::to_string(count) : "")};
-    for (const auto bits : elements_in(bytes, type)) words.push_back(listed_number(bits, type));
-    return {text::join(words, " ")};
+  std::vector<std::size_t> sizes(const trace::Operand& operand) const {
+    if (operand.variable == no_variable) return {};
+    std::vector<std::size_t> numbers;
+    for (const auto& item : declared(operand).items) numbers.push_back(number_in(item));
+    return numbers;
   }
 
-  std::string argument_lines(std::size_t index, const KernelArgument& argument) const {
-    if (argument.buffer == no_variable)
-      return text::format("arg_in:  {} {}\n", index, argument.words);
-    const auto& [contents, expectation] = buffers_.at(argument.buffer);
-    const auto& type = contents->type;
-    const auto head = [&](const char* key, const ElementType& of, std::size_t count) {
-      return text::format("{} {} buffer {}[{}] ", key, index, name_in_kernels(of), count);
-    };
-    std::string lines;
-    if (!contents->bytes.empty()) {
-      lines = head("arg_in: ", type, contents->bytes.size() / type.size) +
-              listed_numbers(elements_in(contents->bytes, type), type) + "\n";
-    } else if (expectation == nullptr) {
-      lines = head("arg_in: ", type, contents->count) + "repeat 0\n";
+  KernelArgument argument_of(const trace::Operand& size, const trace::Operand& value) const {
+    if (value.variable == no_variable) {
+      return {{.kind = launch::TestArgument::Kind::buffer,
+               .input = launch::Data{
+                   {element_type<cl_uchar>()}, number_in(size), launch::Data::Fill::null}}};
     }
-    if (expectation == nullptr) return lines;
-    return lines +
-           head("arg_out:", expectation->type,
-                expectation->allowed.front().low.size() / type.size) +
-           expected_numbers(*expectation) + "\n";
+    if (buffers_.contains(value.variable)) return {.buffer = value.variable};
+    // An array stands for a vector as well as for a struct.
+    const auto& holder = declared(value);
+    return {{.input = data_of(holder.type, holder.bytes)}};
+  }
+
+  static launch::TestArgument buffer_argument(const Buffer& buffer) {
+    const auto& [contents, expectation] = buffer;
+    const auto& type = contents->type;
+    launch::TestArgument argument{.kind = launch::TestArgument::Kind::buffer};
+    if (!contents->bytes.empty()) {
+      argument.input = data_of(type, contents->bytes);
+    } else if (expectation == nullptr) {
+      argument.input = data_of(type, std::string(contents->count * type.size, '\0'));
+    }
+    if (expectation != nullptr) argument.expected = expected_data(*expectation);
+    return argument;
   }
 
   std::map<VariableId, const trace::Declare*> declarations_;
   std::map<VariableId, Buffer> buffers_;
   std::map<VariableId, VariableId> read_from_;  // by the host's array
   std::map<std::size_t, KernelArgument> arguments_;
-  std::string source_;
-  std::string options_;
-  std::string kernel_;
-  std::string range_;
+  launch::TestProgram program_;
+  launch::Launch launch_;  // without its arguments
+  bool is_launched_ = false;
 };
 
 }  // namespace
 
 std::string render_test_file(const trace::Trace& steps, const DeviceReport& device,
-                             const Result& result) {
+                             const Result& result) try {
   const auto essential = essential_steps(steps, result);
   return reproducer_heading(device, result, "Run it with 'clprobe run FILE.cl'.") +
          TracedLaunch(essential).file_text();
+} catch (const launch::Malformed& limit) {
+  throw NotExpressible(limit.what());
 }
 
 }  // namespace clprobe

@@ -27,8 +27,8 @@ def staged(fault, *arguments, macro=ROUNDING_UP, status=0):
 def test_a_seed_gives_the_same_files_everywhere(tmp_path):
     assert clprobe("fuzz", "--seed", 1, "--count", 50, "--emit", tmp_path).returncode == 0
     files = [(tmp_path / f"1-{index}.cl").read_bytes() for index in range(50)]
-    # It changes with the generator, and never with the compiler or the system.
-    assert hashlib.sha256(b"".join(files)).hexdigest()[:16] == "e46469a76c727632"
+    # It changes with the generator or the writer, never with the compiler or the system.
+    assert hashlib.sha256(b"".join(files)).hexdigest()[:16] == "3c0fac7cab7f047d"
 
 
 def test_generated_kernels_build_and_have_no_race(tmp_path):

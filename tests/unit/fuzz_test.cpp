@@ -6,6 +6,7 @@
 #include "fuzz/interpreter.hpp"
 #include "fuzz/printer.hpp"
 #include "fuzz/reducer.hpp"
+#include "launch/parser.hpp"
 
 namespace clprobe::fuzz {
 namespace {
@@ -87,7 +88,9 @@ TEST_CASE("every generated kernel is defined, and is a test file") {
     INFO(index << "\n" << source_of(program, "k"));
     REQUIRE(is_well_formed(program));
     REQUIRE(why_undefined(program).empty());
-    if (index % 10 == 0) CHECK(tests_in(test_file_of(program)).size() == program.launches.size());
+    if (index % 10 == 0)
+      CHECK(launch::parse_kernel_file(test_file_of(program)).tests.size() ==
+            program.launches.size());
     seen.merge(traits_of(program));
   }
   for (const auto* trait : {"barrier-in-loop", "barrier-in-branch", "switch", "jump", "call",

@@ -108,6 +108,11 @@ TEST_CASE("a tolerance allows exactly what it says") {
   CHECK_FALSE(allows<float>("float[1] 1 tolerance 2 ulp", {1 + 0x3p-23F}));
   CHECK(allows<float>("float[2] 1 1 tolerance 0.25", {0.75F, 1.25F}));
   CHECK_FALSE(allows<float>("float[1] 1 tolerance 0.25", {1.26F}));
+  // Either of two, and not their sum. One ulp of 2^23 is 1.
+  const std::string both = "float[2] 0 0x1p23 tolerance 1 tolerance 3 ulp";
+  CHECK(allows<float>(both, {1, 0x1p23F + 3}));
+  CHECK_FALSE(allows<float>(both, {1.5F, 0x1p23F}));
+  CHECK_FALSE(allows<float>(both, {0, 0x1p23F + 4}));
   CHECK(allows<float>("float[3] nan inf 0", {NAN, INFINITY, -0.0F}));
   CHECK_FALSE(allows<float>("float[1] 1 tolerance 1e30", {NAN}));
   CHECK_FALSE(allows<float>("float[1] inf tolerance 2 ulp", {5}));
