@@ -46,7 +46,7 @@ Reproducer failing_reproducer(const Target& target, const DeviceReport& device,
 }  // namespace
 
 Reproducers::Reproducers(Target target, const DeviceReport& device)
-    : device_(device), worker_(with_tracing(std::move(target))) {}
+    : device_(device), timeout_(target.setup.timeout), worker_(with_tracing(std::move(target))) {}
 
 Reproducer Reproducers::of(const Probe& probe) {
   if (auto reason = unmet_need(probe.needs, Claims(device_.info)); !reason.empty()) {
@@ -63,7 +63,8 @@ Reproducer Reproducers::of(const Probe& probe) {
   result.spec = seen.failure && !seen.failure->spec.empty() ? seen.failure->spec : probe.spec;
   reproducer.why_none = result.reason;
   try {
-    if (result.reason.empty()) reproducer.program = render_reproducer(last_trace_, device_, result);
+    if (result.reason.empty())
+      reproducer.program = render_reproducer(last_trace_, device_, result, timeout_);
   } catch (const NotExpressible& limit) {
     reproducer.why_none = limit.what();
   }

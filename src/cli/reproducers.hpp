@@ -28,6 +28,7 @@ class Reproducers {
 
  private:
   DeviceReport device_;
+  std::chrono::milliseconds timeout_;
   trace::Trace last_trace_;
   ProcessWorker worker_;
 };

@@ -1,5 +1,7 @@
 #include "model/element.hpp"
 
+#include <CL/cl_half.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -18,14 +20,6 @@ static_assert(std::endian::native == std::endian::little, "element_bits widens i
 
 std::uint64_t sign_bit(const ElementType& type) { return std::uint64_t{1} << (type.size * 8 - 1); }
 std::uint64_t all_bits(const ElementType& type) { return sign_bit(type) * 2 - 1; }
-
-double half_value(std::uint64_t bits) {
-  const int exponent = static_cast<int>(bits >> 10U & 0x1FU);
-  const auto fraction = static_cast<double>(bits & 0x3FFU);
-  double magnitude = std::ldexp(fraction + (exponent > 0 ? 1024 : 0), std::max(exponent, 1) - 25);
-  if (exponent == 0x1F) magnitude = fraction == 0 ? HUGE_VAL : std::nan("");
-  return (bits & 0x8000U) != 0 ? -magnitude : magnitude;
-}
 
 bool is_nan(std::uint64_t bits, const ElementType& type) {
   return type.kind == Kind::floating && std::isnan(floating_value(bits, type));
@@ -58,7 +52,7 @@ std::int64_t signed_value(std::uint64_t bits, const ElementType& type) {
 }
 
 double floating_value(std::uint64_t bits, const ElementType& type) {
-  if (type.size == 2) return half_value(bits);
+  if (type.size == 2) return cl_half_to_float(static_cast<cl_half>(bits));
   if (type.size == 4) return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
   return std::bit_cast<double>(bits);
 }

@@ -99,8 +99,10 @@ class Printer {
                           items_of(declared));
     }
     if (declared.stem != "value") return {};
-    return text::format("&({}){{{}}}", declared.type.name,
-                        c_text::numbers(declared.bytes, declared.type));
+    // Several numbers are a vector or a struct.
+    const bool is_one_number = declared.count == 1;
+    return text::format("{}({}{}){{{}}}", is_one_number ? "&" : "", declared.type.name,
+                        is_one_number ? "" : "[]", c_text::numbers(declared.bytes, declared.type));
   }
 
   // Writes to an array that exists.
@@ -232,7 +234,7 @@ class Printer {
         is_float ? (is_wide ? "%.17g" : "%.9g")
                  : text::format("%{}{}", is_wide ? "ll" : "", is_signed ? 'd' : 'u');
     const auto widened = [&](const std::string& value) {
-      return is_float && type.size == 2 ? "half_value(" + value + ")" : value;
+      return is_float && type.size == 2 ? "cl_half_to_float(" + value + ")" : value;
     };
 
     const auto index = count == 1   ? std::to_string(first)

@@ -81,6 +81,8 @@ std::string includes_for(const std::string& program) {
   text::Strings headers{"CL/cl.h", "stdio.h", "stdlib.h", "string.h"};
   if (uses({"NAN", "INFINITY", "isnan"})) headers.emplace_back("math.h");
   if (uses({"clock", "time", "nanosleep", "clock_gettime"})) headers.emplace_back("time.h");
+  if (uses({"cl_half_to_float"})) headers.emplace_back("CL/cl_half.h");
+  if (uses({"signal"})) headers.emplace_back("signal.h");
   if (needs_posix) headers.insert(headers.end(), {"sys/stat.h", "unistd.h"});
   for (const auto& header : headers) lines += "#include <" + header + ">\n";
   return lines + "\n";
@@ -111,16 +113,21 @@ std::string reproducer_heading(const DeviceReport& device, const Result& result,
 }
 
 std::string render_reproducer(const trace::Trace& steps, const DeviceReport& device,
-                              const Result& result) {
+                              const Result& result, std::chrono::milliseconds timeout) {
   const auto [sources, body] = as_c_statements(essential_steps(steps, result));
   if (body.empty()) throw NotExpressible("the driver failed before the probe began");
+  const auto seconds = std::chrono::ceil<std::chrono::seconds>(timeout).count();
+  const auto watchdog = result.outcome == Outcome::timeout
+                            ? text::format("  give_up_after({} /* seconds */);\n", seconds)
+                            : "";
   const auto main = text::format(
       "int main(int argc, char** argv) {{\n"
+      "{}"
       "  pick_device(argc > 1 ? argv[1] : {});\n"
       "{}"
       "  puts(\"ok\");\n"
       "}}\n",
-      searchable(device), body);
+      watchdog, searchable(device), body);
   const auto code = helpers_for(main) + sources + main;
   return reproducer_heading(device, result,
                             "Build it with 'cc FILE.c -lOpenCL'. It exits with 0 if all is right. "

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <string>
 
 #include "model/report.hpp"
@@ -12,8 +13,8 @@ namespace clprobe {
 std::string reproducer_heading(const DeviceReport& device, const Result& result, const char* usage);
 
 // A standalone C99 program that does what the trace records, which led to `result` on `device`.
-// Throws NotExpressible.
+// That of a hang says so and ends after `timeout`. Throws NotExpressible.
 std::string render_reproducer(const trace::Trace& steps, const DeviceReport& device,
-                              const Result& result);
+                              const Result& result, std::chrono::milliseconds timeout);
 
 }  // namespace clprobe

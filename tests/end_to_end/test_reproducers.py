@@ -101,6 +101,40 @@ def test_a_test_file_fails_where_its_probe_does_and_passes_elsewhere(id, tmp_pat
     assert not failures_of(report_of("run", path, "--icd", icd("oclgrind")))
 
 
+@pytest.mark.parametrize("parameter, given, last", [
+    ("struct S p", "int[3] 10 20 30", "p.c"), ("int3 p", "int3 10 20 30", "p.z"),
+    ("float4 p", "float4 0 10 20 30", "p.w"), ("uchar2 p", "uchar2 20 30", "p.y")])
+def test_a_reproducer_passes_a_value_whole(parameter, given, last, tmp_path):
+    (tmp_path / "k.cl").write_text(f"""/*!
+[config]
+[test]
+kernel_name: k
+arg_out: 0 buffer int[1] 30
+arg_in: 1 {given}
+!*/
+struct S {{ int a, b, c; }};
+kernel void k(global int* out, {parameter}) {{ *out = hadd((int){last}, 31); }}
+""")
+    driver, env = faulty("redefines-a-built-in", FAULTY_DRIVER_MACRO="hadd(a, b) rhadd(a, b)")
+    clprobe("run", tmp_path / "k.cl", *driver, "--no-confirm", "--repro-dir", tmp_path, env=env)
+    assert outcomes("pocl", [tmp_path / "file.k.k.c"]) == {"file.k.k": "ok"}
+
+
+def test_the_reproducer_of_a_hang_says_so_and_ends(tmp_path):
+    (tmp_path / "k.cl").write_text("""/*!
+[config]
+[test]
+kernel_name: k
+arg_in: 0 buffer int[1] 1
+!*/
+kernel void k(volatile global int* busy) { while (*busy) {} }
+""")
+    clprobe("run", tmp_path / "k.cl", "--icd", icd("oclgrind"), "--timeout", 2, "--no-confirm",
+            "--repro-dir", tmp_path)
+    run = run_on("oclgrind", built(tmp_path / "file.k.k.c"))
+    assert (run.returncode, run.stdout) == (1, "FAILED: it hangs\n")
+
+
 def test_a_probe_of_the_host_api_is_no_test_file(tmp_path):
     run = clprobe("repro", "images.fill", "-o", tmp_path / "bug.cl", "--icd", icd("pocl"))
     assert run.returncode == 2 and "cannot be a test file, because" in run.stderr

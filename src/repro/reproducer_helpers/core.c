@@ -5,7 +5,8 @@
 #define expect(holds, ...) ((holds) ? (void)0 : (printf("FAILED: " __VA_ARGS__), puts(""), exit(1)))
 
 //@ CHECK
-#define CHECK(call) expect((error = (call)) == CL_SUCCESS, "line %d: expected CL_SUCCESS, got %d", __LINE__, error)
+#define CHECK(call) \
+  expect((error = (call)) == CL_SUCCESS, "line %d: expected CL_SUCCESS, got %d", __LINE__, error)
 static cl_int error;
 
 //@ pick_device
@@ -37,12 +38,26 @@ static cl_int logged(cl_program program, cl_int status) {
   return status;
 }
 
-//@ half_value
-static double half_value(cl_half bits) {
-  int exponent = bits >> 10 & 31, fraction = bits & 1023;
-  double value = exponent ? (1024.0 + fraction) * (1u << exponent) / 0x1p25 : fraction / 0x1p24;
-  if (exponent == 31) value = fraction ? NAN : INFINITY;
-  return bits >> 15 ? -value : value;
+//@ give_up_after
+/* Ends a program that hangs. It has its own copy of stdout, which a capture leaves alone. */
+static int hang_output;
+static void report_hang(int unused) {
+  static const char words[] = "FAILED: it hangs\n";
+  unused = (int)write(hang_output, words, sizeof words - 1);
+  _exit(1);
+}
+#ifdef _WIN32
+#include <windows.h>
+static void CALLBACK on_timer(void* data, BOOLEAN fired) { report_hang(0); }
+#endif
+static void give_up_after(unsigned seconds) {
+  hang_output = dup(1);
+#ifdef _WIN32
+  CreateTimerQueueTimer(&(HANDLE){0}, NULL, on_timer, NULL, seconds * 1000, 0, 0);
+#else
+  signal(SIGALRM, report_hang);
+  alarm(seconds);
+#endif
 }
 
 //@ within
