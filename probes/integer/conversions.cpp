@@ -1,8 +1,8 @@
 // Conversions from each integer type to each other.
 #include "integer/integer.hpp"
-#include "integer/reference.hpp"
+#include "numeric/integer_reference.hpp"
 
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 namespace {
 
 CheckList conversions_to(const Type& to, bool saturating) {
@@ -53,4 +53,4 @@ void add_integer_conversions(const SuiteProgram& program) {
   }
 }
 
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric

@@ -1,9 +1,9 @@
 // What the table of operations cannot say: whole vectors, constants, and division that must not
 // trap.
 #include "integer/integer.hpp"
-#include "integer/reference.hpp"
+#include "numeric/integer_reference.hpp"
 
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 namespace {
 
 namespace ref = integer_reference;
@@ -207,4 +207,4 @@ void add_integer_corners(const SuiteProgram& program) {
             impossible_divisions);
 }
 
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric

@@ -1,9 +1,7 @@
 #include "integer/integer.hpp"
 #include "battery.hpp"
 
-namespace clprobe::probes {
-
-namespace numeric {
+namespace clprobe::numeric {
 
 Check integer_check(Form form, IntegerReference reference, std::size_t random_count) {
   return {
@@ -16,7 +14,9 @@ Check integer_check(Form form, IntegerReference reference, std::size_t random_co
       }};
 }
 
-}  // namespace numeric
+}  // namespace clprobe::numeric
+
+namespace clprobe::probes {
 
 void add_integer(Catalog& catalog) {
   const numeric::SuiteProgram operators(catalog, "integer operators");

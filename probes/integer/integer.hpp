@@ -1,24 +1,14 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "numeric/integer_inputs.hpp"
+#include "numeric/integer_reference.hpp"
 #include "numeric/suite.hpp"
 
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 
-// One lane's operands, and the type of x.
-struct Scalars {
-  Bits x;
-  Bits y;
-  Bits z;
-  Type type;
-  bool in_vector;
-};
-// None where the specification leaves the result open.
-using IntegerResult = std::optional<Bits>;
 using IntegerReference = std::function<IntegerResult(const Scalars&)>;
 
 Check integer_check(Form form, IntegerReference reference,
@@ -30,4 +20,4 @@ void add_integer_choices(Catalog& catalog, const SuiteProgram& program);
 void add_integer_conversions(const SuiteProgram& program);
 void add_integer_corners(const SuiteProgram& program);
 
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric

@@ -2,9 +2,9 @@
 #include <bit>
 
 #include "integer/integer.hpp"
-#include "integer/reference.hpp"
+#include "numeric/integer_reference.hpp"
 
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 namespace {
 
 namespace ref = integer_reference;
@@ -244,4 +244,4 @@ void add_integer_choices(Catalog& catalog, const SuiteProgram& program) {
   add_groups(catalog, program, choice_groups());
 }
 
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric

@@ -10,7 +10,7 @@
 #include "math/function.hpp"
 #include "math/reference.hpp"
 
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 namespace {
 
 // For double, a wider result would be rounded twice, which can give the wrong neighbour.
@@ -290,4 +290,4 @@ Chapter basic_functions() {
             "Test the number's bits, with as_uint() or as_ulong().", relational_rows()}}};
 }
 
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric

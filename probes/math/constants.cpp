@@ -6,7 +6,7 @@
 #include "math/reference.hpp"
 #include "math/tolerance.hpp"
 
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 namespace {
 
 using NamedValues = std::vector<std::pair<std::string, Real>>;
@@ -151,4 +151,4 @@ void add_float_constants(Suite& suite, const Type& type) {
             [=] { return contraction_checks(type); });
 }
 
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric

@@ -4,7 +4,7 @@
 #include "math/math.hpp"
 #include "math/tolerance.hpp"
 
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 namespace {
 
 // Every step is exact, and the results take all of the type's digits.
@@ -64,4 +64,4 @@ void add_float_controls(Suite& suite, const Type& type) {
             });
 }
 
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cmath>
 
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 
 std::optional<Bits> float_to_integer(Real value, const Type& to, Rounding mode) {
   const Real whole = round_to_integer(value, mode);
@@ -32,4 +32,4 @@ Real integer_to_float(Bits value, const Type& from, const Type& to, Rounding mod
   return to.round(std::ldexp(sign * static_cast<Real>(kept - kept % 2) + last, dropped), mode);
 }
 
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric

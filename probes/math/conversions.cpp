@@ -6,7 +6,7 @@
 #include "math/tolerance.hpp"
 #include "numeric/integer_inputs.hpp"
 
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 namespace {
 
 // With no rounding of its own, it is the default of the target type.
@@ -282,4 +282,4 @@ void add_float_conversions(const SuiteProgram& program, const Type& type) {
   }
 }
 
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric

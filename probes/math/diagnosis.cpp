@@ -1,6 +1,6 @@
 #include "math/math.hpp"
 
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 
 // A library of math functions that has either of these faults tends to have it in many places.
 void diagnose_math(Failure& failure) {
@@ -13,4 +13,4 @@ void diagnose_math(Failure& failure) {
   }
 }
 
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric

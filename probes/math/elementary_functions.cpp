@@ -4,7 +4,7 @@
 #include "math/function.hpp"
 #include "math/reference.hpp"
 
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 namespace {
 
 namespace host = float_reference;
@@ -183,4 +183,4 @@ std::vector<Chapter> elementary_functions() {
           special_functions()};
 }
 
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric

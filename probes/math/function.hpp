@@ -8,7 +8,7 @@
 #include "math/math.hpp"
 
 // The floating-point operators and built-in functions that treat each lane apart, as data.
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 
 // One lane's operands, and the floating-point type at work.
 struct Point {
@@ -90,7 +90,7 @@ std::vector<Tuple> float_inputs(const FloatFunction& function, const Form& form,
 CheckList function_checks(const FloatFunction& function, const Type& type, Coverage coverage,
                           const std::vector<int>& widths);
 
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric
 
 // A reference, as an expression of x, y, z and the point `in`.
 #define CLPROBE_GIVES(...)                                    \

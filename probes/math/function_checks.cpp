@@ -5,7 +5,7 @@
 #include "math/function.hpp"
 #include "math/tolerance.hpp"
 
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 namespace {
 
 Shape shape_for(char letter, const Shape& shape) {
@@ -141,4 +141,4 @@ CheckList function_checks(const FloatFunction& function, const Type& type, Cover
   return checks;
 }
 
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric

@@ -6,7 +6,7 @@
 #include "math/tolerance.hpp"
 #include "math/ulp_limits.hpp"
 
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 namespace {
 
 using Rows = std::vector<FloatFunction>;
@@ -216,4 +216,4 @@ void add_float_functions(Catalog& catalog, Suite& basics, const SuiteProgram& wi
   if (type == f32) add_shortcuts(elementary);
 }
 
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric

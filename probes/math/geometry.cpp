@@ -5,7 +5,7 @@
 #include "math/math.hpp"
 #include "math/tolerance.hpp"
 
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 namespace {
 
 using Vector = std::vector<Real>;
@@ -164,4 +164,4 @@ void add_geometry(const SuiteProgram& program, const Type& type) {
       fast, Points::usual);
 }
 
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric

@@ -4,7 +4,7 @@
 #include "math/function.hpp"
 #include "math/reference.hpp"
 
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 namespace {
 
 constexpr std::size_t usual_draws = 40;
@@ -118,4 +118,4 @@ std::vector<Tuple> float_inputs(const FloatFunction& function, const Form& form,
   return inputs;
 }
 
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric

@@ -2,9 +2,7 @@
 
 #include "battery.hpp"
 
-namespace clprobe::probes {
-
-namespace numeric {
+namespace clprobe::numeric {
 
 std::string feature_of(const Type& type) { return text::format("fp{}", type.bits); }
 
@@ -22,7 +20,9 @@ std::string typed_id(const std::string& id, const Type& type) {
   return type == f32 ? id : id + "." + type.name;
 }
 
-}  // namespace numeric
+}  // namespace clprobe::numeric
+
+namespace clprobe::probes {
 
 void add_math(Catalog& catalog) {
   for (const auto& type : numeric::float_types) {

@@ -5,7 +5,7 @@
 
 #include "numeric/suite.hpp"
 
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 
 // As in "fp64".
 std::string feature_of(const Type& type);
@@ -32,4 +32,4 @@ void add_half_storage(const SuiteProgram& program, const Type& type);
 
 void diagnose_math(Failure& failure);
 
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric

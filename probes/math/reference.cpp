@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-namespace clprobe::probes::numeric::float_reference {
+namespace clprobe::numeric::float_reference {
 namespace {
 
 constexpr int digit_bits = 24;
@@ -229,4 +229,4 @@ Real fma(Real x, Real y, Real z, const Type& type) {
   return sum.rounded(type);
 }
 
-}  // namespace clprobe::probes::numeric::float_reference
+}  // namespace clprobe::numeric::float_reference

@@ -4,7 +4,7 @@
 
 // The functions that a host's library lacks, or cannot be trusted with. Their operands are values
 // of type double, and they follow OpenCL C at zeros, infinities and NaN.
-namespace clprobe::probes::numeric::float_reference {
+namespace clprobe::numeric::float_reference {
 
 inline constexpr Real pi = 3.14159265358979323846264338327950288L;
 
@@ -38,4 +38,4 @@ Real nextafter(Real x, Real y, const Type& type);
 // x * y + z, rounded once to the type's precision.
 Real fma(Real x, Real y, Real z, const Type& type);
 
-}  // namespace clprobe::probes::numeric::float_reference
+}  // namespace clprobe::numeric::float_reference

@@ -6,7 +6,7 @@
 
 #include "math/ulp_limits.hpp"
 
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 namespace {
 
 Interval<Real> values_within(Real exact, const Type& type, const Tolerance& tolerance) {
@@ -75,4 +75,4 @@ std::optional<Tolerance> function_tolerance(const Claims& claims, std::string_vi
   return tolerance;
 }
 
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric

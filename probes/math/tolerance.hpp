@@ -5,7 +5,7 @@
 #include "numeric/batch.hpp"
 #include "probe/fixture.hpp"
 
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 
 // How far a result may be from the exact one. With no margin it must be correctly rounded.
 struct Tolerance {
@@ -31,4 +31,4 @@ Tolerance basic_tolerance(const Claims& claims, const Type& type);
 std::optional<Tolerance> function_tolerance(const Claims& claims, std::string_view function,
                                             const Shape& shape);
 
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric

@@ -2,7 +2,7 @@
 
 #include "text/strings.hpp"
 
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 namespace {
 
 constexpr double unlimited = -1;
@@ -68,4 +68,4 @@ std::optional<Real> ulp_limit(std::string_view function, const Type& type, bool 
   return 0;
 }
 
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric

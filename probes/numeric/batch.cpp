@@ -6,7 +6,7 @@
 #include "text/format.hpp"
 #include "text/strings.hpp"
 
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 namespace {
 
 constexpr std::array<const char*, 3> buffer_names{"a", "b", "c"};
@@ -160,4 +160,4 @@ std::vector<Tuple> combinations(const std::vector<std::vector<Bits>>& lists) {
   return tuples;
 }
 
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric

@@ -10,7 +10,7 @@
 #include "probe/fixture.hpp"
 
 // What a numeric probe computes, from which inputs, and which results it accepts.
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 
 inline constexpr std::array<const char*, 3> operand_names{"x", "y", "z"};
 
@@ -71,4 +71,4 @@ Batch lane_by_lane(const Form& form, const std::vector<Tuple>& inputs, const Ora
 // Every way to take one value from each list.
 std::vector<Tuple> combinations(const std::vector<std::vector<Bits>>& lists);
 
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric

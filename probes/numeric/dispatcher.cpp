@@ -6,7 +6,7 @@
 #include "kernels/numeric.hpp"
 #include "text/format.hpp"
 
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 namespace {
 
 constexpr std::size_t choices_per_block = 100;
@@ -71,4 +71,4 @@ std::string Dispatcher::code(const std::string& suite) const {
   return text::replace_all(named, "OPERATIONS", lines + "//@ end");
 }
 
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric

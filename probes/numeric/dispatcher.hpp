@@ -6,7 +6,7 @@
 #include "numeric/batch.hpp"
 #include "text/strings.hpp"
 
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 
 // Writes a kernel that chooses among many forms at run time. Loads and stores are what some
 // compilers are slowest at, so forms of the same types share theirs in a block. A form that several
@@ -41,4 +41,4 @@ class Dispatcher {
   std::vector<Block> blocks_;
 };
 
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric

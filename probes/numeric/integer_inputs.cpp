@@ -4,7 +4,7 @@
 
 #include "probe/values.hpp"
 
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 namespace {
 
 // The more operands, the fewer values each, since all their combinations are tried.
@@ -51,4 +51,4 @@ std::vector<Tuple> integer_inputs(const std::vector<Shape>& operands, std::size_
   return inputs;
 }
 
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric

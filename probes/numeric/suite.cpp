@@ -7,7 +7,7 @@
 #include "numeric/dispatcher.hpp"
 #include "numeric/trial.hpp"
 
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 
 namespace {
 
@@ -97,4 +97,4 @@ void Suite::add(ProbeInfo info, std::function<CheckList()> list_checks,
   program_.catalog_->add(std::move(info), body_for(true));
 }
 
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric

@@ -8,7 +8,7 @@
 #include "numeric/batch.hpp"
 #include "probe/kit.hpp"
 
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 
 // A form, and how to make its batch for a device. An empty batch is passed over.
 struct Check {
@@ -61,4 +61,4 @@ class Suite {
   std::shared_ptr<SuiteContents> contents_;
 };
 
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric

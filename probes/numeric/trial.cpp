@@ -8,7 +8,7 @@
 #include "probe/values.hpp"
 #include "text/format.hpp"
 
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 namespace {
 
 // Enough for a driver to run its vectorised code.
@@ -248,4 +248,4 @@ void Trial::finish(const std::string& error_fact) {
                            [&](const Mistake& a, const Mistake& b) { return rank(a) < rank(b); }));
 }
 
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric

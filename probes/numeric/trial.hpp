@@ -6,7 +6,7 @@
 #include "numeric/batch.hpp"
 #include "probe/fixture.hpp"
 
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 
 // One run of a numeric probe. It launches whole batches, but puts each verdict in a case of one
 // work-item where it can, so that the reproducer is short.
@@ -53,4 +53,4 @@ class Trial {
   std::vector<Mistake> mistakes_;  // the worst of each form
 };
 
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric

@@ -118,24 +118,23 @@ class FaultReview {
 
 void fuzz_one_device(const Arguments& arguments, Probing& probing, std::size_t position,
                      std::uint64_t seed) {
-  const auto watcher = [&](const fuzz::Harvest& so_far, std::size_t faults, bool is_reducing) {
+  const auto watcher = [&](const fuzz::CampaignResult& so_far, std::size_t faults,
+                           bool is_reducing) {
     probing.show_progress(text::format(
         "[{}] {} kernels, {:.0f} a second, {}{}", probing.survey.report.devices[position].number,
         so_far.kernels, static_cast<double>(so_far.kernels) / so_far.searched.count(),
         text::counted(faults, "fault"), is_reducing ? "; reducing" : ""));
   };
-  const auto harvest = fuzz::fuzz_device(probing.survey.targets[position], probing.settings.devices,
-                                         budget_for(arguments, probing, seed), watcher);
-  FaultReview(harvest.faults).run(probing, position);
+  const auto found = fuzz::fuzz_device(probing.survey.targets[position], probing.settings.devices,
+                                       budget_for(arguments, probing, seed), watcher);
+  FaultReview(found.faults).run(probing, position);
   const auto milliseconds = [](fuzz::Seconds time) {
     return static_cast<std::uint64_t>(std::llround(time.count() * 1000));
   };
   auto& figures = probing.survey.report.devices[position].fuzz;
-  figures = {{"seed", seed},
-             {"kernels", harvest.kernels},
-             {"milliseconds", milliseconds(harvest.searched)}};
-  if (harvest.first_fault)
-    figures["first_failure_milliseconds"] = milliseconds(*harvest.first_fault);
+  figures = {
+      {"seed", seed}, {"kernels", found.kernels}, {"milliseconds", milliseconds(found.searched)}};
+  if (found.first_fault) figures["first_failure_milliseconds"] = milliseconds(*found.first_fault);
 }
 
 // With several devices, two may have a fault of one name.

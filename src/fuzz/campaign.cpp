@@ -24,15 +24,15 @@ class Campaign {
  public:
   Campaign(Devices& devices, const Budget& budget, const Watcher& watcher)
       : devices_(devices),
-        bench_(devices),
+        runner_(devices),
         budget_(budget),
         watcher_(watcher),
         workers_(devices.room(0)) {}
 
   void run() {
     if (!start_workers()) return;
-    while (harvest_.searched < budget_.search && next_index_ < budget_.count &&
-           !bench_.is_closed()) {
+    while (result_.searched < budget_.search && next_index_ < budget_.count &&
+           !runner_.is_closed()) {
       search();
       sort_out_wrong_results();
     }
@@ -42,31 +42,31 @@ class Campaign {
     for (auto fault = faults.begin(); fault != faults.end(); ++fault) {
       if (fault->is_reduced) continue;
       fault->is_reduced =
-          reduce(fault->smallest, time_left() / std::count_if(fault, faults.end(), is_waiting));
+          shrink(fault->smallest, time_left() / std::count_if(fault, faults.end(), is_waiting));
       if (fault->is_reduced) fault->traits = telling_among(traits_of(fault->smallest.program));
     }
   }
 
-  Harvest take_harvest() {
+  CampaignResult take_result() {
     for (auto& kernel : wrong_) {
       if (!faults_.claim(kernel)) faults_.add(std::move(kernel), false);
     }
-    harvest_.faults = std::move(faults_.all());
-    return std::move(harvest_);
+    result_.faults = std::move(faults_.all());
+    return std::move(result_);
   }
 
  private:
   Seconds time_left() const { return budget_.reduction - reducing_; }
-  void report(bool is_reducing) { watcher_(harvest_, faults_.all().size(), is_reducing); }
+  void report(bool is_reducing) { watcher_(result_, faults_.all().size(), is_reducing); }
 
   bool start_workers() {
     const auto start = Clock::now();
     std::atomic<bool> works = true;
     os::in_parallel(workers_, workers_, [&](std::size_t worker) {
-      if (!bench_.passes_smoke_test(worker)) works = false;
+      if (!runner_.passes_smoke_test(worker)) works = false;
     });
     workers_ = devices_.room(0);
-    harvest_.searched = Clock::now() - start;
+    result_.searched = Clock::now() - start;
     return works;
   }
 
@@ -84,23 +84,22 @@ class Campaign {
 
   // Until there is a wrong result to reduce.
   void search() {
-    const auto start =
-        Clock::now() - std::chrono::duration_cast<Clock::duration>(harvest_.searched);
-    const auto deadline = in(budget_.search - harvest_.searched);
+    const auto start = Clock::now() - std::chrono::duration_cast<Clock::duration>(result_.searched);
+    const auto deadline = in(budget_.search - result_.searched);
     os::in_parallel(workers_, workers_, [&](std::size_t worker) {
       for (bool goes_on = true; goes_on;) {
         const auto batch = next_batch();
-        auto [failing, kernels_run] = bench_.run({worker, batch, deadline});
+        auto [failing, kernels_run] = runner_.run({worker, batch, deadline});
         const std::lock_guard lock(mutex_);
-        harvest_.kernels += kernels_run;
-        harvest_.searched = Clock::now() - start;
-        if (!failing.empty() && !harvest_.first_fault) harvest_.first_fault = harvest_.searched;
+        result_.kernels += kernels_run;
+        result_.searched = Clock::now() - start;
+        if (!failing.empty() && !result_.first_fault) result_.first_fault = result_.searched;
         for (auto& kernel : failing)
           signature_of(kernel.seen).empty() ? wrong_.push_back(std::move(kernel))
                                             : faults_.add(std::move(kernel), false);
         report(false);
         goes_on =
-            wrong_.empty() && !batch.empty() && Clock::now() < deadline && !bench_.is_closed();
+            wrong_.empty() && !batch.empty() && Clock::now() < deadline && !runner_.is_closed();
       }
     });
   }
@@ -120,7 +119,7 @@ class Campaign {
       const auto share = time_left() - (has_crashes ? budget_.reduction * 0.4 : Seconds());
       const bool has_plenty = share > budget_.reduction * 0.5;
       if (!has_plenty && faults_.claim(kernel)) continue;
-      const bool is_reduced = share > budget_.reduction * 0.1 && reduce(kernel, share);
+      const bool is_reduced = share > budget_.reduction * 0.1 && shrink(kernel, share);
       faults_.add(kernel, is_reduced);
     }
   }
@@ -134,7 +133,7 @@ class Campaign {
     os::in_parallel(callers, callers, [&](std::size_t worker) {
       std::vector<Program> share;
       for (auto i = worker; i < candidates.size(); i += callers) share.push_back(candidates[i]);
-      const auto outcome = bench_.run({worker, share, deadline, !signature.empty()});
+      const auto outcome = runner_.run({worker, share, deadline, !signature.empty()});
       const std::lock_guard lock(mutex_);
       for (const auto& kernel : outcome.failing) {
         if (signature_of(kernel.seen) == signature)
@@ -146,23 +145,23 @@ class Campaign {
   }
 
   // False if it has not got smaller: there was no time, or it fails only among others.
-  bool reduce(FailingKernel& kernel, Seconds allowed) {
+  bool shrink(FailingKernel& kernel, Seconds allowed) {
     report(true);
     const auto start = Clock::now();
     const auto deadline = in(allowed);
     const auto signature = signature_of(kernel.seen);
     const auto before = weight_of(kernel.program);
-    reduce_in_place(kernel.program, {[&](const auto& candidates) {
-                                       return try_candidates(candidates, signature, deadline);
-                                     },
-                                     [&] { return Clock::now() < deadline && !bench_.is_closed(); },
-                                     std::min<std::size_t>(workers_, 8) * candidates_of_a_worker});
+    reduce_in_place(
+        kernel.program,
+        {[&](const auto& candidates) { return try_candidates(candidates, signature, deadline); },
+         [&] { return Clock::now() < deadline && !runner_.is_closed(); },
+         std::min<std::size_t>(workers_, 8) * candidates_of_a_worker});
     reducing_ += Clock::now() - start;
     return weight_of(kernel.program) < before;
   }
 
   Devices& devices_;
-  Bench bench_;
+  BatchRunner runner_;
   const Budget& budget_;
   const Watcher& watcher_;
   std::size_t workers_;
@@ -170,15 +169,15 @@ class Campaign {
   Seconds reducing_{};
 
   std::mutex mutex_;  // guards all below, while workers are at work
-  Harvest harvest_;
+  CampaignResult result_;
   Faults faults_;
   std::vector<FailingKernel> wrong_;
 };
 
 }  // namespace
 
-Harvest fuzz_device(Target target, const DeviceSettings& settings, const Budget& budget,
-                    const Watcher& watcher) {
+CampaignResult fuzz_device(Target target, const DeviceSettings& settings, const Budget& budget,
+                           const Watcher& watcher) {
   // These kernels compile in a moment, and a hang must not eat the search.
   target.setup.timeout = std::min(target.setup.timeout, std::chrono::milliseconds(8000));
   Devices devices(settings);
@@ -186,7 +185,7 @@ Harvest fuzz_device(Target target, const DeviceSettings& settings, const Budget&
   Campaign campaign(devices, budget, watcher);
   // What has been found before an interrupt is still worth a report.
   devices.open_for([&] { campaign.run(); }, devices.room(device));
-  return campaign.take_harvest();
+  return campaign.take_result();
 }
 
 }  // namespace clprobe::fuzz

@@ -13,7 +13,7 @@ struct Budget {
   Seconds reduction{};
 };
 
-struct Harvest {
+struct CampaignResult {
   std::uint64_t kernels = 0;  // that were run
   Seconds searched{};
   std::optional<Seconds> first_fault;  // into the search
@@ -21,10 +21,11 @@ struct Harvest {
 };
 
 // Called by one thread at a time.
-using Watcher = std::function<void(const Harvest& so_far, std::size_t faults, bool is_reducing)>;
+using Watcher =
+    std::function<void(const CampaignResult& so_far, std::size_t faults, bool is_reducing)>;
 
 // Searches one device for faults, and reduces them. After Ctrl-C it returns what it has.
-Harvest fuzz_device(Target target, const DeviceSettings& settings, const Budget& budget,
-                    const Watcher& watcher);
+CampaignResult fuzz_device(Target target, const DeviceSettings& settings, const Budget& budget,
+                           const Watcher& watcher);
 
 }  // namespace clprobe::fuzz

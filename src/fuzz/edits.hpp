@@ -1,13 +1,12 @@
 #pragma once
 
-#include <functional>
-
 #include "fuzz/program.hpp"
+#include "reduce/search.hpp"
 
 namespace clprobe::fuzz {
 
-// Makes a kernel simpler, or does nothing if its part has gone. The result may be undefined.
-using Edit = std::function<void(Program&)>;
+// Its result may be undefined.
+using Edit = reduce::Edit<Program>;
 
 // The boldest come first. It gives the kernel's parts the ids by which the edits find them.
 std::vector<Edit> edits_of(Program& program);

@@ -35,43 +35,48 @@ Expression work_item(const char* function, std::size_t dimension) {
   return {.kind = Form::work_item, .value = dimension, .words = function};
 }
 
-Bits telling_value(Dice& dice, const Type& type) {
-  if (type.is_float()) return as_bits(static_cast<double>(dice.below(41)) - 20);
-  const auto power = Bits{1} << dice.below(type.bits);
-  return type.wrap(dice.one_of<Bits>(
-      {dice.below(4), dice.below(10), dice.below(100), 0 - dice.below(10), power, power - 1,
-       type.highest() - dice.below(2), type.lowest() + dice.below(2), dice.bits(), dice.bits()}));
+Bits telling_value(RandomSource& random, const Type& type) {
+  if (type.is_float()) return as_bits(static_cast<double>(random.below(41)) - 20);
+  const auto power = Bits{1} << random.below(type.bits);
+  return type.wrap(
+      random.one_of<Bits>({random.below(4), random.below(10), random.below(100),
+                           0 - random.below(10), power, power - 1, type.highest() - random.below(2),
+                           type.lowest() + random.below(2), random.bits(), random.bits()}));
 }
 
 Expression ExpressionMaker::variable(std::size_t number) {
   const auto& declared = variables_[number];
   Expression whole{.kind = Form::variable, .shape = declared.shape, .value = number};
   if (declared.length == 0) return whole;
-  whole.operands.push_back(dice_.percent(50) ? fuzz::number(dice_.below(declared.length))
-                                             : below(fuzz::number(declared.length), 0));
+  whole.operands.push_back(random_.percent(policy.expressions.constant_index)
+                               ? fuzz::number(random_.below(declared.length))
+                               : below(fuzz::number(declared.length), 0));
   return whole;
 }
 
 Expression ExpressionMaker::pointed_at(Expression variable) {
-  if (!palette_.has_pointers || !dice_.percent(15)) return variable;
-  const auto other = dice_.one_of(readable);
+  if (!palette_.has_pointers || !random_.percent(policy.expressions.through_pointer))
+    return variable;
+  const auto other = random_.one_of(readable);
   if (!same_shape(variables_[other].shape, variable.shape)) return variable;
   const auto shape = variable.shape;
   return {Form::either, shape, {condition(0), std::move(variable), this->variable(other)}};
 }
 
 Expression ExpressionMaker::place() {
-  auto whole = pointed_at(variable(dice_.one_of(readable)));
-  return whole.shape.width > 1 && dice_.percent(20) ? with_width(std::move(whole), 1) : whole;
+  auto whole = pointed_at(variable(random_.one_of(readable)));
+  return whole.shape.width > 1 && random_.percent(policy.expressions.one_lane)
+             ? with_width(std::move(whole), 1)
+             : whole;
 }
 
 Expression ExpressionMaker::with_width(Expression value, int width) {
   const Shape shape{value.shape.type, width};
   if (value.shape.width == 1)
     return width == 1 ? value : Expression{Form::vector, shape, {std::move(value)}};
-  if (value.shape.width == width && dice_.percent(80)) return value;
+  if (value.shape.width == width && random_.percent(policy.expressions.unswizzled)) return value;
   std::string lanes;
-  for (int i = 0; i < width; ++i) lanes += "0123456789abcdef"[dice_.below(value.shape.width)];
+  for (int i = 0; i < width; ++i) lanes += "0123456789abcdef"[random_.below(value.shape.width)];
   return {.kind = Form::swizzle, .shape = shape, .operands = {std::move(value)}, .words = lanes};
 }
 
@@ -84,11 +89,13 @@ Expression ExpressionMaker::fitted(Expression value, const Shape& shape) {
 }
 
 Expression ExpressionMaker::leaf(const Shape& shape) {
-  if (dice_.percent(22)) return literal(shape, telling_value(dice_, shape.type));
-  if (readable.empty() || dice_.percent(25)) return fitted(dice_.one_of(values), shape);
+  if (random_.percent(policy.expressions.literal))
+    return literal(shape, telling_value(random_, shape.type));
+  if (readable.empty() || random_.percent(policy.expressions.known_value))
+    return fitted(random_.one_of(values), shape);
   // A second try makes the wanted shape the likelier one.
-  auto chosen = dice_.one_of(readable);
-  if (!same_shape(variables_[chosen].shape, shape)) chosen = dice_.one_of(readable);
+  auto chosen = random_.one_of(readable);
+  if (!same_shape(variables_[chosen].shape, shape)) chosen = random_.one_of(readable);
   return fitted(pointed_at(variable(chosen)), shape);
 }
 
@@ -104,7 +111,8 @@ Expression ExpressionMaker::of_parts(const Shape& shape, int depth) {
 Expression ExpressionMaker::wrapping(const char* name, const Shape& shape, int depth) {
   const auto& [type, width] = shape;
   const bool is_shift = name[0] == '<';
-  if (type.is_signed() && type.bits >= 32 && !is_shift && dice_.percent(50)) {
+  if (type.is_signed() && type.bits >= 32 && !is_shift &&
+      random_.percent(policy.expressions.narrow_operands)) {
     const Shape half{numeric::integer_type(type.bits / 2, true), width};
     return operate(
         name, {as_type(integer(half, depth - 1), type), as_type(integer(half, depth - 1), type)});
@@ -120,14 +128,15 @@ Expression ExpressionMaker::wrapping(const char* name, const Shape& shape, int d
 
 Expression ExpressionMaker::integer_operation(const Shape& shape, int depth) {
   const auto& [type, width] = shape;
-  const auto* chosen = dice_.one_of(palette_.operations);
+  const auto* chosen = random_.one_of(palette_.operations);
   const std::string name = chosen;
   const auto next = [&](const Type& its) { return integer({its, shape.width}, depth - 1); };
   if (text::has({"+", "-", "*", "<<"}, name)) return wrapping(chosen, shape, depth);
   std::vector<Expression> operands;
   if (name == "/" || name == "%") {
-    const auto constant = telling_value(dice_, type);
-    const bool is_constant = dice_.percent(50) && constant != 0 && constant != ~Bits{0};
+    const auto constant = telling_value(random_, type);
+    const bool is_constant = random_.percent(policy.expressions.constant_divisor) &&
+                             constant != 0 && constant != ~Bits{0};
     operands = {next(type),
                 is_constant
                     ? literal(shape, constant)
@@ -156,21 +165,24 @@ Expression ExpressionMaker::integer_operation(const Shape& shape, int depth) {
 }
 
 Expression ExpressionMaker::integer(const Shape& shape, int depth) {
-  if (depth <= 0 || dice_.percent(10)) return leaf(shape);
-  const auto roll = dice_.below(100);
-  if (roll < 14) {
-    auto value = integer({dice_.one_of(palette_.types), shape.width}, depth - 1);
-    if (palette_.has_choices && roll < 5) return {Form::saturation, shape, {std::move(value)}};
+  if (depth <= 0 || random_.percent(policy.expressions.early_leaf)) return leaf(shape);
+  enum : std::uint8_t { saturation, conversion, choice, call, vector_of_parts, from_float };
+  const auto& odds = policy.expressions;
+  const auto form = random_.share(odds.total, {odds.saturation, odds.conversion, odds.choice,
+                                               odds.call, odds.vector_of_parts, odds.from_float});
+  if (form == saturation || form == conversion) {
+    auto value = integer({random_.one_of(palette_.types), shape.width}, depth - 1);
+    if (palette_.has_choices && form == saturation)
+      return {Form::saturation, shape, {std::move(value)}};
     return as_type(std::move(value), shape.type);
   }
-  if (roll < 22 && palette_.has_choices)
+  if (form == choice && palette_.has_choices)
     return {Form::choice,
             shape,
             {condition(depth - 1), integer(shape, depth - 1), integer(shape, depth - 1)}};
-  if (roll >= 22 && roll < 27 && palette_.has_calls)
-    return {Form::call, shape, {integer(shape, depth - 1)}};
-  if (roll >= 27 && roll < 33 && shape.width > 1) return of_parts(shape, depth);
-  if (roll >= 33 && roll < 45 && palette_.floating)
+  if (form == call && palette_.has_calls) return {Form::call, shape, {integer(shape, depth - 1)}};
+  if (form == vector_of_parts && shape.width > 1) return of_parts(shape, depth);
+  if (form == from_float && palette_.floating)
     return fitted(floating({*palette_.floating, shape.width}, depth - 1, largest_exact_float),
                   shape);
   return integer_operation(shape, depth);
@@ -180,8 +192,8 @@ Expression ExpressionMaker::integer(const Shape& shape, int depth) {
 Expression ExpressionMaker::floating(const Shape& shape, int depth, double largest) {
   const auto next = [&](double limit) { return floating(shape, depth - 1, limit); };
   if (depth <= 0 || largest < 2 * largest_stored_float) return leaf(shape);
-  const auto* name = dice_.one_of({"+", "-", "*", "fma", "fmin", "fmax", "fdim", "fabs", "floor",
-                                   "ceil", "trunc", "round", "rint"});
+  const auto* name = random_.one_of({"+", "-", "*", "fma", "fmin", "fmax", "fdim", "fabs", "floor",
+                                     "ceil", "trunc", "round", "rint"});
   const auto factor = std::sqrt(largest / 2);
   const auto arity = operation_named(name).arity;
   if (arity == 1)
@@ -206,18 +218,23 @@ Expression ExpressionMaker::below(Expression limit, int depth) {
 }
 
 Expression ExpressionMaker::condition(int depth) {
-  if (depth > 0 && dice_.percent(20)) {
-    const auto* name = dice_.one_of({"&&", "||"});
+  const auto& odds = policy.conditions;
+  if (depth > 0 && random_.percent(odds.logical)) {
+    const auto* name = random_.one_of({"&&", "||"});
     return operate(name, {condition(depth - 1), condition(depth - 1)});
   }
-  const auto* name = dice_.one_of({"==", "!=", "<", ">", "<="});
-  const auto roll = dice_.below(10);
-  if (roll < 3)
-    return operate(name, {fitted(dice_.one_of(values), {numeric::u32}), number(dice_.below(4))});
-  if (roll < 7)
-    return operate(name, {below(number(2 + dice_.below(3)), depth), number(dice_.below(2))});
-  const Shape shape{palette_.floating && roll == 7 ? *palette_.floating
-                                                   : dice_.one_of(palette_.types)};
+  const auto* name = random_.one_of({"==", "!=", "<", ">", "<="});
+  enum : std::uint8_t { on_known_value, on_remainder, on_floats };
+  const auto form =
+      random_.share(odds.total, {odds.on_known_value, odds.on_remainder, odds.on_floats});
+  if (form == on_known_value)
+    return operate(name, {fitted(random_.one_of(values), {numeric::u32}),
+                          number(random_.between(odds.compared_with))});
+  if (form == on_remainder)
+    return operate(name,
+                   {below(number(random_.between(odds.modulus)), depth), number(random_.below(2))});
+  const Shape shape{palette_.floating && form == on_floats ? *palette_.floating
+                                                           : random_.one_of(palette_.types)};
   return operate(name, {of(shape, depth), of(shape, depth)});
 }
 

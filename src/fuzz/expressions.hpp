@@ -1,7 +1,7 @@
 #pragma once
 
-#include "fuzz/dice.hpp"
 #include "fuzz/program.hpp"
+#include "fuzz/random_source.hpp"
 
 namespace clprobe::fuzz {
 
@@ -10,7 +10,7 @@ Expression number(Bits value);  // a uint
 Expression operate(std::string_view name, std::vector<Expression> operands);
 Expression work_item(const char* function, std::size_t dimension);
 // A value at an end of the type's range, a small one, or any.
-Bits telling_value(Dice& dice, const Type& type);
+Bits telling_value(RandomSource& random, const Type& type);
 
 // What one kernel's expressions may use.
 struct Palette {
@@ -29,8 +29,9 @@ class ExpressionMaker {
   // Floats in variables are whole numbers of at most this size.
   static constexpr double largest_stored_float = 256;
 
-  ExpressionMaker(Dice& dice, const Palette& palette, const std::vector<Variable>& variables)
-      : dice_(dice), palette_(palette), variables_(variables) {}
+  ExpressionMaker(RandomSource& random, const Palette& palette,
+                  const std::vector<Variable>& variables)
+      : random_(random), palette_(palette), variables_(variables) {}
 
   // The private variables that expressions may read, and further values, such as `tile[me]`.
   std::vector<std::size_t> readable;
@@ -55,7 +56,7 @@ class ExpressionMaker {
   Expression with_width(Expression value, int width);
   Expression of_parts(const Shape& shape, int depth);
 
-  Dice& dice_;
+  RandomSource& random_;
   const Palette& palette_;
   const std::vector<Variable>& variables_;
 };

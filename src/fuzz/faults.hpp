@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fuzz/bench.hpp"
+#include "fuzz/batch_runner.hpp"
 #include "fuzz/traits.hpp"
 
 namespace clprobe::fuzz {

@@ -6,7 +6,7 @@
 #include <functional>
 #include <utility>
 
-#include "integer/reference.hpp"
+#include "numeric/integer_reference.hpp"
 
 namespace clprobe::fuzz {
 namespace {

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "integer/reference.hpp"
+#include "numeric/integer_reference.hpp"
 
 namespace clprobe::fuzz {
 namespace {

@@ -2,11 +2,10 @@
 
 #include <string_view>
 
-#include "integer/integer.hpp"
+#include "numeric/integer_reference.hpp"
 
 namespace clprobe::fuzz {
 
-namespace numeric = probes::numeric;
 using numeric::Bits;
 using numeric::Shape;
 using numeric::Type;

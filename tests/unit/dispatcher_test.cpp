@@ -4,7 +4,7 @@
 #include "catch.hpp"
 #include "probe/source.hpp"
 
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 namespace {
 
 Form unary_form(const std::string& expression, const Type& type) {
@@ -44,4 +44,4 @@ TEST_CASE("a probe's own text has no other probe's forms, and no other suite's f
 }
 
 }  // namespace
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric

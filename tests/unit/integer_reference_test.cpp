@@ -2,9 +2,10 @@
 #include <algorithm>
 
 #include "catch.hpp"
-#include "integer/reference.hpp"
+#include "numeric/integer_inputs.hpp"
+#include "numeric/integer_reference.hpp"
 
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 namespace {
 
 using IntegerFunction = IntegerResult (*)(const Scalars&);
@@ -72,4 +73,4 @@ TEST_CASE("what the specification leaves open has no integer reference") {
 }
 
 }  // namespace
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric

@@ -10,7 +10,7 @@
 #include "math/tolerance.hpp"
 #include "math/ulp_limits.hpp"
 
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 namespace {
 
 struct Sample {
@@ -336,4 +336,4 @@ TEST_CASE("the limit depends on the type, the profile and the width") {
 }
 
 }  // namespace
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric

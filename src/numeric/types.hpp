@@ -7,7 +7,7 @@
 #include "model/element.hpp"
 
 // The arithmetic types of OpenCL C as data, so that one piece of code serves them all.
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 
 // An element of any type. Signed integers are sign-extended.
 using Bits = std::uint64_t;
@@ -85,4 +85,4 @@ struct Shape {
   std::string name() const { return type.name + suffix(); }
 };
 
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric

@@ -20,9 +20,9 @@ struct FailingKernel {
 };
 
 // Runs batches of kernels on one device. Each of its callers has a worker of its own.
-class Bench {
+class BatchRunner {
  public:
-  explicit Bench(Devices& devices)
+  explicit BatchRunner(Devices& devices)
       : devices_(devices), claims_(devices.target(0).open.device.info) {}
 
   struct Request {

@@ -1,9 +1,26 @@
 #pragma once
 
-#include "integer/integer.hpp"
+#include <optional>
+
+#include "numeric/types.hpp"
+
+namespace clprobe::numeric {
+
+// One lane's operands, and the type of x.
+struct Scalars {
+  Bits x;
+  Bits y;
+  Bits z;
+  Type type;
+  bool in_vector;
+};
+// None where the specification leaves the result open.
+using IntegerResult = std::optional<Bits>;
+
+}  // namespace clprobe::numeric
 
 // What the integer operations must give. Only the bits that fit the result's type count.
-namespace clprobe::probes::numeric::integer_reference {
+namespace clprobe::numeric::integer_reference {
 
 // These five leave signed overflow and division by zero open.
 IntegerResult add(const Scalars& in);
@@ -38,4 +55,4 @@ IntegerResult truth(const Scalars& in, bool holds);
 // The value of `to` that is nearest to a value of `from`.
 Bits saturate(Bits value, const Type& from, const Type& to);
 
-}  // namespace clprobe::probes::numeric::integer_reference
+}  // namespace clprobe::numeric::integer_reference

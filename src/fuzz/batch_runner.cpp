@@ -1,4 +1,4 @@
-#include "fuzz/bench.hpp"
+#include "fuzz/batch_runner.hpp"
 
 #include <algorithm>
 
@@ -24,23 +24,24 @@ std::string signature_of(const Observation& seen) {
   return has_words ? text::signature(lines.back()) : "crash";
 }
 
-bool Bench::claims_all_of(const KernelCase& kernel) const {
+bool BatchRunner::claims_all_of(const KernelCase& kernel) const {
   const auto language = parse_version(claims_.text("CL_DEVICE_OPENCL_C_VERSION"));
   return language >= version(1, kernel.needs_opencl_c_1_2 ? 2 : 1) &&
          (!kernel.needs_long || claims_.has_int64()) &&
          (!kernel.needs_double || claims_.has_extension("cl_khr_fp64"));
 }
 
-Observation Bench::observe(std::size_t worker, Job job) {
+Observation BatchRunner::observe(std::size_t worker, Job job) {
   return devices_.await({.job = std::move(job), .slot = worker});
 }
 
-bool Bench::passes_smoke_test(std::size_t worker) {
+bool BatchRunner::passes_smoke_test(std::size_t worker) {
   return observe(worker, {std::string(smoke_test_id)}).passed();
 }
 
 // Compiling is the cost, so the kernels share a program. One that does not build is halved.
-void Bench::run_together(const Request& request, std::span<const Entry> entries, Outcome& outcome) {
+void BatchRunner::run_together(const Request& request, std::span<const Entry> entries,
+                               Outcome& outcome) {
   const auto must_stop = [&] {
     const bool has_lost_worker =
         !outcome.failing.empty() && outcome.failing.back().seen.failure.value().ends_worker();
@@ -75,7 +76,7 @@ void Bench::run_together(const Request& request, std::span<const Entry> entries,
   }
 }
 
-Bench::Outcome Bench::run(const Request& request) {
+BatchRunner::Outcome BatchRunner::run(const Request& request) {
   std::vector<Entry> entries;
   for (std::size_t i = 0; i < request.programs.size(); ++i) {
     auto kernel = kernel_case(request.programs[i], text::format("k{}", i));

@@ -6,7 +6,7 @@
 
 #include "opencl/variables.hpp"
 
-namespace clprobe::probes::numeric {
+namespace clprobe::numeric {
 namespace {
 
 Real power_of_two(int exponent) { return std::ldexp(Real{1}, exponent); }
@@ -92,4 +92,4 @@ Real round_to_integer(Real value, Rounding mode) {
   return mode == Rounding::down ? std::floor(value) : std::rint(value);
 }
 
-}  // namespace clprobe::probes::numeric
+}  // namespace clprobe::numeric

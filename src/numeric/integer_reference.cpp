@@ -1,9 +1,9 @@
-#include "integer/reference.hpp"
+#include "numeric/integer_reference.hpp"
 
 #include <algorithm>
 #include <bit>
 
-namespace clprobe::probes::numeric::integer_reference {
+namespace clprobe::numeric::integer_reference {
 namespace {
 
 // A 128-bit integer, which not every host's compiler has.
@@ -156,4 +156,4 @@ Bits saturate(Bits value, const Type& from, const Type& to) {
   return nearest(widen(value, from), to, from.is_negative(value));
 }
 
-}  // namespace clprobe::probes::numeric::integer_reference
+}  // namespace clprobe::numeric::integer_reference
