@@ -26,14 +26,13 @@ constexpr double usual_fuzz_seconds = 60;
 
 // Devices take turns, each with all workers and its share of the time.
 fuzz::Budget budget_for(const Arguments& arguments, const Probing& probing, std::uint64_t seed) {
-  constexpr fuzz::Seconds no_limit = std::chrono::hours(24 * 365);
   // The rest is for confirming what has been found.
   constexpr double share_of_reducing = 0.75;
   const auto& targets = probing.survey.targets;
   const fuzz::Seconds seconds((arguments.seconds > 0 ? arguments.seconds : usual_fuzz_seconds) /
                               static_cast<double>(targets.size()));
   return {seed, arguments.count.value_or(UINT64_MAX),
-          arguments.count && arguments.seconds == 0 ? no_limit : seconds,
+          arguments.count && arguments.seconds == 0 ? std::nullopt : std::optional(seconds),
           seconds * share_of_reducing};
 }
 
@@ -152,6 +151,8 @@ void save_test_files(SaveFolder& folder, const Report& report) {
 
 ExitCode emit(const Arguments& arguments, std::uint64_t seed) {
   if (!arguments.count) throw InputError("--emit needs --count, the number of files to write");
+  if (!arguments.outputs.empty() || !arguments.save_folder.empty() || Gates(arguments).are_any())
+    throw InputError("--emit runs nothing, so it takes no gate, no -o and no --save");
   SaveFolder folder(arguments.emit_folder);
   for (std::uint64_t index = 0; index < *arguments.count && !os::interrupted(); ++index) {
     const auto file = fuzz::test_file_of(fuzz::generate(seed, index));

@@ -13,13 +13,23 @@ namespace clprobe::fuzz {
 namespace {
 
 constexpr std::size_t kernels_in_a_batch = 16;
-constexpr std::size_t candidates_of_a_worker = 6;
+constexpr std::size_t candidates_in_a_batch = 6;
+constexpr std::size_t width_without_clock = 4;
 
-Clock::time_point in(Seconds seconds) {
-  return Clock::now() + std::chrono::duration_cast<Clock::duration>(seconds);
+using Batches = std::vector<std::vector<Program>>;
+
+// What the kernels would take on an ordinary machine.
+Seconds usual_time_of(const BatchRunner::Outcome& outcome) {
+  double seconds = 0.02 * static_cast<double>(outcome.kernels_run);
+  for (const auto& kernel : outcome.failing) {
+    if (kernel.seen.failure.value().ends_worker())
+      seconds += kernel.seen.is(Failure::Kind::hang) ? 2 : 0.1;
+  }
+  return Seconds(seconds);
 }
 
 // Searching and reducing take turns, each with all workers, so that a reduced fault can be avoided.
+// Both go in rounds, whose outcomes are taken in the order of the batches and not as they come.
 class Campaign {
  public:
   Campaign(Devices& devices, const Budget& budget, const Watcher& watcher)
@@ -31,8 +41,8 @@ class Campaign {
 
   void run() {
     if (!start_workers()) return;
-    while (result_.searched < budget_.search && next_index_ < budget_.count &&
-           !runner_.is_closed()) {
+    while (result_.searched < budget_.search.value_or(Seconds::max()) &&
+           next_index_ < budget_.count && !runner_.is_closed()) {
       search();
       sort_out_wrong_results();
     }
@@ -59,6 +69,31 @@ class Campaign {
   Seconds time_left() const { return budget_.reduction - reducing_; }
   void report(bool is_reducing) { watcher_(result_, faults_.all().size(), is_reducing); }
 
+  // How many batches are planned to run side by side.
+  std::size_t width() const { return budget_.search ? workers_ : width_without_clock; }
+
+  Clock::time_point deadline_in(Seconds seconds) const {
+    return budget_.search ? Clock::now() + std::chrono::duration_cast<Clock::duration>(seconds)
+                          : Clock::time_point::max();
+  }
+
+  // One thread at a time tells `on_each` of an outcome.
+  std::vector<BatchRunner::Outcome> run_round(
+      const Batches& batches, Clock::time_point deadline, bool ends_with_worker,
+      const std::function<void(const BatchRunner::Outcome&)>& on_each = {}) {
+    std::vector<BatchRunner::Outcome> outcomes(batches.size());
+    std::atomic<std::size_t> next = 0;
+    std::mutex mutex;
+    os::in_parallel(workers_, workers_, [&](std::size_t worker) {
+      for (auto i = next++; i < batches.size(); i = next++) {
+        outcomes[i] = runner_.run({worker, batches[i], deadline, ends_with_worker});
+        const std::lock_guard lock(mutex);
+        if (on_each) on_each(outcomes[i]);
+      }
+    });
+    return outcomes;
+  }
+
   bool start_workers() {
     const auto start = Clock::now();
     std::atomic<bool> works = true;
@@ -70,44 +105,43 @@ class Campaign {
     return works;
   }
 
-  std::vector<Program> next_batch() {
-    std::vector<Program> batch;
-    while (batch.size() < kernels_in_a_batch) {
-      const auto index = next_index_++;
-      if (index >= budget_.count) break;
-      auto program = generate(budget_.seed, index);
-      const std::lock_guard lock(mutex_);
-      if (!faults_.steers_away_from(program, index)) batch.push_back(std::move(program));
+  // The first rounds are short, to steer away from common faults soon. Long ones keep workers busy.
+  Batches next_round() {
+    const auto size = std::clamp(batches_ / 2, width(), 8 * width());
+    Batches round(1);
+    for (; next_index_ < budget_.count; ++next_index_) {
+      if (round.back().size() == kernels_in_a_batch) {
+        if (round.size() == size) break;
+        round.emplace_back();
+      }
+      auto program = generate(budget_.seed, next_index_);
+      if (!faults_.steers_away_from(program, next_index_))
+        round.back().push_back(std::move(program));
     }
-    return batch;
+    batches_ += round.size();
+    return round;
   }
 
-  // Until there is a wrong result to reduce.
   void search() {
     const auto start = Clock::now() - std::chrono::duration_cast<Clock::duration>(result_.searched);
-    const auto deadline = in(budget_.search - result_.searched);
-    os::in_parallel(workers_, workers_, [&](std::size_t worker) {
-      for (bool goes_on = true; goes_on;) {
-        const auto batch = next_batch();
-        auto [failing, kernels_run] = runner_.run({worker, batch, deadline});
-        const std::lock_guard lock(mutex_);
-        result_.kernels += kernels_run;
-        result_.searched = Clock::now() - start;
-        if (!failing.empty() && !result_.first_fault) result_.first_fault = result_.searched;
-        for (auto& kernel : failing)
-          signature_of(kernel.seen).empty() ? wrong_.push_back(std::move(kernel))
-                                            : faults_.add(std::move(kernel), false);
-        report(false);
-        goes_on =
-            wrong_.empty() && !batch.empty() && Clock::now() < deadline && !runner_.is_closed();
-      }
-    });
+    const auto deadline = deadline_in(budget_.search.value_or(Seconds()) - result_.searched);
+    const auto count = [&](const BatchRunner::Outcome& outcome) {
+      result_.kernels += outcome.kernels_run;
+      result_.searched = Clock::now() - start;
+      if (!outcome.failing.empty() && !result_.first_fault) result_.first_fault = result_.searched;
+      report(false);
+    };
+    for (auto& outcome : run_round(next_round(), deadline, false, count)) {
+      for (auto& kernel : outcome.failing)
+        signature_of(kernel.seen).empty() ? wrong_.push_back(std::move(kernel))
+                                          : faults_.add(std::move(kernel), false);
+    }
   }
 
   // While there is plenty of time, even those that contain a known trigger are reduced, since they
   // may fail for another reason.
   void sort_out_wrong_results() {
-    std::sort(wrong_.begin(), wrong_.end(), [](const auto& a, const auto& b) {
+    std::stable_sort(wrong_.begin(), wrong_.end(), [](const auto& a, const auto& b) {
       return weight_of(a.program) > weight_of(b.program);
     });
     for (; !wrong_.empty(); wrong_.pop_back()) {
@@ -128,18 +162,18 @@ class Campaign {
   std::vector<std::size_t> try_candidates(const std::vector<Program>& candidates,
                                           const std::string& signature,
                                           Clock::time_point deadline) {
+    Batches batches(std::min(width(), candidates.size()));
+    for (std::size_t i = 0; i < candidates.size(); ++i)
+      batches[i % batches.size()].push_back(candidates[i]);
+    const auto outcomes = run_round(batches, deadline, !signature.empty());
     std::vector<std::size_t> positions;
-    const auto callers = std::min(workers_, candidates.size());
-    os::in_parallel(callers, callers, [&](std::size_t worker) {
-      std::vector<Program> share;
-      for (auto i = worker; i < candidates.size(); i += callers) share.push_back(candidates[i]);
-      const auto outcome = runner_.run({worker, share, deadline, !signature.empty()});
-      const std::lock_guard lock(mutex_);
-      for (const auto& kernel : outcome.failing) {
+    for (std::size_t i = 0; i < outcomes.size(); ++i) {
+      if (!budget_.search) reducing_ += usual_time_of(outcomes[i]);
+      for (const auto& kernel : outcomes[i].failing) {
         if (signature_of(kernel.seen) == signature)
-          positions.push_back(worker + kernel.position * callers);
+          positions.push_back(i + kernel.position * batches.size());
       }
-    });
+    }
     std::sort(positions.begin(), positions.end());
     return positions;
   }
@@ -148,15 +182,18 @@ class Campaign {
   bool shrink(FailingKernel& kernel, Seconds allowed) {
     report(true);
     const auto start = Clock::now();
-    const auto deadline = in(allowed);
+    const auto deadline = deadline_in(allowed);
+    const auto charged_at_most = reducing_ + allowed;
     const auto signature = signature_of(kernel.seen);
     const auto before = weight_of(kernel.program);
     reduce_in_place(
         kernel.program,
         {[&](const auto& candidates) { return try_candidates(candidates, signature, deadline); },
-         [&] { return Clock::now() < deadline && !runner_.is_closed(); },
-         std::min<std::size_t>(workers_, 8) * candidates_of_a_worker});
-    reducing_ += Clock::now() - start;
+         [&] {
+           return Clock::now() < deadline && reducing_ < charged_at_most && !runner_.is_closed();
+         },
+         std::min<std::size_t>(width(), 8) * candidates_in_a_batch});
+    if (budget_.search) reducing_ += Clock::now() - start;
     return weight_of(kernel.program) < before;
   }
 
@@ -165,10 +202,9 @@ class Campaign {
   const Budget& budget_;
   const Watcher& watcher_;
   std::size_t workers_;
-  std::atomic<std::uint64_t> next_index_ = 0;
+  std::uint64_t next_index_ = 0;
+  std::size_t batches_ = 0;  // of the search so far
   Seconds reducing_{};
-
-  std::mutex mutex_;  // guards all below, while workers are at work
   CampaignResult result_;
   Faults faults_;
   std::vector<FailingKernel> wrong_;

@@ -9,7 +9,9 @@ using Seconds = std::chrono::duration<double>;
 struct Budget {
   std::uint64_t seed = 0;
   std::uint64_t count = UINT64_MAX;  // of the seed's kernels
-  Seconds search{};
+  // With none, nothing depends on a clock or on the number of workers, so a seed and a count always
+  // give the same faults. Reducing is then charged by the work that it takes.
+  std::optional<Seconds> search;
   Seconds reduction{};
 };
 

@@ -1,5 +1,6 @@
 #include "model/element.hpp"
 
+#define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_half.h>
 
 #include <algorithm>

@@ -77,7 +77,7 @@ Result unfinished_run(const std::list<Journal::Entry>& entries) {
     const auto place = text::format("{} on {}", probe, device);
     if (!text::has(places, place)) places.push_back(place);
     // `fuzz` and `watch` have no --skip.
-    if (!text::has(ids, probe) && !text::has({"fuzz", "app"}, area_of(probe))) ids.push_back(probe);
+    if (!text::has(ids, probe) && !is_found_by_running(probe)) ids.push_back(probe);
   }
   return Check{"setup.journal", "the last run with this output file has ended"}.failed(
       {"the last run with this output file never ended. It was running " + text::join(places, ", "),

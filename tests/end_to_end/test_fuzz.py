@@ -42,7 +42,7 @@ def test_generated_kernels_build_and_have_no_race(tmp_path):
 
 def test_a_staged_fault_is_reduced_named_saved_and_fails_a_baseline(tmp_path):
     sound, folder = tmp_path / "sound.json", tmp_path / "faults"
-    assert staged("", "fuzz", "--count", 0, "-o", sound)["devices"][0]["fuzz"]["kernels"] == 0
+    assert staged("", "fuzz", "--seed", 1, "--count", 1, "-o", sound)["devices"][0]["fuzz"]["kernels"]
     made = staged("redefines-a-built-in", "fuzz", "--seed", 3, "--count", 150, "--save", folder,
                   "--baseline", sound, status=1)
     assert made["devices"][0]["fuzz"]["seed"] == 3
@@ -51,6 +51,16 @@ def test_a_staged_fault_is_reduced_named_saved_and_fails_a_baseline(tmp_path):
     assert len(kernel_lines(saved.read_text())) <= 15
     assert failures_of(staged("redefines-a-built-in", "run", saved))
     assert not failures_of(report_of("run", saved, "--icd", icd("pocl")))
+
+
+def test_a_seed_and_a_count_give_the_same_faults_with_any_number_of_workers():
+    def found(jobs):
+        made = staged("redefines-a-built-in", "fuzz", "--seed", 3, "--count", 100, "-j", jobs)
+        return made["devices"][0]["fuzz"]["kernels"], {
+            id: failure["test_file"] for id, failure in failures_of(made).items()}
+    alone = found(1)
+    assert "fuzz.wrong-hadd" in alone[1]
+    assert found(3) == alone
 
 
 def test_a_device_that_runs_nothing_is_not_fuzzed():
@@ -80,6 +90,10 @@ def test_the_reports_of_several_seeds_are_folded(tmp_path):
 
 
 @pytest.mark.parametrize("arguments, words", [("--emit folder", "needs --count"),
+                                              ("--emit d --count 1 -o r.json", "runs nothing"),
+                                              ("--emit d --count 1 --save e", "runs nothing"),
+                                              ("--emit d --count 1 --fail-on hazard", "no gate"),
+                                              ("--emit d --count 1 --require fp64", "no gate"),
                                               ("--seed -1", "not a whole number"),
                                               ("--count 1e3", "not a whole number"),
                                               ("--seconds 0", "not a number from")])
