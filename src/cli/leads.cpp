@@ -109,10 +109,11 @@ void point_to_probes(const std::vector<FailingKernel>& kernels, const Target& ta
                      RunSettings settings) {
   if (kernels.empty() || os::interrupted()) return;
   std::vector<Constructs> constructs;
-  for (const auto& [result, program, name] : kernels) {
+  for (const auto& kernel : kernels) {
+    const auto& program = kernel.program;
     const auto& [is_binary, content, file, line] = program->program;
-    constructs.push_back(
-        constructs_in(kernel_source::Outline(is_binary ? "" : content, program->options), name));
+    constructs.push_back(constructs_in(
+        kernel_source::Outline(is_binary ? "" : content, program->options), kernel.name));
   }
   const auto battery = probes::battery();
   Selection selection;
