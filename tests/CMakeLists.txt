@@ -10,6 +10,10 @@ add_test(NAME unit COMMAND unit_tests)
 
 add_subdirectory(faulty_driver)
 
+add_executable(show_recording show_recording/main.cpp)
+target_link_libraries(show_recording PRIVATE clprobe_watch)
+set_target_properties(show_recording PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
 # The system's Python comes first, as it is the one that sees the system's pytest.
 find_program(PYTHON python3 HINTS /usr/bin REQUIRED)
 add_test(NAME end_to_end COMMAND ${PYTHON} -m pytest -q -p no:cacheprovider --durations=10

@@ -47,7 +47,10 @@ class WatchRun {
     watched_ = watch::watch_command(watch_settings(), folder_.path());
     // The first Ctrl-C only ends the command.
     os::forget_interrupt();
-    survey_.report.command["status"] = static_cast<std::uint64_t>(watched_.status.code);
+    auto& command = survey_.report.command;
+    command["name"] = os::file_name(arguments_.operands.front());
+    command["status"] = static_cast<std::uint64_t>(watched_.status.code);
+    if (watched_.ran_out_of_time) command["ended_by"] = "seconds";
     auto reviews = review();
     for (auto& [place, result] : program_results(watched_)) {
       if (const auto device = device_at(place)) reviews.push_back({*device, std::move(result)});
@@ -126,11 +129,12 @@ class WatchRun {
   }
 
   void report_unwatched(const std::string& why) {
-    survey_.report.setup.push_back(
-        Check{"setup.watch", "launches on a listed device", arguments_.operands.front()}.failed(
-            {why,
-             "Give the variables that choose drivers and devices to clprobe, and not only to the "
-             "command."}));
+    survey_.report.setup.push_back(Check{"setup.watch", "launches on a listed device",
+                                         os::file_name(arguments_.operands.front())}
+                                       .failed({why,
+                                                "Give the variables that choose drivers and "
+                                                "devices to clprobe, and not only to the "
+                                                "command."}));
   }
 
   // Only the devices that the program has used stay in the report.

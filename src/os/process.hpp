@@ -65,19 +65,22 @@ class ParentChannel {
   bool receive(std::string& bytes) const;
 };
 
-// Runs a command as a shell would, with this process's own streams, and asks `must_end` several
-// times a second. Not on Windows. A signal's status is 128 and its number. Throws std::system_error
-// if it cannot be started.
+// Runs a command as a shell would, with this process's streams and the signals that it was started
+// to ignore. Asks `must_end` several times a second, and then ends the command and the heirs of
+// `folder`, an InheritedFolder. A signal's status is 128 and its number. Throws std::system_error
+// if it cannot be started. Not on Windows.
 ExitStatus run_in_foreground(std::vector<std::string> words,
                              const std::vector<EnvironmentChange>& environment,
-                             const std::function<bool()>& must_end);
-void kill_process(std::uint64_t id);
+                             const std::string& folder, const std::function<bool()>& must_end);
+// Whether a process brings this signal on itself by a fault.
+bool is_crash_signal(int number);
 
 std::string own_executable();
 
 // From now on Ctrl-C and its like only make interrupted() true.
 void catch_interrupts();
 bool interrupted();
+// Forgets Ctrl-C, but not a request to end such as SIGTERM.
 void forget_interrupt();
 
 }  // namespace clprobe::os

@@ -22,8 +22,11 @@
 #include <tuple>
 #include <utility>
 
+#include "os/descendants.hpp"
 #include "os/process.hpp"
 #include "os/system.hpp"
+
+extern char** environ;
 
 namespace clprobe::os {
 namespace {
@@ -35,6 +38,11 @@ constexpr int channel_descriptor = 3;
 constexpr int lifeline_descriptor = 4;
 
 std::atomic<bool> interrupt_seen{false};
+std::atomic<bool> end_requested{false};
+
+// The signals that this process may treat otherwise than it was started to.
+constexpr std::array own_signals{SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ, SIGCHLD};
+std::array<bool, own_signals.size()> was_ignored{};
 
 struct Descriptor {
   int number = -1;
@@ -82,7 +90,7 @@ std::vector<char*> c_strings(std::vector<std::string>& strings) {
 // Returns an error number. The child gets back the signals that this process ignores.
 int start_child(pid_t& id, std::vector<std::string> words,
                 const std::vector<EnvironmentChange>& changes,
-                const posix_spawn_file_actions_t* actions, int flags) {
+                const posix_spawn_file_actions_t& actions) {
   auto variables = changed_environment(changes);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
@@ -91,11 +99,38 @@ int start_child(pid_t& id, std::vector<std::string> words,
   sigaddset(&defaults, SIGPIPE);
   sigaddset(&defaults, SIGXFSZ);
   posix_spawnattr_setsigdefault(&attributes, &defaults);
-  posix_spawnattr_setflags(&attributes, static_cast<short>(flags | POSIX_SPAWN_SETSIGDEF));
-  const int error = posix_spawnp(&id, words.front().c_str(), actions, &attributes,
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
+  const int error = posix_spawnp(&id, words.front().c_str(), &actions, &attributes,
                                  c_strings(words).data(), c_strings(variables).data());
   posix_spawnattr_destroy(&attributes);
   return error;
+}
+
+// posix_spawn() could not make the child ignore a signal that this process catches.
+pid_t start_command(std::vector<std::string> words, const std::vector<EnvironmentChange>& changes) {
+  auto variables = changed_environment(changes);
+  const auto arguments = c_strings(words);
+  auto entries = c_strings(variables);
+  Descriptor errors;
+  pid_t id = 0;
+  int error = 0;
+  {
+    Descriptor of_child;
+    connect(errors, of_child);
+    id = fork();
+    error = id < 0 ? errno : 0;
+    if (id == 0) {
+      for (std::size_t i = 0; i < own_signals.size(); ++i)
+        std::signal(own_signals.at(i), was_ignored.at(i) ? SIG_IGN : SIG_DFL);
+      environ = entries.data();
+      execvp(arguments.front(), arguments.data());
+      error = errno;
+      _exit(write(of_child.number, &error, sizeof error) > 0 ? 1 : 2);
+    }
+  }
+  if (read(errors.number, &error, sizeof error) > 0) waitpid(id, nullptr, 0);
+  if (error != 0) throw std::system_error(error, std::generic_category(), words.front());
+  return id;
 }
 
 pid_t spawn(const ProcessSpec& spec, int channel, int lifeline) {
@@ -112,7 +147,7 @@ pid_t spawn(const ProcessSpec& spec, int channel, int lifeline) {
   posix_spawn_file_actions_adddup2(&actions, lifeline, lifeline_descriptor);
 
   pid_t id = 0;
-  const int error = start_child(id, arguments, spec.environment, &actions, POSIX_SPAWN_SETPGROUP);
+  const int error = start_child(id, arguments, spec.environment, actions);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start a worker");
   return id;
@@ -268,25 +303,35 @@ bool ParentChannel::receive(std::string& bytes) const {
 
 ExitStatus run_in_foreground(std::vector<std::string> words,
                              const std::vector<EnvironmentChange>& environment,
-                             const std::function<bool()>& must_end) {
+                             const std::string& folder, const std::function<bool()>& must_end) {
   std::signal(SIGCHLD, SIG_DFL);
-  pid_t id = 0;
-  if (const int error = start_child(id, words, environment, nullptr, 0))
-    throw std::system_error(error, std::generic_category(), words.front());
-  int status = 0;
-  // Ctrl-C has reached the command too, so it first gets a second to end in its own way.
-  for (int ticks_overdue = 0; waitpid(id, &status, WNOHANG) == 0;
-       std::this_thread::sleep_for(20ms)) {
-    if (ticks_overdue > 0 || must_end()) ++ticks_overdue;
-    if (ticks_overdue == 50) kill(id, SIGTERM);
-    if (ticks_overdue == 150) kill(id, SIGKILL);
-    if (ticks_overdue == 250) return {128 + SIGKILL, signal_name(SIGKILL)};
+  const auto id = start_command(std::move(words), environment);
+  std::optional<int> status;
+  const auto is_running = [&] {
+    if (int got = 0; !status && waitpid(id, &got, WNOHANG) != 0) status = got;
+    return !status;
+  };
+  while (is_running() && !must_end()) std::this_thread::sleep_for(20ms);
+  if (!status || interrupted()) {
+    const auto survivors = [&] { return heirs_of(folder, is_running() ? id : 0); };
+    // An interrupt may have reached the command too, so it first gets time to end in its own way.
+    for (const auto& [signal, patience] :
+         {std::pair(0, interrupted() ? 1s : 0s), {SIGTERM, 2s}, {SIGKILL, 2s}}) {
+      for (const auto survivor : survivors()) kill(static_cast<pid_t>(survivor), signal);
+      const auto give_up = std::chrono::steady_clock::now() + patience;
+      while ((is_running() || !survivors().empty()) && std::chrono::steady_clock::now() < give_up)
+        std::this_thread::sleep_for(20ms);
+    }
   }
-  if (WIFEXITED(status)) return {WEXITSTATUS(status)};
-  return {128 + WTERMSIG(status), signal_name(WTERMSIG(status))};
+  if (status && WIFEXITED(*status)) return {WEXITSTATUS(*status)};
+  const int number = status ? WTERMSIG(*status) : SIGKILL;
+  return {128 + number, signal_name(number)};
 }
 
-void kill_process(std::uint64_t id) { kill(static_cast<pid_t>(id), SIGKILL); }
+bool is_crash_signal(int number) {
+  constexpr std::array crashes{SIGSEGV, SIGABRT, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGSYS};
+  return std::find(crashes.begin(), crashes.end(), number) != crashes.end();
+}
 
 std::string own_executable() {
   std::array<char, 4096> path{};
@@ -305,7 +350,14 @@ std::string own_executable() {
 
 void catch_interrupts() {
   struct sigaction action {};
-  action.sa_handler = [](int /*signal*/) { interrupt_seen = true; };
+  for (std::size_t i = 0; i < own_signals.size(); ++i) {
+    sigaction(own_signals.at(i), nullptr, &action);
+    was_ignored.at(i) = action.sa_handler == SIG_IGN;
+  }
+  action = {};
+  action.sa_handler = [](int signal) {
+    (signal == SIGINT ? interrupt_seen : end_requested) = true;
+  };
   action.sa_flags = SA_RESTART;
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
@@ -316,7 +368,7 @@ void catch_interrupts() {
   std::signal(SIGXFSZ, SIG_IGN);
 }
 
-bool interrupted() { return interrupt_seen; }
+bool interrupted() { return interrupt_seen || end_requested; }
 void forget_interrupt() { interrupt_seen = false; }
 
 }  // namespace clprobe::os

@@ -248,13 +248,12 @@ std::string own_executable() {
 
 ExitStatus run_in_foreground(std::vector<std::string> words,
                              const std::vector<EnvironmentChange>& /*environment*/,
+                             const std::string& /*folder*/,
                              const std::function<bool()>& /*must_end*/) {
   throw std::system_error(std::make_error_code(std::errc::not_supported), words.front());
 }
 
-void kill_process(std::uint64_t id) {
-  TerminateProcess(windows::Handle(OpenProcess(PROCESS_TERMINATE, FALSE, id)).get(), 1);
-}
+bool is_crash_signal(int /*number*/) { return false; }
 
 void catch_interrupts() {
   SetConsoleCtrlHandler(

@@ -4,6 +4,7 @@
 // After the version has been chosen.
 #include <CL/cl_icd.h>
 
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,26 @@ std::vector<Driver>& drivers();
 
 // The one that an object belongs to. For no object it is the first, which will refuse the call.
 Driver& driver_of(const void* object);
+
+template <class State>
+struct Locked {
+  std::mutex mutex;
+  State state;
+
+  static Locked& only() {
+    static auto& locked = *new Locked();
+    return locked;
+  }
+};
+
+// Acts on the process's one State. The action must not call the driver, which may call the program
+// back.
+template <class State, class Action>
+auto with_lock(const Action& action) {
+  auto& locked = Locked<State>::only();
+  const std::lock_guard lock(locked.mutex);
+  return action(locked.state);
+}
 
 template <class T, class Query, class... A>
 T ask(Query query, A... arguments) {

@@ -5,7 +5,7 @@
 
 #include "recorder/recording.hpp"
 
-// The folder that holds the recorder. It may be gone or full, which must not harm the program.
+// The folder of the recording. It may be gone or full, which must not harm the program.
 namespace clprobe::recorder {
 
 std::vector<std::string> driver_libraries();
@@ -14,11 +14,18 @@ recording::Board& board();
 // The calling thread's place on it.
 recording::Thread& this_thread();
 
-// A new file, mapped for as long as the process lives, so that what is stored outlasts a crash.
-// Null if there is no room.
-char* map_new_file(const std::string& name, std::size_t size);
+// The percentage of the room that a file may fill up, so that the less important ones stop first.
+enum class Share : std::uint8_t { repeat = 50, snapshot = 97, gap = 100 };
+
+struct NewFile {
+  char* start = nullptr;
+  recording::Gap gap = recording::Gap::none;  // why there is no start
+};
+
+// It is mapped for as long as the process lives, so that what is stored outlasts a crash.
+NewFile map_new_file(const std::string& name, std::size_t size, Share share);
 void discard_file(const std::string& name);
-// Returns its hash, or 0 if it could not be saved.
-std::uint64_t save_program(char kind, const std::string& options, const std::string& content);
+// Unless a file of that name is there already.
+recording::Gap save_file(const std::string& name, std::string_view content);
 
 }  // namespace clprobe::recorder

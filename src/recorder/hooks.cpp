@@ -8,6 +8,7 @@
 
 #include "recorder/folder.hpp"
 #include "recorder/interception.hpp"
+#include "recorder/stores.hpp"
 
 namespace clprobe::recorder {
 namespace {
@@ -29,24 +30,6 @@ cl_kernel kernel_among(cl_command_queue /*queue*/, cl_kernel kernel, auto... /*r
   return kernel;
 }
 
-void note_failure(const recording::CallName& call, cl_int status, cl_kernel kernel) {
-  const auto name = kernel != nullptr ? name_of(kernel) : recording::ShortName();
-  auto& failures = board().failures;
-  for (auto& known : failures) {
-    if (known.count == 0 || known.status != status || known.call.view() != call.view() ||
-        known.kernel.view() != name.view())
-      continue;
-    ++known.count;
-    return;
-  }
-  const auto position = board().failures_seen++;
-  if (position >= failures.size()) return;
-  auto& added = failures.at(position);
-  std::tie(added.call, added.kernel, added.status, added.place) =
-      std::tie(call, name, status, this_thread().place);
-  added.count = 1;
-}
-
 template <auto Member, class = decltype(Member)>
 struct Hook;
 
@@ -65,10 +48,11 @@ struct Hook<Member, R (*cl_icd_dispatch::*)(P...)> {
     std::tuple arguments(given...);
     cl_int own_status = CL_SUCCESS;
     auto* status = &own_status;
-    if constexpr (std::is_pointer_v<R>) {
-      auto& error = std::get<sizeof...(P) - 1>(arguments);
-      status = error = error != nullptr ? error : status;
+    auto& last = std::get<sizeof...(P) - 1>(arguments);
+    if constexpr (std::is_same_v<decltype(last), cl_int*&>) {
+      status = last = last != nullptr ? last : status;
     }
+    note_stores(Call<Member>(), given...);
     const R result =
         std::apply([&](P... all) { return intercept(Call<Member>(), driver, all...); }, arguments);
     if constexpr (!std::is_pointer_v<R>) own_status = result;
@@ -137,6 +121,7 @@ constexpr std::array hooked{
     CLPROBE_HOOK(120, clEnqueueFillBuffer), CLPROBE_HOOK(120, clEnqueueFillImage),
     CLPROBE_HOOK(120, clEnqueueMigrateMemObjects), CLPROBE_HOOK(120, clEnqueueMarkerWithWaitList),
     CLPROBE_HOOK(120, clEnqueueBarrierWithWaitList), CLPROBE_HOOK(120, clCreateFromGLTexture),
+    CLPROBE_HOOK(120, clGetExtensionFunctionAddressForPlatform),
     CLPROBE_HOOK(200, clCreateCommandQueueWithProperties), CLPROBE_HOOK(200, clCreatePipe),
     CLPROBE_HOOK(200, clCreateSamplerWithProperties), CLPROBE_HOOK(200, clEnqueueSVMMemcpy),
     CLPROBE_HOOK(200, clEnqueueSVMMemFill), CLPROBE_HOOK(200, clEnqueueSVMMap),

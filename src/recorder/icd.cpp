@@ -3,6 +3,7 @@
 
 #include <cstring>
 
+#include "recorder/extensions.hpp"
 #include "recorder/folder.hpp"
 #include "recorder/hooks.hpp"
 
@@ -90,8 +91,9 @@ void* entry_point(std::string_view name) {
   if (name == "clGetPlatformInfo") return reinterpret_cast<void*>(platform_info);
   if (name == address_function) return reinterpret_cast<void*>(function_address);
   if (name == dispatch_function) return reinterpret_cast<void*>(set_dispatch_data);
-  for (const auto& driver : hooked_drivers()) {
-    if (void* function = driver.look_up(name.data())) return function;
+  for (auto& driver : hooked_drivers()) {
+    if (void* function = driver.look_up(name.data()))
+      return hook_for_extension(driver, name, function);
   }
   return nullptr;
 }

@@ -1,7 +1,11 @@
 #pragma once
 
+#include "recorder/extensions.hpp"
+#include "recorder/failures.hpp"
+#include "recorder/programs.hpp"
 #include "recorder/snapshot.hpp"
 #include "recorder/stand_ins.hpp"
+#include "recorder/unwritten.hpp"
 
 // What the recorder does around each call that it has to know of.
 namespace clprobe::recorder {
@@ -24,12 +28,38 @@ auto intercept(Call<Member> call, Driver& driver, A... arguments) {
   return pass_on(call, driver, arguments...);
 }
 
+inline void* intercept(Call<&cl_icd_dispatch::clGetExtensionFunctionAddressForPlatform> call,
+                       Driver& driver, cl_platform_id platform, const char* name) {
+  void* function = pass_on(call, driver, platform, name);
+  return name != nullptr ? hook_for_extension(driver, name, function) : function;
+}
+
+inline cl_mem intercept(Call<&cl_icd_dispatch::clCreateBuffer> call, Driver& driver,
+                        cl_context context, cl_mem_flags flags, std::size_t size, void* content,
+                        cl_int* error) {
+  auto* buffer = pass_on(call, driver, context, flags, size, content, error);
+  if (buffer != nullptr) note_buffer_flags(buffer, flags, size);
+  if (*error == CL_INVALID_BUFFER_SIZE) examine_buffer(driver, context, size);
+  return buffer;
+}
+
+inline cl_mem intercept(Call<&cl_icd_dispatch::clCreateBufferWithProperties> call, Driver& driver,
+                        cl_context context, const cl_mem_properties* properties, cl_mem_flags flags,
+                        std::size_t size, void* content, cl_int* error) {
+  auto* buffer = pass_on(call, driver, context, properties, flags, size, content, error);
+  if (buffer != nullptr && (properties == nullptr || *properties == 0))
+    note_buffer_flags(buffer, flags, size);
+  if (*error == CL_INVALID_BUFFER_SIZE) examine_buffer(driver, context, size);
+  return buffer;
+}
+
 inline cl_program intercept(Call<&cl_icd_dispatch::clCreateProgramWithBinary> call, Driver& driver,
                             cl_context context, cl_uint count, const cl_device_id* devices,
                             const std::size_t* sizes, const unsigned char** binaries,
                             cl_int* statuses, cl_int* error) {
   auto* program = pass_on(call, driver, context, count, devices, sizes, binaries, statuses, error);
-  if (program != nullptr) note_content(program, 'b', {*binaries, *binaries + *sizes});
+  if (program != nullptr)
+    note_content(program, recording::binary_kind, {*binaries, *binaries + *sizes});
   return program;
 }
 
@@ -45,7 +75,7 @@ inline cl_program intercept(Call<&cl_icd_dispatch::clCreateProgramWithSource> ca
                                        : strings[i];
     source += piece.substr(0, piece.find('\0'));
   }
-  note_content(program, 's', std::move(source));
+  note_content(program, recording::source_kind, std::move(source));
   return program;
 }
 
@@ -136,10 +166,16 @@ inline cl_int intercept(Call<&cl_icd_dispatch::clSetKernelExecInfo> call, Driver
 
 cl_int launch(Driver& driver, cl_command_queue queue, cl_kernel kernel, const Range& range,
               const Events& events, const auto& enqueue) {
-  const auto wanted = note_launch(kernel, range);
-  if (!wanted) return enqueue(events);
-  const auto status = enqueue_recorded(driver, queue, *wanted, events, enqueue);
-  if (status != CL_SUCCESS) note_refused_launch(kernel);
+  const auto noted = note_launch(driver, queue, kernel, range);
+  const auto [status, entry] = noted.wanted
+                                   ? enqueue_recorded(driver, queue, *noted.wanted, events, enqueue)
+                                   : Enqueued{enqueue(events)};
+  if (status == CL_SUCCESS) {
+    note_accepted(noted, entry);
+  } else {
+    note_refused(noted);
+    examine_launch(driver, queue, kernel, range, status);
+  }
   return status;
 }
 
@@ -168,8 +204,14 @@ inline cl_int intercept(Call<&cl_icd_dispatch::clEnqueueTask> call, Driver& driv
 
 inline cl_int intercept(Call<&cl_icd_dispatch::clGetEventInfo> call, Driver& driver, cl_event event,
                         cl_event_info name, std::size_t room, void* value, std::size_t* size) {
-  return pass_on(call, driver, name == CL_EVENT_COMMAND_TYPE ? event_behind(event) : event, name,
-                 room, value, size);
+  const auto status =
+      pass_on(call, driver, name == CL_EVENT_COMMAND_TYPE ? event_behind(event) : event, name, room,
+              value, size);
+  if (status == CL_SUCCESS && name == CL_EVENT_COMMAND_EXECUTION_STATUS && value != nullptr) {
+    auto& answer = *static_cast<cl_int*>(value);
+    answer = execution_status(driver, event, answer);
+  }
+  return status;
 }
 
 inline cl_int intercept(Call<&cl_icd_dispatch::clGetEventProfilingInfo> call, Driver& driver,
@@ -192,14 +234,20 @@ inline cl_int intercept(Call<&cl_icd_dispatch::clReleaseEvent> call, Driver& dri
 
 inline cl_int intercept(Call<&cl_icd_dispatch::clReleaseMemObject> call, Driver& driver,
                         cl_mem memory) {
-  release_own_buffers(driver);
+  release_own_objects(driver);
   return pass_on(call, driver, memory);
 }
 
 inline cl_int intercept(Call<&cl_icd_dispatch::clReleaseCommandQueue> call, Driver& driver,
                         cl_command_queue queue) {
-  release_own_buffers(driver);
+  release_own_objects(driver);
   return pass_on(call, driver, queue);
+}
+
+inline cl_int intercept(Call<&cl_icd_dispatch::clReleaseContext> call, Driver& driver,
+                        cl_context context) {
+  release_own_objects(driver);
+  return pass_on(call, driver, context);
 }
 
 }  // namespace clprobe::recorder

@@ -6,22 +6,29 @@
 #include <cstdint>
 #include <string_view>
 
-// The files that the recorder leaves in its own folder. Only the clprobe that holds this recorder
-// reads them, so they are plain structs with no version.
+// The files that the recorder leaves behind. Only the clprobe that holds this recorder reads them,
+// so they are plain structs with no version.
 namespace clprobe::recording {
 
-// The libraries of the real drivers, one on each line.
-inline constexpr const char* drivers_file = "/drivers";
+// Beside the recorder: a line with the folder of the recording, then one for each real driver.
+inline constexpr const char* settings_file = "/settings";
 // A Board, which all the command's processes map.
 inline constexpr const char* board_file = "/board";
-// After its number: a Launch, its Arguments, and the bytes that they point to.
+// After its position: a Launch, its Arguments, and the bytes that they point to.
 inline constexpr const char* launch_suffix = ".launch";
-// After its hash: 's' for source or 'b' for binary, then the working folder, the options and the
-// content, with a zero byte between each two.
+// After its hash: texts, each after its length in 8 bytes. First come the kind, the working folder,
+// the options and the content. Then each header has the path of the file that includes it, the name
+// that it has there, its own path and its content.
 inline constexpr const char* program_suffix = ".program";
+inline constexpr std::string_view source_kind = "source";
+inline constexpr std::string_view binary_kind = "binary";
+// The path of a program's own source.
+inline constexpr std::string_view source_path = "input.cl";
+// The includer of a file that `#include MACRO` may mean.
+inline constexpr std::string_view unknown_includer = "";
 
 inline constexpr std::size_t launches_of_a_kernel = 3;
-// How many times the limit of one launch all may take together.
+// How many times the limit of one launch the whole recording may take.
 inline constexpr std::uint64_t launches_in_total_limit = 16;
 
 template <std::size_t Room>
@@ -37,16 +44,17 @@ struct Name {
 using CallName = Name<48>;
 using ShortName = Name<80>;
 
-// Positions: of the driver in drivers_file, and of a platform and a device as they are listed.
+// Positions: of the driver in settings_file, and of a platform and a device as they are listed.
 struct Place {
   std::uint32_t driver = 0;
   std::uint32_t platform = 0;
   std::uint32_t device = 0;
+
+  bool operator==(const Place&) const = default;
 };
 
 // What a thread of the program is doing, or did last.
 struct alignas(64) Thread {
-  std::uint64_t process = 0;
   std::uint64_t calls = 0;
   std::uint32_t depth = 0;  // 0 between calls
   Place place;
@@ -54,22 +62,29 @@ struct alignas(64) Thread {
   ShortName kernel;  // that it has launched last
 };
 
+// What the arguments of a failed call show to be wrong with it.
+struct Misuse {
+  enum class Kind : std::uint32_t {
+    none,
+    uneven_groups,    // the global size `given` is no multiple of the local size `bound`
+    group_too_large,  // for the device
+    buffer_too_large,
+    unset_argument,  // with the index `given`
+  };
+
+  Kind kind = Kind::none;
+  std::uint64_t given = 0;
+  std::uint64_t bound = 0;
+};
+
 struct FailedCall {
   CallName call;
   ShortName kernel;
   std::int32_t status = 0;
   Place place;
+  Misuse misuse;
+  bool may_be_late = false;  // it may tell of a kernel that has brought the device down
   std::atomic<std::uint64_t> count;
-};
-
-struct Board {
-  std::uint64_t launch_limit = 0;  // in bytes
-  std::atomic<std::uint64_t> bytes_recorded;
-  std::atomic<std::uint64_t> launches_recorded;
-  std::atomic<std::uint64_t> threads_seen;
-  std::atomic<std::uint64_t> failures_seen;
-  std::array<Thread, 256> threads;  // which later ones take over
-  std::array<FailedCall, 64> failures;
 };
 
 // Why a launch has no snapshot.
@@ -84,6 +99,8 @@ enum class Gap : std::uint32_t {
   unknown_memory,
   overlap,
   no_program,
+  command_buffer,
+  often_refused,
 };
 
 struct LateError {
@@ -91,22 +108,46 @@ struct LateError {
   std::int32_t status = 0;
 };
 
+struct LaunchSize {
+  double work_items = 0;
+  std::uint64_t memory = 0;  // of its arguments, in bytes
+
+  // So much larger that the other launch says little about this one.
+  bool dwarfs(const LaunchSize& other) const {
+    constexpr int factor = 4;
+    return work_items >= factor * other.work_items ||
+           (memory > 0 && memory >= factor * other.memory);
+  }
+  void widen_to(const LaunchSize& other) {
+    *this = {std::max(work_items, other.work_items), std::max(memory, other.memory)};
+  }
+};
+
 struct Launch {
   // The device itself sets these two, by the last command before the kernel and the last after it.
   std::uint32_t has_begun = 0;
   std::uint32_t has_ended = 0;
+  bool lacks_outputs = false;  // the driver has refused a command after the kernel
+  bool is_stuck = false;       // set by clprobe, when it has ended the program
   Gap gap = Gap::none;
   LateError late_error;  // the first that a call has returned while the launch had not ended
   Place place;
   std::uint64_t program = 0;
-  std::uint64_t number = 0;       // among the kernel's launches in its process, from 1
-  std::uint64_t memory_size = 0;  // of its arguments
+  std::uint64_t position = 0;  // among all that are recorded
+  std::uint64_t number = 0;    // among the kernel's launches in its process, from 1
+  std::uint64_t made = 1;      // this launch, and the unrecorded ones that it stands for
+  LaunchSize size;
   Name<1024> kernel;
   std::uint32_t dimensions = 0;
   std::uint32_t arguments = 0;
   std::array<std::uint64_t, 3> global{};
   std::array<std::uint64_t, 3> local{};  // zeros if the driver chooses
   std::array<std::uint64_t, 3> offset{};
+};
+
+struct Span {
+  std::uint64_t start = 0;
+  std::uint64_t end = 0;
 };
 
 struct Argument {
@@ -122,6 +163,20 @@ struct Argument {
   // An image's type, order and channel type, or a sampler's normalizing, addressing and filter.
   std::array<std::uint32_t, 3> modes{};
   std::array<std::size_t, 3> region{};
+  std::array<Span, 8> unwritten{};  // the first few parts of a buffer that nothing has stored to
+};
+
+struct Board {
+  std::uint64_t launch_limit = 0;  // in bytes
+  bool is_closed = false;          // the command has ended, and the recording is being read
+  std::atomic<std::uint64_t> bytes_recorded;
+  std::atomic<std::uint64_t> launches_recorded;
+  std::atomic<std::uint64_t> threads_seen;
+  std::atomic<std::uint64_t> failures_seen;
+  std::atomic<std::uint64_t> spares_taken;
+  std::array<Thread, 256> threads;  // which later ones take over
+  std::array<FailedCall, 64> failures;
+  std::array<Launch, 64> spares;  // for launches with a gap, when there is no room for a file
 };
 
 }  // namespace clprobe::recording

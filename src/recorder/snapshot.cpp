@@ -1,23 +1,17 @@
 #include "recorder/snapshot.hpp"
 
-#include <cstring>
 #include <utility>
 
+#include "recorder/failures.hpp"
 #include "recorder/folder.hpp"
 #include "recorder/stand_ins.hpp"
+#include "recorder/unwritten.hpp"
 
 namespace clprobe::recorder {
 namespace {
 
 using recording::Argument;
 using recording::Gap;
-
-template <class Handle>
-Handle handle_in(const SetArgument& argument) {
-  Handle handle = nullptr;
-  std::memcpy(&handle, argument.bytes.data(), sizeof handle);
-  return handle;
-}
 
 recording::Place place_of(Driver& driver, cl_command_queue queue) {
   const auto& real = driver.real;
@@ -46,7 +40,6 @@ class Layout {
   std::vector<Argument> arguments;
   std::vector<cl_mem> memories;  // null for the arguments that have none of their own
   std::uint64_t size = 0;
-  std::uint64_t memory_size = 0;
 
  private:
   struct Extent {
@@ -66,12 +59,10 @@ class Layout {
     using enum SetArgument::Kind;
     auto& argument = arguments.emplace_back(Argument{.size = set.size});
     memories.push_back(nullptr);
-    if (set.kind == unset) gap_ = Gap::unknown_argument;
-    if (set.kind == svm) gap_ = Gap::svm;
     if (set.kind == value) argument.before = reserve(set.size);
     if (set.kind == no_value) argument.kind = Argument::Kind::no_value;
-    if (set.kind == memory) describe(argument, handle_in<cl_mem>(set));
-    if (set.kind == sampler) describe(argument, handle_in<cl_sampler>(set));
+    if (set.kind == memory) describe(argument, set.handle<cl_mem>());
+    if (set.kind == sampler) describe(argument, set.handle<cl_sampler>());
   }
 
   void describe(Argument& argument, cl_sampler sampler) const {
@@ -122,7 +113,6 @@ class Layout {
         gap_ = Gap::overlap;
     }
     extents_.push_back(own);
-    memory_size += argument.size;
     argument.after = argument.before = reserve(argument.size);
     argument.flags = ask<cl_mem_flags>(query, memory, CL_MEM_FLAGS);
     // Not every driver reports the flags that a sub-buffer inherits.
@@ -135,7 +125,8 @@ class Layout {
   std::vector<Extent> extents_;
 };
 
-// Commands that each wait for the one before, so that they keep their order in any queue.
+// Commands that each wait for the one before, so that they keep their order in any queue. Each also
+// waits for the program's events, since not every driver passes an error on along a chain.
 class Chain {
  public:
   Chain(const cl_icd_dispatch& real, cl_command_queue queue, const Events& of_program)
@@ -143,27 +134,28 @@ class Chain {
         queue_(queue),
         context_(ask<cl_context>(real.clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT)),
         of_program_(of_program) {}
-  ~Chain() {
-    if (last_ != nullptr) real_.clReleaseEvent(last_);
-    for (auto* buffer : own_buffers_) release_later(buffer);
-  }
+  ~Chain() { release_later(driver_of(queue_), std::move(own_)); }
   Chain(const Chain&) = delete;
   Chain& operator=(const Chain&) = delete;
 
   cl_int add(const std::function<cl_int(const Events&)>& enqueue) {
     cl_event event = nullptr;
-    const auto status =
-        enqueue(last_ != nullptr ? Events{1, &last_, &event}
-                                 : Events{of_program_.count, of_program_.wait_list, &event});
-    if (status != CL_SUCCESS) return status;
-    if (last_ != nullptr) real_.clReleaseEvent(last_);
-    last_ = event;
+    Events events{of_program_.count, of_program_.wait_list, &event};
+    std::vector<cl_event> waits;
+    // A list that is not valid goes to the driver as it is.
+    if (!own_.events.empty() && (events.count == 0) == (events.wait_list == nullptr)) {
+      waits.assign(events.wait_list, events.wait_list + events.count);
+      waits.push_back(own_.events.back());
+      events = {static_cast<cl_uint>(waits.size()), waits.data(), &event};
+    }
+    const auto status = enqueue(events);
+    if (status == CL_SUCCESS) own_.events.push_back(event);
     return status;
   }
 
   cl_event retained_last() const {
-    real_.clRetainEvent(last_);
-    return last_;
+    real_.clRetainEvent(own_.events.back());
+    return own_.events.back();
   }
 
   // A callback could not do this: it may come after the program has exited.
@@ -203,79 +195,96 @@ class Chain {
   cl_mem own_buffer(cl_mem_flags flags, std::size_t size, void* content) {
     auto* buffer =
         real_.clCreateBuffer(context_, CL_MEM_READ_WRITE | flags, size, content, nullptr);
-    return buffer != nullptr ? own_buffers_.emplace_back(buffer) : nullptr;
+    return buffer != nullptr ? own_.buffers.emplace_back(buffer) : nullptr;
   }
 
   const cl_icd_dispatch& real_;
   cl_command_queue queue_;
   cl_context context_;
   Events of_program_;
-  cl_event last_ = nullptr;
   cl_mem one_ = nullptr;
-  std::vector<cl_mem> own_buffers_;
+  OwnObjects own_;
 };
 
-// Null if there is no room even to say that there is none.
-recording::Launch* begin_file(const std::string& name, WantedLaunch& wanted, const Layout& layout) {
-  auto& launch = wanted.launch;
-  const auto limit = board().launch_limit;
-  launch.memory_size = layout.memory_size;
-  if (layout.memory_size > limit) launch.gap = Gap::too_large;
-  if (launch.gap == Gap::none &&
-      (board().bytes_recorded += layout.memory_size) > limit * recording::launches_in_total_limit) {
-    board().bytes_recorded -= layout.memory_size;
-    launch.gap = Gap::total_reached;
-  }
-  char* file = launch.gap == Gap::none ? map_new_file(name, layout.size) : nullptr;
-  if (file != nullptr) {
-    launch.arguments = layout.arguments.size();
-    std::copy_n(layout.arguments.data(), launch.arguments,
-                reinterpret_cast<Argument*>(file + sizeof launch));
-    for (std::size_t i = 0; i < layout.arguments.size(); ++i) {
-      const auto& argument = layout.arguments[i];
-      if (argument.kind == Argument::Kind::value)
-        wanted.arguments[i].bytes.copy(file + argument.before, argument.size);
-    }
-  } else {
-    if (launch.gap == Gap::none) launch.gap = Gap::no_room;
-    file = map_new_file(name, sizeof launch);
-  }
-  return file != nullptr ? new (file) recording::Launch(launch) : nullptr;
+std::string file_name_of(const recording::Launch& launch) {
+  return std::to_string(launch.position) + recording::launch_suffix;
 }
 
-void take_snapshot(Chain& chain, const Layout& layout, recording::Launch& launch, bool is_after) {
-  bool is_whole = launch.gap == Gap::none;
-  if (!is_whole) return;
-  for (std::size_t i = 0; i < layout.arguments.size() && is_whole; ++i) {
+void assign_place(Driver& driver, cl_command_queue queue, recording::Launch& launch) {
+  this_thread().place = launch.place = place_of(driver, queue);
+  launch.position = board().launches_recorded++;
+}
+
+// Null if the launch has a gap, or gets one here.
+recording::Launch* begin_file(Driver& driver, cl_command_queue queue, WantedLaunch& wanted,
+                              const Layout& layout) {
+  if (wanted.launch.gap != Gap::none) return nullptr;
+  assign_place(driver, queue, wanted.launch);
+  const auto [file, gap] = map_new_file(file_name_of(wanted.launch), layout.size,
+                                        wanted.is_repeat ? Share::repeat : Share::snapshot);
+  wanted.launch.gap = gap;
+  if (file == nullptr) return nullptr;
+  auto* launch = new (file) recording::Launch(wanted.launch);
+  launch->arguments = layout.arguments.size();
+  const auto modes = ask<cl_command_queue_properties>(driver.real.clGetCommandQueueInfo, queue,
+                                                      CL_QUEUE_PROPERTIES);
+  const bool is_in_order = (modes & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+  for (std::size_t i = 0; i < layout.arguments.size(); ++i) {
+    auto& argument =
+        *new (file + sizeof *launch + i * sizeof(Argument)) Argument(layout.arguments[i]);
+    if (argument.kind == Argument::Kind::value)
+      wanted.arguments[i].bytes.copy(file + argument.before, argument.size);
+    note_recorded_use(queue, is_in_order, layout.memories[i], *launch, argument);
+  }
+  return launch;
+}
+
+// False if the driver refuses a command.
+bool take_snapshot(Chain& chain, const Layout& layout, recording::Launch& launch, bool is_after) {
+  for (std::size_t i = 0; i < layout.arguments.size(); ++i) {
     const auto& argument = layout.arguments[i];
     if (layout.memories[i] == nullptr || (is_after && argument.after == argument.before)) continue;
     char* target = reinterpret_cast<char*>(&launch) + (is_after ? argument.after : argument.before);
-    is_whole = chain.read(layout.memories[i], argument, target);
+    if (!chain.read(layout.memories[i], argument, target)) return false;
   }
-  if (!is_whole || !chain.set(is_after ? launch.has_ended : launch.has_begun))
-    launch.gap = Gap::unreadable;
+  return chain.set(is_after ? launch.has_ended : launch.has_begun);
 }
 
 }  // namespace
 
-cl_int enqueue_recorded(Driver& driver, cl_command_queue queue, WantedLaunch& wanted,
-                        const Events& events, const std::function<cl_int(const Events&)>& enqueue) {
-  this_thread().place = wanted.launch.place = place_of(driver, queue);
+Enqueued enqueue_recorded(Driver& driver, cl_command_queue queue, WantedLaunch& wanted,
+                          const Events& events,
+                          const std::function<cl_int(const Events&)>& enqueue) {
   const Layout layout(driver.real, wanted);
-  const auto name = std::to_string(board().launches_recorded++) + recording::launch_suffix;
-  auto* launch = begin_file(name, wanted, layout);
-  if (launch == nullptr) return enqueue(events);
-  Chain chain(driver.real, queue, events);
-  take_snapshot(chain, layout, *launch, false);
-  const auto status = chain.add(enqueue);
-  if (status == CL_SUCCESS) {
-    auto* of_kernel = events.result != nullptr ? chain.retained_last() : nullptr;
-    take_snapshot(chain, layout, *launch, true);
-    if (of_kernel != nullptr) add_stand_in(*events.result = chain.retained_last(), of_kernel);
-  } else {
-    discard_file(name);
+  auto* launch = begin_file(driver, queue, wanted, layout);
+  if (launch == nullptr) {
+    for (auto* memory : layout.memories) note_store(queue, memory);
+    const auto status = enqueue(events);
+    const bool needs_entry = status == CL_SUCCESS && !wanted.is_repeat;
+    return {status, needs_entry ? record_gap(driver, queue, wanted) : nullptr};
   }
-  return status;
+  Chain chain(driver.real, queue, events);
+  if (!take_snapshot(chain, layout, *launch, false)) launch->gap = Gap::unreadable;
+  if (const auto status = chain.add(enqueue); status != CL_SUCCESS) {
+    discard_file(file_name_of(*launch));
+    return {status};
+  }
+  expect_end_of(*launch);
+  auto* of_kernel = events.result != nullptr ? chain.retained_last() : nullptr;
+  if (launch->gap == Gap::none)
+    launch->lacks_outputs = !take_snapshot(chain, layout, *launch, true);
+  if (of_kernel != nullptr) add_stand_in(*events.result = chain.retained_last(), of_kernel);
+  return {CL_SUCCESS, launch};
+}
+
+recording::Launch* record_gap(Driver& driver, cl_command_queue queue, WantedLaunch& wanted) {
+  auto& launch = wanted.launch;
+  assign_place(driver, queue, launch);
+  if (char* file = map_new_file(file_name_of(launch), sizeof launch, Share::gap).start)
+    return new (file) recording::Launch(launch);
+  auto& spares = board().spares;
+  const auto index = board().spares_taken++;
+  return index < spares.size() ? &(spares.at(index) = launch) : nullptr;
 }
 
 }  // namespace clprobe::recorder

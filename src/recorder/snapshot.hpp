@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "recorder/objects.hpp"
+#include "recorder/kernels.hpp"
 
 namespace clprobe::recorder {
 
@@ -13,8 +13,17 @@ struct Events {
   cl_event* result;
 };
 
+struct Enqueued {
+  cl_int status;
+  recording::Launch* entry = nullptr;
+};
+
 // Enqueues a launch between commands that read its memory into a file. It waits for none of them.
-cl_int enqueue_recorded(Driver& driver, cl_command_queue queue, WantedLaunch& wanted,
-                        const Events& events, const std::function<cl_int(const Events&)>& enqueue);
+Enqueued enqueue_recorded(Driver& driver, cl_command_queue queue, WantedLaunch& wanted,
+                          const Events& events,
+                          const std::function<cl_int(const Events&)>& enqueue);
+
+// Gives a launch that has a gap its entry. Null if there is no room even for that.
+recording::Launch* record_gap(Driver& driver, cl_command_queue queue, WantedLaunch& wanted);
 
 }  // namespace clprobe::recorder

@@ -13,9 +13,18 @@ cl_event event_behind(cl_event event);
 void note_retain(cl_event event);
 void note_release(Driver& driver, cl_event event);
 
-// Nothing but events may be released while a command waits for a user event. So the recorder's own
-// buffers go when the program itself releases something.
-void release_later(cl_mem buffer);
-void release_own_buffers(Driver& driver);
+// The kernel's, except that it is not complete before the event that stands in for it.
+cl_int execution_status(Driver& driver, cl_event event, cl_int own_status);
+
+// What the commands of one snapshot have made.
+struct OwnObjects {
+  std::vector<cl_mem> buffers;
+  std::vector<cl_event> events;
+};
+
+// No buffer may be released while a command waits for a user event, and PoCL 3.1 aborts if a
+// command fails whose event nobody holds. So they go when the program itself releases something.
+void release_later(Driver& driver, OwnObjects objects);
+void release_own_objects(Driver& driver);
 
 }  // namespace clprobe::recorder

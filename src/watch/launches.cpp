@@ -3,10 +3,9 @@
 #include <algorithm>
 
 #include "launch/keywords.hpp"
-#include "launch/loading.hpp"
-#include "os/files.hpp"
-#include "os/paths.hpp"
 #include "text/format.hpp"
+#include "watch/saved_programs.hpp"
+#include "watch/struct_files.hpp"
 
 namespace clprobe::watch {
 namespace {
@@ -14,13 +13,7 @@ namespace {
 using launch::Data;
 using launch::TestArgument;
 using recording::Argument;
-
-template <class T>
-T read_struct(const std::string& file, std::uint64_t offset) {
-  T value;
-  os::read_file(file, sizeof value, offset).copy(reinterpret_cast<char*>(&value), sizeof value);
-  return value;
-}
+using recording::Gap;
 
 std::vector<Argument> arguments_of(const RecordedLaunches::Entry& entry) {
   std::vector<Argument> all;
@@ -75,6 +68,9 @@ TestArgument as_test_argument(std::size_t index, const Argument& recorded,
   }
   if ((recorded.flags & CL_MEM_READ_ONLY) != 0) argument.access = TestArgument::Access::read_only;
   if ((recorded.flags & CL_MEM_WRITE_ONLY) != 0) argument.access = TestArgument::Access::write_only;
+  for (const auto [start, end] : recorded.unwritten) {
+    if (start < end) argument.unwritten.push_back({start, end});
+  }
   if (entry.launch.has_ended != 0 && recorded.after > recorded.before) {
     argument.recorded = argument.input;
     argument.recorded->file_offset = recorded.after;
@@ -82,57 +78,94 @@ TestArgument as_test_argument(std::size_t index, const Argument& recorded,
   return argument;
 }
 
-// Workers do not stand where the program stood.
-std::string with_absolute_includes(const std::string& options, const std::string& folder) {
-  auto words = text::words(options);
-  bool has_changed = false;
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    if (!words[i].starts_with("-I") || (words[i] == "-I" && i + 1 == words.size())) continue;
-    auto& path = words[i] == "-I" ? words[++i] : words[i];
-    const auto start = path.find_first_not_of('"', path.starts_with("-I") ? 2 : 0);
-    if (start == path.npos || path[start] == '/' || text::contains(folder, " ")) continue;
-    path.insert(start, folder + "/");
-    has_changed = true;
+using Entries = std::vector<RecordedLaunches::Entry>;
+
+Entries all_entries(const std::string& folder) {
+  Entries all;
+  for (auto& file : os::list_folder(folder)) {
+    if (file.ends_with(recording::launch_suffix))
+      all.push_back({read_struct<recording::Launch>(file), std::move(file)});
   }
-  return has_changed ? text::join(words, " ") : options;
+  const auto board = read_board(folder);
+  for (const auto& spare : board->spares) all.push_back({spare});
+  std::erase_if(all, [](const auto& entry) { return entry.launch.kernel.view().empty(); });
+  for (auto& [launch, file] : all) {
+    if (launch.lacks_outputs && !late_error_of(launch)) launch.gap = Gap::unreadable;
+  }
+  std::sort(all.begin(), all.end(),
+            [](const auto& a, const auto& b) { return a.launch.position < b.launch.position; });
+  return all;
+}
+
+std::string kernel_and_device(const recording::Launch& launch) {
+  const auto [driver, platform, device] = launch.place;
+  return text::format("{} {} {} {}", launch.kernel.view(), driver, platform, device);
+}
+
+// Of one kernel on one device. Each process has recorded its own first few, and each larger one.
+Entries worth_judging(const Entries& all) {
+  Entries kept;
+  std::map<std::uint64_t, std::size_t> ended;  // by program
+  Entries rest;
+  for (const auto& entry : all) {
+    const bool is_wanted =
+        entry.has_snapshot() && (entry.launch.has_ended == 0 ||
+                                 ++ended[entry.launch.program] <= recording::launches_of_a_kernel);
+    (is_wanted ? kept : rest).push_back(entry);
+  }
+  // With the largest first, one of the rest stands for those that follow.
+  std::stable_sort(rest.begin(), rest.end(), [](const auto& a, const auto& b) {
+    const auto rank = [](const recording::Launch& one) {
+      return std::tuple(one.has_begun, one.size.memory, one.size.work_items);
+    };
+    return rank(a.launch) > rank(b.launch);
+  });
+  for (const auto& entry : rest) {
+    const auto& own = entry.launch;
+    const auto stands_for_it = [&](const RecordedLaunches::Entry& other) {
+      if (own.gap != Gap::none && other.launch.gap == own.gap) return true;
+      const bool is_only_surplus =
+          own.gap == Gap::none || own.gap == Gap::total_reached || own.gap == Gap::no_room;
+      return is_only_surplus && other.launch.gap == Gap::none &&
+             other.launch.program == own.program && !own.size.dwarfs(other.launch.size);
+    };
+    if (std::none_of(kept.begin(), kept.end(), stands_for_it)) kept.push_back(entry);
+  }
+  return kept;
 }
 
 }  // namespace
 
 RecordedLaunches::RecordedLaunches(std::string folder) : folder_(std::move(folder)) {
-  auto files = os::list_folder(folder_);
-  std::erase_if(files, [](const auto& file) { return !file.ends_with(recording::launch_suffix); });
-  std::stable_sort(files.begin(), files.end(),
-                   [](const auto& a, const auto& b) { return a.size() < b.size(); });
-  for (auto& file : files) {
-    const auto launch = read_struct<recording::Launch>(file, 0);
-    if (!launch.kernel.view().empty()) entries_.push_back({launch, std::move(file)});
+  std::map<std::string, Entries> kernels;
+  for (auto& entry : all_entries(folder_)) {
+    const auto key = kernel_and_device(entry.launch);
+    made_[key] += entry.launch.made;
+    kernels[key].push_back(std::move(entry));
   }
+  std::map<std::uint64_t, Entry> by_position;
+  for (const auto& [key, all] : kernels) {
+    for (auto& entry : worth_judging(all)) by_position[entry.launch.position] = entry;
+  }
+  for (auto& [position, entry] : by_position) entries_.push_back(std::move(entry));
 }
 
 std::uint64_t RecordedLaunches::launches_made(const Entry& entry) const {
-  std::uint64_t made = 0;
-  for (const auto& [other, file] : entries_) {
-    if (other.kernel.view() == entry.launch.kernel.view()) made = std::max(made, other.number);
-  }
-  return made;
+  return made_.at(kernel_and_device(entry.launch));
+}
+
+bool RecordedLaunches::seems_stuck(const Entry& entry) const {
+  return entry.launch.is_stuck && entry.launch.has_ended == 0;
 }
 
 std::shared_ptr<const launch::TestProgram> RecordedLaunches::program_of(const Entry& entry) {
   const auto hash = entry.launch.program;
   auto& known = programs_[hash];
-  if (known) return known;
-  const auto file = text::format("{}/{}{}", folder_, hash, recording::program_suffix);
-  const auto whole = os::read_file(file, os::file_size(file));
-  const auto first_zero = whole.find('\0');
-  const auto second_zero = whole.find('\0', first_zero + 1);
-  const auto folder = whole.substr(1, first_zero - 1);
-  launch::TestProgram program{
-      .program = {whole.starts_with('b'), whole.substr(second_zero + 1)},
-      .options = with_absolute_includes(whole.substr(first_zero + 1, second_zero - first_zero - 1),
-                                        folder)};
-  if (!program.program.is_binary) resolve_includes(program, folder + "/input.cl");
-  return known = std::make_shared<const launch::TestProgram>(std::move(program));
+  if (!known) {
+    known = std::make_shared<const launch::TestProgram>(
+        read_saved_program(text::format("{}/{}{}", folder_, hash, recording::program_suffix)));
+  }
+  return known;
 }
 
 launch::Launch RecordedLaunches::launch_of(const Entry& entry) {
@@ -162,7 +195,7 @@ std::string why_unrecorded(const recording::Launch& launch) {
     using enum recording::Gap;
     case too_large:
       return text::format("its memory is past the limit of one launch: give --max-size {}",
-                          ((launch.memory_size - 1) >> 20U) + 1);
+                          ((launch.size.memory - 1) >> 20U) + 1);
     case total_reached:
       return "earlier launches have used up the limit of a recording: raise --max-size";
     case no_room:
@@ -170,7 +203,7 @@ std::string why_unrecorded(const recording::Launch& launch) {
     case unreadable:
       return "the driver refuses to copy its memory";
     case svm:
-      return "it uses shared virtual memory";
+      return "it uses shared virtual memory, or unified shared memory";
     case unknown_argument:
       return "an extension has set one of its arguments";
     case unknown_memory:
@@ -179,6 +212,10 @@ std::string why_unrecorded(const recording::Launch& launch) {
       return "the memory of two of its arguments overlaps";
     case no_program:
       return "the driver gives neither its source nor its binary";
+    case command_buffer:
+      return "it is launched through a command buffer";
+    case often_refused:
+      return "the driver has refused too many of its launches before";
     case none:
       break;
   }

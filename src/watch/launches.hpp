@@ -26,8 +26,11 @@ class RecordedLaunches {
   const std::vector<Entry>& entries() const { return entries_; }
   // Of kernels of its name on its device, by all processes.
   std::uint64_t launches_made(const Entry& entry) const;
+  // Whether it had been running for seconds, and far longer than its kernel ever before, when
+  // clprobe ended the program.
+  bool seems_stuck(const Entry& entry) const;
   // These two need a snapshot. The first gives one pointer for one program, and throws
-  // launch::Malformed if the headers are past a limit.
+  // launch::Malformed if the headers are past a limit, or cannot be had as they were at the build.
   std::shared_ptr<const launch::TestProgram> program_of(const Entry& entry);
   // If the launch has ended, each argument that it may change has its `recorded` bytes.
   static launch::Launch launch_of(const Entry& entry);
@@ -35,6 +38,7 @@ class RecordedLaunches {
  private:
   std::string folder_;
   std::vector<Entry> entries_;
+  std::map<std::string, std::uint64_t> made_;  // by kernel and device
   std::map<std::uint64_t, std::shared_ptr<const launch::TestProgram>> programs_;
 };
 

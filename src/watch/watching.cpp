@@ -3,24 +3,31 @@
 #include <system_error>
 
 #include "model/input_error.hpp"
+#include "os/descendants.hpp"
 #include "os/library.hpp"
-#include "os/paths.hpp"
 #include "pool/worker_process.hpp"
 #include "watch/recorder_image.hpp"
+#include "watch/stalls.hpp"
+#include "watch/struct_files.hpp"
 
 namespace clprobe::watch {
 namespace {
 
-using Clock = std::chrono::steady_clock;
 using recording::Board;
 
-std::string install_recorder(const WatchSettings& settings, const std::string& folder) {
+void write_board(const WatchSettings& settings, const std::string& folder) {
   const auto board = std::make_unique<Board>();
   board->launch_limit = settings.launch_limit;
+  board->bytes_recorded = sizeof(Board) + recorder_image().size();
   os::write_file(folder + recording::board_file,
                  {reinterpret_cast<const char*>(board.get()), sizeof(Board)});
-  os::write_file(folder + recording::drivers_file, text::join(settings.libraries, "\n") + "\n");
-  auto library = folder + "/libclprobe-recorder.so";
+}
+
+std::string install_recorder(const WatchSettings& settings, const std::string& home,
+                             const std::string& folder) {
+  os::write_file(home + recording::settings_file,
+                 folder + "\n" + text::join(settings.libraries, "\n") + "\n");
+  auto library = home + "/libclprobe-recorder.so";
   os::write_file(library, recorder_image());
   // A loader would drop it without a word, and leave the program no device.
   try {
@@ -32,76 +39,46 @@ std::string install_recorder(const WatchSettings& settings, const std::string& f
   return library;
 }
 
-std::unique_ptr<Board> read_board(const std::string& folder) {
-  auto board = std::make_unique<Board>();
-  os::read_file(folder + recording::board_file, sizeof(Board))
-      .copy(reinterpret_cast<char*>(board.get()), sizeof(Board));
-  return board;
-}
-
-// The id of a process that has ended may be another's by now.
-bool is_recording(std::uint64_t process, const std::string& folder) {
-  constexpr std::size_t longest_list = 16U << 20U;
-  return text::contains(os::peek("/proc/" + std::to_string(process) + "/maps", longest_list),
-                        os::file_name(folder) + recording::board_file);
-}
-
-// Notices a program whose threads have stayed inside the same calls.
-class StallWatch {
- public:
-  explicit StallWatch(const WatchSettings& settings) : settings_(settings) {}
-
-  void look(const Board& board) {
-    std::uint64_t calls = 0;
-    const recording::Thread* waiting = nullptr;
-    for (const auto& thread : board.threads) {
-      calls += thread.calls;
-      if (thread.depth > 0) waiting = &thread;
-    }
-    if (waiting == nullptr || std::exchange(calls_, calls) != calls) since_ = Clock::now();
-    const std::chrono::duration<double> waited = Clock::now() - since_;
-    if (waiting != nullptr && waited.count() > settings_.patience &&
-        !std::exchange(has_told_, true))
-      settings_.on_long_call(*waiting);
-  }
-
- private:
-  const WatchSettings& settings_;
-  Clock::time_point since_ = Clock::now();
-  std::uint64_t calls_ = 0;
-  bool has_told_ = false;
-};
-
 }  // namespace
 
+const recording::Thread& most_telling(std::span<const recording::Thread> threads) {
+  const auto rank = [](const recording::Thread& one) {
+    return std::tuple(one.depth > 0, !one.kernel.view().empty(), one.calls);
+  };
+  return *std::max_element(threads.begin(), threads.end(),
+                           [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
+}
+
 Watched watch_command(const WatchSettings& settings, const std::string& folder) {
-  const auto environment = environment_for({{install_recorder(settings, folder)}}, folder);
-  const auto start = Clock::now();
+  write_board(settings, folder);
+  // A child that outlives the command still has to find its drivers.
+  const os::InheritedFolder home;
+  const auto environment =
+      environment_for({{install_recorder(settings, home.path(), folder)}}, home.path());
   Watched watched;
-  StallWatch stalls(settings);
-  std::unique_ptr<Board> board;
+  Stalls stalls(settings, folder);
   try {
-    watched.status = os::run_in_foreground(settings.command, environment, [&] {
-      stalls.look(*(board = read_board(folder)));
-      const std::chrono::duration<double> taken = Clock::now() - start;
-      return watched.was_ended =
-                 os::interrupted() || (settings.seconds > 0 && taken.count() > settings.seconds);
+    watched.status = os::run_in_foreground(settings.command, environment, home.path(), [&] {
+      stalls.look(*read_board(folder));
+      return os::interrupted() || (watched.ran_out_of_time = stalls.is_time_up());
     });
   } catch (const std::system_error& error) {
     throw InputError(std::string("cannot start ") + error.what());
   }
-  watched.was_ended |= os::interrupted();
-  board = read_board(folder);
+  set_flag_in(folder + recording::board_file, offsetof(Board, is_closed));
+  const auto board = read_board(folder);
+  watched.was_ended = watched.ran_out_of_time || os::interrupted();
+  if (watched.was_ended) {
+    watched.hung = stalls.hung_thread(*board);
+    stalls.mark_stuck_launches();
+  }
   for (const auto& thread : board->threads) {
     if (thread.calls > 0) watched.threads.push_back(thread);
-    // A child of the command must not be left with a kernel that never ends.
-    if (watched.was_ended && thread.depth > 0 && is_recording(thread.process, folder))
-      os::kill_process(thread.process);
   }
-  for (const auto& [call, kernel, status, place, count] : board->failures) {
-    if (count > 0)
-      watched.failed_calls.push_back(
-          {std::string(call.view()), std::string(kernel.view()), status, place, count});
+  for (const auto& [call, kernel, status, place, misuse, may_be_late, count] : board->failures) {
+    if (count == 0) continue;
+    watched.failed_calls.push_back({std::string(call.view()), std::string(kernel.view()), status,
+                                    place, misuse, may_be_late, count});
   }
   return watched;
 }

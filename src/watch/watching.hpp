@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 
 #include "os/files.hpp"
 #include "os/process.hpp"
@@ -24,6 +25,8 @@ struct FailedCall {
   std::string kernel;
   int status = 0;
   recording::Place place;
+  recording::Misuse misuse;
+  bool may_be_late = false;
   std::uint64_t count = 0;
 };
 
@@ -31,9 +34,14 @@ struct FailedCall {
 struct Watched {
   os::ExitStatus status;
   bool was_ended = false;  // by the time limit or by Ctrl-C
+  bool ran_out_of_time = false;
+  std::optional<recording::Thread> hung;  // in one call, for a long while before it was ended
   std::vector<recording::Thread> threads;
   std::vector<FailedCall> failed_calls;
 };
+
+// The thread that best tells what the program is doing: one in a call, if there is any.
+const recording::Thread& most_telling(std::span<const recording::Thread> threads);
 
 // Leaves the recorder's files in the folder. Throws InputError if the command cannot be started.
 Watched watch_command(const WatchSettings& settings, const std::string& folder);

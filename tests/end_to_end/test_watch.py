@@ -50,7 +50,7 @@ def test_only_the_miscompiled_kernel_is_named_and_its_saved_test_fails(watch, tm
     assert wrong["summary"].startswith("launch 1: argument 0 (out) [0] is ")
     assert wrong["advice_tested"] and "-cl-opt-disable" in wrong["advice"]
     assert "algorithms.reduce.doubling" in wrong["related"]
-    assert (made["command"], made["devices"][0]["verdict"]) == ({"status": 0}, "care")
+    assert (made["command"]["status"], made["devices"][0]["verdict"]) == (0, "care")
     again = report_of("run", tmp_path / "saved", "--icd", icd("pocl"), "--no-confirm")
     assert list(failures_of(again)) == ["file.tree_sum.tree_sum"]
 
@@ -134,7 +134,7 @@ def test_the_limits_leave_the_programs_results_alone(watch, program):
 def test_a_failed_call_is_listed(watch):
     made, _ = watch("refused")
     assert failures_of(made)["app.failed-calls"]["summary"] == (
-        "clEnqueueNDRangeKernel of twice returned CL_INVALID_KERNEL_ARGS")
+        "clEnqueueNDRangeKernel of twice returned CL_INVALID_KERNEL_ARGS: argument 0 was not set")
 
 
 def test_a_crash_names_the_call_and_the_kernel(watch):

@@ -4,6 +4,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <tuple>
 
 #include "staging.hpp"
 
@@ -68,6 +69,29 @@ void wedge_at_barriers(Table& table) {
       });
 }
 
+// As on a GPU, a kernel named "stray" brings the device down, and only later calls tell.
+void go_down_at_stray(Table& table, bool refuses_commands) {
+  static bool is_down = false;
+  wrap<&Table::clEnqueueNDRangeKernel>(
+      table, [](auto next, cl_command_queue queue, cl_kernel kernel, auto... rest) {
+        is_down |= name_of(kernel) == "stray" && real.clFinish(queue) == CL_SUCCESS;
+        if (!is_down) return next(queue, kernel, rest...);
+        return real.clEnqueueMarkerWithWaitList(queue, 0, nullptr,
+                                                std::get<cl_event*>(std::tuple(rest...)));
+      });
+  wrap<&Table::clEnqueueReadBuffer>(
+      table, [refuses_commands](auto next, cl_command_queue queue, cl_mem buffer, cl_bool blocks,
+                                auto... rest) {
+        if (!is_down) return next(queue, buffer, blocks, rest...);
+        if (blocks || refuses_commands) return CL_OUT_OF_RESOURCES;
+        return real.clEnqueueMarkerWithWaitList(queue, 0, nullptr,
+                                                std::get<cl_event*>(std::tuple(rest...)));
+      });
+  wrap<&Table::clFinish>(table, [](auto next, cl_command_queue queue) {
+    return is_down ? CL_OUT_OF_RESOURCES : next(queue);
+  });
+}
+
 // The option cures the fault, and outlives its build.
 void lose_barriers_until_unoptimised(Table& table) {
   static bool is_cured = false;
@@ -104,6 +128,8 @@ void add_mishaps(Faults& faults) {
                                          [](auto... /*arguments*/) { return CL_OUT_OF_RESOURCES; });
   };
   faults["loses-barriers-until-unoptimised"] = lose_barriers_until_unoptimised;
+  faults["stray-fails-waits"] = [](Table& table) { go_down_at_stray(table, false); };
+  faults["stray-fails-calls"] = [](Table& table) { go_down_at_stray(table, true); };
   faults["slow-launches"] = [](Table& table) {
     wrap<&Table::clEnqueueNDRangeKernel>(table, [](auto next, auto... arguments) {
       usleep(800'000);

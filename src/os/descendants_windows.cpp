@@ -1,0 +1,13 @@
+#include <system_error>
+
+#include "os/descendants.hpp"
+
+namespace clprobe::os {
+
+InheritedFolder::InheritedFolder() {
+  throw std::system_error(std::make_error_code(std::errc::not_supported));
+}
+
+InheritedFolder::~InheritedFolder() = default;
+
+}  // namespace clprobe::os

@@ -1,0 +1,136 @@
+#include "recorder/headers.hpp"
+
+#include <sys/stat.h>
+
+#include <climits>
+#include <cstdio>
+#include <cstdlib>
+#include <optional>
+#include <set>
+
+#include "recorder/recording.hpp"
+
+namespace clprobe::recorder {
+namespace {
+
+constexpr std::size_t most_header_bytes = 32U << 20U;
+
+std::vector<std::string_view> pieces_of(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> pieces;
+  for (auto start = text.find_first_not_of(separators); start != text.npos;) {
+    const auto end = text.find_first_of(separators, start);
+    pieces.push_back(text.substr(start, end - start));
+    start = text.find_first_not_of(separators, end);
+  }
+  return pieces;
+}
+
+std::string_view without_blanks(std::string_view text) {
+  return text.substr(std::min(text.find_first_not_of(" \t"), text.size()));
+}
+
+// What a text starts with: up to the closing quote or bracket, or else up to a blank.
+std::string_view first_path_in(std::string_view text) {
+  text = without_blanks(text);
+  if (!text.starts_with('"') && !text.starts_with('<'))
+    return text.substr(0, text.find_first_of(" \t"));
+  return text.substr(1, text.find(text.front() == '<' ? '>' : '"', 1) - 1);
+}
+
+class HeaderSearch {
+ public:
+  HeaderSearch(const std::string& options, const std::string& folder) : working_folder_(folder) {
+    const auto spaced = " " + options;
+    for (auto at = spaced.find(" -I"); at != spaced.npos; at = spaced.find(" -I", at + 1))
+      folders_.emplace_back(first_path_in(std::string_view(spaced).substr(at + 3)));
+    folders_.push_back(folder);
+    note_possible_names(options);
+  }
+
+  std::vector<Header> run(const std::string& source) {
+    scan(std::string(recording::source_path), working_folder_, source);
+    if (has_computed_include_) {
+      for (const auto& name : std::set(possible_names_))
+        follow(std::string(recording::unknown_includer), working_folder_, name);
+    }
+    return std::move(found_);
+  }
+
+ private:
+  void note_possible_names(std::string_view text) {
+    for (const auto word : pieces_of(text, " \t\r\\\"<>()=,")) {
+      if (word.find('.') != word.npos) possible_names_.emplace(word);
+    }
+  }
+
+  void scan(const std::string& path, const std::string& beside, const std::string& content) {
+    constexpr std::string_view keyword = "include";
+    for (const auto line : pieces_of(content, "\n")) {
+      if (line.find('#') == line.npos) continue;
+      const auto directive = without_blanks(line.substr(line.find('#') + 1));
+      const auto opening = directive.find_first_of("\"<");
+      if (directive.starts_with(keyword) && opening != directive.npos) {
+        follow(path, beside, std::string(first_path_in(directive.substr(opening))));
+      } else {
+        has_computed_include_ |= directive.starts_with(keyword);
+        note_possible_names(directive);
+      }
+    }
+  }
+
+  void follow(const std::string& includer, const std::string& beside, const std::string& name) {
+    const auto path = locate(beside, name);
+    if (!path) return;
+    // A header's content is kept only where it first appears.
+    const bool is_new = seen_.insert(*path).second;
+    const auto content = is_new ? read(*path) : "";
+    found_.push_back({includer, name, *path, content});
+    scan(*path, path->substr(0, path->rfind('/')), content);
+  }
+
+  std::optional<std::string> locate(const std::string& beside, std::string name) const {
+    std::replace(name.begin(), name.end(), '\\', '/');
+    auto folders = folders_;
+    folders.insert(folders.begin(), beside);
+    for (const auto& folder : folders) {
+      const auto path = name.starts_with('/') ? name : folder + "/" + name;
+      std::array<char, PATH_MAX> real{};
+      struct stat status {};
+      if (stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
+          realpath(path.c_str(), real.data()) != nullptr)
+        return real.data();
+    }
+    return std::nullopt;
+  }
+
+  std::string read(const std::string& path) {
+    std::string content;
+    std::FILE* file = std::fopen(path.c_str(), "re");
+    if (file == nullptr) return content;
+    for (std::array<char, 4096> chunk{}; bytes_read_ + content.size() < most_header_bytes;) {
+      const auto count = std::fread(chunk.data(), 1, chunk.size(), file);
+      if (count == 0) break;
+      content.append(chunk.data(), count);
+    }
+    std::fclose(file);
+    bytes_read_ += content.size();
+    return content;
+  }
+
+  std::string working_folder_;
+  std::vector<std::string> folders_;
+  std::set<std::string> seen_;
+  std::set<std::string> possible_names_;  // that a macro may give to #include
+  bool has_computed_include_ = false;
+  std::size_t bytes_read_ = 0;
+  std::vector<Header> found_;
+};
+
+}  // namespace
+
+std::vector<Header> headers_of(const std::string& source, const std::string& options,
+                               const std::string& folder) {
+  return HeaderSearch(options, folder).run(source);
+}
+
+}  // namespace clprobe::recorder

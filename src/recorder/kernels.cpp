@@ -1,0 +1,229 @@
+#include "recorder/kernels.hpp"
+
+#include <cstring>
+#include <map>
+#include <unordered_map>
+
+#include "recorder/folder.hpp"
+#include "recorder/programs.hpp"
+#include "recorder/unwritten.hpp"
+
+namespace clprobe::recorder {
+
+struct Series {
+  std::vector<std::size_t> hashes;  // of the launches that were wanted
+  recording::LaunchSize largest;    // among those
+  std::size_t refusals = 0;
+  recording::Launch* last_entry = nullptr;
+};
+
+namespace {
+
+using recording::Gap;
+
+// Each has cost a snapshot.
+constexpr std::size_t most_refusals = 16;
+
+// What all kernel objects of one name and one program share.
+struct KernelHistory {
+  std::string name;
+  recording::ShortName short_name;
+  SavedProgram program;
+  std::uint64_t launches = 0;
+  std::map<std::pair<cl_device_id, Gap>, Series> series;
+};
+
+struct KernelState {
+  KernelHistory* history = nullptr;
+  std::vector<SetArgument> arguments;
+  bool has_indirect_svm = false;
+};
+
+struct Handle {
+  SetArgument::Kind kind;
+  std::size_t size;
+};
+
+struct Kernels {
+  std::unordered_map<cl_kernel, KernelState> states;
+  std::unordered_map<const void*, Handle> handles;
+  std::map<std::pair<std::uint64_t, std::string>, KernelHistory> histories;
+};
+
+void set_argument(KernelState& kernel, cl_uint index, Handle what, std::string_view bytes) {
+  if (index >= kernel.arguments.size()) return;
+  auto& argument = kernel.arguments[index];
+  argument.kind = what.kind;
+  argument.size = what.size;
+  argument.bytes = bytes;
+}
+
+recording::LaunchSize size_of(const KernelState& kernel, const Range& range) {
+  recording::LaunchSize size{1};
+  for (cl_uint i = 0; i < range.dimensions; ++i) size.work_items *= range.global[i];
+  const auto& all = kernel.arguments;
+  for (auto one = all.begin(); one != all.end(); ++one) {
+    const auto is_same = [&](const SetArgument& other) { return other.bytes == one->bytes; };
+    if (one->kind == SetArgument::Kind::memory && std::none_of(all.begin(), one, is_same))
+      size.memory += one->size;
+  }
+  return size;
+}
+
+Gap gap_of(const KernelState& kernel, const recording::LaunchSize& size) {
+  if (kernel.has_indirect_svm) return Gap::svm;
+  for (const auto& argument : kernel.arguments) {
+    if (argument.kind == SetArgument::Kind::svm) return Gap::svm;
+    if (argument.kind == SetArgument::Kind::unset) return Gap::unknown_argument;
+  }
+  return size.memory > board().launch_limit ? Gap::too_large : kernel.history->program.gap;
+}
+
+std::size_t hash_of(const KernelState& kernel, const Range& range) {
+  std::string whole;
+  for (const auto* sizes : {range.global, range.local, range.offset}) {
+    if (sizes != nullptr)
+      whole.append(reinterpret_cast<const char*>(sizes), range.dimensions * sizeof *sizes);
+    whole += ',';
+  }
+  for (const auto& argument : kernel.arguments)
+    whole += argument.bytes + std::to_string(argument.size);
+  return std::hash<std::string>()(whole);
+}
+
+std::unique_ptr<WantedLaunch> if_wanted(const KernelState& kernel, const Series& series,
+                                        const Range& range, recording::LaunchSize size, Gap gap) {
+  const auto& hashes = series.hashes;
+  if (gap == Gap::none && series.refusals >= most_refusals) gap = Gap::often_refused;
+  const bool is_repeat = !size.dwarfs(series.largest);
+  if (is_repeat && (gap != Gap::none || hashes.size() >= recording::launches_of_a_kernel))
+    return nullptr;
+  const auto hash = hash_of(kernel, range);
+  if (std::find(hashes.begin(), hashes.end(), hash) != hashes.end()) return nullptr;
+  const auto& history = *kernel.history;
+  recording::Launch launch{.gap = gap,
+                           .program = history.program.hash,
+                           .number = history.launches,
+                           .size = size,
+                           .kernel = decltype(launch.kernel)(history.name),
+                           .dimensions = range.dimensions};
+  std::copy_n(range.global, range.dimensions, launch.global.begin());
+  if (range.local != nullptr) std::copy_n(range.local, range.dimensions, launch.local.begin());
+  if (range.offset != nullptr) std::copy_n(range.offset, range.dimensions, launch.offset.begin());
+  return std::make_unique<WantedLaunch>(WantedLaunch{launch, kernel.arguments, hash, is_repeat});
+}
+
+}  // namespace
+
+void note_created(Driver& driver, cl_kernel kernel) {
+  const auto query = driver.real.clGetKernelInfo;
+  const auto program = saved_form_of(driver, ask<cl_program>(query, kernel, CL_KERNEL_PROGRAM));
+  const auto name = ask_text(query, kernel, CL_KERNEL_FUNCTION_NAME);
+  const auto count = ask<cl_uint>(query, kernel, CL_KERNEL_NUM_ARGS);
+  with_lock<Kernels>([&](Kernels& kernels) {
+    const KernelHistory fresh{name, recording::ShortName(name), program};
+    auto& history = kernels.histories.try_emplace({program.hash, name}, fresh).first->second;
+    kernels.states[kernel] = {&history, std::vector<SetArgument>(count)};
+  });
+}
+
+void note_created(Driver& driver, cl_mem memory) {
+  note_new_memory(driver, memory);
+  const Handle handle{SetArgument::Kind::memory,
+                      ask<std::size_t>(driver.real.clGetMemObjectInfo, memory, CL_MEM_SIZE)};
+  with_lock<Kernels>([&](Kernels& kernels) { kernels.handles[memory] = handle; });
+}
+
+void note_created(Driver& /*driver*/, cl_sampler sampler) {
+  with_lock<Kernels>([&](Kernels& all) { all.handles[sampler] = {SetArgument::Kind::sampler}; });
+}
+
+void note_created(Driver& /*driver*/, const void* /*any other*/) {}
+
+void note_clone(cl_kernel clone, cl_kernel original) {
+  with_lock<Kernels>([&](Kernels& kernels) { kernels.states[clone] = kernels.states[original]; });
+}
+
+void note_argument(cl_kernel kernel, cl_uint index, std::size_t size, const void* value) {
+  with_lock<Kernels>([&](Kernels& kernels) {
+    auto& state = kernels.states[kernel];
+    if (value == nullptr)
+      return set_argument(state, index, {SetArgument::Kind::no_value, size}, "");
+    const void* handle = nullptr;
+    if (size == sizeof handle) std::memcpy(&handle, value, size);
+    const auto known = kernels.handles.find(handle);
+    set_argument(
+        state, index,
+        known != kernels.handles.end() ? known->second : Handle{SetArgument::Kind::value, size},
+        {static_cast<const char*>(value), size});
+  });
+}
+
+void note_svm_argument(cl_kernel kernel, cl_uint index) {
+  with_lock<Kernels>([&](Kernels& kernels) {
+    set_argument(kernels.states[kernel], index, {SetArgument::Kind::svm}, "");
+  });
+}
+
+void note_indirect_svm(cl_kernel kernel) {
+  with_lock<Kernels>([&](Kernels& kernels) { kernels.states[kernel].has_indirect_svm = true; });
+}
+
+recording::ShortName name_of(cl_kernel kernel) {
+  return with_lock<Kernels>([&](Kernels& kernels) {
+    const auto* history = kernels.states[kernel].history;
+    return history != nullptr ? history->short_name : recording::ShortName();
+  });
+}
+
+std::optional<std::size_t> first_unset_argument(cl_kernel kernel) {
+  return with_lock<Kernels>([&](Kernels& kernels) -> std::optional<std::size_t> {
+    const auto& arguments = kernels.states[kernel].arguments;
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      if (arguments[i].kind == SetArgument::Kind::unset) return i;
+    }
+    return std::nullopt;
+  });
+}
+
+NotedLaunch note_launch(Driver& driver, cl_command_queue queue, cl_kernel kernel,
+                        const Range& range, Gap gap) {
+  if (range.dimensions < 1 || range.dimensions > 3 || range.global == nullptr) return {};
+  auto* device = ask<cl_device_id>(driver.real.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);
+  return with_lock<Kernels>([&](Kernels& kernels) -> NotedLaunch {
+    const auto& state = kernels.states[kernel];
+    const auto size = size_of(state, range);
+    if (state.history == nullptr || size.work_items == 0) return {};
+    this_thread().kernel = state.history->short_name;
+    ++state.history->launches;
+    if (gap == Gap::none) gap = gap_of(state, size);
+    auto& series = state.history->series[{device, gap}];
+    auto wanted = if_wanted(state, series, range, size, gap);
+    for (const auto& argument : state.arguments) {
+      if (!wanted && argument.kind == SetArgument::Kind::memory)
+        note_store(queue, argument.handle<cl_mem>());
+    }
+    return {&series, std::move(wanted)};
+  });
+}
+
+void note_accepted(const NotedLaunch& noted, recording::Launch* entry) {
+  if (noted.series == nullptr) return;
+  with_lock<Kernels>([&, &series = *noted.series](Kernels& /*kernels*/) {
+    if (noted.wanted) {
+      series.hashes.push_back(noted.wanted->hash);
+      series.largest.widen_to(noted.wanted->launch.size);
+    }
+    if (entry != nullptr) {
+      series.last_entry = entry;
+    } else if (series.last_entry != nullptr) {
+      ++series.last_entry->made;
+    }
+  });
+}
+
+void note_refused(const NotedLaunch& noted) {
+  if (noted.wanted) with_lock<Kernels>([&](Kernels& /*kernels*/) { ++noted.series->refusals; });
+}
+
+}  // namespace clprobe::recorder

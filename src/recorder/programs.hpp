@@ -1,0 +1,26 @@
+#pragma once
+
+#include "recorder/driver.hpp"
+
+// Saves each program as it is built. Any thread may call these.
+namespace clprobe::recorder {
+
+struct SavedProgram {
+  std::uint64_t hash = 0;
+  recording::Gap gap = recording::Gap::no_program;
+};
+
+// A new object may have the address of one that is gone.
+void note_created(Driver& driver, cl_program program);
+// The kind is one of recording's two.
+void note_content(cl_program program, std::string_view kind, std::string content);
+// A program that is made from this binary later counts as the one that it came from.
+void note_binary_of(cl_program program, std::string_view binary);
+void note_build(cl_program program, const char* options);
+// For its last reference.
+void note_release(cl_program program);
+void note_link(cl_program linked, cl_program sole_input);
+// Of one that has been built.
+SavedProgram saved_form_of(Driver& driver, cl_program program);
+
+}  // namespace clprobe::recorder

@@ -1,0 +1,91 @@
+#include "watch/saved_programs.hpp"
+
+#include <map>
+
+#include "launch/includes.hpp"
+#include "launch/words.hpp"
+#include "os/files.hpp"
+#include "os/paths.hpp"
+#include "recorder/recording.hpp"
+#include "text/format.hpp"
+
+namespace clprobe::watch {
+namespace {
+
+std::string take_text(std::string_view& rest) {
+  std::uint64_t length = 0;
+  rest.remove_prefix(rest.copy(reinterpret_cast<char*>(&length), sizeof length));
+  const auto taken = rest.substr(0, length);
+  rest.remove_prefix(taken.size());
+  return std::string(taken);
+}
+
+// Workers do not stand where the program stood.
+std::string with_absolute_includes(const std::string& options, const std::string& folder) {
+  auto words = text::words(options);
+  bool has_changed = false;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (!words[i].starts_with("-I") || (words[i] == "-I" && i + 1 == words.size())) continue;
+    auto& path = words[i] == "-I" ? words[++i] : words[i];
+    const auto start = path.find_first_not_of('"', path.starts_with("-I") ? 2 : 0);
+    if (start == path.npos || path[start] == '/' || text::contains(folder, " ")) continue;
+    path.insert(start, folder + "/");
+    has_changed = true;
+  }
+  return has_changed ? text::join(words, " ") : options;
+}
+
+class SavedHeaders {
+ public:
+  explicit SavedHeaders(std::string_view rest) {
+    while (!rest.empty()) {
+      const auto includer = take_text(rest);
+      const auto name = take_text(rest);
+      const auto& path = paths_[{includer, name}] = take_text(rest);
+      contents_.try_emplace(path, take_text(rest));
+    }
+  }
+
+  std::optional<launch::SourceFile> find(const std::string& from, const std::string& name) const {
+    const auto found = paths_.find({from, name});
+    if (found == paths_.end()) return std::nullopt;
+    return launch::SourceFile{found->second,
+                              std::string(launch::as_utf8(contents_.at(found->second)))};
+  }
+
+  bool are_unchanged() const {
+    return std::all_of(contents_.begin(), contents_.end(), [](const auto& header) {
+      return os::peek(header.first, header.second.size() + 1) == header.second;
+    });
+  }
+
+ private:
+  std::map<std::pair<std::string, std::string>, std::string> paths_;  // by includer and name
+  std::map<std::string, std::string> contents_;                       // by path
+};
+
+}  // namespace
+
+launch::TestProgram read_saved_program(const std::string& file) {
+  const auto saved = os::peek(file, os::file_size(file));
+  std::string_view rest = saved;
+  const auto kind = take_text(rest);
+  if (kind.empty()) throw launch::Malformed("the program ended while its source was being saved");
+  const auto folder = take_text(rest);
+  const auto options = with_absolute_includes(take_text(rest), folder);
+  auto content = take_text(rest);
+  if (kind == recording::binary_kind) return {.program = {true, content}, .options = options};
+  const SavedHeaders headers(rest);
+  auto whole = launch::with_includes(
+      {std::string(recording::source_path), std::move(content)},
+      [&](const std::string& from, const std::string& name) { return headers.find(from, name); });
+  launch::TestProgram program{.program = {false, std::move(whole.text)}, .options = options};
+  if (!whole.has_computed_include) return program;
+  // Only the driver can follow such an include, and it reads today's files.
+  if (!headers.are_unchanged())
+    throw launch::Malformed("it includes a header through a macro, and its headers have changed");
+  program.options += text::contains(folder, " ") ? " -I \"" + folder + "\"" : " -I " + folder;
+  return program;
+}
+
+}  // namespace clprobe::watch

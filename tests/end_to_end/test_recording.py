@@ -1,0 +1,249 @@
+"""What `clprobe watch` records of a program, and that the program behaves as it does alone."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from harness import (BUILD, CLPROBE, ROOT, clprobe, environment, failures_of, faulty, icd,
+                     results_of, slow, valid_report, wait_until)
+
+WHOLE = [[0, 256]]
+MEBIBYTE = 1 << 20
+# Runs a command and then ends clprobe, to save the time of judging.
+UNJUDGED = ["sh", "-c", '"$@"; kill $PPID', "sh"]
+
+
+@pytest.fixture(scope="session")
+def program(tmp_path_factory):
+    path = tmp_path_factory.mktemp("recorded") / "program"
+    subprocess.run(["cc", ROOT / "tests" / "end_to_end" / "recorded_program.c", "-o", path,
+                    "-lOpenCL"], check=True)
+    return path
+
+
+@pytest.fixture
+def record(program, tmp_path):
+    """A function from the program's task to the entries that the judge would get."""
+    def run(*task, driver="pocl", mebibytes=128, seconds=0, env=None, shell=(), around=()):
+        library = driver if isinstance(driver, Path) else icd(driver).read_text().strip()
+        words = [*around, BUILD / "show_recording", library, mebibytes, seconds, *shell, program,
+                 *task]
+        done = subprocess.run(list(map(str, words)), env=environment(**(env or {})), cwd=tmp_path,
+                              stdout=subprocess.PIPE, text=True, check=True)
+        return json.loads(done.stdout.splitlines()[-1])
+    return run
+
+
+@pytest.fixture
+def watch(tmp_path):
+    """A function from the words after `watch` to the report, and what the command has printed."""
+    def run(*words, driver="pocl", env=None, **options):
+        # Oclgrind is left off the PATH, since it would only take time.
+        tools = tmp_path / "tools"
+        tools.mkdir(exist_ok=True)
+        for name in {"ld", "sh", "sleep", "du", "env", "grep"} - set(os.listdir(tools)):
+            (tools / name).symlink_to(shutil.which(name))
+        saved = tmp_path / "report.json"
+        done = clprobe("watch", "--icd", icd(driver), "--against", icd(driver), "-o", saved,
+                       *words, env={"PATH": tools, **(env or {})}, **options)
+        return valid_report(saved.read_text()), done.stdout
+    return run
+
+
+def unwritten(entry):
+    return [argument["unwritten"] for argument in entry["arguments"]]
+
+
+def is_running(process):
+    status = Path(f"/proc/{int(process)}/stat")
+    return status.exists() and status.read_text().rpartition(") ")[2][0] != "Z"
+
+
+def test_arguments_have_their_flags_and_their_bytes(record):
+    (entry,) = record("flags")
+    assert [(each["access"], each["before"], each.get("after")) for each in entry["arguments"]] == [
+        ("read_write", 7, 14), ("read_only", 7, None), ("write_only", 7, 1)]
+
+
+def test_only_bytes_that_nothing_has_stored_to_are_unwritten(record):
+    first, second = record("stores")
+    assert unwritten(first) == [WHOLE, [[0, 16], [32, 256]], [[32, 256]], [[0, 192]], [[64, 256]],
+                                [[0, 36], [76, 256]], [[0, 68], [140, 256]], [], [[8, 256]], []]
+    assert unwritten(second) == [[], [[0, 4000], [4352, 8192]]]
+
+
+def test_an_unrecorded_launch_and_a_write_that_overtakes_count_as_stores(record):
+    *early, late = record("unseen")
+    assert [(unwritten(each), each["made"]) for each in early] == [([WHOLE], 5)] * 3
+    assert unwritten(late) == [[], [], WHOLE]
+
+
+@pytest.fixture
+def headers(tmp_path):
+    (tmp_path / "parts").mkdir()
+    (tmp_path / "parts" / "outer.h").write_text('#pragma once\n#include "factor.h"\n')
+
+
+def test_headers_are_as_they_were_at_the_build(record, headers):
+    first, second = record("tune", '"outer.h"')
+    assert "#define FACTOR 1" in first["source"] and "#define FACTOR 2" in second["source"]
+
+
+def test_a_changed_header_behind_a_macro_is_not_replayed(record, headers):
+    first, second = record("tune", "NAME")
+    assert "have changed" in first["gap"] and "gap" not in second
+
+
+def test_the_largest_launch_is_judged_too_and_all_processes_are_counted(record):
+    entries = record("warm-up", 256, shell=["sh", "-c", '"$@"; "$@"', "sh"])
+    assert [(each["global"], each["made"]) for each in entries] == [
+        (64, 28), (72, 28), (80, 28), (65536, 28)]
+    assert not any("gap" in each for each in entries)
+
+
+def test_a_large_launch_past_the_limit_is_not_hidden_by_small_ones(record):
+    *small, large = record("warm-up", 2 * MEBIBYTE, mebibytes=1)
+    assert len(small) == 3 and large["gap"].endswith("--max-size 2")
+
+
+def test_a_kernel_in_a_command_buffer_has_a_gap(record):
+    batched, direct = record("command-buffer")
+    assert (batched["kernel"], batched["made"]) == ("batched", 2)
+    assert "command buffer" in batched["gap"] and unwritten(direct) == [[]]
+
+
+@pytest.mark.parametrize("driver, kind", [("pocl", "shared"),
+                                          pytest.param("intel", "unified", marks=slow)])
+def test_a_launch_with_a_pointer_has_a_gap(record, driver, kind):
+    *earlier, last = record("pointer", kind, driver=driver)
+    assert len(earlier) == 3 and "shared memory" in last["gap"] and last["made"] == 5
+
+
+@pytest.mark.parametrize("fault", ["stray-fails-waits", "stray-fails-calls"])
+def test_a_late_error_is_traced_to_the_launch_that_never_ended(record, fault):
+    (_, library), env = faulty(fault)
+    before, stray = record("launch", "before", "stray", driver=library, env=env)
+    assert "late_error" not in before and stray["late_error"] == ["clFinish", -5]
+    assert stray["arguments"][0]["before"] == 8 and "after" not in stray["arguments"][0]
+
+
+def test_the_recording_stays_within_16_times_the_limit(watch, program, tmp_path):
+    (tmp_path / "room").mkdir()
+    _, printed = watch("--max-size", 1, "--", *UNJUDGED, program, "much", 'du -sk "$TMPDIR"',
+                       env={"TMPDIR": tmp_path / "room"})
+    assert 8 * 1024 < int(printed.split()[0]) <= 16 * 1024
+
+
+def test_a_kernel_past_the_limit_of_the_recording_has_its_gap(record):
+    first, *_, last = entries = record("much", "true", mebibytes=1)
+    assert len(entries) == 12 and "gap" not in first and "raise --max-size" in last["gap"]
+
+
+def small_disk(folder):
+    """The words that run a command with 24 MiB in its temporary folder."""
+    folder.mkdir()
+    words = ["unshare", "--map-root-user", "--mount", "sh", "-c",
+             'mount -t tmpfs -o size=24m none "$0" && TMPDIR=$0 exec "$@"', folder]
+    if subprocess.run([*words, "true"]).returncode != 0:
+        pytest.skip("this user may not mount a file system")
+    return words
+
+
+def test_the_recording_leaves_room_for_the_programs_own_files(program, tmp_path):
+    done = subprocess.run([*small_disk(tmp_path / "small"), CLPROBE, "watch", "--icd", icd("pocl"),
+                           "--against", icd("pocl"), "-o", tmp_path / "report.json", "--", program,
+                           "much", 'head -c 16M /dev/zero > "$TMPDIR/own"'], env=environment())
+    made = valid_report((tmp_path / "report.json").read_text())
+    assert (done.returncode, made["command"]["status"]) == (0, 0)
+    assert "no room" in results_of(made)["app.k11"]["reason"]
+
+
+def test_a_launch_has_its_gap_even_on_a_full_disk(record, tmp_path):
+    fill = ["sh", "-c", 'cat /dev/zero > "$TMPDIR/own"; TMPDIR=. "$@"', "sh"]
+    (entry,) = record("launch", "one", shell=fill, around=small_disk(tmp_path / "small"))
+    assert entry["kernel"] == "one" and "no room" in entry["gap"]
+
+
+@pytest.mark.parametrize("task", ["cancel", "cancel indirect", "poll"])
+@pytest.mark.parametrize("driver", ["pocl", pytest.param("intel", marks=slow),
+                                    pytest.param("pocl-7.1", marks=slow)])
+def test_a_launchs_event_behaves_as_it_does_alone(watch, program, driver, task):
+    alone = subprocess.run([program, *task.split()], capture_output=True, text=True, check=True,
+                           env=environment(OCL_ICD_VENDORS=icd(driver))).stdout
+    assert watch("--", *UNJUDGED, program, *task.split(), driver=driver)[1] == alone
+
+
+def test_a_child_that_outlives_the_command_finds_its_driver(watch, program, tmp_path):
+    room, go, status = tmp_path / "room", tmp_path / "go", tmp_path / "status"
+    room.mkdir()
+    script = '(until [ -e "$1" ]; do sleep 0.1; done; "$0" flags; echo $? > "$2") >&- 2>&- &'
+    watch("--", "sh", "-c", script, program, go, status, env={"TMPDIR": room})
+    # A later run removes the folders of those that are over.
+    clprobe("list", "--icd", icd("pocl"), env={"TMPDIR": room})
+    go.touch()
+    wait_until(lambda: status.exists() and status.read_text())
+    assert status.read_text() == "0\n"
+    wait_until(lambda: not os.listdir(room))
+
+
+@pytest.mark.parametrize("names", [[], ["SIGINT", "SIGTERM", "SIGHUP", "SIGPIPE", "SIGXFSZ"]])
+def test_the_command_ignores_the_signals_that_the_caller_does(watch, names):
+    def ignore():
+        for name in names:
+            signal.signal(getattr(signal, name), signal.SIG_IGN)
+    command = ["grep", "SigIgn", "/proc/self/status"]
+    alone = subprocess.run(command, preexec_fn=ignore, capture_output=True, text=True).stdout
+    assert watch("--", *command, preexec_fn=ignore)[1] == alone
+
+
+def test_a_busy_program_is_no_hang(watch, program):
+    made, _ = watch("--seconds", 2, "--", program, "busy")
+    assert failures_of(made) == {}
+    assert made["command"] == {"name": "program", "status": 143, "ended_by": "seconds"}
+
+
+def test_a_launch_is_stuck_only_after_a_long_while(record):
+    assert [each["is_stuck"] for each in record("endless", seconds=3)] == [True]
+
+
+def test_the_time_limit_ends_the_children_of_a_script(watch):
+    script = "sleep 600 >&- 2>&- & echo $!; env -i sleep 600 >&- 2>&- & echo $!; wait"
+    children = watch("--seconds", 0.5, "--", "sh", "-c", script)[1].split()
+    running = [child for child in children if is_running(child)]
+    for child in running:
+        os.kill(int(child), signal.SIGKILL)
+    assert len(children) == 2 and running == []
+
+
+@pytest.mark.parametrize("name, is_crash", [("SIGPIPE", False), ("SIGKILL", False),
+                                            ("SIGSEGV", True)])
+def test_only_a_fault_is_a_crash(watch, program, name, is_crash):
+    number = int(getattr(signal, name))
+    made, _ = watch("--", program, "raise", number)
+    assert made["command"] == {"name": "program", "status": 128 + number}
+    blames = {id: each.get("blame") for id, each in failures_of(made).items()}
+    assert blames == ({"app.end-of-program": "unknown"} if is_crash else {})
+
+
+def test_sigterm_leaves_an_incomplete_report(watch):
+    script = "import os, time; os.kill(os.getppid(), 15); time.sleep(600)"
+    made, _ = watch("--", sys.executable, "-c", script)
+    assert made["complete"] is False and "ended_by" not in made["command"]
+
+
+@pytest.mark.parametrize("how, blame, words", [
+    ("uneven", "program", "the global size 500 is no multiple of the local size 8"),
+    ("huge", "program", "bytes is past the device's limit of"),
+    ("query", "unknown", "clGetDeviceInfo returned CL_INVALID_VALUE")])
+def test_a_failed_call_is_the_programs_only_if_its_arguments_show_it(watch, program, how, blame,
+                                                                     words):
+    made, _ = watch("--", program, "misuse", how)
+    failed = failures_of(made)["app.failed-calls"]
+    assert failed["blame"] == blame and words in failed["summary"]
+    assert str(program.parent) not in json.dumps(made)
