@@ -14,7 +14,6 @@ namespace {
 
 constexpr std::size_t kernels_in_a_batch = 16;
 constexpr std::size_t candidates_in_a_batch = 6;
-constexpr std::size_t width_without_clock = 4;
 
 using Batches = std::vector<std::vector<Program>>;
 
@@ -69,8 +68,12 @@ class Campaign {
   Seconds time_left() const { return budget_.reduction - reducing_; }
   void report(bool is_reducing) { watcher_(result_, faults_.all().size(), is_reducing); }
 
-  // How many batches are planned to run side by side.
-  std::size_t width() const { return budget_.search ? workers_ : width_without_clock; }
+  // How many batches are planned to run side by side. Without a clock that is a fixed number, and
+  // for reducing a low one, since each step that succeeds makes most of its neighbours needless.
+  std::size_t search_width() const { return budget_.search ? workers_ : 4; }
+  std::size_t reduction_width() const {
+    return budget_.search ? std::min<std::size_t>(workers_, 8) : 2;
+  }
 
   Clock::time_point deadline_in(Seconds seconds) const {
     return budget_.search ? Clock::now() + std::chrono::duration_cast<Clock::duration>(seconds)
@@ -107,7 +110,7 @@ class Campaign {
 
   // The first rounds are short, to steer away from common faults soon. Long ones keep workers busy.
   Batches next_round() {
-    const auto size = std::clamp(batches_ / 2, width(), 8 * width());
+    const auto size = std::clamp(batches_ / 2, search_width(), 8 * search_width());
     Batches round(1);
     for (; next_index_ < budget_.count; ++next_index_) {
       if (round.back().size() == kernels_in_a_batch) {
@@ -162,7 +165,7 @@ class Campaign {
   std::vector<std::size_t> try_candidates(const std::vector<Program>& candidates,
                                           const std::string& signature,
                                           Clock::time_point deadline) {
-    Batches batches(std::min(width(), candidates.size()));
+    Batches batches(std::min(reduction_width(), candidates.size()));
     for (std::size_t i = 0; i < candidates.size(); ++i)
       batches[i % batches.size()].push_back(candidates[i]);
     const auto outcomes = run_round(batches, deadline, !signature.empty());
@@ -192,7 +195,7 @@ class Campaign {
          [&] {
            return Clock::now() < deadline && reducing_ < charged_at_most && !runner_.is_closed();
          },
-         std::min<std::size_t>(width(), 8) * candidates_in_a_batch});
+         reduction_width() * candidates_in_a_batch});
     if (budget_.search) reducing_ += Clock::now() - start;
     return weight_of(kernel.program) < before;
   }

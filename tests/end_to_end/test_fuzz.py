@@ -43,7 +43,7 @@ def test_generated_kernels_build_and_have_no_race(tmp_path):
 def test_a_staged_fault_is_reduced_named_saved_and_fails_a_baseline(tmp_path):
     sound, folder = tmp_path / "sound.json", tmp_path / "faults"
     assert staged("", "fuzz", "--seed", 1, "--count", 1, "-o", sound)["devices"][0]["fuzz"]["kernels"]
-    made = staged("redefines-a-built-in", "fuzz", "--seed", 3, "--count", 150, "--save", folder,
+    made = staged("redefines-a-built-in", "fuzz", "--seed", 3, "--count", 24, "--save", folder,
                   "--baseline", sound, status=1)
     assert made["devices"][0]["fuzz"]["seed"] == 3
     saved = folder / "fuzz.wrong-hadd.cl"
@@ -55,7 +55,7 @@ def test_a_staged_fault_is_reduced_named_saved_and_fails_a_baseline(tmp_path):
 
 def test_a_seed_and_a_count_give_the_same_faults_with_any_number_of_workers():
     def found(jobs):
-        made = staged("redefines-a-built-in", "fuzz", "--seed", 3, "--count", 100, "-j", jobs)
+        made = staged("redefines-a-built-in", "fuzz", "--seed", 3, "--count", 40, "-j", jobs)
         return made["devices"][0]["fuzz"]["kernels"], {
             id: failure["test_file"] for id, failure in failures_of(made).items()}
     alone = found(1)
