@@ -182,7 +182,7 @@ def test_a_launchs_event_behaves_as_it_does_alone(watch, program, driver, task):
 def test_a_child_that_outlives_the_command_finds_its_driver(watch, program, tmp_path):
     room, go, status = tmp_path / "room", tmp_path / "go", tmp_path / "status"
     room.mkdir()
-    script = '(until [ -e "$1" ]; do sleep 0.1; done; "$0" flags; echo $? > "$2") >&- 2>&- &'
+    script = '(until [ -e "$1" ]; do sleep 0.1; done; "$0" flags; echo $? >"$2") >/dev/null 2>&1 &'
     watch("--", "sh", "-c", script, program, go, status, env={"TMPDIR": room})
     # A later run removes the folders of those that are over.
     clprobe("list", "--icd", icd("pocl"), env={"TMPDIR": room})
@@ -226,9 +226,9 @@ def test_the_time_limit_ends_the_children_of_a_script(watch):
 def test_only_a_fault_is_a_crash(watch, program, name, is_crash):
     number = int(getattr(signal, name))
     made, _ = watch("--", program, "raise", number)
-    assert made["command"] == {"name": "program", "status": 128 + number}
     blames = {id: each.get("blame") for id, each in failures_of(made).items()}
     assert blames == ({"app.end-of-program": "unknown"} if is_crash else {})
+    assert made["command"] == {"name": "program", "status": 128 + number}
 
 
 def test_sigterm_leaves_an_incomplete_report(watch):
