@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "text/paths.hpp"
+#include "text/redaction.hpp"
 #include "text/strings.hpp"
 
 namespace clprobe {
@@ -142,7 +144,46 @@ class Masker {
   std::vector<std::pair<std::string, std::string>> names_;
 };
 
+// Advice is left alone: it is ours, and may have to name a file of the system.
+void change_words(Result& result, std::string (*change)(std::string_view)) {
+  for (auto* words :
+       {&result.summary, &result.observed, &result.reason, &result.cause, &result.log})
+    *words = change(*words);
+  for (auto& entry : result.checks) {
+    if (auto* words = entry.second.get_ptr<std::string*>()) *words = change(*words);
+  }
+}
+
+void remove_secrets(Result& result) {
+  const auto area = area_of(result.id);
+  const bool is_of_program = area == "file" || area == "app" || result.id == "setup.watch";
+  if (is_of_program) {
+    auto log = text::without_quoted_source(result.log);
+    if (area == "file" && result.quoted_source.empty() && text::trim(log) != text::trim(result.log))
+      result.quoted_source = result.log;
+    result.log = std::move(log);
+  }
+  if (is_of_program || area == "setup") change_words(result, text::without_option_values);
+  if (is_of_program) {
+    change_words(result, text::without_folders);
+    result.subject = std::string(text::path_tail(result.subject));
+  }
+}
+
 }  // namespace
+
+void remove_users_secrets(Report& report) {
+  // Drivers take further build options from variables.
+  if (const auto variables = report.host.find("environment"); variables != report.host.end()) {
+    for (auto& value : variables->second) {
+      if (auto* words = value.get_ptr<std::string*>()) *words = text::without_option_values(*words);
+    }
+  }
+  for (auto& result : report.setup) remove_secrets(result);
+  for (auto& device : report.devices) {
+    for (auto& result : device.results) remove_secrets(result);
+  }
+}
 
 void mask_identity(Report& report, const Identity& identity) {
   const Masker mask(identity);

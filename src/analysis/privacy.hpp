@@ -16,4 +16,8 @@ struct Identity {
 // Oddities copy their words from results, so group them afterwards.
 void mask_identity(Report& report, const Identity& identity);
 
+// Takes quoted source, folders and the values of build options out of the results about the user's
+// program and files. The whole log of a file is kept for a terminal, in `quoted_source`.
+void remove_users_secrets(Report& report);
+
 }  // namespace clprobe

@@ -28,7 +28,8 @@ Style style_for(std::FILE* stream) {
   if (!columns) return {};
   return {
       .colour = os::environment_variable("NO_COLOR").value_or("").empty() && !is_dumb_terminal(),
-      .columns = std::min(*columns, widest)};
+      .columns = std::min(*columns, widest),
+      .is_terminal = true};
 }
 
 void print(std::string_view text, std::FILE* stream) {

@@ -67,7 +67,9 @@ void Fixture::build(const Program& program, const std::string& options) {
     next_summary_.clear();
     auto failure = refusal(failed.function, failed.status);
     failure.message = error;
-    const auto built = options.empty() ? "the build" : "the build with '" + options + "'";
+    // Only the battery's probes have an id here. Other options are the user's, and private.
+    const auto built =
+        options.empty() || probe_.id.empty() ? "the build" : "the build with '" + options + "'";
     fail({text::format("{} failed: {}", built, error.empty() ? name : text::signature(error)),
           "CL_SUCCESS", name},
          std::move(failure));

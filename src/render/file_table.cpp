@@ -81,17 +81,27 @@ std::string kernel_limits(const Report& report, const ProbeRow& probe) {
   return lines;
 }
 
+std::string path_line(const ProbeRow& probe) {
+  for (const auto* result : probe.results) {
+    if (result != nullptr && !result->file.empty())
+      return "    file " + text::printable(result->file) + "\n";
+  }
+  return "";
+}
+
 // Logs are not wrapped, as compilers point at a column from the line below.
-std::string build_logs(const Report& report, const ProbeRow& probe) {
+std::string build_logs(const Report& report, const ProbeRow& probe, const View& view,
+                       const Style& style) {
   constexpr std::size_t most_lines = 20;
   std::string shown;
   for (std::size_t i = 0; i < probe.results.size(); ++i) {
     const auto* result = probe.results[i];
     if (result == nullptr || text::trim(result->log).empty()) continue;
-    auto lines = escape::log_lines(result->log);
-    if (const auto count = lines.size(); count > most_lines) {
+    auto lines = escape::log_lines(
+        style.is_terminal && !result->quoted_source.empty() ? result->quoted_source : result->log);
+    if (const auto count = lines.size(); count > most_lines && !view.all) {
       lines.resize(most_lines);
-      lines.back() = text::format("[{} more lines are in the JSON report]", count + 1 - most_lines);
+      lines.back() = text::format("[--all shows {} more lines]", count + 1 - most_lines);
     }
     shown += "    log of " + tag_of(report.devices[i]) + "\n";
     for (const auto& line : lines) shown += line.empty() ? "\n" : "      " + line + "\n";
@@ -144,7 +154,9 @@ std::string render_files(const Report& report, const View& view, const Style& st
   }
   section += file_outcomes(report, probes);
   for (const auto& probe : probes) {
-    const auto details = kernel_limits(report, probe) + build_logs(report, probe);
+    const auto path = view.all && is_file(probe) ? path_line(probe) : "";
+    const auto details =
+        path + kernel_limits(report, probe) + build_logs(report, probe, view, style);
     if (!details.empty())
       section += "\n  " + style.bold(text::printable(probe.id)) + "\n" + details;
   }

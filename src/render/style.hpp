@@ -12,6 +12,7 @@ namespace clprobe {
 struct Style {
   bool colour = false;
   std::size_t columns = 80;
+  bool is_terminal = false;  // so it may show the user's source
 
   std::string bold(std::string_view text) const { return painted("1", text); }
   std::string dim(std::string_view text) const { return painted("2", text); }

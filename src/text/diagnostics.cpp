@@ -43,26 +43,6 @@ bool is_position_or_address(std::string_view word) {
   return contains(word, "0x") || (word.size() > 1 && contains(word, "/"));
 }
 
-std::string without_colours(std::string_view log) {
-  std::string plain;
-  for (auto start = log.find("\x1b["); start != log.npos; start = log.find("\x1b[")) {
-    plain += log.substr(0, start);
-    const auto last = log.find_first_not_of("0123456789;", start + 2);
-    log.remove_prefix(std::min(last, log.size() - 1) + 1);
-  }
-  return plain.append(log);
-}
-
-bool is_caret(std::string_view line) {
-  return contains(line, "^") && line.find_first_not_of(" \t\r^~|") == line.npos;
-}
-
-// A directive, or a line with its number in a margin.
-bool looks_quoted(std::string_view bare) {
-  const auto after_margin = bare.find_first_not_of("0123456789 ");
-  return bare.starts_with('#') || (after_margin != bare.npos && bare[after_margin] == '|');
-}
-
 // From "a.cl:12:3:", "a.cl(12):" or "line 12:".
 std::size_t line_number_in(std::string_view words) {
   for (std::size_t at = 1; at < words.size(); ++at) {
@@ -77,6 +57,25 @@ std::size_t line_number_in(std::string_view words) {
 }
 
 }  // namespace
+
+std::string without_colours(std::string_view log) {
+  std::string plain;
+  for (auto start = log.find("\x1b["); start != log.npos; start = log.find("\x1b[")) {
+    plain += log.substr(0, start);
+    const auto last = log.find_first_not_of("0123456789;", start + 2);
+    log.remove_prefix(std::min(last, log.size() - 1) + 1);
+  }
+  return plain.append(log);
+}
+
+bool is_caret(std::string_view line) {
+  return contains(line, "^") && line.find_first_not_of(" \t\r^~|") == line.npos;
+}
+
+bool looks_quoted(std::string_view bare) {
+  const auto after_margin = bare.find_first_not_of("0123456789 ");
+  return bare.starts_with('#') || (after_margin != bare.npos && bare[after_margin] == '|');
+}
 
 std::vector<Diagnostic> diagnostics_in(std::string_view build_log) {
   const auto log = without_colours(build_log.substr(0, log_searched));

@@ -12,6 +12,12 @@ namespace clprobe::text {
 // As much of it as a report has room for.
 std::string as_log(std::string_view output);
 
+std::string without_colours(std::string_view log);
+// The line that points at a place in the source above it.
+bool is_caret(std::string_view line);
+// A directive, or a line with its number in a margin.
+bool looks_quoted(std::string_view bare);
+
 // One message of a compiler, which may go on for several lines.
 struct Diagnostic {
   std::string words;     // its own, on one line and without colours

@@ -48,7 +48,7 @@ std::string shortened(std::string_view text, std::size_t limit) {
   std::size_t tail = text.size() - limit / 3;
   while (head > 0 && is_continuation(text[head])) --head;
   while (tail < text.size() && is_continuation(text[tail])) ++tail;
-  return std::string(text.substr(0, head)).append(" [...] ").append(text.substr(tail));
+  return std::string(text.substr(0, head)).append(cut_mark).append(text.substr(tail));
 }
 
 std::size_t width(std::string_view text) {

@@ -16,7 +16,8 @@ std::string valid_utf8(std::string_view text);
 // spelled out, as in "\x1b" and "\n".
 std::string printable(std::string_view text);
 
-// At most about `limit` bytes: the start and the end, around a mark of what was left out.
+inline constexpr std::string_view cut_mark = " [...] ";
+// At most about `limit` bytes: the start and the end, around that mark.
 std::string shortened(std::string_view text, std::size_t limit);
 
 // In characters, which is in columns for all but East Asian text.

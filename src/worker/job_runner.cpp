@@ -2,6 +2,7 @@
 
 #include "launch/test_run.hpp"
 #include "os/system.hpp"
+#include "text/redaction.hpp"
 #include "worker/messages.hpp"
 
 namespace clprobe {
@@ -10,6 +11,14 @@ namespace {
 std::uint64_t whole_milliseconds(Tracer::Clock::duration duration) {
   return static_cast<std::uint64_t>(
       std::chrono::round<std::chrono::milliseconds>(duration).count());
+}
+
+// A compiler's messages may repeat the user's options, or what they define.
+void hide_options(Observation& seen, const std::string& options) {
+  seen.log = text::without_traces_of(options, seen.log);
+  if (!seen.failure) return;
+  for (auto* words : {&seen.failure->message, &seen.failure->complaint.summary})
+    *words = text::without_traces_of(options, *words);
 }
 
 }  // namespace
@@ -33,8 +42,10 @@ void JobRunner::find_device() {
 
 Observation JobRunner::run_on_device(const Job& job) {
   if (const auto& test = job.test) {
-    return Fixture::run_probe(session_, {.severity = test->severity}, job.build,
-                              [&](Fixture& fixture) { run_kernel_test(fixture, *test); });
+    auto seen = Fixture::run_probe(session_, {.severity = test->severity}, job.build,
+                                   [&](Fixture& fixture) { run_kernel_test(fixture, *test); });
+    hide_options(seen, test->program->options);
+    return seen;
   }
   const auto* known = built_in_.find(job.id);
   if (known == nullptr) return {.obstacle = Obstacle{.detail = "no probe has the id " + job.id}};

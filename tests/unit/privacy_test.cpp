@@ -1,6 +1,7 @@
 #include "analysis/privacy.hpp"
 
 #include "catch.hpp"
+#include "text/redaction.hpp"
 
 namespace clprobe::privacy_test {
 namespace {
@@ -38,6 +39,35 @@ TEST_CASE("a name that is a common word spoils neither sentences nor properties"
   CHECK(device.platform == "pocl");
   CHECK(to_text(device.info.begin()->second) == "the pocl project");
   CHECK(device.results.front().summary == "the build failed in /var/<user>/x");
+}
+
+TEST_CASE("a log loses the source that it quotes, and keeps its messages") {
+  using text::without_quoted_source;
+  CHECK(without_quoted_source("a.cl:1:2: error: no ';'\nx = key\n       ^\n       ;\n1 error") ==
+        "a.cl:1:2: error: no ';'\n1 error");
+  CHECK(without_quoted_source("a.cl:1:2: note: here\n    1 | key(\n    2 | key)\n      | ~~~") ==
+        "a.cl:1:2: note: here");
+  CHECK(without_quoted_source("Invalid read\n\t%1 = load key\n\tAt line 3 of a.cl:\n\t  key") ==
+        "Invalid read\n\tAt line 3 of a.cl:");
+  CHECK(without_quoted_source("error: a\nkey\n    [...] ey\nerror: b") ==
+        "error: a\n[...]\nerror: b");
+}
+
+TEST_CASE("a message loses its folders, and keeps its arithmetic") {
+  using text::without_folders;
+  CHECK(without_folders("/srv/my client/a.h:3:1: error: b") == "a.h:3:1: error: b");
+  CHECK(without_folders("from '../x/a.h' and ~/y/b.h") == "from 'a.h' and b.h");
+  CHECK(without_folders("C:\\client\\a.cl(3): error") == "a.cl(3): error");
+  CHECK(without_folders("1/2 is x / 2, in '/*' at https://a/b") ==
+        "1/2 is x / 2, in '/*' at https://a/b");
+}
+
+TEST_CASE("build options lose their values and folders") {
+  CHECK(text::without_option_values("-DA=1 -D B=\"x y\" -DC -I a/b -I\"c d\" -w 2-D array") ==
+        "-DA=... -D B=... -DC -I ... -I... -w 2-D array");
+  CHECK(text::without_traces_of("-DA=key -DN=3 -D B=0xC0FFEE42 -I client/inc",
+                                "client/inc/a.h:3: no 'key' in 0xC0FFEE42") ==
+        "./a.h:3: no <A> in <B>");
 }
 
 }  // namespace clprobe::privacy_test

@@ -1,0 +1,90 @@
+"""A report is safe to attach to a public bug report, in every format."""
+
+import os
+import pty
+import re
+import subprocess
+
+import pytest
+
+from harness import CLPROBE, ROOT, clprobe, environment, icd
+
+ENDINGS = ["json", "xml", "html", "md", "txt"]
+SECRETS = re.compile("c0ffee42|hush", re.IGNORECASE)
+KERNEL = """#include "generated.h"
+kernel void search(global uint* out) {{
+  {} /* hush: the formula */
+}}
+"""
+BODIES = {
+    "sound": "out[get_global_id(0)] = KEY % N;",
+    "warning": "out[get_global_id(0)] = (char)N; char low = KEY; N == 1;",
+    "broken": "out[get_global_id(0)] = KEY + NAME + missing;",
+    "broken-elsewhere": "\n#ifndef POCL_DEVICE_ADDRESS_BITS\nout[0] = KEY + NAME;\n#endif\n",
+    "out-of-bounds": 'printf("hush\\n"); out[get_global_id(0) + 1] = KEY % N;',
+}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    path = tmp_path_factory.mktemp("client") / "hush-project"
+    (path / "hush-include").mkdir(parents=True)
+    (path / "hush-include" / "generated.h").write_text("#define N 7\nint f(int hush) { }\n")
+    subprocess.run(["cc", ROOT / "tests" / "end_to_end" / "secret_program.c", "-o",
+                    path / "program", "-lOpenCL"], check=True)
+    return path
+
+
+def options_for(folder):
+    return f"-I {folder}/hush-include -DKEY=0xC0FFEE42 -D NAME=hush_name"
+
+
+def reports_of(tmp_path, command, *arguments, **settings):
+    """What the command writes in each format, by ending. None of them holds a secret."""
+    paths = {ending: tmp_path / f"report.{ending}" for ending in ENDINGS}
+    run = clprobe(command, "--all", *(word for path in paths.values() for word in ("-o", path)),
+                  *arguments, **settings)
+    assert run.returncode == 0, run.stderr
+    reports = {ending: path.read_text() for ending, path in paths.items()}
+    assert {ending: [line for line in text.splitlines() if SECRETS.search(line)]
+            for ending, text in reports.items() if SECRETS.search(text)} == {}
+    return reports
+
+
+@pytest.mark.parametrize("body", BODIES)
+def test_a_watched_program_keeps_its_source_options_and_paths(folder, tmp_path, body):
+    reports = reports_of(tmp_path, "watch", "--icd", icd("pocl"), "--against", icd("oclgrind"), "--",
+                         folder / "program", KERNEL.format(BODIES[body]), options_for(folder))
+    assert body == "broken" or all("search" in reports[ending] for ending in ("json", "xml", "txt"))
+
+
+def test_a_program_without_launches_goes_by_its_name(folder, tmp_path):
+    reports = reports_of(tmp_path, "watch", "--icd", icd("pocl"), "--", folder / "program",
+                         env={"POCL_EXTRA_BUILD_FLAGS": options_for(folder)})
+    assert '"subject": "program"' in reports["json"]
+
+
+def write_tests(folder):
+    for name, body in BODIES.items():
+        (folder / f"{name}.cl").write_text(
+            "/*!\n[config]\n[test]\nkernel_name: search\nglobal_size: 4\n"
+            "arg_out: 0 buffer uint[4] repeat 9\n!*/\n" +
+            KERNEL.format(body.replace('printf("hush\\n");', "")))
+
+
+@pytest.mark.parametrize("driver", ["pocl", "rusticl", "oclgrind"])
+def test_files_keep_their_source_and_options(folder, tmp_path, driver):
+    write_tests(tmp_path)
+    reports = reports_of(tmp_path, "run", ".", "--icd", icd(driver), "--no-confirm", "--keep-logs",
+                         "--options", options_for(folder), cwd=tmp_path)
+    assert all("undeclared identifier" in text for text in reports.values())
+
+
+def test_a_terminal_still_gets_the_quoted_source(tmp_path):
+    (tmp_path / "k.cl").write_text("kernel void k() { missing; /* hush */ }\n")
+    ours, theirs = pty.openpty()
+    subprocess.run([CLPROBE, "run", "k.cl", "--icd", icd("oclgrind"), "--no-confirm"], cwd=tmp_path,
+                   stdout=theirs, env=environment(), check=True)
+    assert b"hush" in os.read(ours, 65536)
+    os.close(ours)
+    os.close(theirs)
