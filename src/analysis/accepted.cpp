@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 
+#include "analysis/gates.hpp"
 #include "model/input_error.hpp"
 #include "text/format.hpp"
 #include "text/unicode.hpp"
@@ -15,8 +16,32 @@ constexpr std::size_t longest_pattern = 1000;
 constexpr std::string_view file_heading =
     "# Failures that 'clprobe --accept' lets pass: an id or a glob on each line.\n";
 
-bool needs_accepting(const Result& result) {
+constexpr const char* unjudged_comment = "not judged";
+
+bool is_serious(const Result& result) {
   return result.failed() && result.severity > Severity::note;
+}
+bool needs_accepting(const Result& result) {
+  return is_serious(result) || is_unjudged_kernel(result);
+}
+
+// Nothing in it differs between two equal runs.
+std::string comment_on(Impact impact, Severity severity, const std::string& purpose) {
+  return text::printable(text::format("{} {}{}{}", name_of(impact), name_of(severity),
+                                      purpose.empty() ? "" : "; checks that ", purpose));
+}
+
+// Whether dropping the line would lose a glob, or any word of the user's.
+bool is_hand_written(std::string_view line, const std::string& pattern,
+                     const std::string& purpose) {
+  if (pattern.find_first_of("*?") != pattern.npos) return true;
+  text::Strings generated{"", unjudged_comment};
+  for (const auto impact : {Impact::pedantic, Impact::rare, Impact::everyday}) {
+    for (const auto severity : {Severity::hazard, Severity::violation})
+      generated.push_back(comment_on(impact, severity, purpose));
+  }
+  const auto mark = line.find('#');
+  return mark != line.npos && !text::has(generated, text::trim(line.substr(mark + 1)));
 }
 
 void for_each_result(const Report& report,
@@ -67,7 +92,7 @@ bool AcceptedFailures::lists(const std::string& id) const {
 text::Strings AcceptedFailures::gate(const Report& report) const {
   text::Strings reasons;
   for_each_result(report, [&](const Result& result, const DeviceReport* device) {
-    if (!needs_accepting(result) || lists(result.id)) return;
+    if (!is_serious(result) || lists(result.id)) return;
     reasons.push_back(text::format(
         "{} has a {} that is not accepted: {}",
         device != nullptr ? text::format("[{}] {}", device->number, device->name) : "the set-up",
@@ -91,21 +116,23 @@ text::Strings AcceptedFailures::needless_entries(const Report& report) const {
   return remarks;
 }
 
-std::string AcceptedFailures::updated_for(const Report& report) const {
+std::string AcceptedFailures::updated_for(const Report& report, const Purposes& purpose_of) const {
   std::string content(lines_.empty() ? file_heading : "");
   for (const auto& [line, pattern] : lines_) {
-    if (pattern.empty() || use_of(pattern, report) != Use::passes) content.append(line) += '\n';
+    if (pattern.empty() || use_of(pattern, report) != Use::passes ||
+        is_hand_written(line, pattern, purpose_of(pattern)))
+      content.append(line) += '\n';
   }
-  // Nothing in a comment differs between two equal runs.
   std::map<std::string, std::string> comments;
   for_each_result(report, [&](const Result& result, const DeviceReport* /*device*/) {
     if (!needs_accepting(result) || lists(result.id)) return;
-    comments.try_emplace(
-        result.id, text::format("{} {}{}{}", name_of(impact_of(result)), name_of(result.severity),
-                                result.purpose.empty() ? "" : "; checks that ", result.purpose));
+    comments.try_emplace(result.id,
+                         is_serious(result)
+                             ? comment_on(impact_of(result), result.severity, purpose_of(result.id))
+                             : unjudged_comment);
   });
   for (const auto& [id, comment] : comments)
-    content += text::format("{}  # {}\n", text::printable(id), text::printable(comment));
+    content += text::format("{}  # {}\n", text::printable(id), comment);
   return content;
 }
 

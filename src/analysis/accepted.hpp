@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -20,8 +21,11 @@ class AcceptedFailures {
   text::Strings gate(const Report& report) const;
   // One line for each entry that could go.
   text::Strings needless_entries(const Report& report) const;
-  // The file without entries whose probes now pass, and with the failures that it lacks.
-  std::string updated_for(const Report& report) const;
+  // What the battery's probe with this id checks, or "".
+  using Purposes = std::function<std::string(const std::string& id)>;
+  // The file with the failures and unjudged kernels that it lacks, and without the ids that now
+  // pass. Globs stay, and so does each line with a comment of the user's.
+  std::string updated_for(const Report& report, const Purposes& purpose_of) const;
 
  private:
   struct Line {

@@ -105,13 +105,15 @@ void BeforeAndAfter::add_grid(Grid grid) {
   ++twin.count;
 }
 
-void BeforeAndAfter::add(const std::string& name, const Report& after) {
+void BeforeAndAfter::add(const std::string& name, const Report& after,
+                         const IsAccepted& is_accepted) {
   // What 'list' and 'info' save has devices, but nothing that a gate could judge.
   const bool is_unprobed =
-      comparison_.kind == Comparison::Kind::baseline &&
       std::any_of(after.devices.begin(), after.devices.end(),
                   [](const DeviceReport& device) { return device.results.empty(); });
-  if (!after.complete || is_unprobed) comparison_.incomplete_reports.push_back(name);
+  const bool is_gate = comparison_.kind == Comparison::Kind::baseline;
+  if (!after.complete || (is_gate && (is_unprobed || !program_gate(after, is_accepted).empty())))
+    comparison_.incomplete_reports.push_back(name);
 
   Tabulation setups;
   setups.add_setup(before_.setup);

@@ -3,6 +3,7 @@
 #include <string>
 #include <unordered_map>
 
+#include "analysis/gates.hpp"
 #include "analysis/tabulation.hpp"
 #include "model/comparison.hpp"
 
@@ -24,7 +25,7 @@ class Matrix {
 class BeforeAndAfter {
  public:
   BeforeAndAfter(Comparison::Kind kind, std::string name, Report before);
-  void add(const std::string& name, const Report& after);
+  void add(const std::string& name, const Report& after, const IsAccepted& is_accepted = {});
   const Comparison& comparison() const { return comparison_; }
   const Report& before() const { return before_; }
 

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "analysis/file_ids.hpp"
+#include "model/command_end.hpp"
 #include "model/input_error.hpp"
 #include "text/format.hpp"
 
@@ -42,7 +43,8 @@ void add_untested(text::Strings& reasons, const DeviceReport& device) {
     reasons.push_back(text::format("[{}] {} was not probed", device.number, device.name));
   std::map<std::string, text::Strings> ids_by_reason;
   for (const auto& result : device.results) {
-    if (result.outcome == Outcome::blocked && !result.prevented_by.empty())
+    if (result.outcome == Outcome::blocked && !result.prevented_by.empty() &&
+        !is_unjudged_kernel(result))
       ids_by_reason[result.reason].push_back(result.id);
   }
   for (const auto& [reason, ids] : ids_by_reason) {
@@ -97,7 +99,40 @@ text::Strings untested_gate(const Report& report) {
   return reasons;
 }
 
+bool is_unjudged_kernel(const Result& result) {
+  const bool was_prevented = !result.prevented_by.empty();
+  if (area_of(result.id) == "app")
+    return was_prevented || result.outcome == Outcome::skipped ||
+           result.outcome == Outcome::blocked;
+  return was_prevented && text::matches_any({"file.*.agrees", "file.*.recorded"}, result.id);
+}
+
+text::Strings program_gate(const Report& report, const IsAccepted& is_accepted) {
+  text::Strings reasons;
+  if (auto failure = failure_of_command(report); !failure.empty())
+    reasons.push_back(std::move(failure));
+  if (const auto* check = missed_launches(report))
+    reasons.push_back("the program's launches were not seen: " + check->summary);
+  for (const auto& device : report.devices) {
+    for (const auto& result : device.results) {
+      if (!is_unjudged_kernel(result) || (is_accepted && is_accepted(result.id))) continue;
+      reasons.push_back(text::format("{} was not judged on [{}] {}: {}", result.id, device.number,
+                                     device.name,
+                                     result.reason.empty() ? result.prevented_by : result.reason));
+    }
+  }
+  return reasons;
+}
+
+const Result* missed_launches(const Report& report) {
+  for (const auto& check : report.setup) {
+    if (check.id == "setup.watch" && check.failed()) return &check;
+  }
+  return nullptr;
+}
+
 std::string why_unfit_as_baseline(const Report& baseline) {
+  if (missed_launches(baseline) != nullptr) return "its run did not see the program's launches";
   const auto& devices = baseline.devices;
   if (std::all_of(devices.begin(), devices.end(),
                   [](const DeviceReport& device) { return device.results.empty(); })) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -16,6 +17,15 @@ bool some_device_works(const Report& report);
 text::Strings severity_gate(const Report& report, Severity least, Impact least_impact);
 // Fails for probes that something other than a finding has kept from running.
 text::Strings untested_gate(const Report& report);
+
+// Whether it stands for a kernel of the user's that had launches to judge, and was not judged.
+bool is_unjudged_kernel(const Result& result);
+using IsAccepted = std::function<bool(const std::string& id)>;
+// Part of every gate. Fails for a watched program that has failed, for launches that were not seen,
+// and for each kernel that was not judged and is not accepted.
+text::Strings program_gate(const Report& report, const IsAccepted& is_accepted = {});
+// The failed check that says that `watch` has not seen the program's launches, or null.
+const Result* missed_launches(const Report& report);
 
 // Why a gate could learn nothing from this baseline, or "".
 std::string why_unfit_as_baseline(const Report& baseline);

@@ -1,8 +1,10 @@
 #include "cli/catalogs.hpp"
 
 #include "battery.hpp"
+#include "cli/outputs.hpp"
 #include "launch/file_probes.hpp"
 #include "model/input_error.hpp"
+#include "pool/worker_process.hpp"
 
 namespace clprobe {
 
@@ -16,6 +18,11 @@ Catalog smoke_chain() {
   return chain;
 }
 
+launch::FileChoice file_choice(const Arguments& arguments, const text::Strings& files) {
+  return {files, arguments.build_options,
+          [&arguments](const std::string& path) { check_not_written(arguments, {path}); }};
+}
+
 LoadedCatalog load_catalog(const launch::FileChoice& choice) {
   if (choice.files.empty()) {
     if (!choice.build_options.empty()) throw InputError("--options needs a file to build");
@@ -24,6 +31,7 @@ LoadedCatalog load_catalog(const launch::FileChoice& choice) {
   LoadedCatalog loaded{smoke_chain()};
   const auto smoke_probes = loaded.catalog.probes().size();
   loaded.problems = launch::add_files(loaded.catalog, choice);
+  if (os::interrupted()) throw Interrupted();
   if (loaded.catalog.probes().size() > smoke_probes) return loaded;
   throw InputError(loaded.problems.empty() ? "the files only include each other: name one of them"
                                            : text::join(loaded.problems, "\n"));

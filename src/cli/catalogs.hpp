@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cli/command.hpp"
 #include "launch/loading.hpp"
 #include "probe/catalog.hpp"
 
@@ -12,6 +13,9 @@ struct LoadedCatalog {
 
 // The chain that every probe comes after, without what would cost a worker of its own.
 Catalog smoke_chain();
+
+// These files with the user's --options. Loading them throws InputError if an output is among them.
+launch::FileChoice file_choice(const Arguments& arguments, const text::Strings& files);
 
 // With no files it is the battery. Throws InputError if there is nothing to run.
 LoadedCatalog load_catalog(const launch::FileChoice& choice);

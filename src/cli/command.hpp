@@ -70,6 +70,7 @@ struct Option {
       target;
   text::Strings choices = {};
   bool comma_separated = false;
+  bool is_gate = false;  // so it must be neither empty nor overridden
 
   bool is_operand() const { return !names.starts_with('-'); }
 };

@@ -2,11 +2,13 @@
 
 #include <set>
 
+#include "cli/console.hpp"
 #include "cli/options.hpp"
 #include "cli/outputs.hpp"
 #include "cli/report_filter.hpp"
 #include "cli/saved_reports.hpp"
 #include "model/input_error.hpp"
+#include "text/format.hpp"
 
 namespace clprobe {
 namespace {
@@ -62,6 +64,8 @@ class ComparedReports {
       filter_.apply(report);
       if (is_gate && report.complete && !report.devices.empty())
         check_overlap(first, changes.before(), report.devices.front(), path);
+      for (const auto& reason : is_gate ? program_gate(report) : text::Strings())
+        complain(text::format("{}: {}", path, reason));
       changes.add(name_for(path, report), report);
     }
     return changes.comparison();
@@ -75,8 +79,9 @@ class ComparedReports {
 ExitCode compare(const Arguments& arguments) {
   if (arguments.operands.empty()) throw InputError("give the reports to compare, or their folder");
   const Outputs outputs(arguments);
-  const auto comparison =
-      ComparedReports(arguments).compare(report_files(arguments.operands), arguments.baseline);
+  const auto files = report_files(arguments.operands);
+  check_not_written(arguments, files);
+  const auto comparison = ComparedReports(arguments).compare(files, arguments.baseline);
   outputs.write(Material{.comparison = &comparison});
   return comparison.fails_baseline() ? ExitCode::gate_failed : ExitCode::success;
 }

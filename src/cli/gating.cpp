@@ -1,5 +1,6 @@
 #include "cli/gating.hpp"
 
+#include "battery.hpp"
 #include "cli/console.hpp"
 #include "cli/options.hpp"
 #include "cli/outputs.hpp"
@@ -27,22 +28,27 @@ Gates::Gates(const Arguments& arguments, const std::function<void(Report&)>& nar
   exit_when_out_of_memory("");
 }
 
-bool Gates::are_any() const {
-  return baseline_ || accepted_ || !requirements_.empty() || !arguments_.fail_on.empty() ||
-         !arguments_.write_accept.empty();
+bool Gates::judges_results() const {
+  return baseline_ || accepted_ || !requirements_.empty() || !arguments_.fail_on.empty();
 }
+
+bool Gates::are_any() const { return judges_results() || !arguments_.write_accept.empty(); }
 
 void Gates::check_baseline_covers(const DeviceReport& device, const std::string& origin) const {
   if (baseline_) check_overlap(arguments_.baseline, baseline_->before(), device, origin);
 }
 
+IsAccepted Gates::acceptance() const {
+  if (!accepted_) return {};
+  return [this](const std::string& id) { return accepted_->lists(id); };
+}
+
 Material Gates::material_for(const std::string& origin, const Report& report) {
-  Material material{&report};
+  Material material{.report = &report, .is_accepted = acceptance()};
   if (baseline_) {
-    baseline_->add(report.label.empty() ? origin : report.label, report);
+    baseline_->add(report.label.empty() ? origin : report.label, report, acceptance());
     material.comparison = &baseline_->comparison();
   }
-  if (accepted_) material.is_accepted = [this](const auto& id) { return accepted_->lists(id); };
   return material;
 }
 
@@ -52,6 +58,9 @@ text::Strings Gates::reasons_to_fail(const Report& report) const {
     reasons.insert(reasons.end(), more.begin(), more.end());
   };
   const auto& fail_on = arguments_.fail_on;
+  // --write-accept alone has just listed the kernels that were not judged.
+  const IsAccepted all = [](const std::string& /*id*/) { return true; };
+  if (are_any()) add(program_gate(report, judges_results() ? acceptance() : all));
   if (accepted_ || !fail_on.empty()) add(untested_gate(report));
   if (!fail_on.empty()) {
     add(severity_gate(report, fail_on == "hazard" ? Severity::hazard : Severity::violation,
@@ -66,9 +75,17 @@ text::Strings Gates::reasons_to_fail(const Report& report) const {
 
 void Gates::write_accepted(const Report& report) const {
   const auto& file = arguments_.write_accept;
-  if (const auto why = why_unfit_as_baseline(report); !why.empty())
-    throw InputError(file + " was not written, because of this report: " + why);
-  os::replace_file(file, to_update_.updated_for(report));
+  if (const auto why = why_unfit_as_baseline(report); !why.empty()) {
+    const auto refusal = file + " was not written, because of this report: " + why;
+    // That is the program's doing and not bad input, so it fails the gate.
+    if (missed_launches(report) != nullptr) return complain(refusal);
+    throw InputError(refusal);
+  }
+  const auto battery = probes::battery();
+  os::replace_file(file, to_update_.updated_for(report, [&](const std::string& id) {
+    const auto* probe = battery.find(id);
+    return probe != nullptr ? probe->summary : "";
+  }));
 }
 
 ExitCode Gates::judge(const Report& report) const {

@@ -27,6 +27,8 @@ class Gates {
   ExitCode judge(const Report& report) const;
 
  private:
+  bool judges_results() const;
+  IsAccepted acceptance() const;
   text::Strings reasons_to_fail(const Report& report) const;
   void write_accepted(const Report& report) const;
 

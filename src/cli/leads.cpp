@@ -4,44 +4,78 @@
 
 #include "analysis/known.hpp"
 #include "battery.hpp"
+#include "cli/catalogs.hpp"
 #include "cli/console.hpp"
 #include "kernel_source/triggers.hpp"
 #include "launch/loading.hpp"
 #include "model/input_error.hpp"
 #include "os/paths.hpp"
 #include "os/system.hpp"
+#include "pool/worker_process.hpp"
 #include "probe/selection.hpp"
 #include "runner/findings.hpp"
+#include "text/format.hpp"
+#include "text/paths.hpp"
 
 namespace clprobe {
 namespace {
 
 using kernel_source::Constructs;
 
-// A line mark has only the name of a file. Headers mostly stand beside their kernel.
-std::string path_for(const std::string& name, const launch::LoadedFile& kernel) {
-  const auto beside = kernel.path.substr(0, kernel.path.rfind('/') + 1) + name;
-  const auto path = name.empty() || name == kernel.file_name ? kernel.path
-                    : os::is_plain_file(beside)              ? beside
-                                                             : name;
+using PathsToShow = std::map<std::string, std::string>;  // by real path
+
+// As the user has typed them, if they are in a kernel's folder. Where -I leads is private, so any
+// other header goes by as little of its path as tells it apart.
+PathsToShow paths_to_show(const std::vector<launch::LoadedFile>& files) {
+  std::set<std::string> all;
+  PathsToShow shown;
   const auto home = os::home_folder() + "/";
-  return home.size() > 2 && path.starts_with(home) ? "~/" + path.substr(home.size()) : path;
+  for (const auto& file : files) {
+    auto typed = file.path;
+    if (home.size() > 2 && typed.starts_with(home)) typed = "~/" + typed.substr(home.size());
+    const auto own = os::real_path(file.path);
+    const auto folder = own.substr(0, own.size() - text::path_tail(own).size());
+    shown[own] = typed;
+    typed.resize(typed.size() - text::path_tail(typed).size());
+    for (const auto& [name, path] : file.includes.paths) {
+      all.insert(path);
+      if (path.starts_with(folder)) shown.try_emplace(path, typed + path.substr(folder.size()));
+    }
+  }
+  shown.merge(text::distinct_tails(all));
+  return shown;
 }
 
-void add_constructs(Constructs& all, const launch::LoadedFile& file) {
-  std::map<std::string, std::string> paths;
+void add_constructs(Constructs& all, const launch::LoadedFile& file, const PathsToShow& shown) {
+  const auto& own = shown.at(os::real_path(file.path));
+  const auto& paths = file.includes.paths;
   for (auto& [construct, occurrences] :
        constructs_in(kernel_source::Outline(file.program.content, file.options))) {
     auto& known = all[construct];
     for (auto& one : occurrences) {
-      const auto [entry, is_new] = paths.try_emplace(one.file);
-      if (is_new) entry->second = path_for(one.file, file);
-      one.file = entry->second;
+      // A file may have line marks of its own.
+      const auto path = paths.find(one.file);
+      one.file = path != paths.end() ? shown.at(path->second)
+                 : one.file.empty()  ? own
+                                     : std::string(text::path_tail(one.file));
       known.push_back(std::move(one));
     }
   }
-  for (const auto& option : text::words(file.options))
-    all[option].push_back({path_for("", file), 1});
+  for (const auto& option : text::words(file.options)) all[option].push_back({own, 1});
+}
+
+// They are no error, since another branch of an #if may be the one that counts.
+void name_missing_headers(const std::vector<launch::LoadedFile>& files, const PathsToShow& shown) {
+  std::set<std::string> named;
+  for (const auto& file : files) {
+    for (const auto& [from, line, operand] : file.includes.unfollowed) {
+      if (!named.insert(operand).second) continue;
+      complain(text::format(
+          "{}:{}: --for cannot find the header {}, and has not searched it. Give its folder as in "
+          "--options '-I DIR'",
+          shown.at(file.includes.paths.at(from)), line, operand));
+    }
+  }
 }
 
 std::vector<Touch> touches_of(const Oddity& oddity, const DeviceReport& device,
@@ -85,13 +119,17 @@ text::Strings most_alike(const Result& own, const Constructs& constructs,
 
 UsersKernels::UsersKernels(const Arguments& arguments) {
   if (arguments.kernels.empty()) return;
-  const auto [files, problems] = launch::load_files({arguments.kernels, arguments.build_options});
+  const auto [files, problems] = launch::load_files(file_choice(arguments, arguments.kernels));
+  if (os::interrupted()) throw Interrupted();
   if (files.empty() && !problems.empty()) throw InputError(text::join(problems, "\n"));
   for (const auto& problem : problems) complain(problem);
   has_problems_ = !problems.empty();
   auto& constructs = constructs_.emplace();
+  const auto shown = paths_to_show(files);
+  name_missing_headers(files, shown);
   for (const auto& file : files) {
-    if (!file.program.is_binary) add_constructs(constructs, file);
+    if (!file.program.is_binary) add_constructs(constructs, file, shown);
+    if (os::interrupted()) throw Interrupted();
   }
   if (!constructs.contains("kernel") && !constructs.contains("__kernel"))
     complain(

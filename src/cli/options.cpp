@@ -9,6 +9,14 @@
 
 namespace clprobe {
 namespace option {
+namespace {
+
+Option gate(Option option) {
+  option.is_gate = true;
+  return option;
+}
+
+}  // namespace
 
 Option report_format() {
   text::Strings names;
@@ -51,11 +59,11 @@ Option for_kernels() {
 }
 
 Option fail_on() {
-  return {"--fail-on",
-          "SEVERITY",
-          "Exit with 1 on an oddity of this severity or worse",
-          &Arguments::fail_on,
-          {"violation", "hazard"}};
+  return gate({"--fail-on",
+               "SEVERITY",
+               "Exit with 1 on an oddity of this severity or worse",
+               &Arguments::fail_on,
+               {"violation", "hazard"}});
 }
 
 Option require() {
@@ -64,19 +72,20 @@ Option require() {
 }
 
 Option accept() {
-  return {"--accept", "FILE", "Exit with 1 on a violation or hazard that this file does not list",
-          &Arguments::accept};
+  return gate({"--accept", "FILE",
+               "Exit with 1 on a violation or hazard that this file does not list",
+               &Arguments::accept});
 }
 
 Option write_accept() {
-  return {"--write-accept", "FILE",
-          "Write or update such a file, so that it lists today's failures",
-          &Arguments::write_accept};
+  return gate({"--write-accept", "FILE",
+               "Write or update such a file, so that it lists today's failures",
+               &Arguments::write_accept});
 }
 
 Option baseline() {
-  return {"--baseline", "REPORT", "Exit with 1 if anything is worse than in this report",
-          &Arguments::baseline};
+  return gate({"--baseline", "REPORT", "Exit with 1 if anything is worse than in this report",
+               &Arguments::baseline});
 }
 
 Option label() {

@@ -12,8 +12,41 @@
 #include "model/input_error.hpp"
 #include "os/files.hpp"
 #include "os/system.hpp"
+#include "text/format.hpp"
 
 namespace clprobe {
+
+namespace {
+
+void check_distinct(const char* option, const text::Strings& outputs, const text::Strings& inputs) {
+  for (const auto& output : outputs) {
+    for (const auto& input : inputs) {
+      if (output.empty() || !os::is_same_file(output, input)) continue;
+      throw InputError(
+          text::format("{} {} would replace {}, which this run reads. Choose another name", option,
+                       output, input));
+    }
+  }
+}
+
+text::Strings named_inputs(const Arguments& arguments) {
+  text::Strings inputs{arguments.baseline, arguments.loader, "/dev/stdin"};
+  for (const auto* paths :
+       {&arguments.operands, &arguments.kernels, &arguments.icds, &arguments.against})
+    inputs.insert(inputs.end(), paths->begin(), paths->end());
+  // A watched program may be given one as --input=FILE.
+  for (const auto& word : arguments.operands) {
+    if (text::contains(word, "=")) inputs.push_back(word.substr(word.find('=') + 1));
+  }
+  return inputs;
+}
+
+}  // namespace
+
+void check_not_written(const Arguments& arguments, const text::Strings& inputs) {
+  check_distinct("-o", arguments.outputs, inputs);
+  check_distinct("--write-accept", {arguments.write_accept}, inputs);
+}
 
 void check_writable(const std::string& path) {
   try {
@@ -37,6 +70,9 @@ Outputs::Outputs(const Arguments& arguments, std::FILE* stream)
       on_stream_(format_named(arguments.format)),
       files_(arguments.outputs),
       view_{arguments.all, least_impact(arguments)} {
+  check_not_written(arguments, named_inputs(arguments));
+  // --write-accept may update the file of --accept.
+  check_distinct("-o", files_, {arguments.accept, arguments.write_accept});
   for (const auto& file : files_) {
     format_of_file(file);
     check_writable(file);
@@ -68,6 +104,7 @@ void Outputs::write(Material material,
 void finish_report(Report& report) {
   report.tool["name"] = "clprobe";
   report.tool["version"] = tool_version();
+  remove_users_secrets(report);
   mask_identity(report, {os::home_folder(), os::user_name(), os::host_name()});
   for (auto& device : report.devices) {
     device.oddities = group_into_oddities(device.results);

@@ -65,10 +65,16 @@ struct Declarer {
       declared->check(
           refusing(CLI::IsMember(option.choices), "one of " + text::join(option.choices, ", ")));
     }
-    // An unset shell variable must not turn a gate off unseen.
-    declared->each([&option = option](const std::string& word) {
-      if (!word.empty() || option.value_name == "TEXT") return;
-      complain(long_name(option) + " is empty, and so is ignored");
+    // Neither an unset shell variable nor a later option may turn a gate off unseen.
+    declared->each([&option = option, first = std::string()](const std::string& word) mutable {
+      const auto name = long_name(option);
+      if (option.is_gate && word.empty())
+        throw InputError(name + " is empty. Leave it out to run without that gate");
+      if (option.is_gate && !first.empty() && word != first)
+        throw InputError(text::format("{} is given twice, as '{}' and '{}'", name, first, word));
+      if (word.empty() && option.value_name != "TEXT")
+        complain(name + " is empty, and so is ignored");
+      first = word;
     });
   }
   // The library's own splitting would drop an empty piece, which is to be refused.

@@ -58,6 +58,8 @@ ExitCode repro(const Arguments& arguments) {
   const auto probes =
       many ? named_probes(catalog, {arguments.operands})
            : std::vector{&probe_with_id(catalog, sole_operand(arguments, "probe id"))};
+  check_not_written(arguments, arguments.icds);
+  check_not_written(arguments, {arguments.loader});
   for (const auto& file : arguments.outputs) check_writable(file);
   std::optional<SaveFolder> folder;
   if (many) folder.emplace(arguments.repro_folder);

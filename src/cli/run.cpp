@@ -26,8 +26,8 @@ ExitCode run(const Arguments& arguments) {
   Gates gates(arguments);
   const UsersKernels kernels(arguments);
   const bool is_only_for_kernels = arguments.operands.empty() && !arguments.kernels.empty();
-  const auto [catalog, problems] =
-      load_catalog({arguments.operands, is_only_for_kernels ? "" : arguments.build_options});
+  const auto [catalog, problems] = load_catalog(
+      is_only_for_kernels ? launch::FileChoice() : file_choice(arguments, arguments.operands));
   for (const auto& problem : problems) complain(problem);
   const Selection selection{arguments.only, arguments.skip, arguments.deep, arguments.quick};
   const auto plan = make_plan(probes_to_run(catalog, selection), arguments.force);

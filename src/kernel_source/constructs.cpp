@@ -21,32 +21,42 @@ struct Scope {
   bool has_branch_in_loop = false;
 };
 
-// The functions and macros that hold a barrier, at any depth.
-std::set<const Definition*> barrier_holders(const Outline& outline, const Definitions& used) {
-  std::multimap<const Definition*, const Definition*> callers;
-  Definitions holders;
+using Names = std::set<std::string_view>;
+
+// These go by name, since a macro may have thousands of definitions, and as many uses.
+struct Vocabulary {
+  const Outline& outline;
+  Names barriers;  // with the functions and macros that hold one, at any depth
+  Names structs;
+};
+
+Vocabulary vocabulary_of(const Outline& outline, const Definitions& used) {
+  Vocabulary known{outline, {"barrier", "work_group_barrier"}};
+  std::map<std::string_view, std::set<const Definition*>> users;
   for (const auto* definition : used) {
-    if (definition->mentions("barrier") || definition->mentions("work_group_barrier"))
-      holders.push_back(definition);
+    if (definition->mentions("typedef") && definition->mentions("struct"))
+      known.structs.insert(definition->names.begin(), definition->names.end());
     for (const auto& token : definition->tokens) {
-      for (const auto* callee : outline.named(token.text)) callers.emplace(callee, definition);
+      if (token.kind == Token::Kind::word) users[token.text].insert(definition);
     }
   }
-  std::set<const Definition*> found(holders.begin(), holders.end());
-  for (std::size_t i = 0; i < holders.size(); ++i) {
-    for (auto [entry, end] = callers.equal_range(holders[i]); entry != end; ++entry) {
-      if (found.insert(entry->second).second) holders.push_back(entry->second);
+  std::set<const Definition*> holders;
+  std::vector pending(known.barriers.begin(), known.barriers.end());
+  for (std::size_t i = 0; i < pending.size(); ++i) {
+    for (const auto* user : users[pending[i]]) {
+      if (!holders.insert(user).second) continue;
+      for (const auto name : user->names) {
+        if (known.barriers.insert(name).second) pending.push_back(name);
+      }
     }
   }
-  return found;
+  return known;
 }
 
 class Walk {
  public:
-  Walk(const Outline& outline, const std::set<const Definition*>& holders,
-       const Definition& definition, Constructs& found)
-      : outline_(outline),
-        holders_(holders),
+  Walk(const Vocabulary& known, const Definition& definition, Constructs& found)
+      : known_(known),
         definition_(definition),
         tokens_(definition.tokens),
         partners_(partners_in(tokens_)),
@@ -113,10 +123,7 @@ class Walk {
   }
 
   bool is_struct(std::size_t i) const {
-    const auto meanings = outline_.named(at(i));
-    return at(i - 1) == "struct" || std::any_of(meanings.begin(), meanings.end(), [](auto* one) {
-             return one->mentions("typedef") && one->mentions("struct");
-           });
+    return at(i - 1) == "struct" || known_.structs.contains(at(i));
   }
 
   void follow_declaration(std::size_t i) {
@@ -174,12 +181,8 @@ class Walk {
 
   void see_word(std::size_t i) {
     const std::string word(at(i));
-    const auto meanings = outline_.named(word);
-    if (word == "barrier" || word == "work_group_barrier" ||
-        std::any_of(meanings.begin(), meanings.end(),
-                    [&](auto* one) { return holders_.contains(one); }))
-      see_barrier(i);
-    if (!meanings.empty()) return;
+    if (known_.barriers.contains(word)) see_barrier(i);
+    if (known_.outline.defines(word)) return;
     if ((word == "hi" || word == "odd") && at(i - 1) == "." && has_three_lanes(i - 2))
       note("half-of-three", i);
     if (at(i + 1) != "(") return note(word, i);
@@ -189,8 +192,7 @@ class Walk {
       note(scopes_.back().has_loop ? "dimension-in-loop" : "variable-dimension", i);
   }
 
-  const Outline& outline_;
-  const std::set<const Definition*>& holders_;
+  const Vocabulary& known_;
   const Definition& definition_;
   const Tokens& tokens_;
   std::vector<std::size_t> partners_;
@@ -204,9 +206,9 @@ class Walk {
 
 Constructs constructs_in(const Outline& outline, std::string_view kernel) {
   const auto used = outline.used_by(kernel);
-  const auto holders = barrier_holders(outline, used);
+  const auto known = vocabulary_of(outline, used);
   Constructs found;
-  for (const auto* definition : used) Walk(outline, holders, *definition, found).run();
+  for (const auto* definition : used) Walk(known, *definition, found).run();
   return found;
 }
 

@@ -80,15 +80,16 @@ class Outline::Reader {
       const bool follows_name = previous.kind == Token::Kind::word && previous != "__attribute__" &&
                                 scalar_of(previous.text).empty() && token.kind == Token::Kind::mark;
       if ((follows_name && token != "*" && !is_in_initializer_) ||
-          (token == "__attribute__" && open_.mentions("typedef")))
+          (token == "__attribute__" && is_typedef_))
         names_.push_back(previous.text);
       is_in_initializer_ = token == "=" || (is_in_initializer_ && token != ",");
-      if (token == "{" && previous == ")" && !is_in_initializer_ && !open_.mentions("typedef")) {
+      if (token == "{" && previous == ")" && !is_in_initializer_ && !is_typedef_) {
         const bool is_kernel = open_.mentions("kernel") || open_.mentions("__kernel");
         open_.kind = is_kernel ? Definition::Kind::kernel : Definition::Kind::function;
       }
     }
     tokens.push_back(token);
+    is_typedef_ |= token == "typedef";
     open_.depends_on_device |= conditions_.back().depends_on_device;
     if (token == "(" || token == "[" || token == "{") ++depth_;
     if (depth_ > 0 && (token == ")" || token == "]" || token == "}")) --depth_;
@@ -98,11 +99,12 @@ class Outline::Reader {
 
   void finish() {
     if (!open_.tokens.empty()) add(std::exchange(open_, {}), std::exchange(names_, {}));
-    is_in_initializer_ = false;
+    is_in_initializer_ = is_typedef_ = false;
   }
 
   void add(Definition definition, const std::vector<std::string_view>& names) {
     for (const auto name : names) outline_.positions_.emplace(name, outline_.definitions_.size());
+    definition.names = names;
     outline_.definitions_.push_back(std::move(definition));
   }
 
@@ -113,6 +115,7 @@ class Outline::Reader {
   std::vector<std::string_view> names_;
   std::size_t depth_ = 0;
   bool is_in_initializer_ = false;
+  bool is_typedef_ = false;
 };
 
 bool Definition::mentions(std::string_view word) const {

@@ -15,6 +15,7 @@ struct Definition {
   Kind kind = Kind::declaration;
   Tokens tokens;                   // of a macro, those after its name
   bool depends_on_device = false;  // some of it is under an #if that asks about the device
+  std::vector<std::string_view> names = {};
 
   bool mentions(std::string_view word) const;
 };
@@ -30,6 +31,7 @@ class Outline {
   // With the pragmas. It is all there is if macros make up names. No name stands for every kernel.
   Definitions used_by(std::string_view kernel) const;
   Definitions named(std::string_view name) const;
+  bool defines(std::string_view name) const { return positions_.find(name) != positions_.end(); }
   // Whether it includes a file that is not written into it.
   bool has_gaps() const { return has_gaps_; }
 

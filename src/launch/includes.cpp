@@ -7,6 +7,7 @@
 
 #include "launch/words.hpp"
 #include "text/format.hpp"
+#include "text/paths.hpp"
 #include "text/unicode.hpp"
 
 namespace clprobe::launch {
@@ -74,13 +75,6 @@ std::string header_name(std::string_view operand) {
   return is_literal && operand.size() > 2 ? std::string(operand.substr(1, operand.size() - 2)) : "";
 }
 
-// Logs name the file without its folder, which a report must not give away.
-std::string line_mark(std::size_t line, const std::string& path) {
-  auto name = text::printable(path.substr(path.find_last_of("/\\") + 1));
-  std::erase_if(name, [](char c) { return c == '"' || c == '\\'; });
-  return text::format("#line {} \"{}\"\n", line, name);
-}
-
 class Includer {
  public:
   explicit Includer(const IncludeFinder& find) : find_(find) {}
@@ -91,6 +85,23 @@ class Includer {
   }
 
  private:
+  // Logs name the file without its folders, which a report must not give away, unless another file
+  // has that name.
+  const std::string& name_of(const std::string& path) {
+    auto& name = names_[path];
+    auto plain = text::printable(text::replace_all(path, "\\", "/"));
+    std::erase(plain, '"');
+    for (std::size_t pieces = 1; name.empty() && !plain.empty(); ++pieces) {
+      const std::string tail(text::path_tail(plain, pieces));
+      if (whole_.includes.paths.try_emplace(tail, path).second || tail == plain) name = tail;
+    }
+    return name;
+  }
+
+  std::string line_mark(std::size_t line, const std::string& path) {
+    return text::format("#line {} \"{}\"\n", line, name_of(path));
+  }
+
   void append_file(const SourceFile& file) {
     open_.push_back(file.path);
     const auto start = whole_.text.size();
@@ -119,6 +130,9 @@ class Includer {
       is_continued = text::trim(line).ends_with('\\');
       const bool says_once = directive.name == "pragma" && directive.rest == "once";
       const auto header = directive.name == "include" ? header_of(file, directive) : std::nullopt;
+      if (directive.name == "include" && !header)
+        whole_.includes.unfollowed.push_back(
+            {name_of(file.path), number, std::string(directive.rest)});
       if (says_once || header) {
         // The line goes, but a comment that it closes or opens must stay closed or open.
         if (was_in_comment) whole_.text += "*/\n";
@@ -161,6 +175,7 @@ class Includer {
   const IncludeFinder& find_;
   WholeSource whole_;
   text::Strings open_;
+  std::map<std::string, std::string> names_;  // by path
   std::map<std::string, std::size_t> guards_;
 };
 

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace clprobe::launch {
 
@@ -15,9 +17,21 @@ struct SourceFile {
 using IncludeFinder =
     std::function<std::optional<SourceFile>(const std::string& from, const std::string& name)>;
 
+struct Includes {
+  struct Unfollowed {
+    std::string file;  // as the line marks name it
+    std::size_t line = 0;
+    std::string operand;  // with its quotes or brackets
+  };
+
+  std::map<std::string, std::string> paths;  // of the files, by their names in the line marks
+  std::vector<Unfollowed> unfollowed;
+};
+
 struct WholeSource {
   std::string text;
   bool has_computed_include = false;  // as in "#include MACRO", which only the driver can follow
+  Includes includes;
 };
 
 // The source with each header that can be found written into it. Unlike -I, that works with any

@@ -13,6 +13,7 @@
 #include "os/files.hpp"
 #include "os/native_path.hpp"
 #include "os/paths.hpp"
+#include "os/process.hpp"
 #include "text/format.hpp"
 #include "text/unicode.hpp"
 
@@ -99,10 +100,12 @@ void find_data_file(Data& data, const fs::path& folder, std::size_t line) {
   }
 }
 
-void find_data_files(Launch& test, const fs::path& folder) {
+void find_data_files(Launch& test, const fs::path& folder, const FileChoice& choice) {
   for (auto& argument : test.arguments) {
     for (auto* data : {&argument.input, &argument.expected, &argument.recorded}) {
-      if (*data && (*data)->fill == Data::Fill::file) find_data_file(**data, folder, test.line);
+      if (!*data || (*data)->fill != Data::Fill::file) continue;
+      find_data_file(**data, folder, test.line);
+      choice.on_input((*data)->file);
     }
   }
 }
@@ -137,19 +140,24 @@ class Loading {
 
   LoadedFiles run() {
     for (const auto& typed : choice_.files) find(typed);
-    std::vector<std::optional<TestFile>> parsed;
-    for (const auto& file : found_) parsed.push_back(try_load(file.path));
+    std::vector<std::optional<LoadedFile>> parsed;
+    for (const auto& file : found_) {
+      if (os::interrupted()) return {};
+      choice_.on_input(utf8(file.path));
+      parsed.push_back(try_load(file.path));
+    }
     const auto stems = stems_of(found_);
     for (std::size_t i = 0; i < found_.size(); ++i) {
       const auto& [path, was_named] = found_[i];
       auto& file = parsed[i];
       // What only serves another file of the folder need not build by itself.
       if (!file || (!was_named && !file->has_header && parts_.contains(identity(path)))) continue;
-      loaded_.files.push_back(
-          {std::move(*file), text::printable(utf8(path.filename())),
-           text::printable(text::replace_all(utf8(path.lexically_normal()), "\\", "/")),
-           "file." + stems[i]});
+      file->file_name = text::printable(utf8(path.filename()));
+      file->path = text::printable(text::replace_all(utf8(path.lexically_normal()), "\\", "/"));
+      file->id = "file." + stems[i];
+      loaded_.files.push_back(std::move(*file));
     }
+    for (const auto& part : parts_) choice_.on_input(part);
     return std::move(loaded_);
   }
 
@@ -185,7 +193,7 @@ class Loading {
     bool holds_any = false;
     for (const auto& entry : entries) {
       const auto path = native(entry);
-      if (utf8(path.filename()).starts_with('.')) continue;
+      if (utf8(path.filename()).starts_with('.') || os::interrupted()) continue;
       if (os::is_folder(entry)) {
         holds_any |= !is_new(path) || search(path);
       } else if (text::has({".cl", ".program_test"}, extension_of(path))) {
@@ -196,7 +204,7 @@ class Loading {
     return holds_any;
   }
 
-  std::optional<TestFile> try_load(const fs::path& path) {
+  std::optional<LoadedFile> try_load(const fs::path& path) {
     try {
       return load(path);
     } catch (const Malformed& problem) {
@@ -205,7 +213,7 @@ class Loading {
     }
   }
 
-  TestFile load(const fs::path& path) {
+  LoadedFile load(const fs::path& path) {
     auto content = read_whole(path);
     const auto extension = extension_of(path);
     auto file = extension == ".program_test" ? parse_program_test(content)
@@ -220,9 +228,15 @@ class Loading {
       parts_.insert(identity(program_path));
     }
     if (program.content.empty()) throw Malformed("the program is empty", program.line);
-    if (!program.is_binary) parts_.merge(resolve_includes(file, utf8(program_path)));
-    for (auto& test : file.tests) find_data_files(test, path.parent_path());
-    return file;
+    auto includes = program.is_binary ? Includes() : resolve_includes(file, utf8(program_path));
+    const auto own = identity(path);
+    for (const auto& entry : includes.paths) {
+      if (entry.second != own) parts_.insert(entry.second);
+    }
+    for (auto& test : file.tests) find_data_files(test, path.parent_path(), choice_);
+    LoadedFile loaded{std::move(file)};
+    loaded.includes = std::move(includes);
+    return loaded;
   }
 
   const FileChoice& choice_;
@@ -234,26 +248,23 @@ class Loading {
 
 }  // namespace
 
-std::set<std::string> resolve_includes(TestProgram& file, const std::string& path) {
+Includes resolve_includes(TestProgram& file, const std::string& path) {
   const auto home = native(os::absolute(path)).parent_path();
   std::vector<fs::path> folders;
   for (const auto& folder : include_folders(file.options)) {
     folders.insert(folders.end(), {folder, home / folder});
   }
   folders.push_back(home);
-  std::set<std::string> headers;
   auto whole = with_includes({identity(native(path)), std::move(file.program.content)},
                              [&](const std::string& from, const std::string& name) {
-                               auto header = find_header(native(from).parent_path(), folders, name);
-                               if (header) headers.insert(header->path);
-                               return header;
+                               return find_header(native(from).parent_path(), folders, name);
                              });
   file.program.content = std::move(whole.text);
   if (const auto folder = utf8(home); whole.has_computed_include) {
     add_options(file.options,
                 text::contains(folder, " ") ? "-I \"" + folder + "\"" : "-I " + folder);
   }
-  return headers;
+  return std::move(whole.includes);
 }
 
 LoadedFiles load_files(const FileChoice& choice) { return Loading(choice).run(); }

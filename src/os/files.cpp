@@ -58,14 +58,20 @@ bool is_special(const std::string& path) {
   return fs::is_other(fs::status(native(path), ignored));
 }
 
+// Where its links lead, even if nothing is there.
+fs::path final_target(const std::string& path) {
+  auto target = native(path);
+  std::error_code error;
+  for (int hops = 0; hops < 40 && fs::is_symlink(target, error); ++hops)
+    target = target.parent_path() / fs::read_symlink(target, error);
+  return target;
+}
+
 // A new file beside the one that it will replace. It is removed unless committed.
 class Draft {
  public:
-  explicit Draft(const std::string& path) : path_(path), target_(native(path)) {
+  explicit Draft(const std::string& path) : path_(path), target_(final_target(path)) {
     std::error_code error;
-    for (int hops = 0; hops < 40 && fs::is_symlink(target_, error); ++hops) {
-      target_ = target_.parent_path() / fs::read_symlink(target_, error);
-    }
     // Renaming would also replace a file that is protected against writing.
     if (fs::exists(target_, error)) open_file(path, "r+b");
     draft_ = target_.parent_path() / (".clprobe-" + random_digits());
@@ -124,8 +130,11 @@ bool is_folder(const std::string& path) {
 }
 
 bool is_same_file(const std::string& a, const std::string& b) {
-  std::error_code ignored;
-  return !is_special(a) && fs::equivalent(native(a), native(b), ignored);
+  std::error_code error;
+  if (a.empty() || b.empty() || is_special(a)) return false;
+  if (exists(a) || exists(b)) return fs::equivalent(native(a), native(b), error);
+  const auto place = fs::weakly_canonical(final_target(absolute(a)), error);
+  return !error && place == fs::weakly_canonical(final_target(absolute(b)), error);
 }
 
 std::string absolute(const std::string& path) {

@@ -23,7 +23,8 @@ File open_file(const std::string& path, const char* mode);
 
 bool exists(const std::string& path);
 bool is_folder(const std::string& path);
-// Under whatever names and links. A device or a pipe is the same as nothing.
+// Under whatever names and links, and whether or not it exists yet. A device or a pipe is the same
+// as nothing.
 bool is_same_file(const std::string& a, const std::string& b);
 std::string absolute(const std::string& path);
 // 0 if there is no such file.

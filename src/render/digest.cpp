@@ -4,6 +4,7 @@
 #include <map>
 
 #include "text/format.hpp"
+#include "text/paths.hpp"
 
 namespace clprobe {
 namespace {
@@ -42,12 +43,21 @@ std::string leads_in_words(const DeviceReport& device) {
                             count == 1 ? "1 oddity" : text::format("{} oddities", count));
 }
 
-std::string places_of(const Oddity& oddity) {
+// Each file by as little of its path as tells it from the others.
+std::map<std::string, std::string> names_of_touched_files(const DeviceReport& device) {
+  std::set<std::string> paths;
+  for (const auto& oddity : device.oddities) {
+    for (const auto& touch : oddity.touches.value_or(std::vector<Touch>()))
+      paths.insert(touch.file);
+  }
+  return text::distinct_tails(paths);
+}
+
+std::string places_of(const Oddity& oddity, const std::map<std::string, std::string>& names) {
   constexpr std::size_t most_places = 3;
   text::Strings places;
   for (const auto& touch : oddity.touches.value_or(std::vector<Touch>()))
-    places.push_back(
-        text::format("{}:{}", touch.file.substr(touch.file.rfind('/') + 1), touch.line));
+    places.push_back(text::format("{}:{}", names.at(touch.file), touch.line));
   return places.empty() ? "" : "May touch " + first_few(places, most_places);
 }
 
@@ -80,6 +90,7 @@ std::vector<Finding> findings_of(const DeviceReport& device) {
     results[result.id] = &result;
     ++blocked_by[result.blocked_by];
   }
+  const auto file_names = names_of_touched_files(device);
   std::vector<Finding> all;
   for (const auto& oddity : device.oddities) {
     const auto* lead = results[oddity.id];
@@ -92,7 +103,7 @@ std::vector<Finding> findings_of(const DeviceReport& device) {
     if (blocked > 0) remarks.push_back(text::format("blocks {}", blocked));
     std::erase(remarks, "");
     finding.remarks = text::join(remarks, ", ");
-    finding.places = places_of(oddity);
+    finding.places = places_of(oddity, file_names);
     if (const auto& known = oddity.known) {
       finding.upgrade = upgrade_of(*known);
       finding.history =

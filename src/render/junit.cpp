@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "model/command_end.hpp"
 #include "render/difference_wording.hpp"
 #include "render/escaping.hpp"
 #include "text/format.hpp"
@@ -172,6 +173,8 @@ void add_report(std::vector<Suite>& suites, const Material& material) {
         {name, holds ? Status::passed : Status::failed, std::string(message), "run"});
   };
   check("run.complete", report.complete, run_interrupted);
+  if (const auto failure = failure_of_command(report); !report.command.empty())
+    check("run.program", failure.empty(), failure);
   check("run.devices", !report.devices.empty(), no_device_found);
   suites.push_back(std::move(setup));
   for (const auto& device : report.devices) {

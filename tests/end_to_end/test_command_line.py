@@ -148,5 +148,5 @@ def test_quick_leaves_out_what_is_not_everyday_and_says_so(tmp_path):
 
 
 def test_an_empty_path_is_ignored_with_a_warning():
-    run = clprobe("--icd", icd("oclgrind"), "--only", "smoke", "--baseline", "")
-    assert run.returncode == 0 and "--baseline is empty, and so is ignored" in run.stderr
+    run = clprobe("--icd", icd("oclgrind"), "--only", "smoke", "--repro-dir", "")
+    assert run.returncode == 0 and "--repro-dir is empty, and so is ignored" in run.stderr

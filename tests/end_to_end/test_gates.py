@@ -1,6 +1,7 @@
 """A gate that has not looked does not pass."""
 
 import json
+from xml.etree import ElementTree
 
 import pytest
 
@@ -106,3 +107,80 @@ def test_an_older_baseline_with_unclaimed_denormals_passes(tmp_path):
     for claim, status in [("CL_FP_FMA", 0), ("CL_FP_DENORM", 1)]:
         old, new = save(tmp_path, old=with_denormals(True, claim), new=with_denormals(False, claim))
         assert clprobe("compare", "--baseline", old, new).returncode == status
+
+
+GATES = ["--fail-on violation", "--accept none.txt", "--baseline sound.json", "--require fp64"]
+
+
+def watched(*results, **command):
+    return report(device(result("app.blur"), result("file.a"), *results, facts={"fp64": True}),
+                  command={"status": 0, **command})
+
+
+@pytest.fixture
+def show(tmp_path):
+    """A function from a report and gates to the run of `show`, beside a sound baseline."""
+    def run(made, gates):
+        save(tmp_path, made=made, sound=watched())
+        (tmp_path / "none.txt").write_text("")
+        return clprobe("show", "made.json", *gates.split(), cwd=tmp_path)
+    return run
+
+
+UNJUDGED = [result("app.large", "skipped", reason="it is past --max-size"),
+            result("app.slow", "blocked", prevented_by="timeout", reason="it is too slow"),
+            result("file.a.k.agrees", "skipped", prevented_by="error", reason="it does not build"),
+            result("file.a.k.recorded", "blocked", prevented_by="limit", reason="no memory")]
+
+
+@pytest.mark.parametrize("gate", GATES)
+def test_a_kernel_that_was_not_judged_fails_every_gate_unless_it_is_accepted(show, tmp_path, gate):
+    assert show(watched(result("file.a.k.agrees", "skipped")), gate).returncode == 0
+    run = show(watched(*UNJUDGED), gate)
+    assert run.returncode == 1
+    for one in UNJUDGED:
+        assert f"{one['id']} was not judged on [1] Model 100: {one['reason']}" in run.stderr
+    assert show(watched(*UNJUDGED), "--write-accept listed.txt").returncode == 0
+    assert "app.large  # not judged" in (tmp_path / "listed.txt").read_text()
+    gates = gate.replace("--accept none.txt", "") + " --accept listed.txt"
+    assert show(watched(*UNJUDGED), gates).returncode == 0
+
+
+@pytest.mark.parametrize("gate", [*GATES, "--write-accept new.txt"])
+def test_a_program_that_has_failed_fails_every_gate(show, gate):
+    for status in (5, 139):
+        run = show(watched(status=status), gate)
+        assert run.returncode == 1 and f"its exit status was {status}" in run.stderr
+    assert show(watched(status=143, ended_by="seconds"), gate).returncode == 0
+
+
+def test_a_program_that_has_failed_fails_a_comparison_and_junit_too(show, tmp_path):
+    run = show(watched(status=5), "--format junit")
+    assert run.returncode == 0
+    assert [case.get("name") for case in ElementTree.fromstring(run.stdout).iter("testcase")
+            if case.find("failure") is not None] == ["run.program"]
+    run = clprobe("compare", "--baseline", "sound.json", "made.json", cwd=tmp_path)
+    assert run.returncode == 1 and "made.json: the program has failed" in run.stderr
+
+
+def test_a_run_without_a_launch_fails_every_gate_and_is_no_standard(show, tmp_path):
+    run = clprobe("watch", "--icd", icd("pocl"), "--fail-on", "violation", "-o", "idle.json", "--",
+                  "true", cwd=tmp_path)
+    assert run.returncode == 1 and "launches were not seen" in run.stderr
+    idle = json.loads((tmp_path / "idle.json").read_text())
+    (tmp_path / "all.txt").write_text("*\n")
+    for gate in ["--accept all.txt", "--write-accept new.txt", "--baseline sound.json"]:
+        assert show(idle, gate).returncode == 1
+    assert not (tmp_path / "new.txt").exists()
+    run = show(watched(), "--baseline idle.json")
+    assert run.returncode == 2 and "cannot serve as a baseline" in run.stderr
+
+
+@pytest.mark.parametrize("command", ["run", "watch", "fuzz", "show"])
+def test_a_gate_can_be_neither_empty_nor_overridden(command):
+    for option, first, second in [("--accept", "a", "b"), ("--write-accept", "a", "b"),
+                                  ("--baseline", "a", "b"), ("--fail-on", "hazard", "violation")]:
+        twice = [option, first, option, second]
+        for words, complaint in [([option, ""], option), (twice, "twice")]:
+            run = clprobe(command, *words, "--", "no-such-file")
+            assert run.returncode == 2 and complaint in run.stderr

@@ -1,8 +1,13 @@
 """--for, and the table for a folder of many kernels."""
 
+import os
+import resource
+import signal
+import subprocess
+
 import pytest
 
-from harness import clprobe, failures_of, icd, report_of, results_of
+from harness import CLPROBE, clprobe, failures_of, icd, report_of, results_of, unsanitized
 from made_reports import device, report, result, save
 
 HEADER = """\
@@ -58,6 +63,46 @@ def test_leads_come_first_and_are_worded_so(saved, tmp_path, format):
 def test_a_missing_path_is_named(saved):
     run = clprobe("show", saved, "--for", "no-such.cl")
     assert run.returncode == 2 and "no-such.cl" in run.stderr
+
+
+def test_a_missing_header_is_named(saved, tmp_path):
+    (tmp_path / "common.h").unlink()
+    run = clprobe("show", saved, "--for", "k.cl", cwd=tmp_path)
+    assert run.returncode == 0 and 'k.cl:1: --for cannot find the header "common.h"' in run.stderr
+
+
+def test_files_of_one_name_are_told_apart(saved, tmp_path):
+    for name, text in [("a/main.cl", 'kernel void a() { printf("%%"); }'),
+                       ("b/main.cl", '#include "x/w.h"\n#include "y/w.h"\n'
+                                     'kernel void b() { printf("%%"); X; Y; }'),
+                       ("b/x/w.h", "#define X tanh(1.0f)"), ("b/y/w.h", "#define Y tanh(2.0f)")]:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    table = clprobe("show", saved, "--for", tmp_path / "a", "--for", tmp_path / "b").stdout
+    assert "May touch a/main.cl:1, b/main.cl:3." in table
+    assert "May touch x/w.h:1, y/w.h:1." in table
+
+
+@unsanitized
+def test_a_macro_with_many_definitions_takes_little_memory(saved, tmp_path):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_AS, (300 << 20, 300 << 20))
+
+    (tmp_path / "many.cl").write_text("kernel void k(int n) {\n" + 4000 * (
+        "#undef STEP\n#define STEP barrier(0)\nif (n) STEP;\n") + "}\n")
+    made = report_of("show", saved, "--for", tmp_path / "many.cl", preexec_fn=limit)
+    assert len(made["devices"][0]["oddities"][0]["touches"]) == 4000
+
+
+def test_ctrl_c_ends_the_search(saved, tmp_path):
+    os.mkfifo(tmp_path / "pipe.json")
+    with subprocess.Popen([CLPROBE, "show", "pipe.json", "--for", "k.cl"], cwd=tmp_path,
+                          stdout=subprocess.PIPE) as run:
+        # It opens once clprobe has begun, and the search starts once it is closed.
+        with open(tmp_path / "pipe.json", "w") as pipe:
+            run.send_signal(signal.SIGINT)
+            pipe.write(saved.read_text())
+        assert (run.communicate()[0], run.returncode) == (b"", 130)
 
 
 def test_a_folder_gets_a_summary_and_one_entry_for_each_cause(tmp_path):

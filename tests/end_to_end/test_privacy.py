@@ -53,8 +53,8 @@ def reports_of(tmp_path, command, *arguments, **settings):
 
 @pytest.mark.parametrize("body", BODIES)
 def test_a_watched_program_keeps_its_source_options_and_paths(folder, tmp_path, body):
-    reports = reports_of(tmp_path, "watch", "--icd", icd("pocl"), "--against", icd("oclgrind"), "--",
-                         folder / "program", KERNEL.format(BODIES[body]), options_for(folder))
+    reports = reports_of(tmp_path, "watch", "--icd", icd("pocl"), "--against", icd("oclgrind"),
+                         "--", folder / "program", KERNEL.format(BODIES[body]), options_for(folder))
     assert body == "broken" or all("search" in reports[ending] for ending in ("json", "xml", "txt"))
 
 
