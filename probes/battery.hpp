@@ -4,6 +4,11 @@
 
 namespace clprobe::probes {
 
+// The trigger of a probe that is about the most unusual place in which its kernel has a barrier.
+inline constexpr const char* place_of_barrier =
+    "barrier-in-doubling-loop > barrier-in-branch-in-loop > barrier-in-switch > barrier-in-loop > "
+    "barrier-in-nested-branch > barrier-in-branch > barrier( work_group_barrier(";
+
 // All the built-in probes.
 Catalog battery();
 

@@ -153,6 +153,8 @@ void add_promises(Catalog& catalog, bool is_apart) {
 void add_ordering(Catalog& catalog) {
   add_idioms(catalog);
   for (const bool is_apart : {true, false}) add_promises(catalog, is_apart);
+  catalog.set_usual_trigger("ordering",
+                            "*mem_fence( atomic_work_item_fence( > atomic_*_explicit( > volatile");
 }
 
 }  // namespace clprobe::probes

@@ -3,6 +3,7 @@ find_package(Catch2 REQUIRED)
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources})
 target_link_libraries(unit_tests PRIVATE clprobe_cli Catch2::Catch2)
+target_include_directories(unit_tests PRIVATE "${PROJECT_BINARY_DIR}/generated")
 # Optimising Catch2's macros takes far longer than running them.
 target_compile_options(unit_tests PRIVATE -O0)
 set_source_files_properties(unit/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

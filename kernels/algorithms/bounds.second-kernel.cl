@@ -3,6 +3,7 @@
 summary: a kernel's check of the range's end is right after a kernel that spells it as a difference
 spec: OpenCL_C#operators
 advice: Write each such check as a plain comparison: i < n.
+trigger: compared-difference
 
 [test]
 kernel_name: second

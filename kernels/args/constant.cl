@@ -3,6 +3,7 @@
 summary: several constant arguments can each be indexed at run time
 spec: OpenCL_C#constant-or-constant
 advice: Declare the tables global const.
+trigger: constant-argument
 [test]
 kernel_name: look_up
 global_size: 16

@@ -3,6 +3,7 @@
 summary: chars and shorts arrive with their value and sign
 spec: OpenCL_API#clSetKernelArg
 advice: Pass them as int.
+trigger: narrow-argument
 [test]
 kernel_name: widen
 arg_out: 0 buffer int[6] -5 250 -300 65000 -70000 129

@@ -3,6 +3,7 @@
 summary: a helper can write through its pointers in a switch whose untaken default has a barrier
 spec: OpenCL_C#synchronization-functions
 advice: Take the barrier out of the switch.
+trigger: barrier-in-switch
 impact: rare
 
 [test]

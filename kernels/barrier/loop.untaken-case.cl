@@ -3,6 +3,7 @@
 summary: a loop turns as often as it should if a case that nobody takes has a barrier
 spec: OpenCL_C#synchronization-functions
 advice: Take the barrier out of the switch.
+trigger: barrier-in-branch-in-loop
 impact: rare
 
 [test]

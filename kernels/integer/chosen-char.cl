@@ -3,6 +3,7 @@
 summary: a short that is cut to a char can be chosen by the value of another char
 spec: OpenCL_C#operators
 advice: Choose between two ints, and convert the result.
+trigger: cast-to-char
 impact: rare
 
 [test]

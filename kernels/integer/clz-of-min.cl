@@ -3,6 +3,7 @@
 summary: clz of a short that min has made zero is 16
 spec: OpenCL_C#integer-functions
 advice: Pass the inner result through a volatile variable.
+trigger: clz(
 impact: rare
 after: integer.clz
 

@@ -3,6 +3,7 @@
 summary: abs_diff of constants that are more than INT_MAX apart is right
 spec: OpenCL_C#integer-functions
 advice: Write the value of such a constant expression as a literal.
+trigger: abs_diff(
 impact: rare
 after: integer.abs_diff
 

@@ -3,6 +3,7 @@
 summary: the largest of three ints is right if one of them is negated
 spec: OpenCL_C#integer-functions
 advice: Pass the inner result through a volatile variable.
+trigger: max(
 after: integer.max
 
 [test]

@@ -3,6 +3,7 @@
 summary: add_sat is right on longs that were converted from int by way of short
 spec: OpenCL_C#integer-functions
 advice: Use a plain addition, which cannot overflow there.
+trigger: add_sat(
 impact: rare
 after: integer.add_sat
 

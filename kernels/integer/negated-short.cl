@@ -3,6 +3,7 @@
 summary: the negation of the lowest short wraps when it is cast back to short
 spec: OpenCL_C#explicit-conversions
 advice: Pass the inner result through a volatile variable.
+trigger: cast-to-short
 impact: rare
 
 [test]

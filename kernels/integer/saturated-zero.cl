@@ -3,6 +3,7 @@
 summary: a zero from a private array is still false after a saturating conversion
 spec: OpenCL_C#explicit-conversions
 advice: Test the value before converting it.
+trigger: convert_*_sat*
 impact: rare
 after: language.private.initializer
 

@@ -3,6 +3,7 @@
 summary: abs of the lowest short is negative again once it is converted to short
 spec: OpenCL_C#integer-functions
 advice: Pass the inner result through a volatile variable.
+trigger: abs(
 impact: rare
 after: integer.abs
 

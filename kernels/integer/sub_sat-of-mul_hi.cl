@@ -3,6 +3,7 @@
 summary: sub_sat of the result of mul_hi is right
 spec: OpenCL_C#integer-functions
 advice: Pass the inner result through a volatile variable.
+trigger: sub_sat(
 impact: rare
 after: integer.sub_sat integer.mul_hi
 

@@ -3,6 +3,7 @@
 summary: an int that every work-item loads keeps its sign when it is widened to long
 spec: OpenCL_C#explicit-casts
 advice: Compare it as an int.
+trigger: cast-to-long
 impact: rare
 after: atomics.counter
 

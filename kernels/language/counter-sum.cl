@@ -3,6 +3,7 @@
 summary: a loop can add up its own counter, which optimisers turn into a formula
 spec: OpenCL_C#operators
 advice: Make the counter volatile.
+trigger: sum-of-counter
 
 [test]
 kernel_name: counter_sum

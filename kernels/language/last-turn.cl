@@ -3,6 +3,7 @@
 summary: after nested loops, a variable holds what the outer loop's last turn stored
 spec: OpenCL_C#operators
 advice: Make the variable volatile.
+trigger: nested-loop
 impact: rare
 
 [test]

@@ -3,6 +3,7 @@
 summary: after a loop, a copy that was made in it holds the value before the last change
 spec: OpenCL_C#operators
 advice: Store the copy to memory inside the loop.
+trigger: vector-changed-in-loop
 impact: rare
 
 [test]

@@ -3,6 +3,7 @@
 summary: each work-item doubles its vector as often as its own data says
 spec: OpenCL_C#operators
 advice: Make the vector volatile.
+trigger: vector-changed-in-loop
 impact: rare
 
 [test]

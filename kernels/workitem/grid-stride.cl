@@ -3,6 +3,7 @@
 summary: a loop in steps of the global size covers every element
 spec: OpenCL_C#work-item-functions
 advice: Launch one work-item for each element.
+trigger: get_global_size(
 [test]
 kernel_name: grid_stride
 global_size: 96

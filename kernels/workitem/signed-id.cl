@@ -3,6 +3,7 @@
 summary: an id that is cast to int can go below zero
 spec: OpenCL_C#work-item-functions
 advice: Compare before subtracting, in unsigned arithmetic.
+trigger: cast-to-int
 [test]
 kernel_name: signed_distance
 global_size: 48

@@ -113,8 +113,11 @@ Probe probe_of(const Spelling& spelling, KernelSpec kernel, bool is_deep) {
     probe.needs.insert(probe.needs.end(), option.needs.begin(), option.needs.end());
   }
   probe.summary = text::format("{} is right with {}", algorithm.words, text::listed(probe.traits));
-  if (!text::contains(text::lower(algorithm.body.content), "barrier"))
+  if (!text::contains(text::lower(algorithm.body.content), "barrier")) {
     probe.spec = spec::c("operators");
+  } else {
+    probe.trigger = spelling.has("endless") ? "endless-loop" : place_of_barrier;
+  }
   return probe;
 }
 

@@ -72,6 +72,7 @@ void modify_copies(Fixture& test) {
 void add_layout(Catalog& catalog, ProbeInfo info, Layout layout) {
   if (info.spec.empty()) info.spec = spec::api("clSetKernelArg");
   if (info.advice.empty()) info.advice = struct_advice;
+  info.trigger = "struct-argument";
   info.family = info.id;
   if (info.id != "args.struct") info.after.emplace_back("args.struct");
   catalog.add(std::move(info), [layout = std::move(layout)](Fixture& test) {
@@ -203,6 +204,7 @@ void add_structs(Catalog& catalog) {
                .advice = "Copy the struct to a variable before changing it.",
                .after = {"args.struct"},
                .kernel = shared_kernel("modified"),
+               .trigger = "struct-argument",
                .family = "args.struct.modified"},
               modify_copies);
   // The last to use the shared program, which is given up after a crash.
@@ -212,6 +214,7 @@ void add_structs(Catalog& catalog) {
                .advice = "Pass the array in a buffer.",
                .after = {"args.struct.array"},
                .kernel = shared_kernel("indexed"),
+               .trigger = "struct-argument",
                .family = "args.struct.array-indexed"},
               [](Fixture& test) {
                 test.in_case("an array in a struct argument, indexed at run time",

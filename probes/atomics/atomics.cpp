@@ -16,6 +16,10 @@ void add_atomics(Catalog& catalog) {
   add_integer_operations(programs);
   add_float_operations(catalog, programs);
   atomics::add_patterns(catalog, programs);
+  catalog.set_usual_trigger(
+      "atomics",
+      "atomic_flag_*( > *mem_fence( atomic_work_item_fence( > atomic_init( > atom*_cmpxchg( "
+      "atomic_compare_exchange*( > atom*_xchg( atomic_exchange*( > atom*_*(");
 }
 
 }  // namespace clprobe::probes

@@ -149,13 +149,17 @@ void CallProgram::add(ProbeInfo info, std::vector<Call> calls, const text::Strin
     info.needs.push_back(needs::extension(extension));
     add_once(contents_->extensions, extension);
   }
+  text::Strings functions;
   for (auto& call : calls) {
+    if (call.function.starts_with("atom"))
+      add_once(functions, text::replace_all(call.function, "_explicit", "") + "*(");
     call.choice = static_cast<int>(contents_->calls.size());
     contents_->calls.emplace_back(info.id, call);
     add_once(contents_->types, call.type.name);
     add_once(info.kernel.parts, call.kernel_name());
     add_once(info.kernel.parts, call.function);
   }
+  if (!info.trigger) info.trigger = text::join(functions, " ");
   const auto items = info.deep ? deep_items : usual_items;
   catalog_.add(std::move(info), [calls = std::move(calls), items, conclude](Fixture& test) {
     for (const auto& call : calls) check(test, call, items);

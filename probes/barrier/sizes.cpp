@@ -221,6 +221,7 @@ void add_barrier(Catalog& catalog) {
   add_tiles(catalog);
   add_barrier_control_flow(catalog);
   add_barrier_data(catalog);
+  catalog.set_usual_trigger("barrier", place_of_barrier);
 }
 
 }  // namespace clprobe::probes

@@ -100,6 +100,7 @@ void add_warnings(Catalog& catalog) {
                .severity = Severity::hazard,
                .after = {define_control},
                .kernel = {kernels::build::plain, "", {}, "-Werror"},
+               .trigger = "-Werror",
                .isolation = Isolation::damaging},
               [](Fixture& test) { expect_builds(test, "-Werror", Caching::defeated); });
   catalog.add({.id = "build.warnings.as-errors",
@@ -108,6 +109,7 @@ void add_warnings(Catalog& catalog) {
                .advice = "Search the build log for warnings yourself.",
                .after = {warning_control, "build.warnings.clean-source"},
                .kernel = {kernels::build::warning, "", {}, "-Werror"},
+               .trigger = "-Werror",
                .isolation = Isolation::damaging},
               warning_is_an_error);
   catalog.add({.id = "build.warnings.forgotten",

@@ -120,6 +120,7 @@ void add_standards(Catalog& catalog) {
        .spec = spec::api("opencl-c-version"),
        .advice = "Compare __OPENCL_C_VERSION__ with >=, and test features by their own macros.",
        .kernel = {kernels::build::version},
+       .trigger = "__OPENCL_C_VERSION__",
        .family = "build.std.default",
        .diagnose = blame_the_preprocessor},
       default_version);
@@ -131,7 +132,8 @@ void add_standards(Catalog& catalog) {
                  .advice = "Choose another version with -cl-std, or leave the option out.",
                  .needs = {c_version_listed(number), needs::opencl(1, 1)},
                  .after = {define_control},
-                 .kernel = {kernels::build::version, "", {}, option}},
+                 .kernel = {kernels::build::version, "", {}, option},
+                 .trigger = option},
                 [number](Fixture& test) { selected_version(test, number); });
   }
   catalog.add({.id = "build.std.unlisted",

@@ -85,7 +85,8 @@ void add_acceptance(Catalog& catalog, const Option& option) {
                .advice = text::format("Leave out {} on this device.", option.text),
                .needs = {api_of(option)},
                .after = {define_control},
-               .kernel = kernel},
+               .kernel = kernel,
+               .trigger = option.text},
               [option](Fixture& test) {
                 check_build(
                     test, with_its_language(test, option),
@@ -97,6 +98,7 @@ void add_acceptance(Catalog& catalog, const Option& option) {
 void add_computation(Catalog& catalog, ProbeInfo info, const std::string& options, bool shares) {
   info.spec = spec::api("optimization-options");
   info.kernel = arithmetic_with(options, shares);
+  info.trigger = options;
   info.family = info.id;
   catalog.add(std::move(info), [options](Fixture& test) {
     check_build(test, options,
@@ -179,6 +181,7 @@ void add_rounding(Catalog& catalog) {
 void add_effect(Catalog& catalog, ProbeInfo info, const std::string& what, cl_int expected) {
   info.after = {define_control};
   info.family = info.id;
+  info.trigger = info.kernel.own_options;
   const auto subject = text::format("with {}, {}", info.kernel.own_options, what);
   catalog.add(std::move(info), [=](Fixture& test) {
     test.shared_or_alone(

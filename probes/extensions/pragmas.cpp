@@ -182,7 +182,8 @@ void add_other_standards(Catalog& catalog) {
          .spec = spec::c(directives),
          .advice = "Choose a -cl-std under which it works.",
          .needs = {c_version_listed(language)},
-         .after = {"build.std." + standard_id(language)}},
+         .after = {"build.std." + standard_id(language)},
+         .trigger = standard_option(language)},
         [language](Fixture& test) { extensions_survive(test, language); });
   }
 }

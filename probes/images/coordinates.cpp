@@ -108,7 +108,9 @@ void add_coordinates(Catalog& catalog) {
                  .advice = plain_images,
                  .needs = needed,
                  .after = {after},
-                 .kernel = kernel},
+                 .kernel = kernel,
+                 .trigger = "get_image_*( > image1d_buffer_t > image1d_t > image1d_array_t > "
+                            "image2d_array_t > image3d_t > read_image*"},
                 body);
   };
   for (const auto& shape : {line, lines, planes, volume}) {

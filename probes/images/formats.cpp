@@ -246,6 +246,7 @@ void add_conversion(Catalog& catalog, const Direction& direction, ProbeInfo info
     info.family = "images.fill";
   } else {
     info.kernel = shared_kernel(direction.kernel + types.front().suffix());
+    info.trigger = text::format("{}_image*", direction.name);
     for (const auto& type : types) {
       const auto name = direction.kernel + type.suffix();
       if (!text::has(info.kernel.all_parts(), name)) info.kernel.parts.push_back(name);

@@ -189,21 +189,25 @@ void add_samplers(Catalog& catalog) {
   const auto add = [&](const std::string& name, const char* summary,
                        const std::function<void(Fixture&)>& body,
                        const KernelSpec& kernel = shared_kernel("sample_2d"),
-                       const char* after = plain_sampler) {
+                       const char* after = plain_sampler, const char* trigger = "read_image*") {
     catalog.add({.id = "images.sampler." + name,
                  .summary = summary,
                  .spec = spec::c(addressing_rules),
                  .advice = "Work out the addresses and the filter in the kernel.",
                  .needs = {needs::images(), needs::opencl(1, 1)},
                  .after = {after},
-                 .kernel = kernel},
+                 .kernel = kernel,
+                 .trigger = trigger},
                 body);
   };
+  // A sampler that the host makes may have any setting.
+  constexpr auto linear = "CLK_FILTER_LINEAR sampler-argument";
   add("clamp-to-edge", "coordinates outside an image give its nearest edge",
       sampling_of(plane, {{to_edge}}), shared_kernel("sample_2d"), read_control);
   add("border", "CL_ADDRESS_CLAMP gives zeros outside an image", sampling_of(plane, {{to_border}}));
   add("opaque-border", "the border of an image without alpha is opaque", sample_opaque_border,
-      shared_kernel("sample_2d", {"sample_by_integers"}));
+      shared_kernel("sample_2d", {"sample_by_integers"}), plain_sampler,
+      "CLK_ADDRESS_CLAMP sampler-argument");
   add("integers", "integer coordinates are clamped too",
       sampling_of(plane, {{to_edge}, {to_border}}), shared_kernel("sample_by_integers"));
   add("normalized", "normalised coordinates are scaled by the image's size",
@@ -212,9 +216,11 @@ void add_samplers(Catalog& catalog) {
   add("mirror", "CL_ADDRESS_MIRRORED_REPEAT flips every other tile",
       sampling_of(plane, {{mirror, true}}));
   add("linear", "the linear filter blends four pixels, or the border",
-      sampling_of(plane, {{to_edge, false, true}, {to_border, false, true}}));
+      sampling_of(plane, {{to_edge, false, true}, {to_border, false, true}}),
+      shared_kernel("sample_2d"), plain_sampler, linear);
   add("linear-tiles", "the linear filter blends across the seams of tiles",
-      sampling_of(plane, {{repeat, true, true}, {mirror, true, true}}));
+      sampling_of(plane, {{repeat, true, true}, {mirror, true, true}}), shared_kernel("sample_2d"),
+      plain_sampler, linear);
   add("constant", "a sampler declared in the program has all its settings",
       sampling_of(plane, {{repeat, true, true}}), shared_kernel("sample_by_constant"),
       "images.sampler.linear-tiles");
@@ -224,7 +230,8 @@ void add_samplers(Catalog& catalog) {
                .advice = "Put a kernel with a sampler argument first, or use one kind of sampler.",
                .needs = {needs::images(), needs::opencl(1, 1)},
                .after = {"images.sampler.integers"},
-               .kernel = {kernels::images::two_samplers}},
+               .kernel = {kernels::images::two_samplers},
+               .trigger = "sampler-argument"},
               sample_both_ways);
   catalog.add({.id = "images.sampler.info",
                .summary = "a sampler reports its settings",
@@ -246,7 +253,8 @@ void add_sampling(Catalog& catalog) {
          .advice = plain_images,
          .needs = needs_of(shape),
          .after = {plain_sampler},
-         .kernel = kernel},
+         .kernel = kernel,
+         .trigger = "image" + text::replace_all(shape.name, "-", "_") + "_t"},
         sampling_of(shape, {{to_edge}, {to_border}, {to_edge, false, true}, {repeat, true, true}},
                     complete));
   };

@@ -49,6 +49,7 @@ struct Flow {
   const char* summary;
   const char* advice;
   cl_uint (*reference)(cl_uint);
+  const char* trigger = "";
 };
 
 constexpr auto with_ifs = "Replace the switch with a chain of ifs.";
@@ -58,11 +59,11 @@ constexpr auto fixed_count = "Give all work-items one trip count, and guard the 
 constexpr std::array flows{
     Flow{"branches", "work-items take their own branches", "Use select().", branches},
     Flow{"switch.fall-through", "cases fall through, even from a default in the middle", with_ifs,
-         fall_through},
+         fall_through, "switch("},
     Flow{"switch.table", "a switch that amounts to a table gives its entries", with_ifs,
-         small_prime},
+         small_prime, "switch("},
     Flow{"switch.in-loop", "break leaves a switch, and continue its loop's turn", with_ifs,
-         switch_in_loop},
+         switch_in_loop, "switch("},
     Flow{"loop.uneven", "each work-item has its own trip count", fixed_count, sum_of_squares},
     Flow{"loop.do-while", "a do loop runs at least once", fixed_count, binary_digits},
     Flow{"loop.break-continue", "break and continue act on the inner loop", one_exit,
@@ -73,7 +74,7 @@ constexpr std::array flows{
          "Declare the variables volatile.", fibonacci},
     Flow{"loop.narrow-counter", "a uchar counter wraps around", "Count with an int, and mask it.",
          sum_around_the_wrap},
-    Flow{"goto", "goto leaves two loops at once", one_exit, row_and_column},
+    Flow{"goto", "goto leaves two loops at once", one_exit, row_and_column, "goto"},
     Flow{"early-return", "some work-items can return early", "Return only at the end.",
          least_divisor},
     Flow{"short-circuit", "&& and || skip their right side", "Write nested ifs.", trail_of_calls},
@@ -120,7 +121,8 @@ void add_control_flow(Catalog& catalog) {
                  .summary = row.summary,
                  .spec = spec::c(base_language),
                  .advice = row.advice,
-                 .kernel = {basic_source(), "flow", {row.name}}},
+                 .kernel = {basic_source(), "flow", {row.name}},
+                 .trigger = row.trigger},
                 [&row](Fixture& test) { diverge(test, row); });
   }
   add_long_loop(catalog, "single", "a loop of 100,000 iterations runs them all", 1, 100000);

@@ -62,7 +62,13 @@ struct Row {
   Severity severity = Severity::violation;
   const char* callee = nullptr;  // another kernel that the section calls
   bool shares_program = true;    // not if it crashes most compilers
+  const char* trigger = "";
 };
+
+Row met_by(const char* trigger, Row row) {
+  row.trigger = trigger;
+  return row;
+}
 
 constexpr auto fixed_sizes = "Share only types whose size you have checked on this device.";
 constexpr auto no_alignment = "Use vloadn and vstoren, and keep no flags in an address's low bits.";
@@ -129,14 +135,14 @@ std::vector<Row> vector_rows() {
       {"swizzle.read", "swizzles reorder and repeat lanes", lanes, by_lane},
       {"swizzle.write", "assigning to a swizzle changes just those lanes", lanes, by_lane},
       {"swizzle.halves", ".lo, .hi, .even and .odd select their lanes", lanes, by_lane},
-      {"swizzle.half-of-three",
-       "a three-lane swizzle has halves, as if it had four lanes",
-       lanes,
-       "Store the three lanes in a variable before taking .hi or .odd.",
-       {},
-       Severity::violation,
-       nullptr,
-       false},
+      met_by("half-of-three", {"swizzle.half-of-three",
+                               "a three-lane swizzle has halves, as if it had four lanes",
+                               lanes,
+                               "Store the three lanes in a variable before taking .hi or .odd.",
+                               {},
+                               Severity::violation,
+                               nullptr,
+                               false}),
       {"vector-3", "three-lane vectors work in arrays and buffers", "alignment-of-types",
        "Use four lanes."},
       {"vector-wide", "arithmetic reaches all of 8 and 16 lanes", operations, "Use four lanes."},
@@ -155,10 +161,13 @@ std::vector<Row> vector_rows() {
        "Compare with zero, and use &, | and ~."},
       {"vector-ternary", "?: chooses each lane by its top bit", "operators-ternary-selection",
        "Call select()."},
-      {"shuffle.one", "shuffle follows a mask known at run time", shuffles, through_array},
-      {"shuffle.two", "shuffle2 picks from both vectors", shuffles, through_array},
-      {"shuffle.high-bits", "shuffles ignore the high bits of the mask", shuffles,
-       "Reduce the mask to the number of lanes first."},
+      met_by("shuffle( shuffle2(",
+             {"shuffle.one", "shuffle follows a mask known at run time", shuffles, through_array}),
+      met_by("shuffle( shuffle2(",
+             {"shuffle.two", "shuffle2 picks from both vectors", shuffles, through_array}),
+      met_by("shuffle( shuffle2(",
+             {"shuffle.high-bits", "shuffles ignore the high bits of the mask", shuffles,
+              "Reduce the mask to the number of lanes first."}),
   };
 }
 
@@ -168,24 +177,32 @@ std::vector<Row> object_rows() {
   constexpr auto c99 = "the-opencl-c-programming-language";
   constexpr auto inline_it = "Write the function's body in place, or as a macro.";
   return {
-      {"private.indexed", "private arrays can be indexed at run time", own, in_a_buffer},
-      {"private.narrow", "stores to private bytes and shorts spare their neighbours", own,
-       "Use arrays of int."},
-      {"private.two-dimensions", "private arrays can have two dimensions", own,
-       "Flatten the array."},
-      {"private.initializer", "what an initializer leaves out is zero, each time", own,
-       "Clear the array with a loop."},
-      {"private.constant-initializer", "a private array can start as a list of constants", own,
-       "Assign the elements one by one, or make the array constant."},
-      {"private.large", "each work-item has its own kilobyte-sized array", own, in_a_buffer},
-      {"constant.array", "constant arrays can be indexed at run time", constant, as_argument},
-      {"constant.structs", "constant structs keep their initializers", constant, as_argument},
-      {"constant.pointers", "constant tables can point to other constants", constant,
-       "Store offsets into one table instead of pointers."},
+      met_by("private-array",
+             {"private.indexed", "private arrays can be indexed at run time", own, in_a_buffer}),
+      met_by("private-array",
+             {"private.narrow", "stores to private bytes and shorts spare their neighbours", own,
+              "Use arrays of int."}),
+      met_by("private-array", {"private.two-dimensions", "private arrays can have two dimensions",
+                               own, "Flatten the array."}),
+      met_by("private-array",
+             {"private.initializer", "what an initializer leaves out is zero, each time", own,
+              "Clear the array with a loop."}),
+      met_by("private-array",
+             {"private.constant-initializer", "a private array can start as a list of constants",
+              own, "Assign the elements one by one, or make the array constant."}),
+      met_by("private-array", {"private.large", "each work-item has its own kilobyte-sized array",
+                               own, in_a_buffer}),
+      met_by("constant-array", {"constant.array", "constant arrays can be indexed at run time",
+                                constant, as_argument}),
+      met_by("constant-array", {"constant.structs", "constant structs keep their initializers",
+                                constant, as_argument}),
+      met_by("constant-array", {"constant.pointers", "constant tables can point to other constants",
+                                constant, "Store offsets into one table instead of pointers."}),
       {"struct.copy", "assigning a struct copies its arrays", "operators-assignment", by_member},
       {"struct.global", "whole structs move to and from buffers", "operators-assignment",
        by_member},
-      {"call.struct-argument", "a function gets its own copy of a struct", c99, by_member},
+      met_by("struct-parameter",
+             {"call.struct-argument", "a function gets its own copy of a struct", c99, by_member}),
       {"call.struct-result", "a function can return a struct", c99,
        "Fill it in through a pointer."},
       {"call.pointers", "a function can change its caller's variables", c99, inline_it},
@@ -206,7 +223,8 @@ std::vector<Row> object_rows() {
       {"pointer.local", "pointers to two local arrays can be swapped", "local-or-local", by_index},
       {"pointer.aliasing", "a store shows through every pointer that may alias it",
        "aliasing-rules", "Declare the pointers volatile."},
-      {"pointer.restrict", "restrict does not change a correct program", c99, "Remove restrict."},
+      met_by("restrict", {"pointer.restrict", "restrict does not change a correct program", c99,
+                          "Remove restrict."}),
       {"volatile", "volatile scalars and vectors hold what was stored", c99, "Remove volatile."},
   };
 }
@@ -226,12 +244,13 @@ std::vector<Row> newer_rows() {
        space,
        named_spaces,
        {generic}},
-      {"generic.conversion",
-       "to_global, to_local and to_private tell the spaces apart",
-       "address-space-qualifier-functions",
-       "Pass the address space along, and cast.",
-       {generic},
-       Severity::hazard},
+      met_by("to_global( to_local( to_private(",
+             {"generic.conversion",
+              "to_global, to_local and to_private tell the spaces apart",
+              "address-space-qualifier-functions",
+              "Pass the address space along, and cast.",
+              {generic},
+              Severity::hazard}),
       {"generic.builtins",
        "vloadn and vstoren take generic pointers",
        "vector-data-load-and-store-functions",
@@ -269,7 +288,8 @@ void add_rows(Catalog& catalog, const KernelSpec& shared, const std::vector<Row>
                  .advice = row.advice,
                  .severity = row.severity,
                  .needs = claimed,
-                 .kernel = kernel},
+                 .kernel = kernel,
+                 .trigger = row.trigger},
                 run_checks);
   }
 }

@@ -118,6 +118,7 @@ void add_vector_transfers(Catalog& catalog, const Source& source) {
          .needs = type.needs,
          .after = type.name == "int" ? text::Strings{} : text::Strings{family + ".int"},
          .kernel = {source, text::format("try_{}_{}", function, type.name), {function, type.name}},
+         .trigger = function + "?( " + function + "16(",
          .deep = type.deep},
         body);
   };
@@ -194,7 +195,8 @@ void add_async_copies(Catalog& catalog, const Source& source) {
                  .advice = "Copy with a loop, and follow it with a barrier.",
                  .needs = {needs::opencl_c(1, 1)},
                  .after = after,
-                 .kernel = {source, kernel}},
+                 .kernel = {source, kernel},
+                 .trigger = "async_work_group_strided_copy( > async_work_group_copy("},
                 body);
   };
   add("to-local", "async_work_group_copy fills local memory", "gather", {},

@@ -201,6 +201,7 @@ void add_private_limits(Catalog& catalog) {
                .spec = limit,
                .advice = advice,
                .kernel = separate_limits_kernel("in_private"),
+               .trigger = "large-private-array",
                .isolation = Isolation::damaging},
               in_groups_up_to(SIZE_MAX));
   catalog.add({.id = "limits.private.across-barrier",
@@ -209,6 +210,7 @@ void add_private_limits(Catalog& catalog) {
                .advice = advice,
                .after = {"limits.private.array"},
                .kernel = limits_kernel("in_private_across"),
+               .trigger = "large-private-array",
                .isolation = Isolation::damaging},
               in_groups_up_to(SIZE_MAX));
   catalog.add_workaround({"limits.private.*"}, {.body = in_groups_up_to(64)});
@@ -256,7 +258,8 @@ void add_limits(Catalog& catalog) {
        .spec = spec::c("the-opencl-c-programming-language"),
        .advice = "Split a long switch, or a long chain of else if, into several short ones.",
        .after = {"language.switch.table"},
-       .kernel = limits_kernel("many_cases")},
+       .kernel = limits_kernel("many_cases"),
+       .trigger = "switch("},
       take_every_case);
   catalog.add({.id = "limits.kernel-name",
                .summary = "a kernel's name may be as long as those that code generators write",

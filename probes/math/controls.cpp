@@ -50,6 +50,7 @@ void add_float_controls(Suite& suite, const Type& type) {
                .summary = text::format("arithmetic on {} keeps all of its digits", type.name),
                .spec = spec::c("cl_khr_" + feature_of(type)),
                .advice = text::format("Use float instead of {}.", type.name),
+               .trigger = text::format("cl_khr_{0} {1} {1}? {1}16", feature_of(type), type.name),
                .fact = feature_of(type)},
               [=] {
                 return CheckList{{{"x * y + z", {shape, shape, shape}, shape}, exact_products}};

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <mutex>
+#include <set>
 
+#include "kernel_source/tokens.hpp"
 #include "kernels/numeric.hpp"
 #include "numeric/dispatcher.hpp"
 #include "numeric/trial.hpp"
@@ -20,6 +22,24 @@ void examine(Fixture& test, Trial& trial, const Check& check, cl_int choice, Sev
   const bool is_wrong_anyway = make_control && !trial.passes(launch) &&
                                !trial.passes({form, choice, make_control(test, form), severity});
   if (!is_wrong_anyway) trial.check(std::move(launch));
+}
+
+// The functions that the checks call, in any width and with any rounding.
+std::string calls_in(const CheckList& checks) {
+  std::set<std::string> calls;
+  for (const auto& check : checks) {
+    const auto tokens = kernel_source::tokens_of(check.form.expression);
+    for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
+      const std::string name(tokens[i].text);
+      if (tokens[i].kind != kernel_source::Token::Kind::word || tokens[i + 1] != "(" ||
+          name.starts_with("as_") || name == "sizeof")
+        continue;
+      const bool has_forms = name.starts_with("convert_") || name.starts_with('v');
+      const auto stem = name.substr(0, std::min(name.find_first_of("123468"), name.find("_sat")));
+      calls.insert(has_forms ? stem + (text::contains(name, "_sat") ? "*_sat*" : "*") : name + "(");
+    }
+  }
+  return text::join({calls.begin(), calls.end()}, " ");
 }
 
 }  // namespace
@@ -68,6 +88,7 @@ void Suite::add(ProbeInfo info, std::function<CheckList()> list_checks,
   info.kernel.source = program_.source_;
   info.kernel.name = Dispatcher::kernel_name(contents_->name);
   info.kernel.parts = {info.id};
+  if (!info.trigger) info.trigger = TriggerText([=] { return calls_in(list_checks()); });
   const auto& feature = program_.feature_;
   info.needs.insert(info.needs.begin(), feature.needs.begin(), feature.needs.end());
   if (!feature.control.empty() && info.id != feature.control) info.after.push_back(feature.control);

@@ -5,6 +5,10 @@
 namespace clprobe::probes::printing {
 namespace {
 
+constexpr const char* kind_of_format =
+    R"("*%*v?h*" "*%*v?l*" "*%v*" > "*%%*" > "*%s*" "*%?s*" "*%??s*" "*%*.?s*" > )"
+    R"("*%f*" "*%lf*" "*%e*" "*%g*" "*%a*" "*%*.*f*" "*%*.*e*" "*%*.*g*" > printf()";
+
 // Some drivers lose the text before a vector. That has its own probe, and must not fail the rest.
 std::string opening(const Printing& call) {
   const auto& format = call.format;
@@ -71,6 +75,7 @@ void FormatProgram::add(ProbeInfo info, std::vector<Printing> calls,
   info.spec = spec::c("printf-format-string");
   info.kernel.source = source_;
   info.kernel.name = "print";
+  info.trigger = kind_of_format;
   info.kernel.newest_standard = newest_standard_;
   if (!advised.empty()) {
     Workaround workaround{.body = include(info.id + ".advised", std::move(advised)),

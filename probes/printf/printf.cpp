@@ -9,6 +9,7 @@ void printing::add_probe(Catalog& catalog, ProbeInfo info, decltype(Probe::body)
   if (info.spec.empty()) info.spec = spec::c("printf");
   if (info.advice.empty())
     info.advice = "Store the values in a buffer, and print them on the host.";
+  if (!info.trigger) info.trigger = "printf(";
   info.needs.insert(info.needs.begin(), needs::opencl_c(1, 2));
   if (info.controls.empty()) info.after.emplace_back("printf.value");
   catalog.add(std::move(info), std::move(body), std::move(sequel));

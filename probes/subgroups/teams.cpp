@@ -86,6 +86,11 @@ void add_subgroups(Catalog& catalog) {
   add_sub_group_exchanges(catalog);
   add_team_arithmetic(catalog, work_group_scope());
   add_work_group_exchanges(catalog);
+  catalog.set_usual_trigger(
+      "subgroups",
+      "work_group_all( work_group_any( > work_group_reduce* work_group_scan* work_group_broadcast( "
+      "> "
+      "sub_group_*rotate( > sub_group_shuffle* > sub_group_*ballot* > *sub_group*(");
 }
 
 }  // namespace clprobe::probes

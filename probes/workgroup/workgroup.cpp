@@ -275,7 +275,8 @@ void add_attributes(Catalog& catalog) {
        .spec = attributes,
        .advice = advice,
        .needs = {offers_groups_of(6)},
-       .kernel = shapes_kernel("required_line")},
+       .kernel = shapes_kernel("required_line"),
+       .trigger = "reqd_work_group_size("},
       [](Fixture& test) {
         const auto kernel = test.kernel();
         expect_required_size(test, kernel, {6, 1, 1});
@@ -288,7 +289,8 @@ void add_attributes(Catalog& catalog) {
                .spec = attributes,
                .advice = advice,
                .needs = {offers_groups_of({1, 3, 2})},
-               .kernel = shapes_kernel("required_box")},
+               .kernel = shapes_kernel("required_box"),
+               .trigger = "reqd_work_group_size("},
               [](Fixture& test) {
                 const auto kernel = test.kernel();
                 expect_required_size(test, kernel, {1, 3, 2});
@@ -300,7 +302,8 @@ void add_attributes(Catalog& catalog) {
                .advice = "Always give the required size at launch.",
                .needs = {offers_groups_of(6)},
                .after = {"workgroup.required.1d"},
-               .kernel = shapes_kernel("required_line")},
+               .kernel = shapes_kernel("required_line"),
+               .trigger = "reqd_work_group_size("},
               omit_required_size);
   const auto add_hint = [&](const std::string& name, const std::string& attribute,
                             const char* kernel_name) {

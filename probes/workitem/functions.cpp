@@ -56,7 +56,8 @@ void add_indices(Catalog& catalog) {
                  {.id = "workitem." + id,
                   .summary = "ids and sizes are right " + how,
                   .advice = advice,
-                  .after = {"workitem.dimensions.3d"}},
+                  .after = {"workitem.dimensions.3d"},
+                  .trigger = "dimension-in-loop > variable-dimension dimension-in-loop"},
                  question);
   };
   add("run-time-index.uniform", "for an index that is read at run time", {basics, box, run_time});
@@ -75,7 +76,8 @@ void add_out_of_range(Catalog& catalog) {
                  {.id = "workitem.out-of-range." + id,
                   .summary = summary,
                   .advice = "Never pass a work-item function an index above 2.",
-                  .after = after},
+                  .after = after,
+                  .trigger = "variable-dimension dimension-in-loop"},
                  question);
   };
   const auto zeros = ids + text::Strings{"get_global_offset"};
@@ -110,13 +112,15 @@ void add_linear_ids(Catalog& catalog) {
                {.id = "workitem.linear-id.3d",
                 .summary = "linear ids and enqueued sizes are right in three dimensions",
                 .advice = advice,
-                .after = {"workitem.dimensions.3d"}},
+                .after = {"workitem.dimensions.3d"},
+                .trigger = "get_*_linear_id("},
                {all, box});
   add_question(catalog,
                {.id = "workitem.linear-id.offset",
                 .summary = "linear ids leave out the global offset",
                 .advice = advice,
-                .after = {"workitem.offset.3d"}},
+                .after = {"workitem.offset.3d"},
+                .trigger = "get_*_linear_id("},
                {linear_ids, from(box, {7, 2, 11})});
 }
 

@@ -179,13 +179,15 @@ void add_workitem_idioms(Catalog& catalog) {
        .summary = "a loop up to get_work_dim() flattens the global id",
        .advice = unroll,
        .after = {"workitem.dimensions.3d"},
-       .kernel = idiom("flatten")},
+       .kernel = idiom("flatten"),
+       .trigger = "dimension-in-loop"},
       flatten);
   add({.id = "workitem.loop-index.from-groups",
        .summary = "a loop over three dimensions builds an index from group and local ids",
        .advice = unroll,
        .after = {"workitem.dimensions.3d"},
-       .kernel = idiom("flatten_by_group")},
+       .kernel = idiom("flatten_by_group"),
+       .trigger = "dimension-in-loop"},
       flatten);
   add_launches(catalog);
 }

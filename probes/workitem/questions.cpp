@@ -206,6 +206,7 @@ void add_function_controls(Catalog& catalog) {
     catalog.add(completed({.id = "workitem." + text::replace_all(function.name.substr(4), "_", "-"),
                            .summary = function.name + " works in a one-dimensional launch",
                            .advice = function.substitute,
+                           .trigger = function.name + "(",
                            .controls = {function.name}},
                           plain),
                 [plain](Fixture& test) {

@@ -70,7 +70,8 @@ void review_files(Probing& probing, const Catalog& catalog, const SurveySettings
       if (!result.failed() || result.severity == Severity::note) continue;
       const auto& test = catalog.find(result.id)->test;
       if (test && (!test->launch.kernel.empty() || result.outcome == Outcome::crashed))
-        failing.push_back({&result, test->program, test->launch.kernel});
+        failing.push_back(with_evidence({&result, test->program, test->launch.kernel},
+                                        probing.file_evidence[{i, result.id}]));
     }
     point_to_probes(failing, probing.survey.targets[i], probing.settings);
   }

@@ -12,6 +12,7 @@
 #include "fuzz/campaign.hpp"
 #include "fuzz/fault_probes.hpp"
 #include "fuzz/generator.hpp"
+#include "kernel_source/triggers.hpp"
 #include "launch/ids.hpp"
 #include "model/input_error.hpp"
 #include "os/files.hpp"
@@ -46,9 +47,8 @@ class FaultReview {
     Selection selection{ids_};
     selection.only.emplace_back(smoke_test_id);
     for (std::size_t i = 0; i < faults.size(); ++i) {
-      for (const auto& probe : catalog_.probes()) {
-        if (is_worth_trying(probe, faults[i])) selection.only.push_back(probe.id);
-      }
+      const auto& ids = relatives_.emplace_back(relatives_of(faults[i]));
+      selection.only.insert(selection.only.end(), ids.begin(), ids.end());
       catalog_.add(fuzz::probe_for(faults[i], ids_[i]));
     }
     plan_ = make_plan(probes_to_run(catalog_, selection));
@@ -67,7 +67,7 @@ class FaultReview {
       if (evidence.runs.empty() &&
           (!evidence.obstacle || evidence.obstacle->kind == Obstacle::Kind::risky))
         evidence = {.runs = {{Run::Purpose::first, faults_[i].smallest.seen}}};
-      remarks.push_back(kinship_of(faults_[i], run));
+      remarks.push_back(kinship_of(faults_[i], relatives_[i], run));
     }
     probing.record(position, plan_, std::move(run));
     auto& device = probing.survey.report.devices[position];
@@ -86,21 +86,28 @@ class FaultReview {
   }
 
  private:
-  // Of a whole family, only those that some recorded driver fails.
-  static bool is_worth_trying(const Probe& probe, const fuzz::Fault& fault) {
-    const auto relatives = fuzz::relatives_of(fault);
-    if (probe.deep || !text::matches_any(relatives, probe.id)) return false;
-    return text::has(relatives, probe.id) ||
-           !known_about(probe.id).value_or(Known()).seen_on.empty();
+  // The probes whose trigger it holds: those that some recorded driver fails, and those of just one
+  // of its functions.
+  text::Strings relatives_of(const fuzz::Fault& fault) const {
+    const auto constructs = fuzz::telling_constructs(fault);
+    text::Strings ids;
+    for (const auto& probe : catalog_.probes()) {
+      if (probe.deep) continue;
+      const bool is_worth_trying = !known_about(probe.id).value_or(Known()).seen_on.empty() ||
+                                   constructs.contains(probe.trigger.text());
+      if (is_worth_trying && kernel_source::trigger_of(probe).is_in(constructs))
+        ids.push_back(probe.id);
+    }
+    return ids;
   }
 
-  std::string kinship_of(const fuzz::Fault& fault, const DeviceRun& run) const {
-    const auto relatives = fuzz::relatives_of(fault);
+  std::string kinship_of(const fuzz::Fault& fault, const text::Strings& relatives,
+                         const DeviceRun& run) const {
     const bool has_message = !text::has({"", "crash", "hang"}, fault.signature);
     for (std::size_t i = 0; i < plan_.size(); ++i) {
       const auto& id = plan_[i].probe->id;
       const auto& runs = run.evidence[i].runs;
-      if (runs.empty() || !runs.front().seen.failure || !text::matches_any(relatives, id) ||
+      if (runs.empty() || !runs.front().seen.failure || !text::has(relatives, id) ||
           fuzz::signature_of(runs.front().seen) != fault.signature)
         continue;
       return text::format(". The battery's {} fails here too, {}", id,
@@ -112,6 +119,7 @@ class FaultReview {
   const std::vector<fuzz::Fault>& faults_;
   Catalog catalog_;
   text::Strings ids_;
+  std::vector<text::Strings> relatives_;  // of each fault
   Plan plan_;
 };
 

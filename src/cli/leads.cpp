@@ -13,7 +13,10 @@
 #include "os/system.hpp"
 #include "pool/worker_process.hpp"
 #include "probe/selection.hpp"
+#include "runner/confirmation.hpp"
 #include "runner/findings.hpp"
+#include "runner/symptom.hpp"
+#include "text/diagnostics.hpp"
 #include "text/format.hpp"
 #include "text/paths.hpp"
 
@@ -79,11 +82,14 @@ void name_missing_headers(const std::vector<launch::LoadedFile>& files, const Pa
 }
 
 std::vector<Touch> touches_of(const Oddity& oddity, const DeviceReport& device,
-                              const Constructs& constructs) {
+                              const Catalog& battery, const Constructs& constructs) {
   std::set<std::pair<std::string, std::size_t>> lines;
   for (const auto& id : oddity.probes) {
+    const auto* probe = battery.find(id);
+    if (probe == nullptr) continue;
     const auto* result = device.result(id);
-    const auto trigger = kernel_source::trigger_of(id, result != nullptr ? result->summary : "");
+    const auto trigger =
+        kernel_source::trigger_of(*probe, result != nullptr ? result->summary : "");
     for (const auto& one : trigger.occurrences_in(constructs)) lines.emplace(one.file, one.line);
   }
   std::vector<Touch> touches;
@@ -91,28 +97,33 @@ std::vector<Touch> touches_of(const Oddity& oddity, const DeviceReport& device,
   return touches;
 }
 
-bool holds_trigger(const Constructs& constructs, std::string_view id, std::string_view summary) {
-  return !kernel_source::trigger_of(id, summary).occurrences_in(constructs).empty();
+// Similar code is no evidence: a broken driver fails many probes, each for a reason of its own.
+bool is_same_fault(const FailingKernel& kernel, const Result& result, const Evidence& evidence) {
+  const auto& first = evidence.runs.front().seen.failure;
+  const auto message = first ? symptom_of(*first).message : "";
+  if (!kernel.message.empty() || !message.empty())
+    return message == symptom_of({.message = kernel.message}).message;
+  return result.outcome == kernel.result->outcome &&
+         ((kernel.is_cured_unoptimised && ends_cured(evidence.runs, Run::Purpose::cure)) ||
+          (kernel.is_cured_by_setting && !evidence.curing_setting.empty()));
 }
 
-// Those that end as the kernel does come first, and then those whose trigger takes most.
-text::Strings most_alike(const Result& own, const Constructs& constructs,
-                         std::vector<Result> results) {
+// Of the probes with the kernel's fault, those whose trigger takes most.
+text::Strings most_alike(const FailingKernel& kernel, const Constructs& constructs,
+                         const Plan& plan, const std::vector<Evidence>& evidence,
+                         const DeviceReport& device) {
   constexpr std::size_t most_related = 2;
-  std::erase_if(results, [&](const Result& one) {
-    return !one.failed() || one.impact == Impact::pedantic ||
-           !holds_trigger(constructs, one.id, one.summary);
-  });
-  const auto rank = [&](const Result& one) {
-    return std::tuple(one.outcome != own.outcome, kernel_source::trigger_of(one.id, "").rank);
-  };
-  std::stable_sort(results.begin(), results.end(),
-                   [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
-  text::Strings ids;
-  for (const auto& one : results) {
-    if (ids.size() < most_related && rank(one) == rank(results.front())) ids.push_back(one.id);
+  std::map<std::size_t, text::Strings> ids_by_rank;
+  for (std::size_t i = 0; i < plan.size(); ++i) {
+    const auto* result = device.result(plan[i].probe->id);
+    if (result == nullptr || !result->failed() || result->impact == Impact::pedantic ||
+        !is_same_fault(kernel, *result, evidence[i]))
+      continue;
+    const auto trigger = kernel_source::trigger_of(*plan[i].probe, result->summary);
+    if (!trigger.is_in(constructs)) continue;
+    if (auto& ids = ids_by_rank[trigger.rank]; ids.size() < most_related) ids.push_back(result->id);
   }
-  return ids;
+  return ids_by_rank.empty() ? text::Strings() : ids_by_rank.begin()->second;
 }
 
 }  // namespace
@@ -138,38 +149,52 @@ UsersKernels::UsersKernels(const Arguments& arguments) {
 
 void UsersKernels::mark(Report& report) const {
   if (!constructs_) return;
+  const auto battery = probes::battery();
   for (auto& device : report.devices) {
-    for (auto& oddity : device.oddities) oddity.touches = touches_of(oddity, device, *constructs_);
+    for (auto& oddity : device.oddities)
+      oddity.touches = touches_of(oddity, device, battery, *constructs_);
   }
 }
 
-void point_to_probes(const std::vector<FailingKernel>& kernels, const Target& target,
+FailingKernel with_evidence(FailingKernel kernel, const Evidence& evidence) {
+  if (evidence.runs.empty()) return kernel;
+  kernel.is_cured_unoptimised = ends_cured(evidence.runs, Run::Purpose::cure);
+  kernel.is_cured_by_setting = !evidence.curing_setting.empty();
+  if (const auto& failure = evidence.runs.front().seen.failure)
+    kernel.message = text::signature(failure->message);
+  return kernel;
+}
+
+void point_to_probes(std::vector<FailingKernel> kernels, const Target& target,
                      RunSettings settings) {
+  std::erase_if(kernels, [](const FailingKernel& one) {
+    return !one.is_cured_unoptimised && !one.is_cured_by_setting && one.message.empty();
+  });
   if (kernels.empty() || os::interrupted()) return;
   std::vector<Constructs> constructs;
   for (const auto& kernel : kernels) {
-    const auto& program = kernel.program;
-    const auto& [is_binary, content, file, line] = program->program;
+    const auto& program = kernel.program->program;
     constructs.push_back(constructs_in(
-        kernel_source::Outline(is_binary ? "" : content, program->options), kernel.name));
+        kernel_source::Outline(program.is_binary ? "" : program.content, kernel.program->options),
+        kernel.name));
   }
   const auto battery = probes::battery();
   Selection selection;
   for (const auto& probe : battery.probes()) {
-    const auto holds_it = [&](const Constructs& one) { return holds_trigger(one, probe.id, ""); };
     // What no recorded driver fails is not worth the wait.
-    if (!probe.deep && !known_about(probe.id).value_or(Known()).seen_on.empty() &&
-        std::any_of(constructs.begin(), constructs.end(), holds_it))
+    if (probe.deep || known_about(probe.id).value_or(Known()).seen_on.empty()) continue;
+    const auto trigger = kernel_source::trigger_of(probe);
+    if (std::any_of(constructs.begin(), constructs.end(),
+                    [&](const Constructs& one) { return trigger.is_in(one); }))
       selection.only.push_back(probe.id);
   }
   if (selection.only.empty()) return;
   const auto plan = make_plan(probes_to_run(battery, selection));
   settings.takes_risks = false;
-  const auto results =
-      sum_up(plan, std::move(probe_devices({target}, plan, settings).front().evidence), false)
-          .results;
+  const auto evidence = std::move(probe_devices({target}, plan, settings).front().evidence);
+  const DeviceReport device{.results = sum_up(plan, evidence, false).results};
   for (std::size_t i = 0; i < kernels.size(); ++i)
-    kernels[i].result->related = most_alike(*kernels[i].result, constructs[i], results);
+    kernels[i].result->related = most_alike(kernels[i], constructs[i], plan, evidence, device);
 }
 
 }  // namespace clprobe

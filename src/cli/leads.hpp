@@ -33,8 +33,12 @@ struct FailingKernel {
   std::string message = {};  // the signature of a crash's or a compiler's message
 };
 
-// Runs the probes whose trigger these kernels hold, and relates each kernel to those that fail.
-void point_to_probes(const std::vector<FailingKernel>& kernels, const Target& target,
+// With the cures and the message that the runs of a test file's probe have shown.
+FailingKernel with_evidence(FailingKernel kernel, const Evidence& evidence);
+
+// Runs the probes whose trigger these kernels hold, and relates each kernel to those that fail with
+// the same message, or that have the same cure.
+void point_to_probes(std::vector<FailingKernel> kernels, const Target& target,
                      RunSettings settings);
 
 }  // namespace clprobe

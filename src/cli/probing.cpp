@@ -92,6 +92,10 @@ void Probing::record(std::size_t position, const Plan& plan, DeviceRun run) {
     run = std::move(probe_devices({target}, plan, settings).front());
   }
   diagnose_smoke_failures(plan, run.evidence, target);
+  for (std::size_t i = 0; i < plan.size(); ++i) {
+    if (!plan[i].probe->file.empty())
+      file_evidence[{position, plan[i].probe->id}] = run.evidence[i];
+  }
   auto findings = sum_up(plan, std::move(run.evidence), arguments_.keep_logs);
   device.results = std::move(findings.results);
   device.facts = std::move(findings.facts);

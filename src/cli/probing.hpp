@@ -26,6 +26,8 @@ class Probing {
 
   Survey survey;
   RunSettings settings;
+  // The runs of the user's own tests, by the device's position and the id.
+  std::map<std::pair<std::size_t, std::string>, Evidence> file_evidence;
 
  private:
   const Arguments& arguments_;

@@ -1,7 +1,6 @@
 #include "fuzz/fault_probes.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "launch/parser.hpp"
 #include "probe/spec.hpp"
@@ -41,21 +40,15 @@ Probe probe_for(const Fault& fault, const std::string& id) {
           std::make_shared<const launch::KernelTest>(test)};
 }
 
-text::Strings relatives_of(const Fault& fault) {
-  static const std::map<std::string_view, const char*> by_trait{
-      {"barrier-in-branch", "barrier.control-flow.*"},
-      {"barrier-in-loop", "barrier.loop.* algorithms.reduce.*"},
-      {"array", "language.private.*"},
-      {"struct", "language.call.struct-argument"},
-      {"switch", "language.switch.*"}};
-  if (fault.traits == Traits{"barrier"}) return {"algorithms.permute.*", "algorithms.in-place.*"};
-  text::Strings globs;
-  for (const auto& trait : fault.traits) {
-    const auto row = by_trait.find(trait);
-    for (auto& glob : text::words(row != by_trait.end() ? row->second : "integer." + trait))
-      globs.push_back(std::move(glob));
-  }
-  return globs;
+kernel_source::Constructs telling_constructs(const Fault& fault) {
+  auto found = kernel_source::constructs_in({test_file_of(fault.smallest.program), ""});
+  // Where barriers are needed, the rest only makes the fault show. Every kernel asks for its ids.
+  const bool has_barrier = fault.traits.contains("barrier");
+  std::erase_if(found, [&](const auto& entry) {
+    return has_barrier ? !entry.first.starts_with("barrier") : entry.first.starts_with("get_");
+  });
+  if (has_barrier && found.size() > 1) found.erase("barrier(");
+  return found;
 }
 
 }  // namespace clprobe::fuzz

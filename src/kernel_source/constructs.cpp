@@ -19,6 +19,7 @@ struct Scope {
   bool has_loop = false;
   bool has_doubling_loop = false;
   bool has_branch_in_loop = false;
+  std::string_view counter;  // of the innermost for loop
 };
 
 using Names = std::set<std::string_view>;
@@ -70,6 +71,7 @@ class Walk {
       if (tokens_[i].kind != Token::Kind::word) continue;
       follow_declaration(i);
       if (start_of_controlled(i) != i) enter_scope(i);
+      see_arithmetic(i);
       see_word(i);
     }
   }
@@ -105,7 +107,10 @@ class Walk {
     scope.start = start_of_controlled(i);
     if (!ends_with_outer) scope.end = end_of_statement(scope.start);
     if (at(i) == "for" || at(i) == "while" || at(i) == "do") {
+      // The "while" that ends a do loop starts none.
+      if (scope.has_loop && at(scope.start) != ";") note("nested-loop", i);
       scope.has_loop = true;
+      if (at(i) == "for") scope.counter = at(i + 3) == "=" ? at(i + 2) : at(i + 3);
       const auto last = std::min(at(i) == "for" ? scope.start : scope.end, i + farthest_look);
       for (auto j = i; j < last; ++j) {
         scope.has_doubling_loop |= at(j) == "<<=" || (at(j) == "*=" && at(j + 1) == "2") ||
@@ -123,16 +128,43 @@ class Walk {
   }
 
   bool is_struct(std::size_t i) const {
-    return at(i - 1) == "struct" || known_.structs.contains(at(i));
+    return at(i - 1) == "struct" || at(i - 1) == "union" || known_.structs.contains(at(i));
+  }
+
+  void see_parameter(std::size_t i) {
+    const bool is_kernel = definition_.kind == Definition::Kind::kernel;
+    if (is_kernel && (at(i) == "constant" || at(i) == "__constant")) note("constant-argument", i);
+    if (at(i + 2) != "," && at(i + 2) != ")") return;
+    if (is_function() && is_struct(i)) note(is_kernel ? "struct-argument" : "struct-parameter", i);
+    if (definition_.kind != Definition::Kind::function && at(i) == "sampler_t")
+      note("sampler-argument", i);
+    if (is_kernel && text::has({"char", "uchar", "short", "ushort"}, at(i)))
+      note("narrow-argument", i);
+  }
+
+  void see_arithmetic(std::size_t i) {
+    const auto& scope = scopes_.back();
+    if (at(i - 1) == "(" && at(i + 1) == ")" && scalar_of(at(i)) == at(i) && at(i - 2) != "sizeof")
+      note("cast-to-" + std::string(at(i)), i);
+    if (at(i + 1) == "-" && (at(i + 3) == "<" || at(i + 3) == ">") && at(i + 4) != at(i + 3))
+      note("compared-difference", i);
+    if (!scope.has_loop) return;
+    if (at(i) == scope.counter && at(i - 2) == "+" && at(i - 1) == "=" && at(i + 1) == ";")
+      note("sum-of-counter", i);
+    const auto type = types_.find(at(i));
+    const bool is_changed =
+        at(i + 1) == "=" || at(i + 1) == "*=" ||
+        (at(i + 2) == "=" && text::has({"+", "-", "/", "^", "|", "&"}, at(i + 1)));
+    if (is_changed && type != types_.end() && scalar_of(type->second) != type->second &&
+        type->second != at(i - 1))
+      note("vector-changed-in-loop", i);
   }
 
   void follow_declaration(std::size_t i) {
-    if (is_function() && i < body_ && is_struct(i) && (at(i + 2) == "," || at(i + 2) == ")"))
-      note(definition_.kind == Definition::Kind::kernel ? "struct-argument" : "struct-parameter",
-           i);
-    if (scalar_of(at(i)).empty()) return;
+    if (definition_.kind != Definition::Kind::declaration && i < body_) see_parameter(i);
+    if (scalar_of(at(i)).empty() && !is_struct(i)) return;
     const auto name = at(i + 1) == "*" ? i + 2 : i + 1;
-    types_[at(name)] = at(i);
+    if (!is_struct(i)) types_[at(name)] = at(i);
     if (at(name + 1) != "[" || at(i - 1).ends_with("local")) return;
     const bool is_constant = at(i - 1).ends_with("constant") || at(i - 2).ends_with("constant");
     if (!is_constant && !is_function()) return;
@@ -185,9 +217,10 @@ class Walk {
     if (known_.outline.defines(word)) return;
     if ((word == "hi" || word == "odd") && at(i - 1) == "." && has_three_lanes(i - 2))
       note("half-of-three", i);
-    if (at(i + 1) != "(") return note(word, i);
-    note(word + "(", i, types_of_arguments(i + 1));
-    if (word.starts_with("get_") && types_.contains(at(i + 2)) &&
+    const bool is_call = at(i + 1) == "(";
+    is_call ? note(word + "(", i, types_of_arguments(i + 1)) : note(word, i);
+    // One that is handed to a macro may be asked for any dimension.
+    if (word.starts_with("get_") && (!is_call || types_.contains(at(i + 2))) &&
         text::matches_any({"get_global_*", "get_local_*", "get_group_id", "get_num_groups"}, word))
       note(scopes_.back().has_loop ? "dimension-in-loop" : "variable-dimension", i);
   }

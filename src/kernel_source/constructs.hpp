@@ -17,7 +17,8 @@ struct Occurrence {
 };
 
 // Where kernels hold what, by: a word that they do not define ("double4"), a call of one ("sin("),
-// a string in its quotes, or a shape of code ("barrier-in-loop").
+// a string in its quotes, or a shape of code ("barrier-in-loop"). docs/adding-a-probe.md lists the
+// shapes.
 using Constructs = std::map<std::string, std::vector<Occurrence>, std::less<>>;
 
 Constructs constructs_in(const Outline& outline, std::string_view kernel = "");

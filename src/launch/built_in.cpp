@@ -104,7 +104,8 @@ void add_file(Catalog& catalog, const BuiltInFile& file, const Source& source) {
                .impact = keys.impact,
                .needs = claimed,
                .after = keys.after,
-               .kernel = kernel},
+               .kernel = kernel,
+               .trigger = keys.trigger},
               body);
 }
 

@@ -109,7 +109,7 @@ struct Key {
 };
 
 // clang-format off
-constexpr std::array<Key<TestFile>, 19> config_keys{{
+constexpr std::array<Key<TestFile>, 20> config_keys{{
     {"name", [](TestFile& f, Setting v) { f.name = v; }},
     {"clc_version_min", [](TestFile& f, Setting v) { f.required.oldest_c = parse_c_version(v); }},
     {"clc_version_max", [](TestFile& f, Setting v) { f.required.newest_c = parse_c_version(v); }},
@@ -128,6 +128,7 @@ constexpr std::array<Key<TestFile>, 19> config_keys{{
     {"severity", [](TestFile& f, Setting v) { f.probe.severity = parse_rating("severity", v, Severity::violation); }},
     {"impact", [](TestFile& f, Setting v) { f.probe.impact = parse_rating("impact", v, Impact::everyday); }},
     {"workaround_for", [](TestFile& f, Setting v) { f.probe.workaround_for = text::words(v); }},
+    {"trigger", [](TestFile& f, Setting v) { f.probe.trigger = v; }},
     {"after", [](TestFile& f, Setting v) { f.probe.after = text::words(v); }},
 }};
 

@@ -156,6 +156,7 @@ struct ProbeKeys {
   std::string advice;
   Severity severity = Severity::violation;
   Impact impact = Impact::everyday;
+  std::string trigger;
   text::Strings after;
   text::Strings workaround_for;  // globs. With any, the file is no probe but their workaround
 };

@@ -55,6 +55,12 @@ void Catalog::add_workaround(const text::Strings& globs, const Workaround& worka
   });
 }
 
+void Catalog::set_usual_trigger(std::string_view area, const TriggerText& trigger) {
+  amend({std::string(area) + ".*"}, [&](Probe& probe) {
+    if (probe.kernel.source && !probe.trigger) probe.trigger = trigger;
+  });
+}
+
 void Catalog::group_by_area() {
   std::map<std::string, std::size_t, std::less<>> ranks;
   for (const auto& probe : probes_) ranks.emplace(area_of(probe.id), ranks.size());

@@ -21,6 +21,8 @@ class Catalog {
   // none.
   void amend(const text::Strings& globs, const std::function<void(Probe&)>& change);
   void add_workaround(const text::Strings& globs, const Workaround& workaround);
+  // For the probes of the area so far that have a kernel, and no trigger of their own.
+  void set_usual_trigger(std::string_view area, const TriggerText& trigger);
   // Moves each probe up to the others of its area.
   void group_by_area();
 

@@ -11,6 +11,7 @@
 #include "opencl/headers.hpp"
 #include "probe/needs.hpp"
 #include "probe/source.hpp"
+#include "probe/trigger_text.hpp"
 
 namespace clprobe {
 
@@ -78,6 +79,7 @@ struct ProbeInfo {
   std::vector<Need> needs;
   text::Strings after;  // probes that block this one if they fail
   KernelSpec kernel;
+  TriggerText trigger;  // none if its subject is not in a kernel
   // Makes it the plain test of these words of OpenCL C: its failure blocks each later probe whose
   // kernel uses one.
   text::Strings controls;

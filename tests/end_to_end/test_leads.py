@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from harness import CLPROBE, clprobe, failures_of, icd, report_of, results_of, unsanitized
+from harness import CLPROBE, ROOT, clprobe, failures_of, icd, report_of, results_of, unsanitized
 from made_reports import device, report, result, save
 
 HEADER = """\
@@ -25,6 +25,20 @@ kernel void k(global float4* out, int n) {
   if (n > 2) v.x = 0;
   SYNC;
   printf("%d%%\\n", n);
+}
+"""
+# PoCL 3.1 gets it wrong, unless it does not optimise.
+SUM = """\
+kernel void tree_sum(global int* out, global const int* in) {
+  local int tile[8];
+  size_t me = get_local_id(0);
+  tile[me] = in[me];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (size_t stride = 1; stride < get_local_size(0); stride *= 2) {
+    if (me % (2 * stride) == 0) tile[me] += tile[me + stride];
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  if (me == 0) *out = tile[0];
 }
 """
 
@@ -58,6 +72,26 @@ def test_leads_come_first_and_are_worded_so(saved, tmp_path, format):
     page = clprobe("show", saved, "--for", tmp_path / "k.cl", "--format", format).stdout
     assert "is a lead" in " ".join(page.split())
     assert page.index("k.cl:6") < page.index("barrier.control-flow.if")
+
+
+def test_each_probe_that_is_a_file_touches_that_file(tmp_path):
+    files = {f"{path.parent.name}.{path.stem}": path for path in ROOT.glob("kernels/*/*.cl")
+             if "\nsummary: " in path.read_text()}
+    (path,) = save(tmp_path, made=report(device(*(result(id, "violation") for id in files))))
+    made = report_of("show", path, *(word for file in files.values() for word in ("--for", file)))
+    assert len(files) > 17
+    assert [oddity["id"] for oddity in made["devices"][0]["oddities"] if not any(
+        each["file"].endswith(files[oddity["id"]].name) for each in oddity["touches"])] == []
+
+
+def test_a_probe_is_related_only_if_it_has_the_same_cure(tmp_path):
+    test = ("[test]\nname: {}\nkernel_name: tree_sum\nglobal_size: 8\nlocal_size: 8\n"
+            "arg_in: 1 buffer int[8] from 0\narg_out: 0 buffer int[1] {}\n")
+    (tmp_path / "sum.cl").write_text(
+        "/*!\n[config]\n" + test.format("right", 28) + test.format("mistaken", 29) + "!*/\n" + SUM)
+    failures = failures_of(report_of("run", tmp_path, "--icd", icd("pocl")))
+    assert "algorithms.reduce.doubling" in failures["file.sum.right"]["related"]
+    assert "related" not in failures["file.sum.mistaken"]
 
 
 def test_a_missing_path_is_named(saved):
