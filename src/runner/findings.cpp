@@ -29,7 +29,7 @@ cl_int error_code(const Observation& seen) {
 void spread_failure(const Plan& plan, const Verdicts& verdicts, std::size_t cause,
                     std::vector<Evidence>& evidence) {
   const auto& control = *plan[cause].probe;
-  const auto& seen = verdicts[cause].value().witness;
+  const auto& seen = verdicts[cause].value().basis;
   for (std::size_t i = 0; i < plan.size(); ++i) {
     const auto& other = verdicts[i];
     if (i == cause || !other || !other->result.failed()) continue;
@@ -38,7 +38,7 @@ void spread_failure(const Plan& plan, const Verdicts& verdicts, std::size_t caus
       evidence[i].has_hanging_neighbour |= seen.is_blocked() || seen.is(Failure::Kind::hang);
     }
     const auto code = control.controls_status;
-    if (code != 0 && error_code(seen) == code && error_code(other->witness) == code &&
+    if (code != 0 && error_code(seen) == code && error_code(other->basis) == code &&
         plan[i].probe->controls_status != code && !evidence[i].obstacle) {
       evidence[i].obstacle = {Obstacle::Kind::failed_prerequisite, control.id};
     }
@@ -75,7 +75,7 @@ struct Support {
   bool disclaimed = true;
 
   void add(const std::optional<Verdict>& judged) {
-    const auto seen = judged ? judged->witness : Observation{.obstacle = Obstacle()};
+    const auto seen = judged ? judged->basis : Observation{.obstacle = Obstacle()};
     // A time-out or a kill that does not come again says nothing against the feature.
     const bool is_mishap = judged && judged->result.repeatability == Repeatability::flaky &&
                            (seen.is(Failure::Kind::hang) || seen.is(Failure::Kind::killed));
@@ -92,7 +92,7 @@ Findings sum_up(const Plan& plan, std::vector<Evidence> evidence, bool keep_logs
   auto verdicts = verdicts_on(plan, evidence);
   for (std::size_t i = 0; i < plan.size(); ++i) {
     const auto& one = verdicts[i];
-    if (one && (one->result.failed() || one->witness.is_blocked()))
+    if (one && (one->result.failed() || one->basis.is_blocked()))
       spread_failure(plan, verdicts, i, evidence);
   }
   verdicts = verdicts_on(plan, evidence);

@@ -181,13 +181,13 @@ void Schedule::finish(std::size_t position, std::optional<Obstacle> obstacle) {
   auto& entry = entries_[position];
   auto& family = families_[plan_[position].family];
   if (obstacle) evidence_[position].obstacle = std::move(obstacle);
-  const auto [result, witness] = verdict(*plan_[position].probe, evidence_[position]);
+  const auto [result, basis] = verdict(*plan_[position].probe, evidence_[position]);
   entry.stage = Stage::done;
   entry.first = {};
-  entry.obstacle = witness.obstacle;
+  entry.obstacle = basis.obstacle;
   entry.fails_always = result.failed() && result.repeatability == Repeatability::always;
   if (entry.fails_always && result.outcome == Outcome::timeout) ++family.timeouts;
-  if (result.failed() && !witness.shared_program) sharing_.convict(position);
+  if (result.failed() && !basis.shared_program) sharing_.convict(position);
   if (family.running == position) family.running.reset();
   if (result.failed() && result.failures == result.runs) seek_workaround(position, result);
   if (entry.fails_always && result.runs > 1 && !loss_) listeners_.confirmed(result);

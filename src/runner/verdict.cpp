@@ -50,10 +50,10 @@ const char* prevention_by(const Obstacle& obstacle) {
 }
 
 // Whether another probe's code in the shared program accounts for the failure.
-bool is_a_neighbours_victim(const Evidence& evidence, const Observation& witness) {
-  if (!witness.shared_program || witness.is(Failure::Kind::wrong_result)) return false;
+bool is_a_neighbours_victim(const Evidence& evidence, const Observation& basis) {
+  if (!basis.shared_program || basis.is(Failure::Kind::wrong_result)) return false;
   // A hang is not replayed.
-  if (witness.is(Failure::Kind::hang)) return evidence.has_hanging_neighbour;
+  if (basis.is(Failure::Kind::hang)) return evidence.has_hanging_neighbour;
   return evidence.has_failing_neighbour && is_replayed_by(evidence.runs, Run::Purpose::shared);
 }
 
@@ -196,24 +196,24 @@ Verdict verdict(const ProbeInfo& probe, const Evidence& evidence) {
   }
 
   // A failure of the probe's own code, on its own, is better evidence than the first.
-  auto witness = first.seen;
+  auto basis = first.seen;
   for (const auto* run : alone) {
-    if (run->seen.failure) witness = run->seen;
+    if (run->seen.failure) basis = run->seen;
     // A neighbour in its program may have ended the first run before it measured anything.
-    if (witness.facts.empty()) witness.facts = run->seen.facts;
+    if (basis.facts.empty()) basis.facts = run->seen.facts;
   }
-  auto judged = resting_on(probe, witness);
-  if (!witness.failure) return judged;
+  auto judged = resting_on(probe, basis);
+  if (!basis.failure) return judged;
 
   const auto tally = tally_of(runs, {Purpose::first, Purpose::alone, Purpose::repeat,
                                      Purpose::shared, Purpose::after_history});
-  if (tally.failures < tally.runs && is_a_neighbours_victim(evidence, witness)) {
-    return resting_on(probe, {.facts = witness.facts});
+  if (tally.failures < tally.runs && is_a_neighbours_victim(evidence, basis)) {
+    return resting_on(probe, {.facts = basis.facts});
   }
   judged.result.runs = tally.runs;
   judged.result.failures = tally.failures;
   judged.result.repeatability = repeatability_of(runs, tally);
-  complete(judged.result, *witness.failure, probe, evidence);
+  complete(judged.result, *basis.failure, probe, evidence);
   return judged;
 }
 

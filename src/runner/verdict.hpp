@@ -7,7 +7,7 @@ namespace clprobe {
 
 struct Verdict {
   Result result;
-  Observation witness;  // that the result rests on
+  Observation basis;  // that the result rests on
 };
 
 // The one place where what was seen becomes a result. It is pure, and reads no sentence. The

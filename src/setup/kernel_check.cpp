@@ -104,7 +104,7 @@ void diagnose_smoke_failures(const Plan& plan, std::vector<Evidence>& evidence,
                              const Target& target) {
   for (std::size_t i = 0; i < plan.size(); ++i) {
     if (evidence[i].runs.empty() || area_of(plan[i].probe->id) != area_of(smoke_test_id)) continue;
-    const auto seen = verdict(*plan[i].probe, evidence[i]).witness;
+    const auto seen = verdict(*plan[i].probe, evidence[i]).basis;
     try {
       if (seen.failure) evidence[i].diagnosis = diagnosis(target, seen);
     } catch (const Interrupted&) {

@@ -47,6 +47,7 @@ static void report_hang(int unused) {
   _exit(1);
 }
 #ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
 #include <windows.h>
 static void CALLBACK on_timer(void* data, BOOLEAN fired) { report_hang(0); }
 #endif
