@@ -54,6 +54,13 @@ void add_untested(text::Strings& reasons, const DeviceReport& device) {
   }
 }
 
+// One that fails the smoke test is not fuzzed, and has that failure to show for it.
+bool was_fuzzed_with_nothing(const DeviceReport& device) {
+  const auto* kernels = field(device.fuzz, "kernels");
+  return kernels != nullptr && *kernels == 0 &&
+         std::none_of(device.results.begin(), device.results.end(), stops_all_kernels);
+}
+
 // Runs of `fuzz` and `watch` may have only the smoke test in common.
 bool is_beyond_smoke(const Result& result) {
   return area_of(result.id) != "smoke" && !is_found_by_running(result.id);
@@ -114,6 +121,11 @@ text::Strings program_gate(const Report& report, const IsAccepted& is_accepted) 
   if (const auto* check = missed_launches(report))
     reasons.push_back("the program's launches were not seen: " + check->summary);
   for (const auto& device : report.devices) {
+    if (was_fuzzed_with_nothing(device)) {
+      reasons.push_back(
+          text::format("[{}] {} has run no generated kernel: raise --count or --seconds",
+                       device.number, device.name));
+    }
     for (const auto& result : device.results) {
       if (!is_unjudged_kernel(result) || (is_accepted && is_accepted(result.id))) continue;
       reasons.push_back(text::format("{} was not judged on [{}] {}: {}", result.id, device.number,
@@ -139,6 +151,8 @@ std::string why_unfit_as_baseline(const Report& baseline) {
     return "no device was probed in it";
   }
   if (!baseline.complete) return "its run was interrupted";
+  if (std::any_of(devices.begin(), devices.end(), was_fuzzed_with_nothing))
+    return "a device has run no generated kernel in it";
   return some_device_works(baseline) ? "" : "no device could run a kernel in it";
 }
 

@@ -22,7 +22,7 @@ text::Strings untested_gate(const Report& report);
 bool is_unjudged_kernel(const Result& result);
 using IsAccepted = std::function<bool(const std::string& id)>;
 // Part of every gate. Fails for a watched program that has failed, for launches that were not seen,
-// and for each kernel that was not judged and is not accepted.
+// for each kernel that was not judged and is not accepted, and for a fuzz run without a kernel.
 text::Strings program_gate(const Report& report, const IsAccepted& is_accepted = {});
 // The failed check that says that `watch` has not seen the program's launches, or null.
 const Result* missed_launches(const Report& report);

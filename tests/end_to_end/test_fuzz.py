@@ -42,7 +42,8 @@ def test_generated_kernels_build_and_have_no_race(tmp_path):
 
 def test_a_staged_fault_is_reduced_named_saved_and_fails_a_baseline(tmp_path):
     sound, folder = tmp_path / "sound.json", tmp_path / "faults"
-    assert staged("", "fuzz", "--seed", 1, "--count", 1, "-o", sound)["devices"][0]["fuzz"]["kernels"]
+    made = staged("", "fuzz", "--seed", 1, "--count", 1, "-o", sound)
+    assert made["devices"][0]["fuzz"]["kernels"] == 1
     made = staged("redefines-a-built-in", "fuzz", "--seed", 3, "--count", 24, "--save", folder,
                   "--baseline", sound, status=1)
     assert made["devices"][0]["fuzz"]["seed"] == 3
@@ -61,6 +62,37 @@ def test_a_seed_and_a_count_give_the_same_faults_with_any_number_of_workers():
     alone = found(1)
     assert "fuzz.wrong-hadd" in alone[1]
     assert found(3) == alone
+
+
+@pytest.mark.parametrize("limit", ["--count=0", "--seconds=0.001"])
+def test_no_gate_passes_a_run_without_a_kernel(limit, tmp_path):
+    sound, empty, accepted = tmp_path / "sound.json", tmp_path / "empty.json", tmp_path / "a.txt"
+    staged("", "fuzz", "--seed", 1, "--count", 1, "-o", sound)
+    staged("", "fuzz", limit, "-o", empty)
+    accepted.write_text("fuzz.wrong-hadd\n")
+    fuzz = "fuzz", limit, "--icd", icd("oclgrind")
+    for arguments, status in [((*fuzz, "--fail-on", "hazard"), 1),
+                              ((*fuzz, "--write-accept", accepted), 2),
+                              (("show", empty, "--accept", accepted), 1),
+                              (("show", empty, "--baseline", sound), 1),
+                              (("compare", empty, "--baseline", sound), 1),
+                              (("show", sound, "--baseline", empty), 2)]:
+        run = clprobe(*arguments)
+        assert run.returncode == status and "no generated kernel" in run.stderr, arguments
+    assert accepted.read_text() == "fuzz.wrong-hadd\n"
+
+
+def test_after_a_killed_search_the_next_run_says_so(tmp_path):
+    hangers = tmp_path / "hangers"
+    driver, env = faulty("victim-hangs-once", wraps="oclgrind", FAULTY_DRIVER_VICTIM="k0",
+                         FAULTY_DRIVER_HANGERS=hangers, FAULTY_DRIVER_COUNTER=tmp_path / "count",
+                         TMPDIR=tmp_path)
+    arguments = "fuzz", *driver, "--seed=1", "--count=1", "-o", tmp_path / "r.json"
+    with subprocess.Popen([CLPROBE, *arguments], env=environment(**env)) as run:
+        wait_until(hangers.exists)
+        run.kill()
+    words = clprobe(*arguments, env=env).stderr
+    assert "It was running fuzz.search on Oclgrind" in words and "--skip" not in words
 
 
 def test_a_device_that_runs_nothing_is_not_fuzzed():
