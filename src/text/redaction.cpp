@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstdint>
+#include <cstdlib>
 
 #include "text/diagnostics.hpp"
 #include "text/paths.hpp"
@@ -59,6 +61,14 @@ std::string_view unquoted(std::string_view word) {
   constexpr std::string_view marks = "\"'\\";
   word.remove_prefix(std::min(word.find_first_not_of(marks), word.size()));
   return word.substr(0, word.find_last_not_of(marks) + 1);
+}
+
+// Compilers give a number in decimal, however it was written.
+Strings forms_of(const std::string& value) {
+  const auto number = std::strtoull(value.c_str(), nullptr, 0);
+  if (number == 0) return {value};
+  return {value, std::to_string(number), std::to_string(static_cast<std::int64_t>(number)),
+          std::to_string(static_cast<std::int32_t>(number))};
 }
 
 bool starts_a_path(std::string_view rest) {
@@ -150,14 +160,19 @@ std::string without_traces_of(std::string_view options, std::string_view words) 
   for (const auto& [macro, spelt] : values) {
     const std::string value(unquoted(spelt));
     if (value.empty()) continue;
+    // A driver may repeat an option without the quotes that show where it ends.
+    const auto start = macro.empty() ? "-I" : std::string(unquoted(macro)) + "=";
+    if (contains(value, " ")) plain = replace_all(plain, start + value, start + "...");
     if (macro.empty()) {
       const auto folder = value.substr(0, value.find_last_not_of("/\\") + 1) + "/";
       if (folder.find_first_not_of("./") != folder.npos) plain = replace_all(plain, folder, "./");
       continue;
     }
     const auto mask = "<" + std::string(unquoted(macro)) + ">";
-    plain = value.size() >= shortest_bare_value ? replace_all(plain, value, mask)
-                                                : replace_all(plain, "'" + value + "'", mask);
+    for (const auto& form : forms_of(value)) {
+      plain =
+          replace_all(plain, form.size() >= shortest_bare_value ? form : "'" + form + "'", mask);
+    }
   }
   return plain;
 }

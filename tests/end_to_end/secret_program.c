@@ -1,6 +1,8 @@
-/* Builds the source in argv[1] with the options in argv[2], and launches its kernel once. */
+/* Builds the source in argv[1] with the options in argv[2], and launches its kernel once.
+   Then it removes the file in argv[3], if there is one. */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
+#include <stdio.h>
 
 int main(int count, char** words) {
   cl_platform_id platform;
@@ -17,5 +19,6 @@ int main(int count, char** words) {
   const size_t size = 4;
   clSetKernelArg(kernel, 0, sizeof out, &out);
   clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &size, &size, 0, NULL, NULL);
+  if (count > 3) remove(words[3]);
   return clEnqueueReadBuffer(queue, out, CL_TRUE, 0, sizeof values, values, 0, NULL, NULL) != 0;
 }

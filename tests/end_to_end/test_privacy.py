@@ -10,7 +10,7 @@ import pytest
 from harness import CLPROBE, ROOT, clprobe, environment, icd
 
 ENDINGS = ["json", "xml", "html", "md", "txt"]
-SECRETS = re.compile("c0ffee42|hush", re.IGNORECASE)
+SECRETS = re.compile(f"c0ffee42|{0xC0FFEE42}|hush", re.IGNORECASE)
 KERNEL = """#include "generated.h"
 kernel void search(global uint* out) {{
   {} /* hush: the formula */
@@ -56,6 +56,16 @@ def test_a_watched_program_keeps_its_source_options_and_paths(folder, tmp_path, 
     reports = reports_of(tmp_path, "watch", "--icd", icd("pocl"), "--against", icd("oclgrind"),
                          "--", folder / "program", KERNEL.format(BODIES[body]), options_for(folder))
     assert body == "broken" or all("search" in reports[ending] for ending in ("json", "xml", "txt"))
+
+
+def test_a_program_that_removes_its_generated_header_keeps_its_options(folder, tmp_path):
+    header = tmp_path / "hush-build" / "generated.h"
+    header.parent.mkdir()
+    header.write_text("#define N 7\n")
+    reports = reports_of(tmp_path, "watch", "--icd", icd("pocl"), "--against", icd("oclgrind"),
+                         "--", folder / "program", KERNEL.format(BODIES["sound"]),
+                         f"-I {header.parent} -DKEY=0xC0FFEE42", header)
+    assert "app.search" in reports["json"] and not header.exists()
 
 
 def test_a_program_without_launches_goes_by_its_name(folder, tmp_path):

@@ -68,6 +68,9 @@ TEST_CASE("build options lose their values and folders") {
   CHECK(text::without_traces_of("-DA=key -DN=3 -D B=0xC0FFEE42 -I client/inc",
                                 "client/inc/a.h:3: no 'key' in 0xC0FFEE42") ==
         "./a.h:3: no <A> in <B>");
+  CHECK(text::without_traces_of("-DKEY=0xC0FFEE42 -I \"my client\"",
+                                "from 3237998146 to -1056969150; ignoring '-Imy client'") ==
+        "from <KEY> to <KEY>; ignoring '-I...'");
 }
 
 }  // namespace clprobe::privacy_test
