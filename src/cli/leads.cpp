@@ -165,6 +165,16 @@ FailingKernel with_evidence(FailingKernel kernel, const Evidence& evidence) {
   return kernel;
 }
 
+FailingKernel with_evidence(FailingKernel kernel, const experiment::Evidence& evidence) {
+  if (const auto& dissent = evidence.dissent) {
+    kernel.is_cured_unoptimised = dissent->is_cured_unoptimised;
+    kernel.is_cured_by_setting = dissent->is_cured_by_setting;
+  }
+  if (const auto& failure = evidence.seen.failure)
+    kernel.message = text::signature(failure->message);
+  return kernel;
+}
+
 void point_to_probes(std::vector<FailingKernel> kernels, const Target& target,
                      RunSettings settings) {
   std::erase_if(kernels, [](const FailingKernel& one) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/command.hpp"
+#include "experiment/evidence.hpp"
 #include "kernel_source/constructs.hpp"
 #include "model/report.hpp"
 #include "runner/supervisor.hpp"
@@ -35,6 +36,8 @@ struct FailingKernel {
 
 // With the cures and the message that the runs of a test file's probe have shown.
 FailingKernel with_evidence(FailingKernel kernel, const Evidence& evidence);
+// The same from the experiments on a launch.
+FailingKernel with_evidence(FailingKernel kernel, const experiment::Evidence& evidence);
 
 // Runs the probes whose trigger these kernels hold, and relates each kernel to those that fail with
 // the same message, or that have the same cure.

@@ -6,6 +6,7 @@
 #include "cli/options.hpp"
 #include "cli/outputs.hpp"
 #include "cli/probing.hpp"
+#include "cli/save_folder.hpp"
 #include "model/input_error.hpp"
 #include "os/paths.hpp"
 #include "text/format.hpp"
@@ -28,7 +29,8 @@ bool is_same_device(const Target& a, const Target& b) {
 
 class WatchRun {
  public:
-  explicit WatchRun(const Arguments& arguments) : arguments_(arguments), probing_(arguments) {
+  WatchRun(const Arguments& arguments, std::optional<SaveFolder>& saved)
+      : arguments_(arguments), saved_(saved), probing_(arguments) {
     for (auto& target : survey_.targets) target.open.stays_in_folder = false;
     // Before the command runs, so that a mistake in --against costs nothing.
     if (arguments.icds.empty() && arguments.against.empty()) return;
@@ -52,6 +54,13 @@ class WatchRun {
     command["status"] = static_cast<std::uint64_t>(watched_.status.code);
     if (watched_.ran_out_of_time) command["ended_by"] = "seconds";
     auto reviews = review();
+    // A kernel's result explains these.
+    std::erase_if(watched_.failed_calls, [&](const watch::FailedCall& call) {
+      return call.may_be_late &&
+             std::any_of(reviews.begin(), reviews.end(), [&](const watch::KernelReview& one) {
+               return one.late_error && one.late_error->status == call.status;
+             });
+    });
     for (auto& [place, result] : program_results(watched_)) {
       if (const auto device = device_at(place)) reviews.push_back({*device, std::move(result)});
     }
@@ -97,8 +106,8 @@ class WatchRun {
       return {};
     }
     // Those that the program has used keep their order, and come first.
-    auto all = replay::witnesses_in(survey_);
-    std::vector<replay::Witness> devices;
+    auto all = experiment::devices_in(survey_);
+    std::vector<experiment::Device> devices;
     for (std::size_t i = 0; i < all.size(); ++i) {
       const bool is_used = std::any_of(entries.begin(), entries.end(), [&](const auto& one) {
         return device_at(one.launch.place) == i;
@@ -107,23 +116,32 @@ class WatchRun {
       positions_.push_back(i);
       devices.push_back(all[i]);
     }
-    for (auto& other : others_ ? replay::witnesses_in(*others_) : std::vector<replay::Witness>()) {
-      const auto is_it = [&](const replay::Witness& one) {
+    for (auto& other :
+         others_ ? experiment::devices_in(*others_) : std::vector<experiment::Device>()) {
+      const auto is_it = [&](const experiment::Device& one) {
         return is_same_device(one.target, other.target);
       };
       if (std::none_of(devices.begin(), devices.end(), is_it)) devices.push_back(std::move(other));
     }
-    replay::Replayer replayer(std::move(devices), survey_settings(arguments_),
-                              probing_.settings.devices);
-    const auto witness_at = [&](const recording::Place& place) -> std::optional<std::size_t> {
+    experiment::Replayer replayer(std::move(devices), survey_settings(arguments_),
+                                  probing_.settings.devices);
+    const auto replayed_at = [&](const recording::Place& place) -> std::optional<std::size_t> {
       const auto found = std::find(positions_.begin(), positions_.end(), device_at(place));
       if (found == positions_.end()) return std::nullopt;
       return found - positions_.begin();
     };
-    auto reviews =
-        review_kernels(recorded, replayer,
-                       {witness_at, watched_.was_ended, arguments_.deep, arguments_.save_folder,
-                        [this](const std::string& words) { probing_.show_progress(words); }});
+    watch::ReviewSettings settings{
+        .device_at = replayed_at,
+        .was_ended = watched_.was_ended,
+        .takes_risks = arguments_.deep,
+        .show_progress = [this](const std::string& words) { probing_.show_progress(words); }};
+    if (saved_) {
+      settings.save = [&folder = *saved_](const std::string& stem,
+                                          const experiment::SavedTest& test) {
+        folder.save(stem, [&](const std::string& free_stem) { return test.files(free_stem); });
+      };
+    }
+    auto reviews = review_kernels(recorded, replayer, settings);
     for (auto& one : reviews) one.device = positions_[one.device];
     return reviews;
   }
@@ -149,11 +167,13 @@ class WatchRun {
           i, plan, std::move(probe_devices({survey_.targets[i]}, plan, probing_.settings).front()));
       std::vector<FailingKernel> failing;
       devices[i].results.reserve(devices[i].results.size() + reviews.size());
-      for (auto& [device, result, suspect, why_not_saved] : reviews) {
-        if (device != i) continue;
-        if (!why_not_saved.empty()) complain(result.subject + " was not saved: " + why_not_saved);
-        auto& added = devices[i].results.emplace_back(std::move(result));
-        if (suspect) failing.push_back({&added, suspect, added.subject});
+      for (auto& one : reviews) {
+        if (one.device != i) continue;
+        auto& added = devices[i].results.emplace_back(std::move(one.result));
+        if (!one.why_not_saved.empty())
+          complain(added.subject + " was not saved: " + one.why_not_saved);
+        if (one.program)
+          failing.push_back(with_evidence({&added, one.program, added.subject}, one.evidence));
       }
       point_to_probes(failing, survey_.targets[i], probing_.settings);
     }
@@ -162,6 +182,7 @@ class WatchRun {
   }
 
   const Arguments& arguments_;
+  std::optional<SaveFolder>& saved_;
   Probing probing_;
   Survey& survey_ = probing_.survey;
   std::optional<Survey> others_;
@@ -177,14 +198,17 @@ ExitCode watch_program(const Arguments& arguments) {
     throw InputError("give a command to watch, as in 'clprobe watch -- ./app'");
   const Outputs outputs(arguments, stderr);
   Gates gates(arguments);
-  if (!arguments.save_folder.empty()) prepare_folder(arguments.save_folder);
-  WatchRun watching(arguments);
+  std::optional<SaveFolder> saved;
+  if (!arguments.save_folder.empty()) saved.emplace(arguments.save_folder);
+  WatchRun watching(arguments, saved);
   const auto& report = watching.run();
   outputs.write(gates.material_for("this run", report));
   if (!arguments.save_folder.empty() && arguments.format == "table")
     complain("the files in " + arguments.save_folder +
              " hold the program's source and its data. Look at them before you share them");
-  return os::interrupted() ? ExitCode::interrupted : gates.judge(report);
+  if (os::interrupted()) return ExitCode::interrupted;
+  const auto status = gates.judge(report);
+  return saved ? saved->finish(status) : status;
 }
 
 }  // namespace
@@ -194,8 +218,7 @@ Command watch_command() {
   format.help = "What goes to stderr (default: table)";
   return {
       "watch",
-      "Run a program, replay its kernel launches on other drivers, and name the kernel that "
-      "differs",
+      "Run a program, check its kernel launches, and say whether it or the driver is wrong",
       {{"COMMAND...", "", "The program and its arguments, after --", &Arguments::operands},
        {"--against", "PATH", "Compare only with this driver, named as for --icd",
         &Arguments::against},
@@ -220,7 +243,8 @@ Command watch_command() {
        option::baseline(),
        option::require(),
        option::label()},
-      {{"clprobe watch -- ./app input.png", "Find the kernel that this driver gets wrong"},
+      {{"clprobe watch -- ./app input.png",
+        "Find the kernel that goes wrong, and whose fault that is"},
        {"clprobe watch --save tests -- python3 train.py", "Also keep each launch as a test file"}},
       watch_program};
 }

@@ -82,13 +82,15 @@ void add_test_file(Catalog& catalog, const SharedFile& file) {
                      place));
     if (uses_images(test)) info.needs.push_back(needs::images());
     add_check(catalog, info, {file, KernelTest::Check::launch, test});
-    if (std::any_of(test.arguments.begin(), test.arguments.end(),
-                    [](const TestArgument& argument) { return argument.expected.has_value(); }))
-      continue;
-    add_check(catalog,
-              info_after(info, "agrees",
-                         text::format("the test at {} gives what it does elsewhere", place), ""),
-              {file, KernelTest::Check::capture, test});
+    const auto add_experiments = [&](const std::string& name, std::string summary) {
+      add_check(catalog, info_after(info, name, std::move(summary), ""),
+                {file, KernelTest::Check::capture, test});
+    };
+    if (std::none_of(test.arguments.begin(), test.arguments.end(),
+                     [](const TestArgument& argument) { return argument.expected.has_value(); }))
+      add_experiments("agrees", text::format("no experiment changes the result of {}", place));
+    if (!test.recorded_on.empty())
+      add_experiments("recorded", text::format("the output recorded at {} is right", place));
   }
 }
 

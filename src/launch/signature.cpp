@@ -40,6 +40,7 @@ void observe_signature(Fixture& fixture, TestProgram file, const std::string& ke
   text::Strings names;
   text::Strings types;
   text::Strings typedefs;
+  text::Strings spellings;
   for (cl_uint i = 0; i < count[0]; ++i) {
     const auto ask = [&](Named property) {
       return std::string(fixture.query_text(cl::GetKernelArgInfo, kernel, i, property).view());
@@ -48,12 +49,14 @@ void observe_signature(Fixture& fixture, TestProgram file, const std::string& ke
     names.push_back(text::replace_all(ask(NAMED(CL_KERNEL_ARG_NAME)), "_cl_", ""));
     const std::string type(
         text::trim(text::replace_all(ask(NAMED(CL_KERNEL_ARG_TYPE_NAME)), "*", "")));
+    spellings.push_back(type);
     types.push_back(type_named(type) ? type : "");
     const bool is_settled =
         type_named(type) || text::matches_any({"image*_t", "sampler_t", "void", "struct *"}, type);
     typedefs.push_back(is_settled ? "" : type);
   }
   fixture.fact("names", names);
+  fixture.fact("spellings", spellings);
   fixture.fact("types", types);
   if (text::join(typedefs, "").empty() || file.program.is_binary) return;
 

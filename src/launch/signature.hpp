@@ -5,8 +5,8 @@
 
 namespace clprobe::launch {
 
-// Measures the facts "names" and "types": for each argument of the kernel its name, and the scalar
-// or vector type that it is or points to, or else "".
+// Measures the facts "names", "spellings" and "types": for each argument of the kernel its name,
+// that of the type which it is or points to, and the scalar or vector type behind that, or else "".
 void observe_signature(Fixture& fixture, TestProgram file, const std::string& kernel_name);
 
 }  // namespace clprobe::launch

@@ -169,10 +169,8 @@ struct TestFile : TestProgram {
 
 // What a captured launch finds in the memory that a correct kernel does not read.
 struct Patterns {
-  std::optional<std::uint8_t> bands;  // around each buffer. None for a driver that checks bounds
+  std::optional<std::uint8_t> bands = 0;  // around each buffer. None if the driver checks bounds
   std::optional<std::uint8_t> unwritten;
-  std::optional<std::uint8_t> write_only;
-  bool guards_local_memory = false;  // the kernel has been rewritten to do so
 };
 
 // One check of a program that workers do not know.
@@ -182,9 +180,8 @@ struct KernelTest {
     build_and_describe,
     limits,
     launch,
-    capture,            // launches, and saves each argument that has changed under its index
-    capture_unguarded,  // for a driver that checks bounds itself
-    signature,          // measures the facts "names" and "types" of the kernel's arguments
+    capture,    // launches, and saves each argument that has changed under its index
+    signature,  // measures the names and types of the kernel's arguments
   };
 
   std::shared_ptr<const TestProgram> program;

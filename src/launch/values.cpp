@@ -86,6 +86,15 @@ std::string expanded(const Data& data, std::uint64_t seed) {
   });
 }
 
+std::string starting_bytes(const TestArgument& argument, std::optional<std::uint8_t> unwritten) {
+  auto bytes = argument.input ? expanded(*argument.input, argument.index)
+                              : std::string(argument.size(), static_cast<char>(poison_byte));
+  for (const auto& [start, end] : argument.unwritten) {
+    if (unwritten) bytes.replace(start, end - start, end - start, static_cast<char>(*unwritten));
+  }
+  return bytes;
+}
+
 Data listing(const DataType& type, std::string_view bytes) {
   Data data{type, bytes.size() / type.size()};
   for (std::size_t i = 0; i < data.scalars(); ++i) {

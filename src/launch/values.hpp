@@ -12,7 +12,10 @@ namespace clprobe::launch {
 // The data as a device holds it. Random values depend on nothing but the seed.
 std::string expanded(const Data& data, std::uint64_t seed);
 
-// The opposite.
+// What the memory of an argument holds when a captured launch starts.
+std::string starting_bytes(const TestArgument& argument, std::optional<std::uint8_t> unwritten);
+
+// The opposite of expanded().
 Data listing(const DataType& type, std::string_view bytes);
 
 // What each scalar of an output may be. The padding of a vector of three may be anything, and an

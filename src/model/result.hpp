@@ -43,6 +43,11 @@ std::string_view name_of(Mistake mistake);
 // For a probe that is left out on purpose.
 inline constexpr const char* prevented_by_risk = "risk";
 
+// What came of one of a kernel's checks. The last is followed by the reason.
+inline constexpr const char* check_passed = "passed";
+inline constexpr const char* check_failed = "failed";
+inline constexpr const char* check_not_run = "not run: ";
+
 // The reason of a plain kernel file that is ok.
 inline constexpr const char* only_built = "built, not launched";
 // The result of `watch` that lists the calls which failed, and the one for a crash or a hang. No

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "render/measurements.hpp"
+#include "render/program_summary.hpp"
 #include "text/format.hpp"
 #include "text/unicode.hpp"
 
@@ -147,30 +148,6 @@ std::string about_options(const DeviceReport& device) {
                        : "these fail: " + text::join(names, ", ");
 }
 
-// The kernels of a watched program that are not among the oddities.
-std::vector<Labelled> about_kernels(const DeviceReport& device) {
-  constexpr std::size_t most_named = 6;
-  std::size_t launched = 0;
-  std::map<std::pair<Outcome, std::string>, text::Strings> names;
-  for (const auto& result : device.results) {
-    if (area_of(result.id) != "app" || result.subject.empty()) continue;
-    ++launched;
-    if (result.failed()) continue;
-    const auto others =
-        result.observed.substr(std::min(result.observed.find("with "), result.observed.size()));
-    names[{result.outcome, result.reason.empty() ? others : result.reason}].push_back(
-        result.subject);
-  }
-  std::vector<Labelled> rows;
-  if (launched > 0) rows.push_back({"Kernels", text::format("{} launched", launched)});
-  for (const auto& [state, kernels] : names) {
-    const bool agrees = state.first == Outcome::ok;
-    rows.push_back({agrees ? "Agree" : "Skipped",
-                    text::format("{} ({})", first_few(kernels, most_named), state.second)});
-  }
-  return rows;
-}
-
 }  // namespace
 
 std::vector<Labelled> answers_for(const DeviceReport& device) {
@@ -180,7 +157,7 @@ std::vector<Labelled> answers_for(const DeviceReport& device) {
     if (!phrases.empty()) answers.push_back({topic, text::join(phrases, "; ")});
   };
   if (device.verdict == Fitness::unusable) return answers;
-  answers = about_kernels(device);
+  answers = coverage_of_program(device);
   add("Groups", about_groups(device));
   add("Atomics", about_atomics(device));
   add("printf", {Feature(device, "printf.*").state("", "works")});

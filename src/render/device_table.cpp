@@ -6,6 +6,7 @@
 #include "render/answers.hpp"
 #include "render/digest.hpp"
 #include "render/measurements.hpp"
+#include "render/program_summary.hpp"
 #include "text/format.hpp"
 #include "text/unicode.hpp"
 
@@ -20,8 +21,10 @@ enum class Detail : std::uint8_t { heading, one_line, brief, full };
 
 class DeviceTable {
  public:
-  DeviceTable(const DeviceReport& device, const View& view, const Style& style)
-      : device_(device),
+  DeviceTable(const Report& report, const DeviceReport& device, const View& view,
+              const Style& style)
+      : report_(report),
+        device_(device),
         style_(style),
         digest_(digest_of(device, view)),
         most_members_(view.all ? device.results.size() : 8) {}
@@ -34,7 +37,7 @@ class DeviceTable {
     constexpr std::size_t most_areas = 3;
     constexpr std::size_t most_errors = 4;
     auto facts = facts_in_words(device_, most_errors);
-    facts.push_back({"Probe time", time_of(device_, most_areas)});
+    if (!was_watched(device_)) facts.push_back({"Probe time", time_of(device_, most_areas)});
     blocks.push_back(rows(facts) + tally());
     return joined(blocks);
   }
@@ -72,18 +75,23 @@ class DeviceTable {
   std::string rows(const std::vector<Labelled>& items) const {
     std::string lines;
     for (const auto& [label, words] : items) {
-      if (!words.empty()) lines += style_.paragraph("  " + text::padded(label, 11), words);
+      if (!words.empty())
+        lines +=
+            style_.paragraph("  " + text::padded(label, was_watched(device_) ? 13 : 11), words);
     }
     return lines;
   }
 
   std::string tally() const {
-    return rows({{"Blocked", other_blocks_of(device_)}, {"Probes", tally_of(device_)}});
+    return rows({{"Blocked", other_blocks_of(device_)},
+                 {"Probes", was_watched(device_) ? "" : tally_of(device_)}});
   }
 
   std::string opening() const {
     const auto title =
         style_.paragraph(text::format("[{}] ", device_.number), device_title(device_));
+    if (was_watched(device_))
+      return style_.bold(style_.paragraph("", headline_of(report_, device_))) + style_.dim(title);
     const auto [verdict, reason] = verdict_in_words(device_);
     const auto painted =
         device_.verdict == Fitness::sound      ? style_.good(verdict)
@@ -114,8 +122,9 @@ class DeviceTable {
     if (const auto more = one.members().size(); more > 0 && !is_full)
       remarks.push_back(text::format("and {} more", more));
     std::erase(remarks, "");
-    auto lines = style_.heading(oddity.severity, text::padded(capitals(one.kind), 14), oddity.id,
-                                text::join(remarks, ", "), under_heading);
+    auto lines = style_.heading(oddity.severity,
+                                text::padded(capitals(one.kind), was_watched(device_) ? 15 : 14),
+                                oddity.id, text::join(remarks, ", "), under_heading);
     const auto places = one.places.empty() ? "" : style_.first_line(under_heading, one.places);
     if (detail == Detail::heading) return lines + places;
     if (detail == Detail::one_line)
@@ -123,6 +132,10 @@ class DeviceTable {
     lines += style_.paragraph(
         under_heading,
         text::shortened(oddity.summary, is_full ? longest_summary : longest_brief_summary));
+    if (style_.is_terminal && one.lead != nullptr && one.lead->mistake) {
+      for (const auto line : text::lines(one.lead->quoted_source))
+        lines += style_.first_line(under_heading, line);
+    }
     for (const auto& sentence : one.background())
       lines += style_.paragraph(under_heading, text::shortened(sentence, longest_summary));
     if (is_full || oddity.advice_tested.value_or(false))
@@ -168,6 +181,7 @@ class DeviceTable {
     return rows(lines);
   }
 
+  const Report& report_;
   const DeviceReport& device_;
   const Style& style_;
   Digest digest_;
@@ -176,8 +190,9 @@ class DeviceTable {
 
 }  // namespace
 
-std::string render_device(const DeviceReport& device, const View& view, const Style& style) {
-  const DeviceTable table(device, view, style);
+std::string render_device(const Report& report, const DeviceReport& device, const View& view,
+                          const Style& style) {
+  const DeviceTable table(report, device, view, style);
   auto whole = table.in_full();
   return view.all || text::lines(whole).size() <= most_device_lines ? whole : table.in_brief();
 }

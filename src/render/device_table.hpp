@@ -8,6 +8,7 @@
 namespace clprobe {
 
 // Its verdict, everyday faults and answers, and as much of the rest as one screen holds.
-std::string render_device(const DeviceReport& device, const View& view, const Style& style);
+std::string render_device(const Report& report, const DeviceReport& device, const View& view,
+                          const Style& style);
 
 }  // namespace clprobe

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "render/program_summary.hpp"
 #include "text/format.hpp"
 #include "text/paths.hpp"
 
@@ -63,9 +64,11 @@ std::string places_of(const Oddity& oddity, const std::map<std::string, std::str
 
 std::string_view kind_of(const Oddity& oddity, const Result* lead) {
   if (lead == nullptr || oddity.severity == Severity::note) return name_of(oddity.severity);
+  if (lead->mistake) return mistake_in_words(*lead->mistake);
   if (lead->outcome == Outcome::crashed) return "crash";
   if (lead->outcome == Outcome::timeout) return "hang";
-  if (oddity.severity == Severity::hazard) return "hazard";
+  if (lead->blame == Blame::unknown) return "unexplained";
+  if (oddity.severity == Severity::hazard && lead->blame != Blame::driver) return "hazard";
   if (area_of(oddity.id) == "info") return "wrong claim";
   if (lead->step == "build" && !lead->call.empty()) return "build fails";
   return lead->call.empty() ? "wrong result" : "wrong status";
@@ -96,7 +99,8 @@ std::vector<Finding> findings_of(const DeviceReport& device) {
     const auto* lead = results[oddity.id];
     Finding finding{oddity, lead, kind_of(oddity, lead)};
     text::Strings remarks{lead != nullptr ? repeatability_remark(*lead) : ""};
-    if (oddity.severity == Severity::hazard && finding.kind != "hazard")
+    if (oddity.severity == Severity::hazard && finding.kind != "hazard" &&
+        (lead == nullptr || !lead->mistake))
       remarks.emplace_back("a hazard");
     std::size_t blocked = 0;
     for (const auto& id : oddity.probes) blocked += blocked_by[id];
@@ -121,6 +125,7 @@ Labelled verdict_in_words(const DeviceReport& device) {
   if (!device.verdict)
     return {"NOT RATED",
             "an earlier release made this report, so all its faults count as everyday."};
+  if (was_watched(device) && device.verdict != Fitness::unusable) return verdict_on_program(device);
   const auto others = lesser_faults_in_words(device) + leads_in_words(device);
   switch (*device.verdict) {
     case Fitness::sound:
@@ -135,9 +140,6 @@ Labelled verdict_in_words(const DeviceReport& device) {
   }
   if (!device.fuzz.empty())
     return {"NO VERDICT", "fuzzing found no everyday fault, but cannot clear a device." + others};
-  if (std::any_of(device.results.begin(), device.results.end(),
-                  [](const Result& one) { return area_of(one.id) == "app"; }))
-    return {"NO VERDICT", "one program cannot clear a device." + others};
   return {"NO VERDICT", "too little of the battery ran." + others};
 }
 

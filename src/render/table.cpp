@@ -5,6 +5,7 @@
 #include "render/device_table.hpp"
 #include "render/file_table.hpp"
 #include "render/measurements.hpp"
+#include "render/program_summary.hpp"
 #include "render/wording.hpp"
 #include "text/format.hpp"
 #include "text/unicode.hpp"
@@ -49,12 +50,16 @@ std::string render_setup(const Report& report, const Style& style) {
 std::string render_table(const Report& report, const View& view, const Style& style) {
   text::Strings sections;
   if (!report.label.empty()) sections.push_back(style.paragraph("Label: ", report.label));
-  if (auto setup = render_setup(report, style); !setup.empty())
-    sections.push_back(std::move(setup));
-  for (const auto& device : report.devices) sections.push_back(render_device(device, view, style));
+  // The answer about a program comes first.
+  const bool has_answer = std::any_of(report.devices.begin(), report.devices.end(), was_watched);
+  const auto setup = render_setup(report, style);
+  if (!setup.empty() && !has_answer) sections.push_back(setup);
+  for (const auto& device : report.devices)
+    sections.push_back(render_device(report, device, view, style));
+  if (!setup.empty() && has_answer) sections.push_back(setup);
   if (auto files = render_files(report, view, style); !files.empty())
     sections.push_back(std::move(files));
-  if (const auto* status = field(report.command, "status"))
+  if (const auto* status = field(report.command, "status"); status != nullptr && !has_answer)
     sections.push_back(style.paragraph("The command's exit status was ", to_text(*status) + "."));
   if (report.devices.empty()) sections.push_back(style.paragraph("", no_device_found));
   if (!report.complete) sections.push_back(style.paragraph("", run_interrupted));

@@ -15,11 +15,19 @@ std::size_t how_many(const Items& items, Predicate predicate) {
   return static_cast<std::size_t>(std::count_if(items.begin(), items.end(), predicate));
 }
 
+std::string blame_in_words(const Result& result) {
+  if (!result.blame) return "";
+  return text::format("{}{}{}", name_of(*result.blame), result.mistake ? ": " : "",
+                      result.mistake ? name_of(*result.mistake) : "");
+}
+
 std::string how_it_failed(const Result& result) {
   const auto remark = repeatability_remark(result);
-  return text::format("{}{}; {}", name_of(result.outcome),
+  const auto how_often =
+      remark.empty() && result.runs > 1 ? text::format("in all {} runs", result.runs) : remark;
+  return text::format("{}{}{}", name_of(result.outcome),
                       result.call.empty() ? "" : " in " + result.call,
-                      remark.empty() ? text::format("in all {} runs", result.runs) : remark);
+                      how_often.empty() ? "" : "; " + how_often);
 }
 
 }  // namespace
@@ -115,7 +123,8 @@ std::string repeatability_remark(const Result& result) {
                ? "a race"
                : text::format("flaky: {} of {} runs", result.failures, result.runs);
   }
-  return result.runs == 1 ? "not confirmed" : "";
+  // Experiments are no repeats.
+  return result.runs == 1 && !result.blame ? "not confirmed" : "";
 }
 
 std::vector<Labelled> evidence_of(const Result& result) {
@@ -127,6 +136,9 @@ std::vector<Labelled> evidence_of(const Result& result) {
       {"Observed", result.observed},
       {"Outcome", result.failed() && area_of(result.id) != "setup" ? how_it_failed(result) : ""},
       {area_of(result.id) == "setup" ? "Fix" : advice_label(result.advice_tested), result.advice},
+      {"Blame", blame_in_words(result)},
+      {"Launches", result.launches.empty() ? "" : to_text(result.launches)},
+      {"Experiments", result.checks.empty() ? "" : to_text(result.checks)},
       {"Related", text::join(result.related, ", ")},
       {"Test file", result.test_file},
       {"Time", time_of(result)}};

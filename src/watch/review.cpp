@@ -3,15 +3,14 @@
 #include <algorithm>
 
 #include "launch/ids.hpp"
-#include "replay/judge.hpp"
-#include "replay/saving.hpp"
+#include "opencl/headers.hpp"
 #include "text/format.hpp"
 
 namespace clprobe::watch {
 namespace {
 
 using Entry = RecordedLaunches::Entry;
-using Ruling = replay::Judgement::Kind;
+using Kind = experiment::Ruling::Kind;
 
 struct KernelLaunches {
   std::size_t device;
@@ -19,15 +18,6 @@ struct KernelLaunches {
   std::vector<const Entry*> entries;
   std::string id_piece;
 };
-
-// Each process has recorded the first few of its own.
-bool is_one_too_many(const KernelLaunches& kernel, const recording::Launch& launch) {
-  const std::size_t earlier =
-      std::count_if(kernel.entries.begin(), kernel.entries.end(), [&](const Entry* other) {
-        return other->launch.program == launch.program && other->launch.has_ended != 0;
-      });
-  return earlier >= recording::launches_of_a_kernel && launch.has_ended == launch.has_begun;
-}
 
 std::vector<KernelLaunches> by_kernel(const RecordedLaunches& recorded,
                                       const ReviewSettings& settings) {
@@ -41,7 +31,7 @@ std::vector<KernelLaunches> by_kernel(const RecordedLaunches& recorded,
       return one.device == *device && one.name == name;
     });
     if (known == kernels.end()) known = kernels.insert(known, {*device, name});
-    if (!is_one_too_many(*known, entry.launch)) known->entries.push_back(&entry);
+    known->entries.push_back(&entry);
     if (!text::has(names, name)) names.push_back(name);
   }
   // So that the ids of names that differ only in case do not depend on the order of launches.
@@ -55,107 +45,130 @@ std::vector<KernelLaunches> by_kernel(const RecordedLaunches& recorded,
   return kernels;
 }
 
-replay::Output output_of(const launch::Launch& launch) {
-  const auto bytes = [](const launch::Data& data) {
-    return os::read_file(data.file, data.size(), data.file_offset);
-  };
-  replay::Output output;
-  for (const auto& argument : launch.arguments) {
-    if (!argument.recorded) continue;
-    if (auto after = bytes(*argument.recorded); after != bytes(*argument.input))
-      output.changed[argument.index] = std::move(after);
-  }
-  return output;
-}
+// By the device, and what was recorded.
+using Programs = std::map<std::pair<std::size_t, const launch::TestProgram*>, experiment::Program>;
 
 class Review {
  public:
-  Review(RecordedLaunches& recorded, replay::Replayer& replayer, const ReviewSettings& settings,
-         const KernelLaunches& kernel)
+  Review(RecordedLaunches& recorded, experiment::Replayer& replayer, const ReviewSettings& settings,
+         Programs& programs, const KernelLaunches& kernel)
       : recorded_(recorded),
         replayer_(replayer),
         settings_(settings),
+        programs_(programs),
         kernel_(kernel),
         review_{kernel.device} {}
 
   KernelReview run(const std::string& stem) {
     for (const auto* entry : kernel_.entries) {
-      if (worst_ > Ruling::undecided) break;
-      if (entry->launch.gap != recording::Gap::none || entry->launch.has_begun == 0) {
-        skip(why_unrecorded(entry->launch));
-        continue;
-      }
+      // A launch that has broken the device tells more than any before it.
+      if (worst_ >= Kind::driver_is_wrong && !late_error_of(entry->launch)) continue;
       try {
-        replay_one(*entry, stem);
+        review_one(*entry);
       } catch (const launch::Malformed& problem) {
         skip(problem.what());
       }
     }
-    for (const auto& [name, content] : files_)
-      os::replace_file(settings_.save_folder + "/" + name, content);
-    review_.result.id = "app." + kernel_.id_piece;
-    review_.result.subject = kernel_.name;
+    try {
+      if (to_save_) settings_.save(stem, experiment::SavedTest(*to_save_));
+    } catch (const launch::Malformed& problem) {
+      review_.why_not_saved = problem.what();
+    }
+    auto& result = review_.result;
+    result.id = "app." + kernel_.id_piece;
+    result.subject = kernel_.name;
+    result.launches = {{"made", recorded_.launches_made(*kernel_.entries.front())},
+                       {"judged", judged_},
+                       {"sizes", sizes_}};
     return std::move(review_);
   }
 
  private:
   void skip(const std::string& why) {
-    if (!worst_ && review_.result.reason.empty())
-      review_.result = {.outcome = Outcome::skipped, .reason = "not recorded: " + why};
+    if (worst_ >= Kind::not_judged) return;
+    worst_ = Kind::not_judged;
+    review_.result = {.outcome = Outcome::skipped,
+                      .reason = "not recorded: " + why,
+                      .prevented_by = "limit",
+                      .checks = review_.result.checks};
   }
 
-  void replay_one(const Entry& entry, const std::string& stem) {
+  void review_one(const Entry& entry) {
     const bool has_ended = entry.launch.has_ended != 0;
-    replay::Launch launch{recorded_.program_of(entry), RecordedLaunches::launch_of(entry)};
-    launch.may_hang = !has_ended && settings_.was_ended && !settings_.takes_risks;
-    replay::Replays replays(replayer_, std::move(launch));
-    const auto output =
-        has_ended ? output_of(RecordedLaunches::launch_of(entry)) : replay::Output();
-    auto [kind, result, right] = judge(replays, kernel_.device, has_ended ? &output : nullptr);
-    // One launch that cannot be judged does not undo what another has shown.
-    const bool is_news =
-        !worst_ ||
-        (kind > *worst_ && !(kind == Ruling::cannot_judge && worst_ == Ruling::agrees)) ||
-        (kind == Ruling::agrees && worst_ == Ruling::cannot_judge);
-    if (!is_news) return;
+    const bool was_cut_off = !has_ended && settings_.was_ended;
+    // Whatever a busy program was about to do, its earlier launches speak for it.
+    if (was_cut_off && !recorded_.seems_stuck(entry) && entry.launch.gap == recording::Gap::none &&
+        judged_ > 0)
+      return;
+    if (!entry.has_snapshot()) return skip(why_unrecorded(entry.launch));
+    const auto source = recorded_.program_of(entry);
+    auto& program =
+        programs_.try_emplace({kernel_.device, source.get()}, source, replayer_, kernel_.device)
+            .first->second;
+    auto judged = std::make_unique<experiment::Judged>(
+        replayer_, program, RecordedLaunches::launch_of(entry),
+        experiment::Judged::Circumstances{has_ended, was_cut_off && !settings_.takes_risks});
+    const auto kind = judged->ruling().kind;
+    if (kind != Kind::not_judged) {
+      ++judged_;
+      const auto sizes = experiment::sizes_of(judged->trials().launch);
+      if (!text::has(sizes_, sizes)) sizes_.push_back(sizes);
+    }
+    const auto late_error = is_cause_of_error(*judged) ? late_error_of(entry.launch) : std::nullopt;
+    if (kind <= worst_ && !(late_error && kind == worst_)) return;
     worst_ = kind;
+    take(*judged, entry, late_error);
+    review_.program = kind == Kind::driver_is_wrong ? source : nullptr;
+    if (settings_.save) to_save_ = std::move(judged);
+  }
+
+  // Every launch that was under way is marked, so it must also do what makes a device fail.
+  static bool is_cause_of_error(const experiment::Judged& judged) {
+    const auto* sign = judged.ruling().sign;
+    return judged.evidence().replay == experiment::Evidence::Replay::crashed ||
+           (sign != nullptr && mistake_of(sign->kind) == Mistake::out_of_bounds);
+  }
+
+  void take(const experiment::Judged& judged, const Entry& entry,
+            const std::optional<recording::LateError>& late_error) {
+    auto& result = review_.result = judged.result();
     auto& words = result.failed() ? result.summary : result.observed;
     if (!words.empty()) words = text::format("launch {}: {}", entry.launch.number, words);
-    review_.result = std::move(result);
-    const bool is_suspect = kind == Ruling::device_is_wrong || kind == Ruling::undecided;
-    review_.suspect = is_suspect ? replays.launch.program : nullptr;
-    if (settings_.save_folder.empty()) return;
-    try {
-      files_ = test_files_of(replays, replays.on(kernel_.device), right, stem);
-    } catch (const launch::Malformed& problem) {
-      files_.clear();
-      review_.why_not_saved = problem.what();
+    if (late_error && result.failed()) {
+      words += text::format(". That is why {} later returned {}", late_error->call.view(),
+                            status_name(late_error->status));
+      review_.late_error = late_error;
     }
+    review_.evidence = judged.evidence();
   }
 
   RecordedLaunches& recorded_;
-  replay::Replayer& replayer_;
+  experiment::Replayer& replayer_;
   const ReviewSettings& settings_;
+  Programs& programs_;
   const KernelLaunches& kernel_;
   KernelReview review_;
-  std::optional<Ruling> worst_;
-  std::map<std::string, std::string> files_;
+  std::optional<Kind> worst_;
+  std::unique_ptr<experiment::Judged> to_save_;
+  std::uint64_t judged_ = 0;
+  text::Strings sizes_;
 };
 
 }  // namespace
 
-std::vector<KernelReview> review_kernels(RecordedLaunches& recorded, replay::Replayer& replayer,
+std::vector<KernelReview> review_kernels(RecordedLaunches& recorded, experiment::Replayer& replayer,
                                          const ReviewSettings& settings) {
   const auto kernels = by_kernel(recorded, settings);
   text::Strings stems;
   for (const auto& kernel : kernels) stems.push_back(kernel.id_piece);
   stems = launch::made_unique(std::move(stems));
   std::vector<KernelReview> reviews;
+  Programs programs;
   replayer.open_for([&] {
     for (std::size_t i = 0; i < kernels.size(); ++i) {
       settings.show_progress(
-          text::format("Replaying {}/{} {}", i + 1, kernels.size(), kernels[i].name));
-      reviews.push_back(Review(recorded, replayer, settings, kernels[i]).run(stems[i]));
+          text::format("Checking {}/{} {}", i + 1, kernels.size(), kernels[i].name));
+      reviews.push_back(Review(recorded, replayer, settings, programs, kernels[i]).run(stems[i]));
     }
   });
   return reviews;

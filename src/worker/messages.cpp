@@ -12,6 +12,7 @@ struct nlohmann::adl_serializer<std::optional<T>> {
     if (from) to = *from;
   }
   static void from_json(const json& from, std::optional<T>& to) {
+    to.reset();
     if (!from.is_null()) from.get_to(to.emplace());
   }
 };
@@ -101,7 +102,7 @@ MEMBERS(Requirements, oldest_c, newest_c, images, platform_pattern, device_patte
         platform_extensions, device_extensions)
 MEMBERS(ProgramText, is_binary, content, file, line)
 MEMBERS(TestProgram, has_header, required, program, options, build_must_fail)
-MEMBERS(Patterns, bands, unwritten, write_only, guards_local_memory)
+MEMBERS(Patterns, bands, unwritten)
 MEMBERS(KernelTest, program, check, launch, severity, folder, patterns)
 }  // namespace launch
 

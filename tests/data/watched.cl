@@ -49,7 +49,7 @@ kernel void endless(INTS) { while (((global volatile int*)in)[0] == 0) out[ID]++
 kernel void listen(global volatile int* out, global const int* in) {
   out[0] = 1;
   for (int i = 0; i < 1000000000 && out[1] == 0; i++) {}
-  out[2] = out[1];
+  out[2] = out[1] + 1;
 }
 
 kernel void hidden(INTS) { out[ID] += in[ID]; }

@@ -1,5 +1,6 @@
 import functools
 import os
+import shutil
 
 import pytest
 
@@ -27,3 +28,10 @@ def battery():
                          *(["--only", only] if only else choice))
 
     return run
+
+
+@pytest.fixture
+def without_oclgrind(tmp_path):
+    """Variables with which clprobe does not find it. PoCL needs a linker."""
+    (tmp_path / "ld").symlink_to(shutil.which("ld"))
+    return {"PATH": tmp_path}

@@ -1,6 +1,5 @@
 """A program under `clprobe watch`, on real drivers and with staged faults."""
 
-import shutil
 import subprocess
 
 import pytest
@@ -30,12 +29,6 @@ def watch(program, tmp_path):
         assert done.returncode == status, done.stderr
         return valid_report(saved.read_text()), done.stdout
     return run
-
-
-@pytest.fixture
-def without_oclgrind(tmp_path):
-    (tmp_path / "ld").symlink_to(shutil.which("ld"))
-    return {"PATH": tmp_path}
 
 
 def outcomes(report):
@@ -84,11 +77,12 @@ def test_a_staged_fault_in_floating_point_is_named_and_fails_a_baseline(watch, t
 def test_the_programs_own_mistakes_are_told_with_their_lines(watch):
     made, _ = watch("chain racy overread")
     lines = KERNELS.read_text().splitlines()
-    for name, words, code in [("racy", "a data race in local memory", "tile[7 - ME]"),
-                              ("overread", "a read out of bounds", "in[ID + 1]")]:
+    for name, mistake, code in [("racy", "race", "tile[7 - ME]"),
+                                ("overread", "out-of-bounds", "in[ID + 1]")]:
         (line,) = [i + 1 for i, text in enumerate(lines) if code in text]
-        summary = failures_of(made)[f"app.{name}"]["summary"]
-        assert "the program's" in summary and words in summary and f"line {line}" in summary
+        found = failures_of(made)[f"app.{name}"]
+        assert (found["blame"], found["mistake"]) == ("program", mistake)
+        assert f"line {line}" in found["summary"]
     assert made["devices"][0]["verdict"] == "unknown"
 
 
@@ -116,10 +110,11 @@ def test_recording_adds_no_wait_and_keeps_the_kernels_event(watch, driver):
     assert made["command"]["status"] == 7
 
 
-def test_a_cold_cache_is_judged_and_a_warm_one_says_how_to_get_the_source(watch, tmp_path):
+def test_a_warm_cache_is_judged_as_far_as_a_binary_allows(watch, tmp_path):
     cold, warm = (watch(f"cached {tmp_path / 'cache'} twice")[0] for _ in range(2))
-    assert outcomes(cold) == {"twice": "ok"}
-    assert "Empty the program's cache" in results_of(warm)["app.twice"]["reason"]
+    assert outcomes(cold) == outcomes(warm) == {"twice": "ok"}
+    checks = results_of(warm)["app.twice"]["checks"]
+    assert checks["bounds"] == "passed" and "as a binary" in checks["order"]
 
 
 def test_the_limits_leave_the_programs_results_alone(watch, program):
@@ -141,7 +136,7 @@ def test_a_crash_names_the_call_and_the_kernel(watch):
     made, _ = watch("chain twice stray next")
     assert made["command"]["status"] == 139
     assert outcomes(made)["twice"] == "ok" and outcomes(made)["stray"] == "crashed"
-    assert "a write out of bounds" in failures_of(made)["app.stray"]["summary"]
+    assert failures_of(made)["app.stray"]["mistake"] == "out-of-bounds"
     assert failures_of(made)["app.end-of-program"]["call"].startswith("clEnqueue")
 
 

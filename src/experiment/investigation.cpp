@@ -1,0 +1,435 @@
+// A launch is first screened: two runs change everything at once. Only if something then differs is
+// one thing changed at a time.
+#include "experiment/investigation.hpp"
+
+#include <algorithm>
+
+#include "experiment/experiments.hpp"
+#include "experiment/inspection.hpp"
+#include "experiment/logs.hpp"
+#include "experiment/oclgrind.hpp"
+#include "experiment/ruling.hpp"
+#include "experiment/variants.hpp"
+#include "experiment/vote.hpp"
+#include "experiment/wording.hpp"
+
+namespace clprobe::experiment {
+namespace {
+
+using Mode = Build::Mode;
+
+// An earlier one can cause the later ones.
+constexpr std::array signs_in_order{
+    Sign::Kind::unwritten_private,  Sign::Kind::index,           Sign::Kind::overrun,
+    Sign::Kind::store_to_read_only, Sign::Kind::band_read,       Sign::Kind::divergence,
+    Sign::Kind::lost_update,        Sign::Kind::order,           Sign::Kind::load_from_write_only,
+    Sign::Kind::unwritten_local,    Sign::Kind::unwritten_buffer};
+
+bool is_from_logs(Sign::Kind kind) {
+  return kind == Sign::Kind::divergence || kind == Sign::Kind::lost_update ||
+         kind == Sign::Kind::conflict;
+}
+
+const char* check_for(Sign::Kind kind) {
+  const auto mistake = mistake_of(kind);
+  return mistake == Mistake::out_of_bounds   ? check::bounds
+         : mistake == Mistake::uninitialised ? check::unwritten
+         : mistake == Mistake::access        ? check::flags
+                                             : check::order;
+}
+
+class Investigation {
+ public:
+  Investigation(Trials& trials, bool has_ended)
+      : trials_(trials),
+        replayer_(trials.replayer),
+        home_{trials.program.home()},
+        open_(trials),
+        experiments_(trials, open_),
+        inspection_(trials, experiments_) {
+    const auto& devices = replayer_.devices();
+    for (std::size_t i = 0; i < devices.size(); ++i) {
+      if (i == home_.device || devices[i].maker == oclgrind_name) continue;
+      if (trials.program.is_binary()) evidence_.checks[devices[i].name] = not_run(only_a_binary);
+      if (trials.has({i})) (replayer_.is_gpu(i) ? other_gpus_ : others_).push_back({i});
+    }
+    const auto is_of_other_maker = [&](const Device& one) {
+      return one.maker != devices[home_.device].maker && one.maker != oclgrind_name;
+    };
+    if (std::none_of(devices.begin(), devices.end(), is_of_other_maker))
+      evidence_.checks["another maker's driver"] = not_run("there is none here");
+    evidence_.has_ended = has_ended;
+    evidence_.is_binary = trials.program.is_binary();
+    evidence_.home_maker = devices[home_.device].maker;
+    evidence_.setting = replayer_.setting_of(home_.device);
+    evidence_.may_diverge = trials.traits.may_diverge;
+    evidence_.may_be_misaligned = trials.traits.casts_pointers;
+    evidence_.may_depend_on_atomics = trials.traits.uses_atomic_results;
+  }
+
+  Investigated run() {
+    // With its indices checked, a kernel that has made a GPU fail does not do so again.
+    if (!evidence_.has_ended && replayer_.is_gpu(home_.device)) seek(Sign::Kind::index, {home_});
+    if (!has_mistake()) examine();
+    finish();
+    return std::move(result_);
+  }
+
+ private:
+  Build at_home(Mode mode) const { return {home_.device, mode}; }
+  bool has_mistake() const { return ruling(evidence_).kind == Ruling::Kind::mistake; }
+
+  void examine() {
+    const bool is_settled = screen();
+    inspection_.read_first_run();
+    evidence_.is_clean = inspection_.is_clean();
+    if (evidence_.replay == Evidence::Replay::impossible) return;
+    if (!is_settled) seek_all({home_, at_home(Mode::unoptimised)});
+    if (!has_mistake() && !inspection_.sign()) compare(is_settled);
+    // Work-items may read what others write and do no harm, so this only explains other findings.
+    const auto so_far = ruling(evidence_);
+    if (so_far.kind == Ruling::Kind::mistake
+            ? so_far.sign->kind == Sign::Kind::unwritten_local
+            : so_far.is_failure() && so_far.kind != Ruling::Kind::allowed) {
+      if (seek(Sign::Kind::conflict, {at_home(Mode::unoptimised)}))
+        std::rotate(evidence_.signs.begin(), evidence_.signs.end() - 1, evidence_.signs.end());
+    }
+  }
+
+  // --- Screening.
+
+  Variant changed_all_over(const Build& build, std::uint8_t pattern) {
+    const auto orders = in_other_orders(trials_, build);
+    auto variant = orders.empty()         ? guarded(trials_, build)
+                   : pattern == pattern_b ? orders.front()
+                                          : orders.back();
+    if (auto& guards = variant.rewriting.guards) guards->private_fill = pattern;
+    variant.bands = variant.local_fill = pattern;
+    variant.buffer_fill = pattern;
+    return variant;
+  }
+
+  bool is_like_plain(const Output& output) {
+    const auto& plain = trials_.plain();
+    if (!output.has_ended()) return !output.has_died();
+    const auto& arguments = trials_.launch.arguments;
+    return output.overruns.empty() && !site_out_of_bounds(output, false) &&
+           !site_out_of_bounds(output, true) &&
+           !(has_logs(output) &&
+             (has_diverged(output) || conflict_in(output, trials_.traits, true))) &&
+           std::none_of(output.memories.begin(), output.memories.end(),
+                        [&](const auto& entry) {
+                          return entry.second.before != entry.second.after &&
+                                 arguments[entry.first].access ==
+                                     launch::TestArgument::Access::read_only;
+                        }) &&
+           trials_.differences(plain, output).empty();
+  }
+
+  void note_replay(const Output& plain) {
+    using enum Evidence::Replay;
+    evidence_.seen = plain.seen;
+    evidence_.replay = plain.is_sound()                     ? ended
+                       : plain.has_ended()                  ? overran
+                       : !plain.has_died()                  ? impossible
+                       : plain.seen.is(Failure::Kind::hang) ? hung
+                                                            : crashed;
+  }
+
+  // These two change how a driver runs a group.
+  bool is_screened(Mode mode) const {
+    return trials_.has(at_home(mode)) &&
+           (mode == Mode::single_items || (mode == Mode::setting && trials_.traits.has_barriers));
+  }
+
+  // Whether every run gives the plain result.
+  bool screen() {
+    const auto first = changed_all_over(home_, pattern_b);
+    const auto second =
+        changed_all_over(evidence_.is_binary ? home_ : at_home(Mode::unoptimised), pattern_a);
+    std::vector<Variant> variants{{home_}};
+    for (const auto& other : others_) variants.push_back({other});
+    if (const auto inspected = inspection_.first_run()) variants.push_back(*inspected);
+    trials_.prepare(variants);
+    variants.resize(1 + others_.size());
+    note_replay(trials_.plain());
+    variants.insert(variants.end(), {first, second});
+    for (const auto mode : {Mode::setting, Mode::single_items}) {
+      if (is_screened(mode)) variants.push_back({at_home(mode)});
+    }
+    trials_.prepare(variants);
+    note_screening(first, second);
+    if (!trials_.plain().is_sound()) return false;
+    variants.push_back(repeated({home_}));
+    return std::all_of(variants.begin(), variants.end(),
+                       [&](const Variant& one) { return is_like_plain(trials_.of(one)); });
+  }
+
+  void note_screening(const Variant& first, const Variant& second) {
+    const auto& output = trials_.of(trials_.of(first).has_ended() ? first : second);
+    const auto status = output.has_ended() ? passed : not_run(output.seen);
+    auto& checks = evidence_.checks;
+    checks[check::bounds] = checks[check::unwritten] = checks[check::flags] = status;
+    checks[check::order] = first.rewriting.changes_order() ? status
+                           : evidence_.is_binary           ? not_run(only_a_binary)
+                           : has_free_groups(trials_)      ? not_run(free_group_size)
+                           : !has_uniform_groups(trials_.launch)
+                               ? not_run("its groups differ in size")
+                               : not_run("it depends on the device's own order");
+    if (output.has_ended() && output.guarded == nullptr &&
+        (evidence_.is_binary || trials_.traits.uses_groups)) {
+      checks[check::local] =
+          not_run(evidence_.is_binary ? only_a_binary : "clprobe could not add guards to it");
+    }
+    const auto& unoptimised = trials_.of(second);
+    checks[check::unoptimised] = evidence_.is_binary       ? not_run(only_a_binary)
+                                 : unoptimised.has_ended() ? passed
+                                                           : not_run(unoptimised.seen);
+  }
+
+  // --- Signs.
+
+  void show_on(Sign& sign, std::size_t device, Mode mode) {
+    const auto& [target, name, maker] = replayer_.devices()[device];
+    auto showing = std::find_if(sign.showings.begin(), sign.showings.end(),
+                                [&, own = name](const Showing& one) { return one.device == own; });
+    if (showing == sign.showings.end())
+      showing = sign.showings.insert(showing, {name, maker, device == home_.device});
+    (mode == Mode::usual         ? showing->usual
+     : mode == Mode::unoptimised ? showing->unoptimised
+     : mode == Mode::setting     ? showing->setting
+                                 : showing->single_items) =
+        experiments_.run(sign.kind, {device, mode}).shown;
+  }
+
+  // Every device is asked before any is asked twice, as two makers are enough.
+  void confirm(Sign& sign) {
+    auto builds = others_;
+    builds.insert(builds.begin(), home_);
+    for (const auto& build : builds) show_on(sign, build.device, Mode::usual);
+    for (const auto& build : builds) {
+      if (is_confirmed(sign)) return;
+      for (const auto mode : {Mode::unoptimised, Mode::setting}) show_on(sign, build.device, mode);
+      if (sign.kind == Sign::Kind::order) show_on(sign, build.device, Mode::single_items);
+    }
+  }
+
+  // Whether it is a new and confirmed sign.
+  bool seek(Sign::Kind kind, const std::vector<Build>& builds) {
+    auto& signs = evidence_.signs;
+    if (std::any_of(signs.begin(), signs.end(), [&](const Sign& one) { return one.kind == kind; }))
+      return false;
+    for (const auto& build : builds) {
+      const bool is_unoptimised = build.mode == Mode::unoptimised;
+      // Without the optimiser a kernel logs for nothing, and its work-items run one by one.
+      if (is_unoptimised ? !is_from_logs(kind) && kind != Sign::Kind::order
+                         : is_from_logs(kind) && build == home_)
+        continue;
+      const auto& finding = experiments_.run(kind, build);
+      if (finding.shown != Shown::yes) continue;
+      confirm(signs.emplace_back(finding.sign));
+      return is_confirmed(signs.back());
+    }
+    return false;
+  }
+
+  void seek_all(const std::vector<Build>& builds) {
+    for (const auto kind : signs_in_order) {
+      if (seek(kind, builds) && has_mistake()) return;
+    }
+  }
+
+  // --- Other results.
+
+  std::vector<Build> voters(bool is_settled) {
+    auto builds = others_;
+    builds.insert(builds.end(), other_gpus_.begin(), other_gpus_.end());
+    if (const auto whole = inspection_.whole()) builds.push_back(*whole);
+    for (const auto mode : {Mode::unoptimised, Mode::setting, Mode::single_items}) {
+      if (is_settled ? is_screened(mode) : trials_.has(at_home(mode)))
+        builds.push_back(at_home(mode));
+    }
+    std::vector<Variant> variants;
+    for (const auto& build : builds) variants.push_back({build});
+    trials_.prepare(variants);
+    return builds;
+  }
+
+  void compare(bool is_settled) {
+    // A second GPU gets only what has passed the checks.
+    if (!trials_.plain().is_sound() || !evidence_.signs.empty()) {
+      for (const auto& build : std::exchange(other_gpus_, {})) {
+        evidence_.checks[name_of(build, replayer_, home_.device)] =
+            not_run("the launch may harm a GPU");
+      }
+    }
+    auto builds = voters(is_settled);
+    std::optional<Vote> vote(std::in_place, trials_, open_, builds);
+    const auto* recorded = trials_.recorded();
+    if (!vote->dissenters().empty() || !evidence_.signs.empty() || !trials_.plain().is_sound() ||
+        (recorded != nullptr && !trials_.differences(*recorded, trials_.plain()).empty())) {
+      inspection_.run_whole();
+      evidence_.is_clean = inspection_.is_clean();
+      if (inspection_.sign()) return;
+      builds = voters(false);
+      vote.emplace(trials_, open_, builds);
+    }
+    note_vote(*vote, builds);
+    if (!vote->dissenters().empty()) {
+      auto suspects = vote->rivals();
+      std::erase_if(suspects, [&](const Build& one) {
+        return one.device == replayer_.oclgrind() || one.mode == Mode::single_items;
+      });
+      seek_all(suspects);
+      evidence_.dissent = vote->dissent();
+      evidence_.may_overflow = may_overflow();
+      result_.second_opinion = vote->rivals().front();
+      result_.rival = &trials_.of({vote->rivals().front()});
+    }
+    if (trials_.plain().is_sound()) find_deviation(is_settled);
+  }
+
+  // Not if the result is just as wrong without the optimiser, or follows the order of work-items.
+  bool may_overflow() {
+    const auto& unoptimised = trials_.of({at_home(Mode::unoptimised)});
+    return trials_.traits.has_signed_integers &&
+           (evidence_.dissent.value().is_cured_unoptimised ||
+            (!unoptimised.has_ended() && !unoptimised.has_died())) &&
+           experiments_.run(Sign::Kind::order, home_).shown != Shown::yes;
+  }
+
+  void note_vote(const Vote& vote, const std::vector<Build>& builds) {
+    const auto& supporters = vote.supporters();
+    evidence_.makers_agreeing = vote.makers_among(supporters) + 1;
+    for (const auto& build : builds) {
+      const auto& output = trials_.of({build});
+      const bool agrees = std::count(supporters.begin(), supporters.end(), build) > 0;
+      if (agrees && build.device != home_.device) {
+        evidence_.agreeing.push_back(replayer_.devices()[build.device].name);
+        if (!result_.second_opinion) result_.second_opinion = build;
+      }
+      if (build.device == replayer_.oclgrind() && agrees) continue;
+      evidence_.checks[check_name_of(build, replayer_, home_.device)] = agrees ? passed
+                                                                        : output.has_ended()
+                                                                            ? failed
+                                                                            : not_run(output.seen);
+    }
+  }
+
+  // Only what the replay has stored: other commands may have changed the rest meanwhile.
+  Output stored_part_of(const Output& recorded) {
+    auto part = recorded;
+    for (auto& [argument, memory] : part.memories) {
+      const auto& [before, after] = trials_.plain().memories.at(argument);
+      if (memory.after == after) continue;
+      auto bytes = *after;
+      if (before != after) {
+        trials_.reading_of(argument).for_each(
+            bytes.size(), [&, &own = *memory.after, &start = *before](std::size_t offset,
+                                                                      const ElementType& type) {
+              if (bytes.compare(offset, type.size, start, offset, type.size) != 0)
+                bytes.replace(offset, type.size, own, offset, type.size);
+            });
+      }
+      memory.after = std::make_shared<const std::string>(std::move(bytes));
+    }
+    return part;
+  }
+
+  void find_deviation(bool is_settled) {
+    using Source = Deviation::Source;
+    const auto& plain = trials_.plain();
+    const auto deviates = [&](Source source, const Output& output) {
+      if (!output.has_ended()) return false;
+      const auto rest = open_.unexplained(output, plain, {home_});
+      if (rest.differences.empty()) return false;
+      const auto allowance = allowance_in(trials_);
+      evidence_.deviation = {source, trials_.contrast(rest.differences, output, plain),
+                             allowance != Allowance::none ? allowance : rest.allowance};
+      return true;
+    };
+    const auto* recorded = trials_.recorded();
+    const bool is_foreign = !trials_.launch.recorded_on.empty();
+    const bool is_unsteady =
+        deviates(Source::repeat, trials_.of(repeated({home_}))) ||
+        (recorded != nullptr &&
+         deviates(Source::recording, is_foreign ? *recorded : stored_part_of(*recorded)));
+    evidence_.checks[check::repeat] = is_unsteady && !is_foreign ? failed : passed;
+    // If the plain result has any backing, it is the rewritten kernel that went wrong.
+    if (!is_unsteady && !is_settled && !evidence_.dissent && evidence_.makers_agreeing < 2 &&
+        trials_.of(guarded(trials_, at_home(Mode::unoptimised))).has_ended() &&
+        trials_.of(guarded(trials_, home_)).has_ended() &&
+        trials_
+            .differences(trials_.of(guarded(trials_, home_)),
+                         trials_.of(guarded(trials_, at_home(Mode::unoptimised))))
+            .empty())
+      deviates(Source::rewriting, trials_.of(guarded(trials_, home_)));
+  }
+
+  // --- The end.
+
+  void add_oclgrinds_sign() {
+    evidence_.idle_race = inspection_.idle_race();
+    const auto& found = inspection_.sign();
+    if (!found) return;
+    for (auto& sign : evidence_.signs) {
+      if (mistake_of(sign.kind) != mistake_of(found->kind)) continue;
+      sign.is_from_oclgrind = true;
+      if (sign.places.empty()) sign.places = found->places;
+      return;
+    }
+    // A race or a stray access makes memory seem unwritten.
+    const auto later =
+        std::find_if(evidence_.signs.begin(), evidence_.signs.end(), [](const Sign& one) {
+          return mistake_of(one.kind) == Mistake::uninitialised ||
+                 mistake_of(one.kind) == Mistake::race;
+        });
+    evidence_.signs.insert(later, *found);
+  }
+
+  void finish() {
+    add_oclgrinds_sign();
+    auto& checks = evidence_.checks;
+    checks.try_emplace(oclgrind_name, inspection_.status().empty() ? not_run(after_a_mistake)
+                                                                   : inspection_.status());
+    const auto* sign = ruling(evidence_).sign;
+    if (sign == nullptr && evidence_.replay != Evidence::Replay::impossible) {
+      for (const auto& unsure : evidence_.signs)
+        checks[check_for(unsure.kind)] = not_run("the driver's builds disagree on it");
+    }
+    if (sign != nullptr) {
+      // The screening runs have shown this, and so nothing else.
+      for (const auto* name : {check::bounds, check::flags, check::order, check::unwritten,
+                               check::unoptimised, check::repeat}) {
+        if (!sign->showings.empty() || !checks.contains(name))
+          checks[name] = not_run(after_a_mistake);
+      }
+      if (!sign->showings.empty()) checks[check_for(sign->kind)] = failed;
+      for (const auto& build : others_)
+        checks.try_emplace(replayer_.devices()[build.device].name, not_run(after_a_mistake));
+      if (sign->kind == Sign::Kind::unwritten_local || sign->kind == Sign::Kind::unwritten_private)
+        evidence_.signs[sign - evidence_.signs.data()].places = inspection_.uninitialised_uses();
+    }
+    result_.open_arguments = open_.arguments();
+    evidence_.has_open_values = !open_.arguments().empty();
+  }
+
+  Trials& trials_;
+  Replayer& replayer_;
+  Build home_;
+  std::vector<Build> others_;
+  std::vector<Build> other_gpus_;
+  OpenValues open_;
+  Experiments experiments_;
+  Inspection inspection_;
+  Investigated result_;
+  Evidence& evidence_ = result_.evidence;
+};
+
+}  // namespace
+
+Investigated investigate(Trials& trials, bool has_ended) {
+  return Investigation(trials, has_ended).run();
+}
+
+}  // namespace clprobe::experiment

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "experiment/output.hpp"
+#include "experiment/program.hpp"
+#include "kernel_source/traits.hpp"
+
+namespace clprobe::experiment {
+
+// How the bytes of an argument are to be read: as an array of elements, each a list of scalars.
+struct Reading {
+  struct Scalar {
+    std::size_t offset = 0;
+    ElementType type;
+    std::string path;  // of a struct's member
+  };
+
+  std::size_t size = 1;
+  std::vector<Scalar> scalars;             // the rest is padding
+  std::optional<launch::DataType> vector;  // if an element is a scalar or a vector
+  bool is_quantised = false;               // an image of fractions, rounded to integers
+  bool is_opaque = false;                  // of an unknown type, which may have padding
+  bool may_hide_floats = false;            // in what is read as integers
+  std::size_t padded_lane_size = 0;        // if it may hold vectors of three
+  bool is_relaxed = false;                 // the options allow large errors
+  bool is_finite = false;                  // and anything for an infinity or a NaN
+
+  const Scalar& scalar_at(std::size_t offset) const;
+  std::uint64_t bits_at(std::string_view bytes, std::size_t offset) const;
+  double number_at(std::string_view bytes, std::size_t offset) const;
+  // Of a value's size: the error that rounding may have piled up.
+  double tolerance_for(const ElementType& type) const;
+
+  // Calls `visit` with the offset and the type of each scalar in so many bytes.
+  void for_each(std::size_t bytes, const auto& visit) const {
+    for (std::size_t element = 0; element < bytes; element += size) {
+      for (const auto& scalar : scalars) {
+        if (element + scalar.offset + scalar.type.size <= bytes)
+          visit(element + scalar.offset, scalar.type);
+      }
+    }
+  }
+};
+
+// `type` and `spelling` are from the kernel's signature. `sample` is from any plain run.
+Reading reading_for(const launch::TestArgument& argument, std::string_view type,
+                    std::string_view spelling, const Program& program,
+                    const kernel_source::Traits& traits, const Output::Memory& sample);
+
+// Whether a program is likely to compute such a number, as an integer read as a float is not.
+bool is_likely_float(double value);
+
+// With each floating-point value moved by up to `step` times its size.
+std::string nudged_values(std::string bytes, const Reading& reading, double step);
+
+}  // namespace clprobe::experiment

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <mutex>
+#include <tuple>
+
+#include "pool/devices.hpp"
+#include "setup/survey.hpp"
+
+namespace clprobe::experiment {
+
+// A device that launches are replayed on.
+struct Device {
+  Target target;
+  std::string name;
+  std::string maker;  // drivers of one maker share their faults
+};
+
+std::vector<Device> devices_in(const Survey& survey);
+
+// One way in which a device builds and runs a kernel.
+struct Build {
+  enum class Mode : std::uint8_t {
+    usual,
+    unoptimised,
+    setting,       // with the driver's setting that is worth trying
+    single_items,  // in groups of one
+  };
+  // How Oclgrind looks at it.
+  enum class Inspection : std::uint8_t {
+    whole,
+    some_groups,
+    some_groups_without_races,  // which would take too much memory to look for
+    uninitialised,
+  };
+
+  std::size_t device = 0;
+  Mode mode = Mode::usual;
+  Inspection inspection = Inspection::whole;
+
+  auto operator<=>(const Build&) const = default;
+};
+
+// Keeps workers for each device, so that a program is built once on each.
+class Replayer {
+ public:
+  // Adds Oclgrind as the last device, if it is installed or among the devices.
+  Replayer(std::vector<Device> devices, const SurveySettings& settings,
+           const DeviceSettings& workers);
+
+  const std::vector<Device>& devices() const { return devices_; }
+  std::optional<std::size_t> oclgrind() const { return oclgrind_; }
+  bool is_gpu(std::size_t device) const;
+  // As in "NAME=value". "" if the device has none.
+  std::string setting_of(std::size_t device) const;
+
+  // Workers live for as long as `work` runs. False after an interrupt.
+  bool open_for(const std::function<void()>& work) { return workers_.open_for(work, 2); }
+  // Any thread of `work` may call it. What has hung or failed to build is not tried again.
+  Observation run(const Build& build, const launch::KernelTest& test);
+
+ private:
+  // The build, the program, and the kernel or "" for all.
+  using Attempt = std::tuple<Build, std::size_t, std::string>;
+
+  std::vector<Device> devices_;
+  std::optional<std::size_t> oclgrind_;
+  Devices workers_;
+  std::map<Build, std::size_t> numbers_;  // among the workers' devices
+
+  std::mutex mutex_;  // guards all below
+  std::map<Attempt, Observation> hopeless_;
+  std::set<std::pair<std::size_t, std::size_t>> worn_;  // the number and the slot of a worker
+};
+
+}  // namespace clprobe::experiment

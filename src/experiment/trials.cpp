@@ -1,0 +1,273 @@
+#include "experiment/trials.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+
+#include "launch/values.hpp"
+#include "os/parallel.hpp"
+#include "runner/symptom.hpp"
+#include "text/format.hpp"
+
+namespace clprobe::experiment {
+namespace {
+
+using kernel_source::GuardedKernel;
+using launch::Data;
+using launch::KernelTest;
+using launch::TestArgument;
+
+Data in_file(const std::string& file, std::string_view bytes, const launch::DataType& type) {
+  os::write_file(file, bytes);
+  return {
+      .type = type, .count = bytes.size() / type.size(), .fill = Data::Fill::file, .file = file};
+}
+
+// Gives the launch its control buffer, and room for the bands of its local arguments.
+void add_control(launch::Launch& launch, const GuardedKernel& kernel, const Variant& variant,
+                 const std::string& folder) {
+  const bool logs = variant.rewriting.guards && variant.rewriting.guards->logs;
+  std::vector<std::uint32_t> words(kernel.word_of_log(logs ? GuardedKernel::logged_items : 0));
+  words[GuardedKernel::local_fill_word] = variant.local_fill;
+  words[GuardedKernel::local_band_word] = variant.bands;
+  for (auto& argument : launch.arguments) {
+    const auto& own = argument.kind == TestArgument::Kind::alias
+                          ? launch.arguments.at(argument.same_as)
+                          : argument;
+    // If a macro stands for several parameters, it is unknown which is which.
+    if (kernel.parameters == launch.arguments.size() && own.size() < UINT32_MAX)
+      words[GuardedKernel::first_size_word + argument.index] = own.size();
+    if (!argument.is_local()) continue;
+    argument.input = {.type = {element_type<cl_uchar>()},
+                      .count = argument.size() + kernel_source::local_band_before +
+                               kernel_source::local_band_after,
+                      .fill = Data::Fill::null};
+  }
+  launch.arguments.push_back(
+      {launch.arguments.size(), TestArgument::Kind::buffer,
+       in_file(folder + "/control", bytes_of(words), {element_type<cl_uint>()})});
+}
+
+}  // namespace
+
+bool Output::has_died() const {
+  if (!seen.failure || seen.is(Failure::Kind::killed)) return false;
+  const auto step = step_of(seen.failure->call);
+  if (seen.failure->ends_worker()) return step == "launch" || step == "call" || step == "release";
+  // A GPU reports a stray access from the next call that waits for it.
+  return text::matches_any({"clFinish", "clEnqueueRead*"}, seen.failure->call);
+}
+
+Trials::Trials(Replayer& runner, Program& source, launch::Launch given, bool may_hang)
+    : replayer(runner),
+      program(source),
+      launch(std::move(given)),
+      traits(traits_of(source.outline(), launch.kernel)),
+      may_hang_(may_hang) {
+  const auto& arguments = launch.arguments;
+  if (std::none_of(arguments.begin(), arguments.end(),
+                   [](const TestArgument& one) { return one.recorded.has_value(); }))
+    return;
+  auto& memories = recorded_.emplace().memories;
+  for (const auto& argument : arguments) {
+    if (!argument.has_own_memory()) continue;
+    const auto before = shared(argument.index, starting_bytes(argument, {}));
+    memories[argument.index] = {
+        before,
+        argument.recorded ? shared(argument.index, expanded(*argument.recorded, 0)) : before};
+  }
+}
+
+Bytes Trials::shared(std::size_t argument, std::string bytes) {
+  const std::lock_guard lock(mutex_);
+  for (auto [known, end] = contents_.equal_range(argument); known != end; ++known) {
+    if (*known->second == bytes) return known->second;
+  }
+  return contents_.emplace(argument, std::make_shared<const std::string>(std::move(bytes)))->second;
+}
+
+double Trials::items() const {
+  return std::accumulate(launch.global.begin(), launch.global.end(), 1.0, std::multiplies());
+}
+
+bool Trials::has(const Build& build) const {
+  if (program.is_binary()) return build == Build{program.home()};
+  if (build.mode == Build::Mode::single_items) {
+    // A GPU takes dozens of times as long for such groups.
+    constexpr double most_on_a_gpu = 1U << 16U;
+    return !traits.uses_groups && !traits.may_wait && !traits.reads_machine &&
+           (!replayer.is_gpu(build.device) || items() <= most_on_a_gpu);
+  }
+  return build.mode != Build::Mode::setting || !replayer.setting_of(build.device).empty();
+}
+
+// A loop may never end once its numbers, or the order of those that it waits for, have changed.
+bool Trials::is_safe(const Variant& variant) const {
+  if (!replayer.is_gpu(variant.build.device)) return true;
+  const auto& rewriting = variant.rewriting;
+  if (may_hang_ || (traits.may_wait && rewriting.changes_order())) return false;
+  return traits.loops_end || (rewriting.nudge == 0 && !rewriting.drops_atomic_results);
+}
+
+launch::Launch Trials::launch_for(const Variant& variant, const std::string& folder) {
+  auto changed = launch;
+  if (variant.build.mode == Build::Mode::single_items) changed.local.assign(changed.dimensions, 1);
+  for (auto& argument : changed.arguments) {
+    if (argument.kind == TestArgument::Kind::buffer &&
+        argument.access == TestArgument::Access::write_only)
+      argument.unwritten = {{0, argument.size()}};
+    if (variant.filled_argument.value_or(argument.index) != argument.index)
+      argument.unwritten.clear();
+    if (variant.rewriting.nudge == 0 || !argument.input || argument.is_local()) continue;
+    argument.input = in_file(text::format("{}/nudged-{}", folder, argument.index),
+                             nudged_values(starting_bytes(argument, {}),
+                                           readings_.at(argument.index), variant.rewriting.nudge),
+                             argument.input->type);
+  }
+  return changed;
+}
+
+Output Trials::run_once(const Variant& variant) {
+  const auto device = variant.build.device;
+  const auto& [text, guarded_kernels] = program.text(variant.rewriting, device == program.home());
+  const os::TemporaryFolder folder;
+  KernelTest test{.program = text,
+                  .check = KernelTest::Check::capture,
+                  .launch = launch_for(variant, folder.path()),
+                  .folder = folder.path(),
+                  .patterns = {variant.bands, variant.buffer_fill}};
+  if (device == replayer.oclgrind()) test.patterns.bands.reset();
+  Output output;
+  if (const auto found = guarded_kernels.find(launch.kernel); found != guarded_kernels.end()) {
+    output.guarded = &found->second;
+    add_control(test.launch, found->second, variant, folder.path());
+  }
+  output.seen = replayer.run(variant.build, test);
+  if (!output.has_ended()) return output;
+  for (const auto& argument : test.launch.arguments) {
+    if (!argument.has_own_memory()) continue;
+    const auto index = argument.index;
+    const auto file = text::format("{}/{}", folder.path(), index);
+    auto bytes = starting_bytes(argument, variant.buffer_fill);
+    if (index == launch.arguments.size()) {
+      if (os::exists(file)) bytes = os::read_file(file, bytes.size());
+      output.control.resize(bytes.size() / sizeof(std::uint32_t));
+      std::memcpy(output.control.data(), bytes.data(), bytes.size());
+      continue;
+    }
+    const auto before = shared(index, std::move(bytes));
+    output.memories[index] = {
+        before, os::exists(file) ? shared(index, os::read_file(file, argument.size())) : before};
+  }
+  for (const auto& overrun : output.seen.facts["overruns"]) {
+    if (overrun[0].get<std::size_t>() < launch.arguments.size())
+      output.overruns.push_back({overrun[0].get<std::size_t>(), overrun[1].get<std::size_t>(),
+                                 overrun[2].get<std::size_t>()});
+  }
+  return output;
+}
+
+// Guards that do not build, or do not fit the device, are given up step by step. On a CPU, checked
+// indices can also take more stack than a large group has.
+Output Trials::run(Variant variant) {
+  if (!has(variant.build) || (program.is_binary() && variant.rewriting != Rewriting()))
+    return {{.obstacle = Obstacle{Obstacle::Kind::inapplicable}}};
+  if (!is_safe(variant)) return {{.obstacle = Obstacle{Obstacle::Kind::risky}}};
+  // Each experiment on a launch that hangs would cost the whole time-out, and show nothing.
+  const auto plain = outputs_.find({{program.home()}});
+  if (plain != outputs_.end() && plain->second.seen.is(Failure::Kind::hang) &&
+      (variant != Variant{variant.build} || variant.build.mode == Build::Mode::single_items))
+    return {plain->second.seen};
+  auto& guards = variant.rewriting.guards;
+  while (true) {
+    auto output = run_once(variant);
+    if (output.has_ended() || !guards) return output;
+    if (output.has_died() && (!guards->checks_indices || output.seen.is(Failure::Kind::hang) ||
+                              replayer.is_gpu(variant.build.device)))
+      return output;
+    if (!std::exchange(guards->checks_indices, false)) guards.reset();
+  }
+}
+
+void Trials::prepare(const std::vector<Variant>& variants) {
+  std::vector<Variant> missing;
+  for (const auto& variant : std::set(variants.begin(), variants.end())) {
+    if (!outputs_.contains(variant)) missing.push_back(variant);
+    for (const auto& argument : launch.arguments) {
+      if (variant.rewriting.nudge != 0 && argument.input) reading_of(argument.index);
+    }
+  }
+  std::vector<Output> made(missing.size());
+  os::in_parallel(missing.size(), missing.size(),
+                  [&](std::size_t i) { made[i] = run(missing[i]); });
+  for (std::size_t i = 0; i < missing.size(); ++i) outputs_[missing[i]] = std::move(made[i]);
+}
+
+const Output& Trials::of(const Variant& variant) {
+  if (!outputs_.contains(variant)) prepare({variant});
+  return outputs_.at(variant);
+}
+
+std::string Trials::signature_entry(const char* list, std::size_t argument) {
+  for (std::size_t i = 0; !signature_ && i < replayer.devices().size(); ++i) {
+    const auto device = (program.home() + i) % replayer.devices().size();
+    if (!has({device})) continue;
+    auto seen = replayer.run({device}, {program.text({}, device == program.home()).program,
+                                        KernelTest::Check::signature,
+                                        {.kernel = launch.kernel}});
+    if (!seen.facts.empty()) signature_ = std::move(seen.facts);
+  }
+  if (!signature_) signature_.emplace();
+  const auto* entries = held<Values>(field(*signature_, list));
+  return entries != nullptr && argument < entries->size() ? to_text((*entries)[argument]) : "";
+}
+
+const Reading& Trials::reading_of(std::size_t argument) {
+  if (const auto known = readings_.find(argument); known != readings_.end()) return known->second;
+  const auto& given = launch.arguments.at(argument);
+  Output::Memory sample;
+  for (const auto& [variant, output] : outputs_) {
+    if (variant == Variant{variant.build} && output.memories.contains(argument) &&
+        (!sample.before || sample.before == sample.after))
+      sample = output.memories.at(argument);
+  }
+  return readings_[argument] =
+             reading_for(given, signature_entry("types", argument),
+                         signature_entry("spellings", argument), program, traits, sample);
+}
+
+std::string Trials::name_of(std::size_t argument) {
+  const auto name = signature_entry("names", argument);
+  return text::format("argument {}{}", argument, name.empty() ? "" : " (" + name + ")");
+}
+
+Differences Trials::differences(const Output& ours, const Output& theirs) {
+  Differences all;
+  for (const auto& [argument, own] : ours.memories) {
+    const auto& other = theirs.memories.at(argument);
+    if (!stores_differ(own, other)) continue;
+    if (auto found = differences_in(own, other, reading_of(argument)); !found.empty())
+      all[argument] = std::move(found);
+  }
+  return all;
+}
+
+Contrast Trials::contrast(const Differences& differences, const Output& ours,
+                          const Output& theirs) {
+  const auto& [argument, offsets] = *differences.begin();
+  const auto& reading = reading_of(argument);
+  const auto offset = offsets.front();
+  const auto value_in = [&, index = argument](const Output& output) {
+    return describe_element(reading.bits_at(*output.memories.at(index).after, offset),
+                            reading.scalar_at(offset).type);
+  };
+  const auto& given = launch.arguments[argument];
+  const auto place =
+      reading.vector
+          ? place_of(given, *reading.vector, offset / reading.vector->scalar.size)
+          : text::format("[{}]{}", offset / reading.size, reading.scalar_at(offset).path);
+  return {name_of(argument) + " " + place, value_in(ours), value_in(theirs), offsets.size(),
+          given.size() / reading.size * reading.scalars.size()};
+}
+
+}  // namespace clprobe::experiment

@@ -1,0 +1,347 @@
+#include "kernel_source/guards.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "kernel_helpers.hpp"
+#include "kernel_source/declarations.hpp"
+#include "text/format.hpp"
+
+namespace clprobe::kernel_source {
+namespace {
+
+constexpr std::string_view local_words = "local __local";
+constexpr std::string_view unfillable_words =
+    "local __local constant __constant global __global const static extern register event_t "
+    "sampler_t image*_t queue_t clk_event_t ndrange_t reserve_id_t";
+// An index that stays within a band is left as it is, so that the band shows what it does.
+constexpr std::size_t buffer_slack = 4096;
+
+// Memory that a subscript may name.
+struct Region {
+  std::string start;  // as expressions
+  std::string size;
+  std::size_t dimensions = 1;
+  std::size_t slack = 0;
+  std::size_t declared_at = 0;
+  bool is_shared = false;
+  bool is_local = false;
+  std::optional<std::size_t> argument;
+};
+using Regions = std::map<std::string_view, Region>;
+
+Region array_region(const Code& code, const Declarator& array) {
+  const auto name = code[array.name].text;
+  // If a pointer hides the array, it does not lie at its own address, and so is not checked.
+  return {text::format("(size_t)&{}", name), text::format("sizeof({})", name), array.dimensions, 0,
+          array.name};
+}
+
+struct Program {
+  const Outline& outline;
+  const Guards& guards;
+  Code code;
+  Rewriter rewriter;
+  Regions arrays;
+  std::set<std::string_view> inlined;
+
+  bool has_in_type(const Declaration& declaration, std::string_view words) const {
+    return has_keyword(outline, code, declaration.start, declaration.declarators.front().start,
+                       words);
+  }
+
+  // Without its optimiser, PoCL 7.1 gets ids and sizes wrong in a function that it has not inlined.
+  void inline_if_it_asks_for_ids(const Function& function) {
+    const auto end = code.partner(function.body);
+    bool asks = has_keyword(outline, code, function.body, end, "get_*");
+    for (auto i = function.body; i < end && !asks; ++i) asks = inlined.contains(code[i].text);
+    if (!asks || has_keyword(outline, code, function.start, function.body, "*noinline*")) return;
+    inlined.insert(code[function.name].text);
+    rewriter.insert_before(code[function.name], "__attribute__((always_inline)) ");
+  }
+
+  void fill_private_variables(const Function& function) {
+    const auto end = code.partner(function.body);
+    for (const auto& declaration : declarations_between(code, function.body + 1, end)) {
+      if (has_in_type(declaration, unfillable_words)) continue;
+      for (const auto& variable : declaration.declarators) {
+        if (variable.is_pointer || variable.is_initialised) continue;
+        // A later declarator may set it, as in "float c, s = sincos(x, &c);".
+        const auto name = code[variable.name].text;
+        const auto last = declaration.declarators.back().end;
+        bool is_used_at_once = false;
+        for (auto i = variable.end; i < last; ++i) is_used_at_once |= code[i] == name;
+        if (is_used_at_once) continue;
+        rewriter.insert_after(
+            code[last],
+            text::format(" clprobe_fill_private((__private uchar*)&{0}, sizeof({0}), {1});", name,
+                         guards.private_fill));
+      }
+    }
+  }
+};
+
+class KernelGuard {
+ public:
+  KernelGuard(Program& program, const Function& function)
+      : program_(program),
+        code_(program.code),
+        rewriter_(program.rewriter),
+        function_(function),
+        end_(code_.partner(function.body)),
+        regions_(program.arrays) {}
+
+  GuardedKernel run() {
+    guard_parameters();
+    guard_declarations();
+    for (auto i = function_.body; i < end_; ++i) {
+      if (code_[i] == "return" && code_[i + 1] == ";")
+        rewriter_.replace(code_[i], "goto clprobe_exit");
+      if (program_.guards.checks_indices && code_[i + 1] == "[") check_index(i);
+      if (program_.guards.logs && code_[i + 1] == "(" &&
+          is_word_among(code_[i], "barrier work_group_barrier"))
+        rewriter_.wrap(code_[i], code_[code_.partner(i + 1)], "(", ", ++clprobe_barriers)");
+    }
+    if (program_.guards.logs) {
+      prologue_ += text::format(
+          " uint clprobe_barriers = 0, clprobe_entries = 0; __global uint* clprobe_log = "
+          "clprobe_open_log(clprobe_control + {}, {}, {});",
+          kernel_.word_of_log(0), GuardedKernel::logged_items, GuardedKernel::log_words);
+      epilogue_ += " if (clprobe_log) clprobe_log[1] = clprobe_barriers + 1;";
+    }
+    rewriter_.insert_after(code_[function_.body], prologue_);
+    rewriter_.insert_before(code_[end_], " clprobe_exit:;" + epilogue_ + undefinitions_);
+    return std::move(kernel_);
+  }
+
+ private:
+  std::string add_site(Site site) {
+    kernel_.sites.push_back(std::move(site));
+    return text::format("clprobe_control + {}", kernel_.word_of_site(kernel_.sites.size() - 1));
+  }
+
+  // Returns the statement that fills it.
+  std::string add_bands(std::string_view name, const Region& region, const std::string& memory) {
+    kernel_.has_local_memory = true;
+    const auto site = add_site({.name = std::string(name),
+                                .use = Site::Use::write,
+                                .is_local = true,
+                                .argument = region.argument});
+    epilogue_ += text::format(" clprobe_check_bands({}, {}, clprobe_control, {});", memory,
+                              region.size, site);
+    return text::format(" clprobe_fill_local({}, {}, {}, {}, clprobe_control);", memory,
+                        region.size, local_band_before, local_band_after);
+  }
+
+  void guard_parameters() {
+    const auto parameters = parameters_of(code_, function_);
+    kernel_.parameters = parameters.size();
+    const auto& closing = code_[code_.partner(function_.name + 1)];
+    if (code_[function_.name + 2] == "void" && parameters.empty())
+      rewriter_.replace(code_[function_.name + 2], "");
+    rewriter_.insert_before(
+        closing, text::format("{}__global uint* clprobe_control", parameters.empty() ? "" : ", "));
+    for (std::size_t i = 0; i < parameters.size(); ++i) guard_parameter(parameters[i], i);
+    if (kernel_.has_local_memory) prologue_ += " barrier(CLK_LOCAL_MEM_FENCE);";
+  }
+
+  void guard_parameter(const Declarator& parameter, std::size_t index) {
+    if (parameter.name == 0 || !parameter.is_pointer || parameter.dimensions > 0) return;
+    const auto name = code_[parameter.name].text;
+    // A macro may follow the name, and stand for more parameters or for none.
+    const auto meanings = program_.outline.named(name);
+    if (!meanings.empty() && meanings.front()->kind == Definition::Kind::macro) return;
+    const bool is_local =
+        has_keyword(program_.outline, code_, parameter.start, parameter.name, local_words);
+    const auto& region = regions_[name] = {text::format("clprobe_start_{}", index),
+                                           text::format("clprobe_size_{}", index),
+                                           1,
+                                           is_local ? local_band_before : buffer_slack,
+                                           parameter.name,
+                                           true,
+                                           is_local,
+                                           index};
+    prologue_ += text::format(" const uint {} = clprobe_control[{}];", region.size,
+                              GuardedKernel::first_size_word + index);
+    if (is_local) {
+      rewriter_.replace(code_[parameter.name], text::format("clprobe_given_{}", index));
+      const auto memory =
+          text::format("((__local uchar*)clprobe_given_{} + {})", index, local_band_before);
+      prologue_ += text::format(" {} = (__local void*){};",
+                                code_.text(parameter.start, parameter.name + 1), memory) +
+                   add_bands(name, region, memory);
+    }
+    prologue_ += text::format(" const size_t {} = (size_t){};", region.start, name);
+  }
+
+  void guard_declarations() {
+    for (const auto& declaration : declarations_between(code_, function_.body + 1, end_)) {
+      const auto& declarators = declaration.declarators;
+      for (const auto& one : declarators) {
+        names_declared_.insert(one.name);
+        if (one.dimensions > 0 && !one.is_pointer)
+          regions_.try_emplace(code_[one.name].text, array_region(code_, one));
+      }
+      // Every work-item has to reach the barrier that follows the fill.
+      if (program_.has_in_type(declaration, local_words) &&
+          !has_keyword(program_.outline, code_, function_.body, declaration.start, "return goto") &&
+          std::none_of(declarators.begin(), declarators.end(),
+                       [](const Declarator& one) { return one.is_pointer || one.is_initialised; }))
+        guard_local_variables(declaration);
+    }
+  }
+
+  // Each becomes the middle member of a struct, and a macro takes over its name. That goes through
+  // a pointer, since PoCL crashes on a constant that is made of a local address.
+  void guard_local_variables(const Declaration& declaration) {
+    std::string space;
+    std::string type;
+    for (auto i = declaration.start; i < declaration.declarators.front().start; ++i) {
+      (has_keyword(program_.outline, code_, i, i + 1, local_words) ? space : type) +=
+          text::format("{} ", code_[i].text);
+    }
+    std::string structs;
+    for (const auto& variable : declaration.declarators) {
+      const auto name = code_[variable.name].text;
+      structs += text::format(
+          "{0}struct clprobe_{5}_type {{ uchar before_[{1}]; {2}clprobe_value{3}; uchar "
+          "after_[{4}]; }} "
+          "clprobe_{5}_whole; __local struct clprobe_{5}_type* clprobe_{5}_ = &clprobe_{5}_whole;\n"
+          "#define {5} clprobe_{5}_->clprobe_value\n",
+          space, local_band_before, type, code_.text(variable.name + 1, variable.end),
+          local_band_after, name);
+      undefinitions_ += text::format("\n#undef {}\n", name);
+      auto region = array_region(code_, variable);
+      region.slack = local_band_before;
+      region.is_shared = region.is_local = true;
+      structs += add_bands(name, region, text::format("(__local uchar*)&{}", name));
+      if (variable.dimensions > 0) regions_[name] = std::move(region);
+    }
+    const auto last = declaration.declarators.back().end;
+    for (auto i = declaration.start; i < last; ++i) rewriter_.replace(code_[i], "");
+    rewriter_.replace(code_[last], structs + " barrier(CLK_LOCAL_MEM_FENCE);");
+    for (auto i = declaration.start; i < last; ++i) names_declared_.insert(i);
+  }
+
+  // An address may lie past the end, unless an atomic goes there.
+  bool is_only_addressed(std::size_t name) const {
+    auto before = name - 1;
+    while (code_[before] == "(") --before;
+    if (code_[before] != "&" || code_.marks_at(before - 1).starts_with("&&")) return false;
+    if (code_[before - 1] != ")" && code_.ends_operand(before - 1)) return false;
+    return before + 1 != name || code_[before - 1] != "(" ||
+           !is_word_among(code_[before - 2], "atom_* atomic_*");
+  }
+
+  // `next` follows the last subscript.
+  Site::Use use_of(std::size_t name, std::size_t next) const {
+    const auto is_step = [](const std::string& marks) {
+      return marks.starts_with("++") || marks.starts_with("--");
+    };
+    const auto after = code_.marks_at(next);
+    if (is_step(after) || is_step(code_.marks_at(name - 2))) return Site::Use::update;
+    for (const auto* mark : {"+=", "-=", "*=", "/=", "^="}) {
+      if (after.starts_with(mark)) return Site::Use::update;
+    }
+    for (const auto* mark : {"|=", "&=", "%=", "<<=", ">>="}) {
+      if (after.starts_with(mark)) return Site::Use::write;
+    }
+    if (code_[next] != "=") return Site::Use::read;
+    const auto length = next - name;
+    const bool adds_to_itself =
+        code_.text(next + 1, next + 1 + length) == code_.text(name, next) &&
+        (code_[next + 1 + length] == "+" || code_[next + 1 + length] == "-");
+    return adds_to_itself ? Site::Use::update : Site::Use::write;
+  }
+
+  // Whether a second evaluation of the subscripts changes nothing.
+  bool is_pure(std::size_t start, std::size_t end) const {
+    for (auto i = start; i < end; ++i) {
+      const auto marks = code_.marks_at(i);
+      if (marks.starts_with("++") || marks.starts_with("--") || code_[i] == "=" ||
+          (code_.is_word(i) && code_[i + 1] == "(" &&
+           !is_word_among(code_[i], "get_* min max clamp mad24 mul24 convert_*")))
+        return false;
+    }
+    return true;
+  }
+
+  void check_index(std::size_t name) {
+    const auto found = regions_.find(code_[name].text);
+    const auto closing = code_.partner(name + 1);
+    if (found == regions_.end() || found->second.declared_at >= name ||
+        names_declared_.contains(name) || code_[name - 1] == "." || code_[name - 1] == "->" ||
+        closing <= name + 2 || is_only_addressed(name))
+      return;
+    const auto& [word, region] = *found;
+    auto next = name + 1;
+    std::size_t dimensions = 0;
+    for (; code_[next] == "["; next = code_.partner(next) + 1) ++dimensions;
+    if (dimensions < region.dimensions) return;
+    const auto site = add_site({std::string(word), std::string(code_[name].file), code_[name].line,
+                                use_of(name, next), region.is_local, region.argument});
+    std::string log;
+    if (program_.guards.logs && region.is_shared && dimensions == region.dimensions &&
+        code_[next] != "." && code_[next] != "->" && is_pure(name, next)) {
+      log = text::format(
+          "clprobe_note(clprobe_log, &clprobe_entries, {}, {}, (size_t)&{} - {}, {}, "
+          "clprobe_barriers), ",
+          GuardedKernel::log_entries, kernel_.sites.size(), code_.text(name, next), region.start,
+          region.size);
+    }
+    rewriter_.insert_after(code_[name + 1], "clprobe_index((" + log);
+    rewriter_.insert_before(code_[closing],
+                            text::format("), sizeof(*{0}), (size_t){0} - {1}, {2}, {3}, {4})", word,
+                                         region.start, region.size, region.slack, site));
+  }
+
+  Program& program_;
+  const Code& code_;
+  Rewriter& rewriter_;
+  const Function& function_;
+  std::size_t end_;
+  Regions regions_;
+  std::set<std::size_t> names_declared_;
+  GuardedKernel kernel_;
+  std::string prologue_;
+  std::string epilogue_;
+  std::string undefinitions_;
+};
+
+}  // namespace
+
+GuardedProgram with_guards(std::string_view source, std::string_view view, const Outline& outline,
+                           const Guards& guards) {
+  Program program{outline, guards, code_of(view), {source, view}};
+  const auto& code = program.code;
+  const auto functions = functions_in(code);
+  std::size_t done = 0;
+  for (const auto& function : functions) {
+    for (const auto& declaration : declarations_between(code, done, function.start)) {
+      for (const auto& one : declaration.declarators) {
+        if (one.dimensions > 0 && !one.is_pointer && one.is_initialised)
+          program.arrays[code[one.name].text] = array_region(code, one);
+      }
+    }
+    done = code.partner(function.body) + 1;
+  }
+  std::map<std::string_view, std::size_t> calls;
+  for (std::size_t i = 0; i < code.size(); ++i) {
+    if (code[i + 1] == "(") ++calls[code[i].text];
+  }
+  GuardedProgram guarded;
+  for (const auto& function : functions) {
+    program.fill_private_variables(function);
+    const auto name = code[function.name].text;
+    if (!has_keyword(outline, code, function.start, function.name, "kernel __kernel")) {
+      program.inline_if_it_asks_for_ids(function);
+    } else if (calls[name] == 1) {
+      // A prototype or a caller would lack the new argument.
+      guarded.kernels.emplace(expansion_of(outline, name), KernelGuard(program, function).run());
+    }
+  }
+  guarded.source = std::string(kernel_helpers::guards.content) + program.rewriter.result();
+  return guarded;
+}
+
+}  // namespace clprobe::kernel_source

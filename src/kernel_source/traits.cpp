@@ -1,0 +1,200 @@
+#include "kernel_source/traits.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "kernel_source/declarations.hpp"
+
+namespace clprobe::kernel_source {
+namespace {
+
+constexpr std::string_view single_words = R"(float float? float16 half half? half16 convert_float*
+  convert_half* as_float* as_half* v*_half* *_imagef *_imageh atomic_float native_*)";
+constexpr std::string_view double_words =
+    "double double? double16 convert_double* as_double* atomic_double";
+constexpr std::string_view barrier_words = "barrier work_group_* wait_group_events";
+constexpr std::string_view group_words = R"(get_local_* get_group_id get_num_groups barrier
+  work_group_* get_enqueued_local_size local __local reqd_work_group_size *sub_group*)";
+constexpr std::string_view id_words =
+    "get_local_id get_global_id get_*_linear_id get_sub_group_*id atom_* atomic_*";
+
+using Names = std::set<std::string_view>;
+
+// Sums, counts and extremes come out the same in any order, unless the kernel looks at the steps.
+bool is_statement(const Code& code, std::size_t call) {
+  return code[call + 1] == "(" && code[code.partner(call + 1) + 1] == ";" &&
+         (code[call - 1] == ";" || code[call - 1] == "{" || code[call - 1] == "}" ||
+          code[call - 1] == "else" || (code[call - 1] == ")" && !code.ends_operand(call - 1)));
+}
+
+bool is_variable_of_program(const Outline& outline, const Code& code) {
+  const auto end = code.find(0, "=({;");
+  return (code[end] == "=" || code[end] == ";") && end > 1 &&
+         !has_keyword(outline, code, 0, end, "*constant const typedef sampler_t");
+}
+
+bool compares_order(const Code& code, std::size_t start, std::size_t end) {
+  bool found = false;
+  for (auto i = start; i < end; ++i) {
+    if (code.marks_at(i).starts_with("!=") || code.marks_at(i).starts_with("||")) return false;
+    found = found || code[i] == "<" || code[i] == ">";
+  }
+  return found;
+}
+
+bool loop_ends(const Code& code, std::size_t loop) {
+  if (code[loop] == "goto") return false;
+  const auto end = code.partner(loop + 1);
+  if (code[loop] == "while") {
+    // As in "while (size < 4 && steps < 100)".
+    return code.find(loop + 2, "&") < end && compares_order(code, loop + 2, end);
+  }
+  const auto condition = code.find(loop + 2, ";") + 1;
+  const auto step = code.find(condition, ";");
+  return step + 1 < end && compares_order(code, condition, step);
+}
+
+// As in "(size_t)buffer" or "(ulong)&tile[0]".
+bool takes_address_as_number(const Code& code, std::size_t cast) {
+  if (code[cast - 1] != "(" || code[cast + 1] != ")") return false;
+  auto i = cast + 2;
+  while (code[i] == "(") ++i;
+  if (code[i] == "&") return true;
+  if (!code.is_word(i) || code[i + 1] == "[" || code[i + 1] == "->") return false;
+  for (std::size_t other = 1; other < cast; ++other) {
+    if (code[other].text != code[i].text) continue;
+    return code[other - 1] == "*" || code[other + 1] == "[" ||
+           is_word_among(code[other - 1], "*restrict");
+  }
+  return false;
+}
+
+// Follows the ids through the assignments of one function, in the order of its text.
+class Divergence {
+ public:
+  Divergence(const Code& code, const Names& giving_ids, const Names& with_barriers)
+      : code_(code), varying_(giving_ids), with_barriers_(with_barriers) {}
+
+  bool is_possible() {
+    // A second pass sees what a loop carries round.
+    walk();
+    return walk();
+  }
+
+ private:
+  bool varies(std::size_t start, std::size_t end) const {
+    for (auto i = start; i < end; ++i) {
+      if (is_word_among(code_[i], id_words) || varying_.contains(code_[i].text)) return true;
+    }
+    return false;
+  }
+
+  std::size_t end_of_statement(std::size_t start) const {
+    const auto end = code_.find(start, "{;");
+    return code_[end + 1] == "else" || code_[code_.partner(end) + 1] == "else"
+               ? end_of_statement(code_.partner(end) + 2)
+               : code_.partner(end);
+  }
+
+  bool walk() {
+    std::size_t varying_until = 0;
+    for (std::size_t i = 0; i < code_.size(); ++i) {
+      const auto& token = code_[i];
+      if (is_word_among(token, "if for while switch") && varies(i, code_.partner(i + 1)))
+        varying_until = std::max(varying_until, end_of_statement(code_.partner(i + 1) + 1));
+      if (code_.is_word(i) && code_[i + 1] == "=") {
+        if (varies(i + 2, code_.find(i + 2, ",;"))) {
+          varying_.insert(token.text);
+        } else if (i >= varying_until) {
+          varying_.erase(token.text);
+        }
+      }
+      if (i >= varying_until) continue;
+      if (token == "return") varying_until = code_.size();
+      if (is_word_among(token, barrier_words) || with_barriers_.contains(token.text)) return true;
+    }
+    return false;
+  }
+
+  const Code& code_;
+  Names varying_;
+  const Names& with_barriers_;
+};
+
+void note_token(Traits& traits, const Code& code, std::size_t i) {
+  const auto& token = code[i];
+  const auto is = [&](std::string_view words) { return is_word_among(token, words); };
+  traits.reinterprets |= is("as_* union");
+  traits.casts_pointers |= token == "*" && code[i + 1] == ")";
+  traits.has_restrict |= is("restrict __restrict*");
+  traits.has_signed_integers |=
+      is("int int? int16 long long? long16 char* short* ptrdiff_t") && code[i - 1] != "unsigned";
+  traits.uses_groups |= is(group_words);
+  traits.has_barriers |= is(barrier_words);
+  traits.has_sub_groups |= is("*sub_group*");
+  traits.fixes_lanes |=
+      is("*sub_group* work_group_scan* work_group_broadcast asm __asm* __builtin_amd*");
+  traits.has_fences |= is("*mem_fence atomic_work_item_fence volatile");
+  if (is("atom_* atomic_*") && !is("atomic_*int atomic_*long atomic_float atomic_double *_fence")) {
+    traits.has_atomics = true;
+    traits.exchanges |= is("*xchg *exchange* *store* *load* *flag*") ||
+                        (is("*_explicit") && !is_statement(code, i));
+    traits.uses_atomic_results |= traits.exchanges || !is_statement(code, i);
+  }
+  if (token == "goto" || (is("for while") && code[i + 1] == "("))
+    traits.loops_end &= loop_ends(code, i);
+  traits.reads_machine |=
+      is("asm __asm* clock_read* __builtin_amd* __OPENCL_*VERSION__") ||
+      (is("size_t *intptr_t ptrdiff_t long ulong") && takes_address_as_number(code, i));
+}
+
+}  // namespace
+
+Traits traits_of(const Outline& outline, std::string_view kernel) {
+  Traits traits;
+  bool has_singles = false;
+  Names giving_ids;
+  Names with_barriers;
+  std::vector<Code> functions;
+  const auto own = outline.named(kernel);
+  for (const auto* definition : outline.used_by(kernel)) {
+    if (definition->kind == Definition::Kind::pragma) continue;
+    Code code(definition->tokens);
+    for (std::size_t i = 0; i < code.size(); ++i) {
+      note_token(traits, code, i);
+      // Memory is reached through a pointer to it, or to another name for it.
+      if (code[i].text.ends_with('3') && !scalar_of(code[i].text).empty() &&
+          (code[i + 1] == "*" || code.size() == 1 || code[0] == "typedef"))
+        traits.three_lanes_of = scalar_of(code[i].text);
+      const bool is_literal = code[i].is_floating_literal();
+      traits.has_floats |= is_literal;
+      has_singles |= is_word_among(code[i], single_words) ||
+                     (is_literal && code[i].text.find_last_of("fF") == code[i].text.size() - 1);
+      traits.has_doubles |= is_word_among(code[i], double_words);
+    }
+    if (definition->kind == Definition::Kind::declaration)
+      traits.has_program_variable |= is_variable_of_program(outline, code);
+    const auto& names = definition->names;
+    if (code.has_any(0, code.size(), id_words)) giving_ids.insert(names.begin(), names.end());
+    if (std::count(own.begin(), own.end(), definition) > 0) {
+      traits.has_hidden_barriers |= code.has_any(
+          0, code.size(),
+          "work_group_re* work_group_s* work_group_a* work_group_br* wait_group_events");
+    } else if (code.has_any(0, code.size(), barrier_words)) {
+      traits.has_hidden_barriers = true;
+      with_barriers.insert(names.begin(), names.end());
+    }
+    if (definition->kind != Definition::Kind::declaration) functions.push_back(std::move(code));
+  }
+  traits.has_floats |= has_singles || traits.has_doubles;
+  traits.has_only_doubles = traits.has_doubles && !has_singles;
+  traits.reinterprets = traits.has_floats && (traits.reinterprets || traits.casts_pointers);
+  traits.may_wait = !traits.loops_end && (traits.has_atomics || traits.has_fences);
+  traits.may_diverge =
+      traits.has_barriers && std::any_of(functions.begin(), functions.end(), [&](const Code& code) {
+        return Divergence(code, giving_ids, with_barriers).is_possible();
+      });
+  return traits;
+}
+
+}  // namespace clprobe::kernel_source

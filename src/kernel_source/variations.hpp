@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "kernel_source/outline.hpp"
+
+// Other sources for a kernel, each of which changes one thing.
+namespace clprobe::kernel_source {
+
+struct Order {
+  enum class Items : std::uint8_t { as_given, reversed, scattered };
+
+  Items items = Items::as_given;
+  bool reverses_groups = false;
+
+  bool is_as_given() const { return items == Items::as_given && !reverses_groups; }
+  auto operator<=>(const Order&) const = default;
+};
+// All groups must have one size.
+std::string in_order(std::string_view source, const Order& order);
+
+// With 0 for what each counting atomic returns.
+std::string without_atomic_results(std::string_view source, const Outline& outline);
+
+// It moves each value that the specification leaves open: by about `step` times its size where it
+// may be rounded, and by much where it may be anything. A negative step also flushes denormals,
+// and forbids contraction. `view` is as Branches::live() gives it.
+std::string nudged(std::string_view source, std::string_view view, const Outline& outline,
+                   double step);
+
+}  // namespace clprobe::kernel_source

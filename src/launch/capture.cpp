@@ -1,0 +1,93 @@
+#include "launch/capture.hpp"
+
+#include "launch/kernel_call.hpp"
+#include "launch/values.hpp"
+#include "os/files.hpp"
+#include "text/format.hpp"
+
+namespace clprobe::launch {
+namespace {
+
+// A multiple of any alignment that a device asks of a sub-buffer.
+constexpr std::size_t band_size = std::size_t{32} << 10U;
+
+class Capture {
+ public:
+  Capture(Fixture& fixture, const KernelTest& test)
+      : fixture_(fixture),
+        test_(test),
+        band_(test.patterns.bands ? band_size : 0,
+              static_cast<char>(test.patterns.bands.value_or(0))) {}
+
+  void run(const Program& program) {
+    const auto call = prepare_call(fixture_, program, test_.launch,
+                                   [&](const TestArgument& argument) { return create(argument); });
+    fixture_.expect_success(fixture_.try_run(call.kernel, call.range, call.arguments),
+                            "the launch");
+    for (const auto& argument : test_.launch.arguments) {
+      if (!argument.has_own_memory() || test_.folder.empty()) continue;
+      if (argument.kind == TestArgument::Kind::image) {
+        save(argument, read_image(fixture_, argument, call.memories[argument.index]).bytes());
+      } else {
+        read_buffer(argument);
+      }
+    }
+    fixture_.fact("overruns", overruns_);
+  }
+
+ private:
+  Host<char> host_bytes(std::size_t size, std::string_view start) {
+    return Host<char>(fixture_.declare_array("bytes", element_type<cl_uchar>(), size, start));
+  }
+
+  Memory create(const TestArgument& argument) {
+    const auto& start = starts_[argument.index] =
+        starting_bytes(argument, test_.patterns.unwritten);
+    if (argument.kind == TestArgument::Kind::image)
+      return create_image(fixture_, argument, argument.access, start);
+    const auto size = start.size() + 2 * band_.size();
+    const auto& whole = wholes_[argument.index] =
+        fixture_.create(cl::CreateBuffer, fixture_.context(), flags_for(argument.access), size,
+                        host_bytes(size, band_ + start + band_));
+    if (band_.empty()) return whole;
+    return fixture_.create(
+        cl::CreateSubBuffer, whole, 0, NAMED(CL_BUFFER_CREATE_TYPE_REGION),
+        fixture_.record<cl_buffer_region>({MEMBER(cl_buffer_region, origin, band_.size()),
+                                           MEMBER(cl_buffer_region, size, start.size())}));
+  }
+
+  void read_buffer(const TestArgument& argument) {
+    const auto size = argument.size();
+    const auto whole = host_bytes(size + 2 * band_.size(), {});
+    fixture_.call(cl::EnqueueReadBuffer, fixture_.queue(), wholes_.at(argument.index),
+                  NAMED(CL_TRUE), 0, whole.size_in_bytes(), whole, 0, nullptr, nullptr);
+    const auto before = whole.bytes().substr(0, band_.size());
+    const auto after = whole.bytes().substr(band_.size() + size);
+    if (before != band_ || after != band_) {
+      overruns_.push_back({argument.index,
+                           before == band_ ? 0 : band_.size() - before.find_first_not_of(band_[0]),
+                           after.find_last_not_of(band_[0]) + 1});
+    }
+    save(argument, whole.bytes().substr(band_.size(), size));
+  }
+
+  void save(const TestArgument& argument, std::string_view bytes) const {
+    if (bytes != starts_.at(argument.index))
+      os::write_file(text::format("{}/{}", test_.folder, argument.index), bytes);
+  }
+
+  Fixture& fixture_;
+  const KernelTest& test_;
+  std::string band_;
+  std::map<std::size_t, std::string> starts_;
+  std::map<std::size_t, Memory> wholes_;  // the buffers with their bands
+  Values overruns_;
+};
+
+}  // namespace
+
+void capture(Fixture& fixture, const Program& program, const KernelTest& test) {
+  Capture(fixture, test).run(program);
+}
+
+}  // namespace clprobe::launch

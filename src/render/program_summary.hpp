@@ -1,0 +1,21 @@
+#pragma once
+
+#include "render/wording.hpp"
+
+// What the report of `watch` says about the program as a whole. Nothing is escaped.
+namespace clprobe {
+
+bool was_watched(const DeviceReport& device);
+
+// "2 MISTAKES IN THE PROGRAM", and what follows from that.
+Labelled verdict_on_program(const DeviceReport& device);
+
+// "app on NVIDIA H200: 2 MISTAKES IN THE PROGRAM. It exited with 1."
+std::string headline_of(const Report& report, const DeviceReport& device);
+
+// What was checked and how, and what was left out and why.
+std::vector<Labelled> coverage_of_program(const DeviceReport& device);
+
+std::string_view mistake_in_words(Mistake mistake);
+
+}  // namespace clprobe
