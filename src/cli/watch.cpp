@@ -27,6 +27,18 @@ bool is_same_device(const Target& a, const Target& b) {
   return identity(a) == identity(b);
 }
 
+// If a kernel ends in the same way by itself, the program's end is that kernel's finding.
+void trace_to_kernel(Result& end, const std::vector<watch::KernelReview>& reviews) {
+  for (const auto& review : reviews) {
+    const auto& kernel = review.result;
+    if (kernel.outcome != end.outcome) continue;
+    end.cause = kernel.id;
+    end.blame = kernel.blame;
+    end.mistake = kernel.mistake;
+    return;
+  }
+}
+
 class WatchRun {
  public:
   WatchRun(const Arguments& arguments, std::optional<SaveFolder>& saved)
@@ -62,6 +74,7 @@ class WatchRun {
              });
     });
     for (auto& [place, result] : program_results(watched_)) {
+      if (result.id == program_end_id) trace_to_kernel(result, reviews);
       if (const auto device = device_at(place)) reviews.push_back({*device, std::move(result)});
     }
     fill_in(std::move(reviews));

@@ -46,6 +46,7 @@ struct Sign {
   enum class Kind : std::uint8_t {
     overrun,  // a band has changed
     index,    // a subscript has left its memory
+    wild_pointer,
     store_to_read_only,
     divergence,
     lost_update,
@@ -135,7 +136,7 @@ struct Evidence {
   Observation seen;        // of the plain replay
   bool has_ended = false;  // in the program
   std::vector<Sign> signs;
-  std::optional<Sign> idle_race;  // that Oclgrind sees, and that changes no result in any order
+  std::optional<Sign> idle_race;  // that changes no result in any order
   std::optional<Dissent> dissent;
   std::optional<Deviation> deviation;
   std::size_t makers_agreeing = 0;  // with the plain replay, that of the home device included
@@ -146,6 +147,7 @@ struct Evidence {
   // What no experiment here rules out.
   bool may_overflow = false;
   bool may_diverge = false;
+  bool may_rely_on_lock_step = false;
   bool may_be_misaligned = false;
   bool may_depend_on_atomics = false;
 

@@ -61,6 +61,8 @@ Experiments::Finding Experiments::dispatch(Sign::Kind kind, const Build& build) 
   switch (kind) {
     case Sign::Kind::index:
       return index(build);
+    case Sign::Kind::wild_pointer:
+      return wild_pointer(build);
     case Sign::Kind::overrun:
       return overrun(build);
     case Sign::Kind::store_to_read_only:
@@ -119,11 +121,35 @@ Experiments::Finding Experiments::index(const Build& build) {
   const auto& site = output.guarded->sites[*number];
   auto sign = sign_at(site);
   sign.index = static_cast<std::int32_t>(output.control[output.guarded->word_of_site(*number) + 1]);
-  for (const auto& [argument, before, after] : output.overruns) {
-    if (argument == site.argument && sign.is_store)
+  if (!sign.is_store) return sign;
+  // Against zeros, the high bytes of a small number would not show.
+  auto variant = guarded(trials_, build);
+  variant.bands = pattern_b;
+  for (const auto& [argument, before, after] : trials_.of(variant).overruns) {
+    if (argument == site.argument)
       std::tie(sign.bytes_before, sign.bytes_after) = std::pair(before, after);
   }
   return sign;
+}
+
+Experiments::Finding Experiments::wild_pointer(const Build& build) {
+  auto variant = guarded(trials_, build);
+  if (!variant.rewriting.guards) return {};
+  variant.rewriting.guards =
+      kernel_source::Guards{.checks = kernel_source::Guards::Checks::pointers};
+  const auto& output = trials_.of(variant);
+  const auto& arguments = trials_.launch.arguments;
+  const std::size_t buffers =
+      std::count_if(arguments.begin(), arguments.end(), [](const TestArgument& one) {
+        return one.kind == TestArgument::Kind::alias ||
+               (one.kind == TestArgument::Kind::buffer && !one.is_local());
+      });
+  // A pointer into a buffer that the guards have missed would seem wild.
+  if (!output.has_ended() || output.guarded == nullptr || output.guarded->buffers != buffers ||
+      output.guarded->parameters != arguments.size())
+    return {};
+  const auto site = site_out_of_bounds(output, false);
+  return site ? Finding(sign_at(output.guarded->sites[*site])) : Shown::no;
 }
 
 // A store of one pattern shows only against the other.

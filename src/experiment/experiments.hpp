@@ -24,6 +24,7 @@ class Experiments {
   Sign sign_at(const kernel_source::Site& site);
   Sign sign_at(const Overrun& overrun);
   Finding index(const Build& build);
+  Finding wild_pointer(const Build& build);
   Finding overrun(const Build& build);
   Finding store_to_read_only(const Build& build);
   Finding from_logs(Sign::Kind kind, const Build& build);

@@ -1,14 +1,12 @@
-// A launch is first screened: two runs change everything at once. Only if something then differs is
-// one thing changed at a time.
 #include "experiment/investigation.hpp"
 
 #include <algorithm>
 
 #include "experiment/experiments.hpp"
 #include "experiment/inspection.hpp"
-#include "experiment/logs.hpp"
 #include "experiment/oclgrind.hpp"
 #include "experiment/ruling.hpp"
+#include "experiment/screening.hpp"
 #include "experiment/variants.hpp"
 #include "experiment/vote.hpp"
 #include "experiment/wording.hpp"
@@ -63,13 +61,14 @@ class Investigation {
     evidence_.home_maker = devices[home_.device].maker;
     evidence_.setting = replayer_.setting_of(home_.device);
     evidence_.may_diverge = trials.traits.may_diverge;
+    evidence_.may_rely_on_lock_step = trials.traits.uses_groups && replayer_.is_gpu(home_.device);
     evidence_.may_be_misaligned = trials.traits.casts_pointers;
     evidence_.may_depend_on_atomics = trials.traits.uses_atomic_results;
   }
 
   Investigated run() {
-    // With its indices checked, a kernel that has made a GPU fail does not do so again.
-    if (!evidence_.has_ended && replayer_.is_gpu(home_.device)) seek(Sign::Kind::index, {home_});
+    // With its accesses checked, a kernel that has made a GPU fail does not do so again.
+    if (!evidence_.has_ended && replayer_.is_gpu(home_.device)) seek_cause_of_crash();
     if (!has_mistake()) examine();
     finish();
     return std::move(result_);
@@ -79,112 +78,41 @@ class Investigation {
   Build at_home(Mode mode) const { return {home_.device, mode}; }
   bool has_mistake() const { return ruling(evidence_).kind == Ruling::Kind::mistake; }
 
+  void seek_cause_of_crash() {
+    if (!seek(Sign::Kind::index, {home_}) && trials_.of(guarded(trials_, home_)).has_died())
+      seek(Sign::Kind::wild_pointer, {home_});
+  }
+
   void examine() {
-    const bool is_settled = screen();
+    const bool is_settled = screen(trials_, others_, inspection_.first_run(), evidence_);
     inspection_.read_first_run();
     evidence_.is_clean = inspection_.is_clean();
     if (evidence_.replay == Evidence::Replay::impossible) return;
-    if (!is_settled) seek_all({home_, at_home(Mode::unoptimised)});
+    if (!is_settled) seek_all({home_, at_home(Mode::unoptimised), at_home(Mode::setting)});
+    if (!has_mistake() && !evidence_.has_ended && evidence_.replay == Evidence::Replay::crashed)
+      seek_cause_of_crash();
     if (!has_mistake() && !inspection_.sign()) compare(is_settled);
-    // Work-items may read what others write and do no harm, so this only explains other findings.
+    if (!is_settled) seek_conflict();
+  }
+
+  // Work-items may read what others write and do no harm. So a conflict is a mistake only if it
+  // explains another finding, or if lock-step may be what hides its effect.
+  void seek_conflict() {
     const auto so_far = ruling(evidence_);
-    if (so_far.kind == Ruling::Kind::mistake
-            ? so_far.sign->kind == Sign::Kind::unwritten_local
-            : so_far.is_failure() && so_far.kind != Ruling::Kind::allowed) {
-      if (seek(Sign::Kind::conflict, {at_home(Mode::unoptimised)}))
-        std::rotate(evidence_.signs.begin(), evidence_.signs.end() - 1, evidence_.signs.end());
+    const bool is_mistake = so_far.kind == Ruling::Kind::mistake;
+    if (is_mistake && so_far.sign->kind != Sign::Kind::unwritten_local) return;
+    auto& signs = evidence_.signs;
+    const auto count = signs.size();
+    const bool is_sure = seek(Sign::Kind::conflict, {at_home(Mode::unoptimised)});
+    if (signs.size() == count) return;
+    auto conflict = std::move(signs.back());
+    signs.pop_back();
+    if (so_far.kind > Ruling::Kind::idle_race ||
+        (conflict.is_local && replayer_.is_gpu(home_.device))) {
+      signs.insert(is_sure ? signs.begin() : signs.end(), std::move(conflict));
+    } else if (is_sure) {
+      evidence_.idle_race = std::move(conflict);
     }
-  }
-
-  // --- Screening.
-
-  Variant changed_all_over(const Build& build, std::uint8_t pattern) {
-    const auto orders = in_other_orders(trials_, build);
-    auto variant = orders.empty()         ? guarded(trials_, build)
-                   : pattern == pattern_b ? orders.front()
-                                          : orders.back();
-    if (auto& guards = variant.rewriting.guards) guards->private_fill = pattern;
-    variant.bands = variant.local_fill = pattern;
-    variant.buffer_fill = pattern;
-    return variant;
-  }
-
-  bool is_like_plain(const Output& output) {
-    const auto& plain = trials_.plain();
-    if (!output.has_ended()) return !output.has_died();
-    const auto& arguments = trials_.launch.arguments;
-    return output.overruns.empty() && !site_out_of_bounds(output, false) &&
-           !site_out_of_bounds(output, true) &&
-           !(has_logs(output) &&
-             (has_diverged(output) || conflict_in(output, trials_.traits, true))) &&
-           std::none_of(output.memories.begin(), output.memories.end(),
-                        [&](const auto& entry) {
-                          return entry.second.before != entry.second.after &&
-                                 arguments[entry.first].access ==
-                                     launch::TestArgument::Access::read_only;
-                        }) &&
-           trials_.differences(plain, output).empty();
-  }
-
-  void note_replay(const Output& plain) {
-    using enum Evidence::Replay;
-    evidence_.seen = plain.seen;
-    evidence_.replay = plain.is_sound()                     ? ended
-                       : plain.has_ended()                  ? overran
-                       : !plain.has_died()                  ? impossible
-                       : plain.seen.is(Failure::Kind::hang) ? hung
-                                                            : crashed;
-  }
-
-  // These two change how a driver runs a group.
-  bool is_screened(Mode mode) const {
-    return trials_.has(at_home(mode)) &&
-           (mode == Mode::single_items || (mode == Mode::setting && trials_.traits.has_barriers));
-  }
-
-  // Whether every run gives the plain result.
-  bool screen() {
-    const auto first = changed_all_over(home_, pattern_b);
-    const auto second =
-        changed_all_over(evidence_.is_binary ? home_ : at_home(Mode::unoptimised), pattern_a);
-    std::vector<Variant> variants{{home_}};
-    for (const auto& other : others_) variants.push_back({other});
-    if (const auto inspected = inspection_.first_run()) variants.push_back(*inspected);
-    trials_.prepare(variants);
-    variants.resize(1 + others_.size());
-    note_replay(trials_.plain());
-    variants.insert(variants.end(), {first, second});
-    for (const auto mode : {Mode::setting, Mode::single_items}) {
-      if (is_screened(mode)) variants.push_back({at_home(mode)});
-    }
-    trials_.prepare(variants);
-    note_screening(first, second);
-    if (!trials_.plain().is_sound()) return false;
-    variants.push_back(repeated({home_}));
-    return std::all_of(variants.begin(), variants.end(),
-                       [&](const Variant& one) { return is_like_plain(trials_.of(one)); });
-  }
-
-  void note_screening(const Variant& first, const Variant& second) {
-    const auto& output = trials_.of(trials_.of(first).has_ended() ? first : second);
-    const auto status = output.has_ended() ? passed : not_run(output.seen);
-    auto& checks = evidence_.checks;
-    checks[check::bounds] = checks[check::unwritten] = checks[check::flags] = status;
-    checks[check::order] = first.rewriting.changes_order() ? status
-                           : evidence_.is_binary           ? not_run(only_a_binary)
-                           : has_free_groups(trials_)      ? not_run(free_group_size)
-                           : !has_uniform_groups(trials_.launch)
-                               ? not_run("its groups differ in size")
-                               : not_run("it depends on the device's own order");
-    if (output.has_ended() && output.guarded == nullptr &&
-        (evidence_.is_binary || trials_.traits.uses_groups)) {
-      checks[check::local] =
-          not_run(evidence_.is_binary ? only_a_binary : "clprobe could not add guards to it");
-    }
-    const auto& unoptimised = trials_.of(second);
-    checks[check::unoptimised] = evidence_.is_binary       ? not_run(only_a_binary)
-                                 : unoptimised.has_ended() ? passed
-                                                           : not_run(unoptimised.seen);
   }
 
   // --- Signs.
@@ -220,10 +148,9 @@ class Investigation {
     if (std::any_of(signs.begin(), signs.end(), [&](const Sign& one) { return one.kind == kind; }))
       return false;
     for (const auto& build : builds) {
-      const bool is_unoptimised = build.mode == Mode::unoptimised;
-      // Without the optimiser a kernel logs for nothing, and its work-items run one by one.
-      if (is_unoptimised ? !is_from_logs(kind) && kind != Sign::Kind::order
-                         : is_from_logs(kind) && build == home_)
+      // Logs come from the unoptimised build. Another order may show only in some builds.
+      if (build.device == home_.device && kind != Sign::Kind::order &&
+          build.mode != (is_from_logs(kind) ? Mode::unoptimised : Mode::usual))
         continue;
       const auto& finding = experiments_.run(kind, build);
       if (finding.shown != Shown::yes) continue;
@@ -246,7 +173,7 @@ class Investigation {
     builds.insert(builds.end(), other_gpus_.begin(), other_gpus_.end());
     if (const auto whole = inspection_.whole()) builds.push_back(*whole);
     for (const auto mode : {Mode::unoptimised, Mode::setting, Mode::single_items}) {
-      if (is_settled ? is_screened(mode) : trials_.has(at_home(mode)))
+      if (is_settled ? is_screened(trials_, mode) : trials_.has(at_home(mode)))
         builds.push_back(at_home(mode));
     }
     std::vector<Variant> variants;
@@ -369,7 +296,7 @@ class Investigation {
   // --- The end.
 
   void add_oclgrinds_sign() {
-    evidence_.idle_race = inspection_.idle_race();
+    if (!evidence_.idle_race) evidence_.idle_race = inspection_.idle_race();
     const auto& found = inspection_.sign();
     if (!found) return;
     for (auto& sign : evidence_.signs) {
@@ -390,8 +317,8 @@ class Investigation {
   void finish() {
     add_oclgrinds_sign();
     auto& checks = evidence_.checks;
-    checks.try_emplace(oclgrind_name, inspection_.status().empty() ? not_run(after_a_mistake)
-                                                                   : inspection_.status());
+    checks.try_emplace(oclgrind_name,
+                       inspection_.status().empty() ? check_cut_short : inspection_.status());
     const auto* sign = ruling(evidence_).sign;
     if (sign == nullptr && evidence_.replay != Evidence::Replay::impossible) {
       for (const auto& unsure : evidence_.signs)
@@ -401,12 +328,11 @@ class Investigation {
       // The screening runs have shown this, and so nothing else.
       for (const auto* name : {check::bounds, check::flags, check::order, check::unwritten,
                                check::unoptimised, check::repeat}) {
-        if (!sign->showings.empty() || !checks.contains(name))
-          checks[name] = not_run(after_a_mistake);
+        if (!sign->showings.empty() || !checks.contains(name)) checks[name] = check_cut_short;
       }
       if (!sign->showings.empty()) checks[check_for(sign->kind)] = failed;
       for (const auto& build : others_)
-        checks.try_emplace(replayer_.devices()[build.device].name, not_run(after_a_mistake));
+        checks.try_emplace(replayer_.devices()[build.device].name, check_cut_short);
       if (sign->kind == Sign::Kind::unwritten_local || sign->kind == Sign::Kind::unwritten_private)
         evidence_.signs[sign - evidence_.signs.data()].places = inspection_.uninitialised_uses();
     }

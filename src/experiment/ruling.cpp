@@ -86,7 +86,10 @@ Ruling weigh(const Evidence& evidence, const Dissent& dissent, const Sign* suspi
     return {Kind::suspected_mistake, Severity::hazard, Blame::unknown, sign};
   // A kernel that is merely slow seems to hang, unless the same device can be quick at it.
   const bool may_be_slow = evidence.replay == Replay::hung && !dissent.is_cured();
-  if (is_home_outweighed(dissent) && !may_be_undefined(evidence) && !may_be_slow &&
+  // No order of a warp's work-items breaks their lock-step, but another build may.
+  const bool may_be_race =
+      evidence.may_rely_on_lock_step && dissent.makers_against == 0 && !evidence.is_clean;
+  if (is_home_outweighed(dissent) && !may_be_race && !may_be_undefined(evidence) && !may_be_slow &&
       dissent.allowance == Allowance::none) {
     // Only an optimiser draws conclusions from a signed overflow.
     const bool is_sure = evidence.is_clean && dissent.makers_against > 0 &&
@@ -107,6 +110,7 @@ Mistake mistake_of(Sign::Kind kind) {
     using enum Sign::Kind;
     case overrun:
     case index:
+    case wild_pointer:
     case band_read:
     case invalid_access:
     case past_inner_array:

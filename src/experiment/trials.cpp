@@ -101,12 +101,12 @@ bool Trials::has(const Build& build) const {
   return build.mode != Build::Mode::setting || !replayer.setting_of(build.device).empty();
 }
 
-// A loop may never end once its numbers, or the order of those that it waits for, have changed.
+// A loop may never end once its numbers have changed.
 bool Trials::is_safe(const Variant& variant) const {
   if (!replayer.is_gpu(variant.build.device)) return true;
   const auto& rewriting = variant.rewriting;
-  if (may_hang_ || (traits.may_wait && rewriting.changes_order())) return false;
-  return traits.loops_end || (rewriting.nudge == 0 && !rewriting.drops_atomic_results);
+  return !may_hang_ &&
+         (traits.loops_end || (rewriting.nudge == 0 && !rewriting.drops_atomic_results));
 }
 
 launch::Launch Trials::launch_for(const Variant& variant, const std::string& folder) {
@@ -178,14 +178,17 @@ Output Trials::run(Variant variant) {
   if (plain != outputs_.end() && plain->second.seen.is(Failure::Kind::hang) &&
       (variant != Variant{variant.build} || variant.build.mode == Build::Mode::single_items))
     return {plain->second.seen};
+  using Checks = kernel_source::Guards::Checks;
   auto& guards = variant.rewriting.guards;
   while (true) {
     auto output = run_once(variant);
     if (output.has_ended() || !guards) return output;
-    if (output.has_died() && (!guards->checks_indices || output.seen.is(Failure::Kind::hang) ||
-                              replayer.is_gpu(variant.build.device)))
+    if (output.has_died() &&
+        (guards->checks != Checks::indices || output.seen.is(Failure::Kind::hang) ||
+         replayer.is_gpu(variant.build.device)))
       return output;
-    if (!std::exchange(guards->checks_indices, false)) guards.reset();
+    if (guards->checks == Checks::pointers) return output;
+    if (std::exchange(guards->checks, Checks::none) == Checks::none) guards.reset();
   }
 }
 

@@ -32,14 +32,17 @@ std::vector<Variant> in_other_orders(const Trials& trials, const Build& build) {
   using Items = kernel_source::Order::Items;
   const auto& traits = trials.traits;
   const bool reverses_groups = !traits.may_wait;
-  if (trials.program.is_binary() || traits.reads_machine || has_free_groups(trials) ||
-      !has_uniform_groups(trials.launch) || (traits.fixes_lanes && !reverses_groups))
+  const bool is_gpu = trials.replayer.is_gpu(build.device);
+  if (trials.program.is_binary() || (is_gpu && traits.may_wait) || traits.reads_machine ||
+      has_free_groups(trials) || !has_uniform_groups(trials.launch) ||
+      (traits.fixes_lanes && !reverses_groups))
     return {};
   std::vector<Variant> variants;
   for (const auto items : {Items::scattered, Items::reversed}) {
     variants.push_back(guarded(trials, build));
     variants.back().rewriting.order =
-        kernel_source::Order{traits.fixes_lanes ? Items::as_given : items, reverses_groups};
+        kernel_source::Order{traits.fixes_lanes ? Items::as_given : items, reverses_groups,
+                             is_gpu && traits.has_barriers && !traits.fixes_lanes};
   }
   return variants;
 }

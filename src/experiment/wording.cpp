@@ -41,6 +41,10 @@ std::string reach_of(const Sign& sign) {
   }
   if (sign.kind == Sign::Kind::overrun)
     return text::format("it writes outside {}{}", sign.memory, size);
+  // Only the low half of the index is kept.
+  constexpr std::int64_t far = 1 << 24;
+  if (std::abs(sign.index) >= far || sign.index == 0)
+    return text::format("it {} far outside {}{}", verb, sign.memory, size);
   return text::format("it {} at index {}, outside {}{}", verb, sign.index, sign.memory, size);
 }
 
@@ -53,6 +57,9 @@ std::string deed_of(const Sign& sign) {
     case overrun:
     case index:
       return reach_of(sign);
+    case wild_pointer:
+      return text::format("it {} far outside its buffers, through {}",
+                          sign.is_store ? "writes" : "reads", sign.memory);
     case band_read:
       return "it reads outside a buffer or a local array, and its result follows what lies there";
     case invalid_access:
@@ -216,7 +223,7 @@ class Wording {
             "This launch needs no change here.");
         break;
       case Kind::idle_race:
-        say({"Oclgrind finds that " + words_of(evidence_.idle_race.value()), "no race", "a race"},
+        say({words_of(evidence_.idle_race.value()), "no race", "a race"},
             "No order of the work-items changes a result, so the value may be unused",
             "Check that the value which is read there does not matter.");
         break;

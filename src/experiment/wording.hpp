@@ -23,7 +23,6 @@ std::string not_run(std::string_view why);
 std::string not_run(const Observation& seen);
 inline constexpr std::string_view only_a_binary = "the program has loaded it as a binary";
 inline constexpr std::string_view free_group_size = "the driver chooses the size of its groups";
-inline constexpr std::string_view after_a_mistake = "a mistake came first";
 
 // Within a sentence, and among the checks.
 std::string name_of(const Build& build, const Replayer& replayer, std::size_t home);

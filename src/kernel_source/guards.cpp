@@ -4,37 +4,32 @@
 #include <set>
 
 #include "kernel_helpers.hpp"
-#include "kernel_source/declarations.hpp"
+#include "kernel_source/access_checks.hpp"
 #include "text/format.hpp"
 
 namespace clprobe::kernel_source {
 namespace {
 
 constexpr std::string_view local_words = "local __local";
+constexpr std::string_view global_words = "global __global";
 constexpr std::string_view unfillable_words =
     "local __local constant __constant global __global const static extern register event_t "
     "sampler_t image*_t queue_t clk_event_t ndrange_t reserve_id_t";
 // An index that stays within a band is left as it is, so that the band shows what it does.
 constexpr std::size_t buffer_slack = 4096;
 
-// Memory that a subscript may name.
-struct Region {
-  std::string start;  // as expressions
-  std::string size;
-  std::size_t dimensions = 1;
-  std::size_t slack = 0;
-  std::size_t declared_at = 0;
-  bool is_shared = false;
-  bool is_local = false;
-  std::optional<std::size_t> argument;
-};
-using Regions = std::map<std::string_view, Region>;
-
 Region array_region(const Code& code, const Declarator& array) {
   const auto name = code[array.name].text;
   // If a pointer hides the array, it does not lie at its own address, and so is not checked.
   return {text::format("(size_t)&{}", name), text::format("sizeof({})", name), array.dimensions, 0,
           array.name};
+}
+
+// Without the qualifiers of the pointer itself.
+std::string type_of_pointer(const Code& code, std::size_t start, const Declarator& pointer) {
+  auto end = pointer.name;
+  while (end > start && code[end - 1] != "*") --end;
+  return code.text(start, end);
 }
 
 struct Program {
@@ -89,7 +84,8 @@ class KernelGuard {
         rewriter_(program.rewriter),
         function_(function),
         end_(code_.partner(function.body)),
-        regions_(program.arrays) {}
+        regions_(program.arrays),
+        checks_{program.outline, code_, rewriter_, regions_, kernel_, program.guards.logs} {}
 
   GuardedKernel run() {
     guard_parameters();
@@ -97,11 +93,15 @@ class KernelGuard {
     for (auto i = function_.body; i < end_; ++i) {
       if (code_[i] == "return" && code_[i + 1] == ";")
         rewriter_.replace(code_[i], "goto clprobe_exit");
-      if (program_.guards.checks_indices && code_[i + 1] == "[") check_index(i);
+      if (names_declared_.contains(i)) continue;
+      if (program_.guards.checks == Guards::Checks::indices) checks_.check_index(i);
+      if (program_.guards.checks == Guards::Checks::pointers) checks_.check_pointer(i);
       if (program_.guards.logs && code_[i + 1] == "(" &&
           is_word_among(code_[i], "barrier work_group_barrier"))
         rewriter_.wrap(code_[i], code_[code_.partner(i + 1)], "(", ", ++clprobe_barriers)");
     }
+    if (program_.guards.checks == Guards::Checks::pointers)
+      prologue_ += " const size_t clprobe_buffers[] = {" + buffers_ + "0};";
     if (program_.guards.logs) {
       prologue_ += text::format(
           " uint clprobe_barriers = 0, clprobe_entries = 0; __global uint* clprobe_log = "
@@ -115,18 +115,13 @@ class KernelGuard {
   }
 
  private:
-  std::string add_site(Site site) {
-    kernel_.sites.push_back(std::move(site));
-    return text::format("clprobe_control + {}", kernel_.word_of_site(kernel_.sites.size() - 1));
-  }
-
   // Returns the statement that fills it.
   std::string add_bands(std::string_view name, const Region& region, const std::string& memory) {
     kernel_.has_local_memory = true;
-    const auto site = add_site({.name = std::string(name),
-                                .use = Site::Use::write,
-                                .is_local = true,
-                                .argument = region.argument});
+    const auto site = checks_.add_site({.name = std::string(name),
+                                        .use = Site::Use::write,
+                                        .is_local = true,
+                                        .argument = region.argument});
     epilogue_ += text::format(" clprobe_check_bands({}, {}, clprobe_control, {});", memory,
                               region.size, site);
     return text::format(" clprobe_fill_local({}, {}, {}, {}, clprobe_control);", memory,
@@ -172,6 +167,11 @@ class KernelGuard {
                    add_bands(name, region, memory);
     }
     prologue_ += text::format(" const size_t {} = (size_t){};", region.start, name);
+    if (is_local) return;
+    ++kernel_.buffers;
+    buffers_ += text::format("{}, {}, ", region.start, region.size);
+    if (has_keyword(program_.outline, code_, parameter.start, parameter.name, global_words))
+      regions_[name].pointer_type = type_of_pointer(code_, parameter.start, parameter);
   }
 
   void guard_declarations() {
@@ -181,6 +181,7 @@ class KernelGuard {
         names_declared_.insert(one.name);
         if (one.dimensions > 0 && !one.is_pointer)
           regions_.try_emplace(code_[one.name].text, array_region(code_, one));
+        if (one.dimensions == 0 && one.is_pointer) add_pointer(declaration, one);
       }
       // Every work-item has to reach the barrier that follows the fill.
       if (program_.has_in_type(declaration, local_words) &&
@@ -189,6 +190,17 @@ class KernelGuard {
                        [](const Declarator& one) { return one.is_pointer || one.is_initialised; }))
         guard_local_variables(declaration);
     }
+  }
+
+  // What it points into is unknown, so it has no size.
+  void add_pointer(const Declaration& declaration, const Declarator& pointer) {
+    Region region{.declared_at = pointer.name};
+    region.is_shared = region.is_local = program_.has_in_type(declaration, local_words);
+    if (program_.has_in_type(declaration, global_words))
+      region.pointer_type =
+          type_of_pointer(code_, declaration.start, declaration.declarators.front());
+    if (region.is_local || !region.pointer_type.empty())
+      regions_.try_emplace(code_[pointer.name].text, std::move(region));
   }
 
   // Each becomes the middle member of a struct, and a macro takes over its name. That goes through
@@ -223,78 +235,6 @@ class KernelGuard {
     for (auto i = declaration.start; i < last; ++i) names_declared_.insert(i);
   }
 
-  // An address may lie past the end, unless an atomic goes there.
-  bool is_only_addressed(std::size_t name) const {
-    auto before = name - 1;
-    while (code_[before] == "(") --before;
-    if (code_[before] != "&" || code_.marks_at(before - 1).starts_with("&&")) return false;
-    if (code_[before - 1] != ")" && code_.ends_operand(before - 1)) return false;
-    return before + 1 != name || code_[before - 1] != "(" ||
-           !is_word_among(code_[before - 2], "atom_* atomic_*");
-  }
-
-  // `next` follows the last subscript.
-  Site::Use use_of(std::size_t name, std::size_t next) const {
-    const auto is_step = [](const std::string& marks) {
-      return marks.starts_with("++") || marks.starts_with("--");
-    };
-    const auto after = code_.marks_at(next);
-    if (is_step(after) || is_step(code_.marks_at(name - 2))) return Site::Use::update;
-    for (const auto* mark : {"+=", "-=", "*=", "/=", "^="}) {
-      if (after.starts_with(mark)) return Site::Use::update;
-    }
-    for (const auto* mark : {"|=", "&=", "%=", "<<=", ">>="}) {
-      if (after.starts_with(mark)) return Site::Use::write;
-    }
-    if (code_[next] != "=") return Site::Use::read;
-    const auto length = next - name;
-    const bool adds_to_itself =
-        code_.text(next + 1, next + 1 + length) == code_.text(name, next) &&
-        (code_[next + 1 + length] == "+" || code_[next + 1 + length] == "-");
-    return adds_to_itself ? Site::Use::update : Site::Use::write;
-  }
-
-  // Whether a second evaluation of the subscripts changes nothing.
-  bool is_pure(std::size_t start, std::size_t end) const {
-    for (auto i = start; i < end; ++i) {
-      const auto marks = code_.marks_at(i);
-      if (marks.starts_with("++") || marks.starts_with("--") || code_[i] == "=" ||
-          (code_.is_word(i) && code_[i + 1] == "(" &&
-           !is_word_among(code_[i], "get_* min max clamp mad24 mul24 convert_*")))
-        return false;
-    }
-    return true;
-  }
-
-  void check_index(std::size_t name) {
-    const auto found = regions_.find(code_[name].text);
-    const auto closing = code_.partner(name + 1);
-    if (found == regions_.end() || found->second.declared_at >= name ||
-        names_declared_.contains(name) || code_[name - 1] == "." || code_[name - 1] == "->" ||
-        closing <= name + 2 || is_only_addressed(name))
-      return;
-    const auto& [word, region] = *found;
-    auto next = name + 1;
-    std::size_t dimensions = 0;
-    for (; code_[next] == "["; next = code_.partner(next) + 1) ++dimensions;
-    if (dimensions < region.dimensions) return;
-    const auto site = add_site({std::string(word), std::string(code_[name].file), code_[name].line,
-                                use_of(name, next), region.is_local, region.argument});
-    std::string log;
-    if (program_.guards.logs && region.is_shared && dimensions == region.dimensions &&
-        code_[next] != "." && code_[next] != "->" && is_pure(name, next)) {
-      log = text::format(
-          "clprobe_note(clprobe_log, &clprobe_entries, {}, {}, (size_t)&{} - {}, {}, "
-          "clprobe_barriers), ",
-          GuardedKernel::log_entries, kernel_.sites.size(), code_.text(name, next), region.start,
-          region.size);
-    }
-    rewriter_.insert_after(code_[name + 1], "clprobe_index((" + log);
-    rewriter_.insert_before(code_[closing],
-                            text::format("), sizeof(*{0}), (size_t){0} - {1}, {2}, {3}, {4})", word,
-                                         region.start, region.size, region.slack, site));
-  }
-
   Program& program_;
   const Code& code_;
   Rewriter& rewriter_;
@@ -303,6 +243,8 @@ class KernelGuard {
   Regions regions_;
   std::set<std::size_t> names_declared_;
   GuardedKernel kernel_;
+  AccessChecks checks_;
+  std::string buffers_;  // the start and the size of each
   std::string prologue_;
   std::string epilogue_;
   std::string undefinitions_;

@@ -11,8 +11,14 @@
 namespace clprobe::kernel_source {
 
 struct Guards {
+  enum class Checks : std::uint8_t {
+    none,
+    indices,
+    pointers,  // for those that are far from every buffer
+  };
+
   std::uint8_t private_fill = 0;
-  bool checks_indices = true;
+  Checks checks = Checks::indices;
   bool logs = false;  // what some work-items read and write, and how many barriers they pass
 
   auto operator<=>(const Guards&) const = default;
@@ -39,6 +45,7 @@ struct Site {
 
 struct GuardedKernel {
   std::size_t parameters = 0;
+  std::size_t buffers = 0;  // among those, as far as they are understood
   std::vector<Site> sites;
   bool has_local_memory = false;
 

@@ -190,9 +190,10 @@ class Nudger {
 }  // namespace
 
 std::string in_order(std::string_view source, const Order& order) {
-  return text::format("#define CLPROBE_ITEMS {}\n#define CLPROBE_GROUPS {:d}\n{}{}",
-                      static_cast<int>(order.items), order.reverses_groups,
-                      kernel_helpers::order.content, source);
+  return text::format(
+      "#define CLPROBE_ITEMS {}\n#define CLPROBE_GROUPS {:d}\n#define CLPROBE_STAGGERS {:d}\n{}{}",
+      static_cast<int>(order.items), order.reverses_groups, order.staggers,
+      kernel_helpers::order.content, source);
 }
 
 std::string without_atomic_results(std::string_view source, const Outline& outline) {

@@ -13,6 +13,7 @@ struct Order {
 
   Items items = Items::as_given;
   bool reverses_groups = false;
+  bool staggers = false;  // the warps of a GPU, which would else keep nearly in step
 
   bool is_as_given() const { return items == Items::as_given && !reverses_groups; }
   auto operator<=>(const Order&) const = default;

@@ -11,6 +11,12 @@ namespace {
 // A multiple of any alignment that a device asks of a sub-buffer.
 constexpr std::size_t band_size = std::size_t{32} << 10U;
 
+Named flags_for(TestArgument::Access access) {
+  if (access == TestArgument::Access::read_only) return NAMED(CL_MEM_READ_ONLY);
+  return access == TestArgument::Access::write_only ? NAMED(CL_MEM_WRITE_ONLY)
+                                                    : NAMED(CL_MEM_READ_WRITE);
+}
+
 class Capture {
  public:
   Capture(Fixture& fixture, const KernelTest& test)
@@ -46,9 +52,11 @@ class Capture {
     if (argument.kind == TestArgument::Kind::image)
       return create_image(fixture_, argument, argument.access, start);
     const auto size = start.size() + 2 * band_.size();
-    const auto& whole = wholes_[argument.index] =
-        fixture_.create(cl::CreateBuffer, fixture_.context(), flags_for(argument.access), size,
-                        host_bytes(size, band_ + start + band_));
+    const auto& whole = wholes_[argument.index] = fixture_.create(
+        cl::CreateBuffer, fixture_.context(), flags_for(argument.access), size, nullptr);
+    // With CL_MEM_COPY_HOST_PTR, NVIDIA would give the device only the sub-buffer, and no bands.
+    fixture_.call(cl::EnqueueWriteBuffer, fixture_.queue(), whole, NAMED(CL_TRUE), 0, size,
+                  host_bytes(size, band_ + start + band_), 0, nullptr, nullptr);
     if (band_.empty()) return whole;
     return fixture_.create(
         cl::CreateSubBuffer, whole, 0, NAMED(CL_BUFFER_CREATE_TYPE_REGION),

@@ -65,15 +65,15 @@ Kernel kernel_of(Fixture& fixture, const Program& program, const Launch& test) {
   return created.result;
 }
 
-}  // namespace
-
-Named flags_for(TestArgument::Access access) {
+Named image_flags(TestArgument::Access access) {
   if (access == TestArgument::Access::read_only)
     return NAMED(CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR);
   if (access == TestArgument::Access::write_only)
     return NAMED(CL_MEM_WRITE_ONLY | CL_MEM_COPY_HOST_PTR);
   return NAMED(CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR);
 }
+
+}  // namespace
 
 Memory create_image(Fixture& fixture, const TestArgument& argument, TestArgument::Access access,
                     std::string_view start) {
@@ -82,7 +82,7 @@ Memory create_image(Fixture& fixture, const TestArgument& argument, TestArgument
   const auto format = fixture.record<cl_image_format>(
       {MEMBER(cl_image_format, image_channel_order, image.order),
        MEMBER(cl_image_format, image_channel_data_type, image.channel_type)});
-  const auto flags = flags_for(access);
+  const auto flags = image_flags(access);
   // clCreateImage would leave out OpenCL 1.1.
   const auto created = image.type.value == CL_MEM_OBJECT_IMAGE2D
                            ? fixture.try_create(cl::CreateImage2D, fixture.context(), flags, format,

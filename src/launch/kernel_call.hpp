@@ -17,9 +17,6 @@ struct KernelCall {
 KernelCall prepare_call(Fixture& fixture, const Program& program, const Launch& test,
                         const std::function<Memory(const TestArgument&)>& create);
 
-// For memory that starts as a copy of the host's.
-Named flags_for(TestArgument::Access access);
-
 Memory create_image(Fixture& fixture, const TestArgument& argument, TestArgument::Access access,
                     std::string_view start);
 Span read_image(Fixture& fixture, const TestArgument& argument, const Memory& image);

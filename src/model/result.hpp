@@ -43,10 +43,11 @@ std::string_view name_of(Mistake mistake);
 // For a probe that is left out on purpose.
 inline constexpr const char* prevented_by_risk = "risk";
 
-// What came of one of a kernel's checks. The last is followed by the reason.
+// What came of one of a kernel's checks. The third is followed by the reason.
 inline constexpr const char* check_passed = "passed";
 inline constexpr const char* check_failed = "failed";
 inline constexpr const char* check_not_run = "not run: ";
+inline constexpr const char* check_cut_short = "not run: a mistake came first";
 
 // The reason of a plain kernel file that is ok.
 inline constexpr const char* only_built = "built, not launched";

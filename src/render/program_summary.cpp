@@ -23,8 +23,8 @@ std::size_t count_of(const DeviceReport& device, const auto& counts) {
 std::size_t findings_with(const DeviceReport& device, Blame blame) {
   return count_of(device, [&](const Result& one) {
     // An earlier release has saved no blame.
-    return is_of_program(one) && one.failed() && one.severity > Severity::note &&
-           one.blame.value_or(Blame::unknown) == blame;
+    return is_of_program(one) && one.failed() && !one.cause.starts_with("app.") &&
+           one.severity > Severity::note && one.blame.value_or(Blame::unknown) == blame;
   });
 }
 
@@ -93,9 +93,10 @@ std::vector<Labelled> coverage_of_program(const DeviceReport& device) {
     ++judged;
     for (const auto& [check, outcome] : result.checks) {
       const auto words = to_text(outcome);
+      if (words == check_cut_short) continue;
       if (!words.starts_with(check_not_run)) {
         made.insert(check);
-      } else if (!result.mistake) {
+      } else {
         left_out[words.substr(std::string_view(check_not_run).size())][check].push_back(
             result.subject);
       }

@@ -98,6 +98,8 @@ std::vector<Row> rows_of_dissent() {
       open("two against two", with_dissent({.makers_against = 2, .makers_for = 1})),
       open("both yield",
            with_dissent({.makers_against = 1, .is_cured_unoptimised = true, .rival_yields = true})),
+      open("lock-step may hide a race",
+           with_dissent({.is_cured_unoptimised = true}, {.may_rely_on_lock_step = true})),
       open("a barrier may diverge", with_dissent(two, {.may_diverge = true})),
       open("only single items differ", with_dissent({.is_cured_in_single_items = true})),
       {"backed by a maker", with_dissent({.makers_against = 1, .makers_for = 1}),

@@ -56,6 +56,19 @@ ptrdiff_t clprobe_index(ptrdiff_t index_, size_t step_, size_t start_, size_t si
   return offset_ + slack_ < size_ + 2 * slack_ && step_ <= slack_ ? index_ : 0;
 }
 
+/* In place of a wild pointer it gives the first buffer, where an access cannot fail. */
+__attribute__((always_inline))
+__global void* clprobe_pointer(const volatile __global void* pointer_, const __private size_t* buffers_,
+                               int count_, __global uint* site_) {
+  const size_t near_ = 4096;
+  for (int i_ = 0; i_ < count_; ++i_) {
+    if ((size_t)pointer_ - buffers_[2 * i_] + near_ < buffers_[2 * i_ + 1] + 2 * near_)
+      return (__global void*)pointer_;
+  }
+  site_[0] = 1;
+  return (__global void*)buffers_[0];
+}
+
 /* Half of the logs are for the first work-items, and half for the last. */
 __attribute__((always_inline))
 __global uint* clprobe_open_log(__global uint* logs_, size_t items_, size_t words_) {

@@ -39,6 +39,21 @@ size_t clprobe_global_linear_id(void) {
   return id_;
 }
 
+#if CLPROBE_STAGGERS
+/* Each run of 32 work-items leaves it at another time. */
+__attribute__((always_inline))
+void clprobe_barrier(cl_mem_fence_flags flags_) {
+  barrier(flags_);
+  const size_t item_ = get_local_id(0) +
+                       get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2));
+  const int turn_ = (item_ / 32 + (CLPROBE_ITEMS == 1 ? 0 : 3)) % 4;
+  /* A compiler would drop an empty loop, even with a volatile counter. */
+  for (int wait_ = 0; wait_ < 8 * turn_; ++wait_) mem_fence(CLK_GLOBAL_MEM_FENCE);
+}
+#undef barrier
+#define barrier clprobe_barrier
+#endif
+
 #undef get_local_id
 #undef get_group_id
 #undef get_global_id
