@@ -133,7 +133,9 @@ class FileReview {
     if (judged.ruling().kind == Kind::other_is_wrong)
       result = {.observed = result.summary, .checks = result.checks};
     replace(one.agreement, std::move(result), catalog_);
-    replace(one.recording, judged.result_of_recording(), catalog_);
+    auto of_recording = judged.result_of_recording();
+    if (of_recording.mistake && one.agreement != nullptr) of_recording.cause = one.agreement->id;
+    replace(one.recording, std::move(of_recording), catalog_);
   }
 
   Probing& probing_;

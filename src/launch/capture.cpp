@@ -38,7 +38,7 @@ class Capture {
         read_buffer(argument);
       }
     }
-    fixture_.fact("overruns", overruns_);
+    if (!test_.folder.empty()) fixture_.fact("overruns", overruns_);
   }
 
  private:

@@ -86,9 +86,10 @@ void add_test_file(Catalog& catalog, const SharedFile& file) {
       add_check(catalog, info_after(info, name, std::move(summary), ""),
                 {file, KernelTest::Check::capture, test});
     };
-    if (std::none_of(test.arguments.begin(), test.arguments.end(),
-                     [](const TestArgument& argument) { return argument.expected.has_value(); }))
-      add_experiments("agrees", text::format("no experiment changes the result of {}", place));
+    if (std::any_of(test.arguments.begin(), test.arguments.end(),
+                    [](const TestArgument& argument) { return argument.expected.has_value(); }))
+      continue;
+    add_experiments("agrees", text::format("no experiment changes the result of {}", place));
     if (!test.recorded_on.empty())
       add_experiments("recorded", text::format("the output recorded at {} is right", place));
   }
