@@ -147,7 +147,9 @@ struct Evidence {
   // What no experiment here rules out.
   bool may_overflow = false;
   bool may_diverge = false;
-  bool may_rely_on_lock_step = false;
+  bool may_be_racy = false;  // in a way that lock-step hides, or that Oclgrind hints at
+  bool may_lose_updates = false;
+  bool may_leave_private_memory = false;
   bool may_be_misaligned = false;
   bool may_depend_on_atomics = false;
 

@@ -102,6 +102,7 @@ void Inspection::read(Build::Inspection inspection) {
   }
   const bool is_silent = complaints.signs.empty() && !complaints.has_others;
   status_ = idle_race_ ? failed : is_silent ? passed : not_run("what it reports is not confirmed");
+  has_doubts_ = !is_silent;
   if (inspection != Build::Inspection::whole) return;
   is_clean_ = is_silent;
   if (is_silent || idle_race_) whole_ = build;

@@ -20,6 +20,8 @@ class Inspection {
   const std::optional<Sign>& idle_race() const { return idle_race_; }
   // Whether it has run every group, and said nothing.
   bool is_clean() const { return is_clean_; }
+  // Whether it has said anything that is no sign, but might be a mistake.
+  bool has_doubts() const { return has_doubts_; }
   // Its build, if that has run every group to the end.
   std::optional<Build> whole() const { return whole_; }
   // Where it sees a use of an uninitialised value. Its false alarms make that no sign.
@@ -37,6 +39,7 @@ class Inspection {
   std::optional<Sign> sign_;
   std::optional<Sign> idle_race_;
   bool is_clean_ = false;
+  bool has_doubts_ = false;
   std::optional<Build> whole_;
   std::string status_;
 };

@@ -61,7 +61,8 @@ class Investigation {
     evidence_.home_maker = devices[home_.device].maker;
     evidence_.setting = replayer_.setting_of(home_.device);
     evidence_.may_diverge = trials.traits.may_diverge;
-    evidence_.may_rely_on_lock_step = trials.traits.uses_groups && replayer_.is_gpu(home_.device);
+    evidence_.may_lose_updates = trials.traits.updates_in_helper;
+    evidence_.may_leave_private_memory = trials.traits.points_to_private;
     evidence_.may_be_misaligned = trials.traits.casts_pointers;
     evidence_.may_depend_on_atomics = trials.traits.uses_atomic_results;
   }
@@ -210,6 +211,8 @@ class Investigation {
       seek_all(suspects);
       evidence_.dissent = vote->dissent();
       evidence_.may_overflow = may_overflow();
+      evidence_.may_be_racy = inspection_.has_doubts() ||
+                              (trials_.traits.uses_groups && replayer_.is_gpu(home_.device));
       result_.second_opinion = vote->rivals().front();
       result_.rival = &trials_.of({vote->rivals().front()});
     }

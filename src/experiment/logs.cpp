@@ -22,8 +22,8 @@ std::span<const std::uint32_t> log_of(const Output& output, std::size_t item) {
       .subspan(output.guarded->word_of_log(item), GuardedKernel::log_words);
 }
 
-// By the name of a buffer, or else the group that owns the local memory, and the offset.
-using Element = std::tuple<std::string_view, std::uint32_t, std::uint32_t>;
+// The group that owns the local memory or else 0, and the address.
+using Element = std::pair<std::uint32_t, std::uint32_t>;
 
 std::map<Element, std::vector<Access>> accesses_in(const Output& output) {
   const auto& sites = output.guarded->sites;
@@ -32,9 +32,8 @@ std::map<Element, std::vector<Access>> accesses_in(const Output& output) {
     const auto log = log_of(output, item);
     for (std::size_t i = 2; i < log.size() && log[i] > 0 && log[i] <= sites.size(); i += 3) {
       const auto& site = sites[log[i] - 1];
-      accesses[{site.is_local ? std::string_view() : site.name, site.is_local ? log[0] : 0,
-                log[i + 1]}]
-          .push_back({&site, item, log[0], log[i + 2]});
+      accesses[{site.is_local ? log[0] : 0, log[i + 1]}].push_back(
+          {&site, item, log[0], log[i + 2]});
     }
   }
   return accesses;

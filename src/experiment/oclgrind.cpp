@@ -62,9 +62,15 @@ std::vector<Place> places_in(const std::vector<std::string_view>& lines) {
 // It checks a sampler's reads as if they were the kernel's. A plain read beside an atomic is the
 // usual start of a compare-and-exchange, and a last member of one element stands for any number.
 bool is_false_alarm(Sign::Kind kind, std::string_view message) {
-  return text::contains(message, "_image") || text::contains(message, "array size (1)") ||
+  const auto lines = text::lines(message);
+  const auto calls = [&](const char* function) {
+    return std::any_of(lines.begin(), lines.end(), [&](std::string_view line) {
+      return text::glob_matches(text::format("* call *@_Z*{}*", function), line);
+    });
+  };
+  return calls("_image") || text::contains(message, "array size (1)") ||
          text::contains(message, "array size (0)") ||
-         (kind == Sign::Kind::conflict && text::contains(message, "atom"));
+         (kind == Sign::Kind::conflict && calls("atom"));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "experiment/variants.hpp"
 
@@ -18,12 +19,26 @@ bool is_in_span(const Differences& values, std::size_t argument, std::size_t off
          offset <= found->second.back() + beyond;
 }
 
-std::vector<std::uint64_t> sorted_values(const Output::Memory& memory, const Reading& reading,
-                                         const Offsets& offsets) {
-  std::vector<std::uint64_t> values;
-  for (const auto offset : offsets) values.push_back(reading.bits_at(*memory.after, offset));
-  std::sort(values.begin(), values.end());
-  return values;
+// Whether they hold the same values in another order, apart from rounding.
+bool are_permutations(const Output::Memory& ours, const Output::Memory& theirs,
+                      const Reading& reading, const Offsets& offsets) {
+  const auto sorted = [&](const Output::Memory& memory) {
+    std::vector<std::pair<double, bool>> values;
+    for (const auto offset : offsets) {
+      const auto value = reading.number_at(*memory.after, offset);
+      values.emplace_back(std::isnan(value) ? HUGE_VAL : value,
+                          reading.scalar_at(offset).type.kind == ElementType::Kind::floating);
+    }
+    std::sort(values.begin(), values.end());
+    return values;
+  };
+  const auto first = sorted(ours);
+  const auto second = sorted(theirs);
+  const auto usual = usual_size(ours, reading);
+  return std::equal(first.begin(), first.end(), second.begin(), [&](const auto& a, const auto& b) {
+    return a.first == b.first ||
+           (a.second && std::abs(a.first - b.first) <= 0x1p-8 * std::max(std::abs(a.first), usual));
+  });
 }
 
 // One argument in two runs.
@@ -52,13 +67,26 @@ struct Pair {
   }
 };
 
-bool is_moved(const Pair& nudged, const Pair& differing, std::size_t offset, bool has_floats) {
+double largest_in(const Pair& pair) {
+  double largest = 0;
+  pair.reading.for_each(pair.first.size(), [&](std::size_t offset, const ElementType& /*type*/) {
+    if (const auto size = pair.size_at(offset); std::isfinite(size))
+      largest = std::max(largest, size);
+  });
+  return largest;
+}
+
+// `largest` is that of the nudged values.
+bool is_moved(const Pair& nudged, const Pair& differing, std::size_t offset, double largest,
+              bool has_floats) {
   const auto movement = nudged.gap_at(offset);
   if (movement == 0) return false;
-  // What moves by much may be anything.
-  const bool is_float = nudged.reading.scalar_at(offset).type.kind == ElementType::Kind::floating;
-  return !has_floats || movement * margin >= differing.gap_at(offset) ||
-         movement * margin > (is_float ? nudged.size_at(offset) : margin * margin);
+  const auto gap = differing.gap_at(offset);
+  if (!has_floats || movement * margin >= gap) return true;
+  // An integer that moves by much may be anything, and a float anything near its neighbours.
+  if (nudged.reading.scalar_at(offset).type.kind != ElementType::Kind::floating)
+    return movement > margin;
+  return movement * margin > nudged.size_at(offset) && (std::isinf(gap) || gap <= 0x1p12 * largest);
 }
 
 // Of a float that does not fit: the end of an integer's range, or 0 against a wrapped number.
@@ -85,14 +113,14 @@ void OpenValues::note_opened(const Differences& before, const Differences& after
   }
 }
 
-// Those that follow the order of work-items, and also what the atomics return.
+// Those that follow the order of work-items, and also change without the atomics.
 std::optional<Differences> OpenValues::moved_by_atomics(const Build& build) {
   auto moved = moved_by_order(trials_, build);
   if (!moved || moved->empty() || trials_.traits.exchanges) return moved;
   Differences dependent;
   for (auto variant : {guarded(trials_, build), in_other_orders(trials_, build).front()}) {
     const auto& usual = trials_.of(variant);
-    variant.rewriting.drops_atomic_results = true;
+    variant.rewriting.drops_atomics = true;
     const auto& dropped = trials_.of(variant);
     if (!usual.has_ended() || !dropped.has_ended()) return moved;
     add(dependent, trials_.differences(usual, dropped));
@@ -103,6 +131,22 @@ std::optional<Differences> OpenValues::moved_by_atomics(const Build& build) {
   });
 }
 
+bool OpenValues::is_only_permuted(const Build& build, std::size_t argument) {
+  const auto& usual = trials_.of(guarded(trials_, build));
+  const auto orders = in_other_orders(trials_, build);
+  // A few values may be each other's permutation by chance, and exchanges may pair them anew.
+  constexpr std::size_t few = 4;
+  return !trials_.traits.exchanges &&
+         std::all_of(orders.begin(), orders.end(), [&](const Variant& variant) {
+           const auto& other = trials_.of(variant);
+           if (!other.has_ended()) return false;
+           const auto offsets = trials_.differences(usual, other)[argument];
+           return offsets.size() > few &&
+                  are_permutations(usual.memories.at(argument), other.memories.at(argument),
+                                   trials_.reading_of(argument), offsets);
+         });
+}
+
 OpenValues::Rest OpenValues::without_atomics(Differences differences, const Output& ours,
                                              const Output& theirs,
                                              const std::vector<Build>& builds) {
@@ -110,21 +154,38 @@ OpenValues::Rest OpenValues::without_atomics(Differences differences, const Outp
   if (!trials_.traits.uses_atomic_results && !trials_.program.is_binary()) return {differences};
   auto rest = differences;
   std::erase_if(rest, [&](const auto& entry) {
-    const auto& reading = trials_.reading_of(entry.first);
-    return sorted_values(ours.memories.at(entry.first), reading, entry.second) ==
-           sorted_values(theirs.memories.at(entry.first), reading, entry.second);
+    return are_permutations(ours.memories.at(entry.first), theirs.memories.at(entry.first),
+                            trials_.reading_of(entry.first), entry.second);
   });
   bool was_tried = false;
+  std::vector<Differences> open;
+  std::set<std::size_t> only_permuted;
   for (const auto& build : builds) {
     if (rest.empty() || build.device == trials_.replayer.oclgrind()) continue;
-    const auto moved = moved_by_atomics(build);
+    auto moved = moved_by_atomics(build);
     if (!moved) continue;
     was_tried = true;
-    // Between two that have moved, one may have stayed by chance.
-    rest = filtered(std::move(rest), [&](std::size_t argument, std::size_t offset) {
-      return !is_in_span(*moved, argument, offset);
-    });
+    for (const auto& [argument, offsets] : *moved) {
+      if (is_only_permuted(build, argument)) only_permuted.insert(argument);
+    }
+    open.push_back(std::move(*moved));
   }
+  for (auto& [argument, offsets] : rest) {
+    // Between two that have moved, one may have stayed by chance.
+    const auto is_open = [&, index = argument](std::size_t offset) {
+      return std::any_of(open.begin(), open.end(), [&](const Differences& moved) {
+        return is_in_span(moved, index, offset);
+      });
+    };
+    auto inside = offsets;
+    std::erase_if(inside, std::not_fn(is_open));
+    // A list whose order alone is free must still hold the same values.
+    if (!only_permuted.contains(argument) ||
+        are_permutations(ours.memories.at(argument), theirs.memories.at(argument),
+                         trials_.reading_of(argument), inside))
+      std::erase_if(offsets, is_open);
+  }
+  std::erase_if(rest, [](const auto& entry) { return entry.second.empty(); });
   note_opened(differences, rest);
   return {rest, was_tried || rest.empty() ? Allowance::none : Allowance::atomics};
 }
@@ -150,9 +211,10 @@ OpenValues::Rest OpenValues::without_rounding(Differences differences, const Out
     for (auto& [argument, offsets] : rest) {
       const Pair nudged(trials_, argument, trials_.of(up), trials_.of(down));
       const Pair differing(trials_, argument, ours, theirs);
+      const auto largest = largest_in(nudged);
       std::erase_if(offsets, [&, index = argument](std::size_t offset) {
         if (includes(unsteady, index, offset) ||
-            !is_moved(nudged, differing, offset, traits.has_floats))
+            !is_moved(nudged, differing, offset, largest, traits.has_floats))
           return false;
         furthest[index] = std::max(furthest[index], nudged.gap_at(offset));
         return true;

@@ -29,6 +29,7 @@ class OpenValues {
 
  private:
   std::optional<Differences> moved_by_atomics(const Build& build);
+  bool is_only_permuted(const Build& build, std::size_t argument);
   void note_opened(const Differences& before, const Differences& after);
 
   Trials& trials_;

@@ -73,7 +73,7 @@ Program::Text Program::rewritten(const Rewriting& rewriting, const Source& sourc
     content = std::move(guarded.source);
     made.guarded = std::move(guarded.kernels);
   }
-  if (rewriting.drops_atomic_results) content = without_atomic_results(content, outline_);
+  if (rewriting.drops_atomics) content = without_atomics(content, outline_);
   if (rewriting.order) content = in_order(content, *rewriting.order);
   if (rewriting != Rewriting()) program.options = text::replace_all(program.options, "-Werror", "");
   if (rewriting.nudge < 0) program.options += " -cl-denorms-are-zero";

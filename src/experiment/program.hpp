@@ -13,7 +13,7 @@ struct Rewriting {
   std::optional<kernel_source::Guards> guards;
   std::optional<kernel_source::Order> order;
   double nudge = 0;  // which goes with neither of the above
-  bool drops_atomic_results = false;
+  bool drops_atomics = false;
 
   bool changes_order() const { return order && !order->is_as_given(); }
   auto operator<=>(const Rewriting&) const = default;

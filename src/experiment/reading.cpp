@@ -109,6 +109,7 @@ Reading reading_for(const launch::TestArgument& argument, std::string_view type,
       read_as(reading, {element_type<cl_double>()});
     }
   }
+  reading.is_opaque = reading.is_opaque || traits.hides_padding;
   // Behind a cast, every fourth may be the padding of a vector of three.
   if (const auto lane = launch::type_named(traits.three_lanes_of);
       lane && traits.casts_pointers && reading.scalars.size() == 1)

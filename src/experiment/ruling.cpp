@@ -52,16 +52,24 @@ const Sign* sign_among_rivals(const Evidence& evidence, const Dissent& dissent) 
   });
 }
 
-// A fault of one build seldom survives every rewriting. If it does, the optimiser is suspected.
-bool loses_against_itself(const Dissent& dissent) {
-  return dissent.rewritings_against > dissent.rewritings_for ||
-         (dissent.rewritings_against == dissent.rewritings_for && dissent.is_cured_unoptimised);
+// The rival's build must stand by its result through all three rewritings. If the usual build does
+// too, either may be right about undefined code, such as a race that only lock-step changes.
+bool loses_against_itself(const Evidence& evidence, const Dissent& dissent) {
+  constexpr std::size_t rewritings = 3;
+  if (evidence.replay != Replay::ended) return !evidence.may_leave_private_memory;
+  if (dissent.rewritings_against < rewritings || evidence.may_be_racy) return false;
+  if (dissent.rewritings_against > rewritings) return true;
+  const bool is_only_in_lock_step = dissent.is_cured_by_setting || dissent.is_cured_in_single_items;
+  return !evidence.may_leave_private_memory &&
+         !(is_only_in_lock_step &&
+           (dissent.rewritings_for >= rewritings || evidence.may_lose_updates));
 }
 
-bool is_home_outweighed(const Dissent& dissent) {
+bool is_home_outweighed(const Evidence& evidence, const Dissent& dissent) {
   if (dissent.rival_yields) return false;
   if (!dissent.is_cured()) return dissent.makers_against > dissent.makers_for + 1;
-  return dissent.makers_against > 0 || (dissent.makers_for == 0 && loses_against_itself(dissent));
+  return dissent.makers_against > 0 ||
+         (dissent.makers_for == 0 && loses_against_itself(evidence, dissent));
 }
 
 bool is_rival_outweighed(const Dissent& dissent) {
@@ -86,10 +94,7 @@ Ruling weigh(const Evidence& evidence, const Dissent& dissent, const Sign* suspi
     return {Kind::suspected_mistake, Severity::hazard, Blame::unknown, sign};
   // A kernel that is merely slow seems to hang, unless the same device can be quick at it.
   const bool may_be_slow = evidence.replay == Replay::hung && !dissent.is_cured();
-  // No order of a warp's work-items breaks their lock-step, but another build may.
-  const bool may_be_race =
-      evidence.may_rely_on_lock_step && dissent.makers_against == 0 && !evidence.is_clean;
-  if (is_home_outweighed(dissent) && !may_be_race && !may_be_undefined(evidence) && !may_be_slow &&
+  if (is_home_outweighed(evidence, dissent) && !may_be_undefined(evidence) && !may_be_slow &&
       dissent.allowance == Allowance::none) {
     // Only an optimiser draws conclusions from a signed overflow.
     const bool is_sure = evidence.is_clean && dissent.makers_against > 0 &&

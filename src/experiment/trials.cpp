@@ -105,8 +105,7 @@ bool Trials::has(const Build& build) const {
 bool Trials::is_safe(const Variant& variant) const {
   if (!replayer.is_gpu(variant.build.device)) return true;
   const auto& rewriting = variant.rewriting;
-  return !may_hang_ &&
-         (traits.loops_end || (rewriting.nudge == 0 && !rewriting.drops_atomic_results));
+  return !may_hang_ && (traits.loops_end || (rewriting.nudge == 0 && !rewriting.drops_atomics));
 }
 
 launch::Launch Trials::launch_for(const Variant& variant, const std::string& folder) {

@@ -11,7 +11,7 @@ Allowance allowance_in(const Trials& trials) {
   const auto& traits = trials.traits;
   const auto& arguments = trials.launch.arguments;
   if (traits.has_sub_groups) return Allowance::sub_groups;
-  if (traits.reads_machine) return Allowance::machine;
+  if (traits.reads_machine || traits.names_its_file) return Allowance::machine;
   if (has_free_groups(trials)) return Allowance::group_size;
   if (trials.program.has_unknown_text()) return Allowance::unknown_text;
   const bool has_alias = std::any_of(arguments.begin(), arguments.end(), [](const auto& one) {

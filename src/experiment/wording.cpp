@@ -132,7 +132,7 @@ const char* words_of(Allowance allowance) {
     case Allowance::group_size:
       return "it uses work-groups, and leaves their size to the driver";
     case Allowance::machine:
-      return "it uses assembly, a clock, an address or the device's version";
+      return "it uses assembly, a clock, an address, or a macro that the driver sets";
     case Allowance::unknown_text:
       return "clprobe could not follow an #include or an #if of its source";
     case Allowance::aliasing:
@@ -218,9 +218,16 @@ class Wording {
         blame_driver(dissent.value());
         break;
       case Kind::other_is_wrong:
-        say(complaint_about(dissent.value(), evidence_),
-            dissent.value().rivals.front() + " is probably the odd one out, and this result right",
-            "This launch needs no change here.");
+        if (dissent.value().makers_for + dissent.value().makers_against == 0) {
+          say(complaint_about(*dissent, evidence_),
+              "Only the usual build is steady, so the other has a fault, or the kernel is "
+              "undefined",
+              "Install Oclgrind or another maker's driver to find out which.");
+        } else {
+          say(complaint_about(*dissent, evidence_),
+              "The odd one out is probably " + dissent->rivals.front() + ", and this result right",
+              "This launch needs no change here.");
+        }
         break;
       case Kind::idle_race:
         say({words_of(evidence_.idle_race.value()), "no race", "a race"},
@@ -233,7 +240,7 @@ class Wording {
       case Kind::unexplained_dissent:
         say(complaint_about(dissent.value(), evidence_),
             "Nothing shows which side is right" + doubts(),
-            "Add a driver of another maker, with --against.");
+            "Add a driver of another maker with --against, or install Oclgrind.");
         break;
       case Kind::unexplained_end:
         say(dissent ? complaint_about(*dissent, evidence_) : complaint_about_end(evidence_),

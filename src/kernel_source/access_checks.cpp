@@ -55,6 +55,12 @@ const Region* region_named(const Regions& regions, const Code& code, std::size_t
                                                                                   : &found->second;
 }
 
+std::string note_of(const std::string& element, std::size_t site) {
+  return text::format(
+      "clprobe_note(clprobe_log, &clprobe_entries, {}, {}, (size_t)&({}), clprobe_barriers), ",
+      GuardedKernel::log_entries, site, element);
+}
+
 Site site_at(const Code& code, std::size_t name, Site::Use use) {
   return {std::string(code[name].text), std::string(code[name].file), code[name].line, use};
 }
@@ -69,7 +75,9 @@ std::string AccessChecks::add_site(Site site) const {
 void AccessChecks::check_index(std::size_t name) const {
   const auto closing = code.partner(name + 1);
   const auto* region = code[name + 1] == "[" ? region_named(regions, code, name) : nullptr;
-  if (region == nullptr || closing <= name + 2 || is_only_addressed(code, name)) return;
+  if (region == nullptr || region->dimensions == 0 || closing <= name + 2 ||
+      is_only_addressed(code, name))
+    return;
   auto next = name + 1;
   std::size_t dimensions = 0;
   for (; code[next] == "["; next = code.partner(next) + 1) ++dimensions;
@@ -82,13 +90,7 @@ void AccessChecks::check_index(std::size_t name) const {
   const auto words = add_site(std::move(site));
   std::string opening = "(";
   std::string ending = ")";
-  if (is_logged) {
-    // Local memory goes by its address, whichever pointer leads there.
-    opening += text::format(
-        "clprobe_note(clprobe_log, &clprobe_entries, {}, {}, (size_t)&{} - {}, clprobe_barriers), ",
-        GuardedKernel::log_entries, kernel.sites.size(), code.text(name, next),
-        region->is_local ? "0, (size_t)-1" : region->start + ", " + region->size);
-  }
+  if (is_logged) opening += note_of(code.text(name, next), kernel.sites.size());
   if (!region->size.empty()) {
     opening.insert(0, "clprobe_index(");
     ending += text::format(", sizeof(*{0}), (size_t){0} - {1}, {2}, {3}, {4})", code[name].text,
@@ -96,6 +98,42 @@ void AccessChecks::check_index(std::size_t name) const {
   }
   rewriter.insert_after(code[name + 1], opening);
   rewriter.insert_before(code[closing], ending);
+}
+
+void AccessChecks::log_update(std::size_t start) const {
+  const auto& before = code[start - 1];
+  const bool starts_statement = before == ";" || before == "{" || before == "}" ||
+                                before == "else" ||
+                                (before == ")" && !code.ends_operand(start - 1));
+  if (!logs || !starts_statement) return;
+  const auto first =
+      code.marks_at(start).starts_with("++") || code.marks_at(start).starts_with("--") ? start + 2
+                                                                                       : start;
+  const bool is_bracketed = code[first] == "(" && code[first + 1] == "*" && code[first + 3] == ")";
+  const auto name = is_bracketed ? first + 2 : code[first] == "*" ? first + 1 : first;
+  const auto* region = region_named(regions, code, name);
+  if (region == nullptr || !region->is_shared) return;
+  auto next = name + (is_bracketed ? 2 : 1);
+  bool has_member = false;
+  for (; code[next] == "[" || code[next] == "." || code[next] == "->";
+       next = code.partner(next) + 1) {
+    if (code[next] == "[") continue;
+    has_member = true;
+    // A lane of a vector has no address.
+    if (is_word_among(code[++next],
+                      "x y z w r g b a s? s?? xy xz yz zw xyz xyzw rgb lo hi even odd"))
+      return;
+  }
+  // "*p++" moves the pointer.
+  const bool is_pointed_to = name != first && (is_bracketed || code[next] != code[next + 1].text);
+  if (!(has_member || is_pointed_to || region->dimensions == 0) || !is_pure(code, name, next) ||
+      use_of(code, first, next) != Site::Use::update)
+    return;
+  auto site = site_at(code, name, Site::Use::update);
+  site.is_local = region->is_local;
+  site.argument = region->argument;
+  add_site(std::move(site));
+  rewriter.insert_before(code[start], note_of(code.text(first, next), kernel.sites.size()));
 }
 
 // As in "p[i]", "p->x", "*p", "*(p + i)" and "*(global int*)(p + i)".

@@ -33,6 +33,8 @@ struct AccessChecks {
   // Each does nothing unless such an access starts at this token.
   void check_index(std::size_t name) const;
   void check_pointer(std::size_t start) const;
+  // One that is no plain subscript, such as "count++", "*sum += x" or "all[i].count++".
+  void log_update(std::size_t start) const;
 };
 
 }  // namespace clprobe::kernel_source

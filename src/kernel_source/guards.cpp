@@ -5,6 +5,7 @@
 
 #include "kernel_helpers.hpp"
 #include "kernel_source/access_checks.hpp"
+#include "kernel_source/struct_layout.hpp"
 #include "text/format.hpp"
 
 namespace clprobe::kernel_source {
@@ -55,8 +56,30 @@ struct Program {
     rewriter.insert_before(code[function.name], "__attribute__((always_inline)) ");
   }
 
+  // For a function whose end can be reached, as far as its last statement shows.
+  void fill_missing_result(const Function& function) {
+    const auto end = code.partner(function.body);
+    auto last = end - 1;
+    while (last > function.body + 1 && code[last - 1] != ";" && code[last - 1] != "}")
+      last = std::min(last - 1, code.partner(last - 1));
+    const auto type = function.name - 1;
+    if (code[last] == "return" || function.name == function.start || !code.is_word(type) ||
+        code[type - 1] == "struct" || !layout_of(outline, code[type].text))
+      return;
+    rewriter.insert_before(
+        code[end],
+        text::format("{} clprobe_result; clprobe_fill_private((__private uchar*)&clprobe_result, "
+                     "sizeof(clprobe_result), {}); return clprobe_result; ",
+                     code[type].text, guards.private_fill));
+  }
+
   void fill_private_variables(const Function& function) {
     const auto end = code.partner(function.body);
+    for (auto i = function.body; i < end; ++i) {
+      if (code[i] == "for" && code.is_word(i + 2) && code.is_word(i + 3) && code[i + 4] == ";" &&
+          !scalar_of(code[i + 2].text).empty())
+        rewriter.insert_after(code[i + 3], text::format(" = {}", guards.private_fill));
+    }
     for (const auto& declaration : declarations_between(code, function.body + 1, end)) {
       if (has_in_type(declaration, unfillable_words)) continue;
       for (const auto& variable : declaration.declarators) {
@@ -94,7 +117,10 @@ class KernelGuard {
       if (code_[i] == "return" && code_[i + 1] == ";")
         rewriter_.replace(code_[i], "goto clprobe_exit");
       if (names_declared_.contains(i)) continue;
-      if (program_.guards.checks == Guards::Checks::indices) checks_.check_index(i);
+      if (program_.guards.checks == Guards::Checks::indices) {
+        checks_.log_update(i);
+        checks_.check_index(i);
+      }
       if (program_.guards.checks == Guards::Checks::pointers) checks_.check_pointer(i);
       if (program_.guards.logs && code_[i + 1] == "(" &&
           is_word_among(code_[i], "barrier work_group_barrier"))
@@ -110,6 +136,7 @@ class KernelGuard {
       epilogue_ += " if (clprobe_log) clprobe_log[1] = clprobe_barriers + 1;";
     }
     rewriter_.insert_after(code_[function_.body], prologue_);
+    if (!undefinitions_.empty()) undefinitions_ += text::format("#line {}\n", code_[end_].line);
     rewriter_.insert_before(code_[end_], " clprobe_exit:;" + epilogue_ + undefinitions_);
     return std::move(kernel_);
   }
@@ -195,12 +222,12 @@ class KernelGuard {
   // What it points into is unknown, so it has no size.
   void add_pointer(const Declaration& declaration, const Declarator& pointer) {
     Region region{.declared_at = pointer.name};
-    region.is_shared = region.is_local = program_.has_in_type(declaration, local_words);
+    region.is_local = program_.has_in_type(declaration, local_words);
     if (program_.has_in_type(declaration, global_words))
       region.pointer_type =
           type_of_pointer(code_, declaration.start, declaration.declarators.front());
-    if (region.is_local || !region.pointer_type.empty())
-      regions_.try_emplace(code_[pointer.name].text, std::move(region));
+    region.is_shared = region.is_local || !region.pointer_type.empty();
+    if (region.is_shared) regions_.try_emplace(code_[pointer.name].text, std::move(region));
   }
 
   // Each becomes the middle member of a struct, and a macro takes over its name. That goes through
@@ -227,11 +254,13 @@ class KernelGuard {
       region.slack = local_band_before;
       region.is_shared = region.is_local = true;
       structs += add_bands(name, region, text::format("(__local uchar*)&{}", name));
-      if (variable.dimensions > 0) regions_[name] = std::move(region);
+      regions_[name] = std::move(region);
     }
     const auto last = declaration.declarators.back().end;
     for (auto i = declaration.start; i < last; ++i) rewriter_.replace(code_[i], "");
-    rewriter_.replace(code_[last], structs + " barrier(CLK_LOCAL_MEM_FENCE);");
+    rewriter_.replace(
+        code_[last],
+        structs + text::format(" barrier(CLK_LOCAL_MEM_FENCE);\n#line {}\n", code_[last].line));
     for (auto i = declaration.start; i < last; ++i) names_declared_.insert(i);
   }
 
@@ -277,6 +306,7 @@ GuardedProgram with_guards(std::string_view source, std::string_view view, const
     const auto name = code[function.name].text;
     if (!has_keyword(outline, code, function.start, function.name, "kernel __kernel")) {
       program.inline_if_it_asks_for_ids(function);
+      program.fill_missing_result(function);
     } else if (calls[name] == 1) {
       // A prototype or a caller would lack the new argument.
       guarded.kernels.emplace(expansion_of(outline, name), KernelGuard(program, function).run());

@@ -59,7 +59,7 @@ struct GuardedKernel {
   }
 
   // A work-item's log holds its group and the barriers that it has passed, each plus 1. Then each
-  // entry is a site plus 1, an offset in bytes, and the barriers passed before.
+  // entry is a site plus 1, an address, and the barriers passed before.
   static constexpr std::size_t logged_items = 1024;
   static constexpr std::size_t log_entries = 48;
   static constexpr std::size_t log_words = 2 + 3 * log_entries;

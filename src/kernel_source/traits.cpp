@@ -4,6 +4,8 @@
 #include <set>
 
 #include "kernel_source/declarations.hpp"
+#include "kernel_source/struct_layout.hpp"
+#include "text/strings.hpp"
 
 namespace clprobe::kernel_source {
 namespace {
@@ -121,11 +123,64 @@ class Divergence {
   const Names& with_barriers_;
 };
 
+// An array that is used as a pointer, or a function that returns a pointer to no named space.
+bool points_to_private(const Outline& outline, const Code& code) {
+  constexpr std::string_view spaces = "global __global local __local constant __constant";
+  const auto body = code.find(0, "{");
+  const auto head = code.find(0, "(");
+  if (head > 1 && code[head - 2] == "*" && !has_keyword(outline, code, 0, head, spaces))
+    return true;
+  for (const auto& declaration : declarations_between(code, body + 1, code.size())) {
+    for (const auto& array : declaration.declarators) {
+      if (array.dimensions == 0 ||
+          has_keyword(outline, code, declaration.start, array.name, spaces))
+        continue;
+      for (auto i = array.end; i < code.size(); ++i) {
+        if (code[i].text == code[array.name].text && (code[i + 1] != "[" || code[i - 1] == "&"))
+          return true;
+      }
+    }
+  }
+  return false;
+}
+
+bool updates_shared_memory(const Outline& outline, const Code& code) {
+  const auto body = code.find(0, "{");
+  if (!has_keyword(outline, code, 0, body, "global __global local __local")) return false;
+  for (auto i = body; i < code.size(); ++i) {
+    const bool is_element =
+        code[i] == "]" || code[i - 1] == "*" || code[i - 1] == "->" || code[i - 2] == "*";
+    if (is_element &&
+        text::matches_any({"+=*", "-=*", "++*", "--*", "|=*", "^=*"}, code.marks_at(i + 1)))
+      return true;
+  }
+  return false;
+}
+
+bool is_padded_struct(const Outline& outline, const Definition& definition) {
+  if (!definition.mentions("struct") || definition.names.empty()) return false;
+  const auto layout = layout_of(outline, definition.names.back());
+  if (!layout) return true;
+  std::size_t used = 0;
+  for (const auto& scalar : layout->scalars) used += layout_of(outline, scalar.type).value().size;
+  return used < layout->size;
+}
+
+// Atomics of one kind commute. "" for any other word.
+std::string_view kind_of_atomic(const Token& token) {
+  if (!is_word_among(token, "atom_* atomic_*")) return "";
+  for (const auto* kind : {"_min", "_max", "_and", "_or", "_xor"}) {
+    if (text::contains(token.text, kind)) return kind;
+  }
+  return is_word_among(token, "*_add* *_sub* *_inc *_dec") ? "_add" : "";
+}
+
 void note_token(Traits& traits, const Code& code, std::size_t i) {
   const auto& token = code[i];
   const auto is = [&](std::string_view words) { return is_word_among(token, words); };
   traits.reinterprets |= is("as_* union");
   traits.casts_pointers |= token == "*" && code[i + 1] == ")";
+  traits.names_its_file |= is("__FILE__ __DATE__ __TIME__");
   traits.has_restrict |= is("restrict __restrict*");
   traits.has_signed_integers |=
       is("int int? int16 long long? long16 char* short* ptrdiff_t") && code[i - 1] != "unsigned";
@@ -153,6 +208,9 @@ void note_token(Traits& traits, const Code& code, std::size_t i) {
 Traits traits_of(const Outline& outline, std::string_view kernel) {
   Traits traits;
   bool has_singles = false;
+  bool has_padded_struct = false;
+  bool has_three_lanes = false;
+  Names kinds_of_atomics{""};
   Names giving_ids;
   Names with_barriers;
   std::vector<Code> functions;
@@ -162,6 +220,11 @@ Traits traits_of(const Outline& outline, std::string_view kernel) {
     Code code(definition->tokens);
     for (std::size_t i = 0; i < code.size(); ++i) {
       note_token(traits, code, i);
+      kinds_of_atomics.insert(kind_of_atomic(code[i]));
+      has_three_lanes |=
+          code[i].text.ends_with('3') && !scalar_of(code[i].text).empty() &&
+          code.has_any(0, code.size(), "as_*char4 as_*short4 as_*int as_*int4 as_*long* union") &&
+          scalar_of(code[i].text) != "float";
       // Memory is reached through a pointer to it, or to another name for it.
       if (code[i].text.ends_with('3') && !scalar_of(code[i].text).empty() &&
           (code[i + 1] == "*" || code.size() == 1 || code[0] == "typedef"))
@@ -172,8 +235,14 @@ Traits traits_of(const Outline& outline, std::string_view kernel) {
                      (is_literal && code[i].text.find_last_of("fF") == code[i].text.size() - 1);
       traits.has_doubles |= is_word_among(code[i], double_words);
     }
-    if (definition->kind == Definition::Kind::declaration)
+    if (definition->kind == Definition::Kind::declaration) {
       traits.has_program_variable |= is_variable_of_program(outline, code);
+      has_padded_struct |= is_padded_struct(outline, *definition);
+    } else if (definition->kind != Definition::Kind::macro) {
+      traits.points_to_private |= points_to_private(outline, code);
+      traits.updates_in_helper |= std::count(own.begin(), own.end(), definition) == 0 &&
+                                  updates_shared_memory(outline, code);
+    }
     const auto& names = definition->names;
     if (code.has_any(0, code.size(), id_words)) giving_ids.insert(names.begin(), names.end());
     if (std::count(own.begin(), own.end(), definition) > 0) {
@@ -186,6 +255,8 @@ Traits traits_of(const Outline& outline, std::string_view kernel) {
     }
     if (definition->kind != Definition::Kind::declaration) functions.push_back(std::move(code));
   }
+  traits.hides_padding = has_three_lanes || (has_padded_struct && traits.casts_pointers);
+  traits.uses_atomic_results |= kinds_of_atomics.size() > 2;
   traits.has_floats |= has_singles || traits.has_doubles;
   traits.has_only_doubles = traits.has_doubles && !has_singles;
   traits.reinterprets = traits.has_floats && (traits.reinterprets || traits.casts_pointers);

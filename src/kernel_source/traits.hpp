@@ -16,23 +16,27 @@ struct Traits {
   bool has_signed_integers = false;
   bool casts_pointers = false;
   std::string_view three_lanes_of;  // the scalar of a vector whose fourth lane is padding
+  bool hides_padding = false;       // of a struct or a vector of three, in memory of another type
+  bool points_to_private = false;   // where no index is checked
   bool has_restrict = false;
 
   bool uses_groups = false;
   bool has_barriers = false;
   bool has_hidden_barriers = false;  // that are not spelled out in the kernel's own body
   bool may_diverge = false;          // a barrier may depend on a work-item's id
+  bool updates_in_helper = false;    // shared memory, where no log sees it
   bool has_sub_groups = false;
   bool fixes_lanes = false;  // a built-in function goes by the real order of work-items
 
   bool has_atomics = false;
   bool has_fences = false;
-  bool uses_atomic_results = false;
-  bool exchanges = false;  // what an atomic stores depends on its turn
-  bool loops_end = true;   // whatever the values are, by the look of them
-  bool may_wait = false;   // for another work-item
+  bool uses_atomic_results = false;  // or has atomics of two kinds, which need not commute
+  bool exchanges = false;            // what an atomic stores depends on its turn
+  bool loops_end = true;             // whatever the values are, by the look of them
+  bool may_wait = false;             // for another work-item
 
   bool reads_machine = false;  // through assembly, a clock, an address or a macro of the device
+  bool names_its_file = false;
   bool has_program_variable = false;
 };
 

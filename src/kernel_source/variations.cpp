@@ -196,7 +196,7 @@ std::string in_order(std::string_view source, const Order& order) {
       kernel_helpers::order.content, source);
 }
 
-std::string without_atomic_results(std::string_view source, const Outline& outline) {
+std::string without_atomics(std::string_view source, const Outline& outline) {
   Rewriter rewriter(source, source);
   std::set<std::string_view> names;
   for (const auto& token : tokens_of(source)) {
@@ -210,8 +210,8 @@ std::string without_atomic_results(std::string_view source, const Outline& outli
   }
   std::string macros;
   for (const auto name : names) {
-    macros += text::format("#define clprobe_{0}({1}) ({0}({1}) * 0)\n", name,
-                           name.ends_with("inc") || name.ends_with("dec") ? "p" : "p, v");
+    const bool is_unary = name.ends_with("inc") || name.ends_with("dec");
+    macros += text::format("#define clprobe_{}(p{}) (*(p) * 0)\n", name, is_unary ? "" : ", v");
   }
   return macros + rewriter.result();
 }

@@ -21,8 +21,8 @@ struct Order {
 // All groups must have one size.
 std::string in_order(std::string_view source, const Order& order);
 
-// With 0 for what each counting atomic returns.
-std::string without_atomic_results(std::string_view source, const Outline& outline);
+// Each atomic that counts or combines does nothing, and gives 0.
+std::string without_atomics(std::string_view source, const Outline& outline);
 
 // It moves each value that the specification leaves open: by about `step` times its size where it
 // may be rounded, and by much where it may be anything. A negative step also flushes denormals,

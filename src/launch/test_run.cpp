@@ -21,7 +21,8 @@ Memory create_memory(Fixture& fixture, const TestArgument& argument) {
   const auto start = argument.input ? expanded(*argument.input, argument.index) : "";
   if (argument.kind == Kind::buffer)
     return fixture.guarded_buffer(data.type.scalar, data.scalars(), start);
-  const auto access = !argument.input     ? TestArgument::Access::write_only
+  const auto access = argument.access != TestArgument::Access::read_write ? argument.access
+                      : !argument.input   ? TestArgument::Access::write_only
                       : argument.expected ? TestArgument::Access::read_write
                                           : TestArgument::Access::read_only;
   return create_image(fixture, argument, access, start);

@@ -44,8 +44,13 @@ Labelled verdict_on_program(const DeviceReport& device) {
   text::Strings parts;
   if (const auto count = findings_with(device, Blame::program); count > 0)
     parts.push_back(text::counted(count, "mistake") + " in the program");
-  if (const auto count = findings_with(device, Blame::driver); count > 0)
-    parts.push_back("the driver gets " + text::counted(count, "kernel") + " wrong");
+  if (const auto count = findings_with(device, Blame::driver); count > 0) {
+    const auto sure = count_of(device, [](const Result& one) {
+      return one.blame == Blame::driver && one.severity == Severity::violation;
+    });
+    parts.push_back(text::format("the driver {}gets {} wrong", sure < count ? "probably " : "",
+                                 text::counted(count, "kernel")));
+  }
   if (const auto count = findings_with(device, Blame::unknown); count > 0)
     parts.push_back(text::counted(count, "unexplained problem"));
   const auto kernels = count_of(device, is_of_kernel);

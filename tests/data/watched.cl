@@ -36,6 +36,8 @@ kernel void compact(INTS) {
   if (ID > 0 && in[ID] % 3 == 0) out[1 + atomic_inc(out)] = ID;
 }
 
+kernel void spike(global real* out, global const int* in) { out[ID] = ID ? in[ID] * 0.25f : 1e9f; }
+
 // These are the program's own mistakes.
 kernel void racy(INTS) {
   local int tile[8];

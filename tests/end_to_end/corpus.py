@@ -29,7 +29,7 @@ class Kernel:
         test = self.test.replace("\\\n", "")
         inputs = re.findall(r"arg_in: +(\d+)", test)
         return re.sub(r"arg_out: (\d+) (buffer \S+).*\n",
-                      lambda out: "" if out[1] in inputs else f"arg_in: {out[1]} {out[2]} repeat 1\n",
+                      lambda out: f"arg_in: {out[1]} {out[2]} repeat 1\n" * (out[1] not in inputs),
                       test)
 
 

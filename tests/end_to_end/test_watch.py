@@ -23,8 +23,9 @@ def watch(program, tmp_path):
     """A function from the program's task to the report, and what the program has printed."""
     def run(task, *options, driver="pocl", against="oclgrind", env=None, status=0, shell=()):
         drivers = ["--icd", icd(driver)] if isinstance(driver, str) else driver
+        other = icd(against) if isinstance(against, str) else against
         saved = tmp_path / "report.json"
-        done = clprobe("watch", *drivers, "--against", icd(against), "-o", saved, *options, "--",
+        done = clprobe("watch", *drivers, "--against", other, "-o", saved, *options, "--",
                        *shell, program, KERNELS, *task.split(), env=env)
         assert done.returncode == status, done.stderr
         return valid_report(saved.read_text()), done.stdout
@@ -39,11 +40,13 @@ def test_only_the_miscompiled_kernel_is_named_and_its_saved_test_fails(watch, tm
     made, _ = watch("chain twice tree_sum next", "--save", tmp_path / "saved")
     assert outcomes(made) == {"twice": "ok", "tree_sum": "odd", "next": "ok"}
     wrong = failures_of(made)["app.tree_sum"]
-    assert (wrong["severity"], wrong["expected"]) == ("violation", "56")
+    assert (wrong["blame"], wrong["severity"], wrong["expected"]) == ("driver", "hazard", "56")
+    assert "signed overflow" in wrong["summary"]
     assert wrong["summary"].startswith("launch 1: argument 0 (out) [0] is ")
     assert wrong["advice_tested"] and "-cl-opt-disable" in wrong["advice"]
     assert "algorithms.reduce.doubling" in wrong["related"]
-    assert (made["command"]["status"], made["devices"][0]["verdict"]) == (0, "care")
+    assert made["command"]["status"] == 0
+    assert wrong["launches"] == {"made": 1, "judged": 1, "sizes": ["64 in groups of 8"]}
     again = report_of("run", tmp_path / "saved", "--icd", icd("pocl"), "--no-confirm")
     assert list(failures_of(again)) == ["file.tree_sum.tree_sum"]
 
@@ -51,7 +54,7 @@ def test_only_the_miscompiled_kernel_is_named_and_its_saved_test_fails(watch, tm
 def test_the_other_driver_can_be_the_odd_one_out(watch):
     made, _ = watch("chain tree_sum", "--fail-on", "hazard", driver="oclgrind", against="pocl")
     note = failures_of(made)["app.tree_sum"]
-    assert note["severity"] == "note" and "PoCL 3.1 is probably the odd one out" in note["summary"]
+    assert note["severity"] == "note" and "odd one out is probably PoCL 3.1" in note["summary"]
 
 
 @pytest.mark.parametrize("driver, against", [
@@ -180,3 +183,33 @@ def test_a_test_without_expected_values_is_compared_across_devices(tmp_path):
     failing = {device["platform"]: [each["id"] for each in device["oddities"]]
                for device in made["devices"]}
     assert failing == {"Oclgrind": [], "Portable Computing Language": ["file.app.tree_sum.agrees"]}
+
+
+def test_the_table_opens_with_the_answer_and_says_what_was_left_out(program, without_oclgrind):
+    run = clprobe("watch", "--icd", icd("pocl"), "--against", icd("pocl"), "--", program, KERNELS,
+                  "chain", "twice", "racy", env=without_oclgrind)
+    table = " ".join(run.stderr.split())
+    assert table.startswith("program on ") and "1 MISTAKE IN THE PROGRAM. It exited with 0" in table
+    assert "RACE app.racy" in table and "2 of 2 kernels, 2 of 2 launches" in table
+    assert "Not checked Oclgrind (it is not installed)" in table
+
+
+def test_one_drivers_output_is_judged_on_another_machine(watch, tmp_path, without_oclgrind):
+    driver, env = faulty("misreads", FAULTY_DRIVER_MISREADS="2 * in|3 * in", **without_oclgrind)
+    made, _ = watch("chain twice next", "--save", tmp_path / "saved", driver=driver,
+                    against=driver[1], env=env)
+    assert failures_of(made) == {}
+    failures = failures_of(report_of("run", tmp_path / "saved", "--icd", icd("pocl")))
+    assert {id: each["blame"] for id, each in failures.items()} == {
+        "file.twice.twice.recorded": "driver"}
+
+
+def test_a_saved_float_test_fails_beside_one_huge_value(watch, tmp_path):
+    driver, env = faulty("misreads", FAULTY_DRIVER_MISREADS="0.25f|0.75f")
+    (tmp_path / "saved").mkdir()
+    (tmp_path / "saved" / "spike.cl").write_text("// the user's own\n")
+    watch("chain spike", "--save", tmp_path / "saved", driver=driver, against="rusticl", env=env)
+    assert (tmp_path / "saved" / "spike.cl").read_text() == "// the user's own\n"
+    test = tmp_path / "saved" / "spike-2.cl"
+    assert failures_of(report_of("run", test, *driver, "--no-confirm", env=env)) != {}
+    assert failures_of(report_of("run", test, "--icd", icd("pocl"))) == {}

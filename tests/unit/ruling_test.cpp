@@ -81,6 +81,7 @@ std::vector<Row> rows_of_dissent() {
   const auto open = [](const char* name, Evidence evidence) {
     return Row{name, std::move(evidence), Verdict::unexplained_dissent, Severity::hazard};
   };
+  const Dissent steady{.is_cured_unoptimised = true, .rewritings_for = 3, .rewritings_against = 3};
   const Dissent two{.makers_against = 2};
   return {
       blamed("two makers", with_dissent(two)),
@@ -88,7 +89,7 @@ std::vector<Row> rows_of_dissent() {
       blamed("but it may overflow", with_dissent(two, {.is_clean = true, .may_overflow = true})),
       blamed("one maker and a cure",
              with_dissent({.makers_against = 1, .is_cured_by_setting = true})),
-      blamed("only its optimiser", with_dissent({.is_cured_unoptimised = true})),
+      blamed("only its optimiser", with_dissent(steady)),
       blamed("its rewritings side with the setting",
              with_dissent({.is_cured_by_setting = true, .rewritings_against = 3})),
       blamed("a sign that only it shows",
@@ -98,8 +99,17 @@ std::vector<Row> rows_of_dissent() {
       open("two against two", with_dissent({.makers_against = 2, .makers_for = 1})),
       open("both yield",
            with_dissent({.makers_against = 1, .is_cured_unoptimised = true, .rival_yields = true})),
-      open("lock-step may hide a race",
-           with_dissent({.is_cured_unoptimised = true}, {.may_rely_on_lock_step = true})),
+      open("lock-step may hide a race", with_dissent(steady, {.may_be_racy = true})),
+      open("it points into private memory",
+           with_dissent(steady, {.may_leave_private_memory = true})),
+      open("only lock-step changes it", with_dissent({.is_cured_unoptimised = true,
+                                                      .is_cured_by_setting = true,
+                                                      .rewritings_for = 3,
+                                                      .rewritings_against = 3})),
+      open("a helper may lose updates",
+           with_dissent({.is_cured_by_setting = true, .rewritings_against = 3},
+                        {.may_lose_updates = true})),
+      open("neither build is steady", with_dissent({.is_cured_unoptimised = true})),
       open("a barrier may diverge", with_dissent(two, {.may_diverge = true})),
       open("only single items differ", with_dissent({.is_cured_in_single_items = true})),
       {"backed by a maker", with_dissent({.makers_against = 1, .makers_for = 1}),

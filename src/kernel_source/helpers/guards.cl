@@ -82,10 +82,11 @@ __global uint* clprobe_open_log(__global uint* logs_, size_t items_, size_t word
 
 __attribute__((always_inline))
 void clprobe_note(__global uint* log_, __private uint* entries_, uint most_, uint site_,
-                  size_t offset_, size_t size_, uint barriers_) {
-  if (!log_ || *entries_ == most_ || offset_ >= size_) return;
+                  size_t address_, uint barriers_) {
+  if (!log_ || *entries_ == most_) return;
   __global uint* entry_ = log_ + 2 + 3 * (*entries_)++;
   entry_[0] = site_;
-  entry_[1] = (uint)offset_;
+  /* Buffers that lie a multiple of 4 GiB apart must stay apart. */
+  entry_[1] = (uint)address_ + (uint)(address_ >> 16 >> 16) * 0x9E3779B9u;
   entry_[2] = barriers_;
 }
