@@ -32,10 +32,6 @@ std::string first_diagnostic_with(std::string_view log, Marks marks) {
   return first_with(messages, marks);
 }
 
-bool is_digit(char c) { return std::isdigit(static_cast<unsigned char>(c)) != 0; }
-
-bool is_in_name(char c) { return c == '_' || std::isalnum(static_cast<unsigned char>(c)) != 0; }
-
 bool is_position_or_address(std::string_view word) {
   for (std::size_t i = 0; i + 1 < word.size(); ++i) {
     if (word[i] == ':' && is_digit(word[i + 1])) return true;
@@ -57,6 +53,10 @@ std::size_t line_number_in(std::string_view words) {
 }
 
 }  // namespace
+
+bool is_digit(char c) { return std::isdigit(static_cast<unsigned char>(c)) != 0; }
+
+bool is_in_name(char c) { return c == '_' || std::isalnum(static_cast<unsigned char>(c)) != 0; }
 
 std::string without_colours(std::string_view log) {
   std::string plain;

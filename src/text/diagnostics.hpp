@@ -12,6 +12,9 @@ namespace clprobe::text {
 // As much of it as a report has room for.
 std::string as_log(std::string_view output);
 
+bool is_digit(char c);
+bool is_in_name(char c);
+
 std::string without_colours(std::string_view log);
 // The line that points at a place in the source above it.
 bool is_caret(std::string_view line);

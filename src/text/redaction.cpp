@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cstdint>
-#include <cstdlib>
+#include <map>
 
 #include "text/diagnostics.hpp"
 #include "text/paths.hpp"
@@ -63,14 +62,6 @@ std::string_view unquoted(std::string_view word) {
   return word.substr(0, word.find_last_not_of(marks) + 1);
 }
 
-// Compilers give a number in decimal, however it was written.
-Strings forms_of(const std::string& value) {
-  const auto number = std::strtoull(value.c_str(), nullptr, 0);
-  if (number == 0) return {value};
-  return {value, std::to_string(number), std::to_string(static_cast<std::int64_t>(number)),
-          std::to_string(static_cast<std::int32_t>(number))};
-}
-
 bool starts_a_path(std::string_view rest) {
   const bool has_drive = rest.size() > 2 &&
                          std::isalpha(static_cast<unsigned char>(rest[0])) != 0 && rest[1] == ':' &&
@@ -94,10 +85,77 @@ std::size_t end_of_path(std::string_view rest) {
 // Oclgrind puts an instruction above this line, and the source below it.
 bool is_oclgrinds_place(std::string_view line) { return trim(line).starts_with("At line "); }
 
-bool is_message(std::string_view line) {
+// Where the words of a compiler's message start, or npos if the line is none.
+std::size_t start_of_message(std::string_view line) {
   const auto lowered = lower(line);
-  return contains(lowered, "error:") || contains(lowered, "warning:") || contains(lowered, "note:");
+  const auto kind =
+      std::min({lowered.find("error:"), lowered.find("warning:"), lowered.find("note:")});
+  return kind == line.npos ? kind : line.find(':', kind) + 1;
 }
+
+bool is_message(std::string_view line) { return start_of_message(line) != line.npos; }
+
+bool is_number(std::string_view token) {
+  return is_digit(token[token.size() > 1 && token[0] == '-' ? 1 : 0]);
+}
+
+// A name, a number with its sign and its exponent, or else one character.
+std::string_view take_token(std::string_view& rest) {
+  const bool counts = is_number(rest);
+  const auto goes_on = [&](std::size_t i) {
+    if (!counts) return is_in_name(rest[0]) && is_in_name(rest[i]);
+    return is_in_name(rest[i]) ||
+           (contains(".+-", rest.substr(i, 1)) && i + 1 < rest.size() && is_digit(rest[i + 1]));
+  };
+  std::size_t length = 1;
+  while (length < rest.size() && goes_on(length)) ++length;
+  const auto token = rest.substr(0, length);
+  rest.remove_prefix(length);
+  return token;
+}
+
+// A compiler takes a macro's value apart and computes with it, so no search for the value finds
+// what it says. Instead its messages lose every number, and every name that a value holds.
+class MessageFilter {
+ public:
+  void add(std::string_view value, const std::string& mask) {
+    has_values_ = true;
+    while (!value.empty()) {
+      const auto token = take_token(value);
+      if (!is_number(token) && is_in_name(token[0])) masks_.emplace(token, mask);
+    }
+  }
+
+  std::string filtered(std::string_view line) const {
+    const auto start = start_of_message(line);
+    if (!has_values_ || start == line.npos) return std::string(line);
+    Strings kept;
+    for (const auto word : split(line.substr(start), ' ')) {
+      const bool is_version = !kept.empty() && has({"version", "OpenCL"}, kept.back());
+      kept.push_back(is_version || !position_in(word).empty() ? std::string(word) : masked(word));
+    }
+    return std::string(line.substr(0, start)) + join(kept, " ");
+  }
+
+ private:
+  std::string masked(std::string_view word) const {
+    // A quoted name may have been pasted together. A shorter part would match by chance.
+    constexpr std::size_t shortest_part = 4;
+    std::string plain;
+    while (!word.empty()) {
+      const auto token = take_token(word);
+      const auto name = std::find_if(masks_.begin(), masks_.end(), [&](const auto& one) {
+        return token == one.first || (plain.ends_with('\'') && one.first.size() >= shortest_part &&
+                                      contains(token, one.first));
+      });
+      plain += is_number(token) ? "<number>" : name != masks_.end() ? name->second : token;
+    }
+    return plain;
+  }
+
+  bool has_values_ = false;
+  std::map<std::string, std::string> masks_;  // by name
+};
 
 }  // namespace
 
@@ -157,6 +215,7 @@ std::string without_traces_of(std::string_view options, std::string_view words) 
   const auto values = option_values_in(options);
   if (values.empty()) return std::string(words);
   auto plain = replace_all(words, options, "<options>");
+  MessageFilter filter;
   for (const auto& [macro, spelt] : values) {
     const std::string value(unquoted(spelt));
     if (value.empty()) continue;
@@ -169,12 +228,13 @@ std::string without_traces_of(std::string_view options, std::string_view words) 
       continue;
     }
     const auto mask = "<" + std::string(unquoted(macro)) + ">";
-    for (const auto& form : forms_of(value)) {
-      plain =
-          replace_all(plain, form.size() >= shortest_bare_value ? form : "'" + form + "'", mask);
-    }
+    plain =
+        replace_all(plain, value.size() >= shortest_bare_value ? value : "'" + value + "'", mask);
+    filter.add(value, mask);
   }
-  return plain;
+  Strings kept;
+  for (const auto line : split(plain, '\n')) kept.push_back(filter.filtered(line));
+  return join(kept, "\n");
 }
 
 }  // namespace clprobe::text

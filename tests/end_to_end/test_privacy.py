@@ -10,7 +10,7 @@ import pytest
 from harness import CLPROBE, ROOT, clprobe, environment, icd
 
 ENDINGS = ["json", "xml", "html", "md", "txt"]
-SECRETS = re.compile(f"c0ffee42|{0xC0FFEE42}|hush", re.IGNORECASE)
+SECRETS = re.compile(f"c0ffee42|{0xC0FFEE42}|hush|987654|14159", re.IGNORECASE)
 KERNEL = """#include "generated.h"
 kernel void search(global uint* out) {{
   {} /* hush: the formula */
@@ -55,7 +55,7 @@ def reports_of(tmp_path, command, *arguments, **settings):
 def test_a_watched_program_keeps_its_source_options_and_paths(folder, tmp_path, body):
     reports = reports_of(tmp_path, "watch", "--icd", icd("pocl"), "--against", icd("oclgrind"),
                          "--", folder / "program", KERNEL.format(BODIES[body]), options_for(folder))
-    assert body == "broken" or all("search" in reports[ending] for ending in ("json", "xml", "txt"))
+    assert body == "broken" or all("search" in reports[each] for each in ("json", "xml", "html"))
 
 
 def test_a_program_that_removes_its_generated_header_keeps_its_options(folder, tmp_path):
@@ -88,6 +88,15 @@ def test_files_keep_their_source_and_options(folder, tmp_path, driver):
     reports = reports_of(tmp_path, "run", ".", "--icd", icd(driver), "--no-confirm", "--keep-logs",
                          "--options", options_for(folder), cwd=tmp_path)
     assert all("undeclared identifier" in text for text in reports.values())
+
+
+def test_what_a_compiler_makes_of_a_value_stays_private(tmp_path):
+    (tmp_path / "a.cl").write_text("kernel void k(global int* o) { char c = SALT; *o = PI; }")
+    (tmp_path / "b.cl").write_text("kernel void k(global int* o) { *o = SUM; }")
+    reports = reports_of(tmp_path, "run", ".", "--icd", icd("pocl"), "--no-confirm", "--options",
+                         "-DSALT=-987654 -DPI=3.14159265f -DSUM=hush_a+hush_b", cwd=tmp_path)
+    assert reports["json"].count("changes value from <number> to <number>") == 2
+    assert "undeclared identifier '<SUM>'" in reports["json"]
 
 
 def test_a_terminal_still_gets_the_quoted_source(tmp_path):

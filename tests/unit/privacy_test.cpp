@@ -68,9 +68,18 @@ TEST_CASE("build options lose their values and folders") {
   CHECK(text::without_traces_of("-DA=key -DN=3 -D B=0xC0FFEE42 -I client/inc",
                                 "client/inc/a.h:3: no 'key' in 0xC0FFEE42") ==
         "./a.h:3: no <A> in <B>");
-  CHECK(text::without_traces_of("-DKEY=0xC0FFEE42 -I \"my client\"",
-                                "from 3237998146 to -1056969150; ignoring '-Imy client'") ==
-        "from <KEY> to <KEY>; ignoring '-I...'");
+  CHECK(text::without_traces_of("-I \"my client\"", "warning: ignoring 1 '-Imy client'") ==
+        "warning: ignoring 1 '-I...'");
+}
+
+TEST_CASE("a compiler's messages lose what it has made of a macro's value") {
+  using text::without_traces_of;
+  CHECK(without_traces_of("-DPI=3.14159265f", "2d.cl:1:5: warning: from 3.1415927E+0 to -3") ==
+        "2d.cl:1:5: warning: from <number> to <number>");
+  CHECK(without_traces_of("-DE=left+right", "error: 2d.cl:1:5: 'left', 'right_2' or 'int4[8]'") ==
+        "error: 2d.cl:1:5: '<E>', '<E>' or 'int4[<number>]'");
+  for (const auto* words : {"expected 88, got 60", "error: not in OpenCL C version 1.2"})
+    CHECK(without_traces_of("-DN=88", words) == words);
 }
 
 }  // namespace clprobe::privacy_test
