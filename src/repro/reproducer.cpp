@@ -104,8 +104,10 @@ std::string reproducer_heading(const DeviceReport& device, const Result& result,
   const auto finding = result.failed() ? text::format("fails on {}: {}", seen_on, result.summary)
                                        : text::format("passes on {}: {}", seen_on, result.purpose);
   text::Strings lines;
-  for (const auto& paragraph : text::Strings{text::format("clprobe's {} {}.", result.id, finding),
-                                             "See " + result.spec, usage}) {
+  text::Strings paragraphs{text::format("clprobe's {} {}.", result.id, finding)};
+  if (!result.spec.empty()) paragraphs.push_back("See " + result.spec);
+  paragraphs.emplace_back(usage);
+  for (const auto& paragraph : paragraphs) {
     for (auto& line : text::wrapped(c_text::comment_text(paragraph), 114))
       lines.push_back(std::move(line));
   }

@@ -118,6 +118,7 @@ kernel void k(global int* out, {parameter}) {{ *out = hadd((int){last}, 31); }}
     driver, env = faulty("redefines-a-built-in", FAULTY_DRIVER_MACRO="hadd(a, b) rhadd(a, b)")
     clprobe("run", tmp_path / "k.cl", *driver, "--no-confirm", "--repro-dir", tmp_path, env=env)
     assert outcomes("pocl", [tmp_path / "file.k.k.c"]) == {"file.k.k": "ok"}
+    assert " * See" not in (tmp_path / "file.k.k.c").read_text()
 
 
 def test_the_reproducer_of_a_hang_says_so_and_ends(tmp_path):
