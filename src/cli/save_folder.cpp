@@ -107,6 +107,11 @@ std::string SaveFolder::save_file(const std::string& stem, const std::string& en
   return save(stem, [&](const std::string& used) { return Files{{used + ending, content}}; });
 }
 
+void SaveFolder::note_unsaved(const std::string& name, const std::string& why) {
+  const std::lock_guard lock(mutex_);
+  problems_.push_back(name + " was not saved: " + why);
+}
+
 ExitCode SaveFolder::finish(ExitCode otherwise) const {
   for (const auto& problem : problems_) complain(problem);
   return problems_.empty() || otherwise == ExitCode::interrupted ? otherwise : ExitCode::bad_input;

@@ -27,6 +27,10 @@ class SaveFolder {
   std::string save_file(const std::string& stem, const std::string& ending,
                         const std::string& content);
 
+  // For what could not even be put into files.
+  void note_unsaved(const std::string& name, const std::string& why);
+
+  bool has_saved() const { return !saved_now_.empty(); }
   const text::Strings& problems() const { return problems_; }
   // Names each problem on stderr. Returns the command's exit status: `otherwise`, if there is none.
   ExitCode finish(ExitCode otherwise) const;

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "analysis/gates.hpp"
 #include "cli/catalogs.hpp"
 #include "cli/gating.hpp"
 #include "cli/leads.hpp"
@@ -65,6 +66,7 @@ class WatchRun {
     command["name"] = os::file_name(arguments_.operands.front());
     command["status"] = static_cast<std::uint64_t>(watched_.status.code);
     if (watched_.ran_out_of_time) command["ended_by"] = "seconds";
+    report_unseen_processes();
     auto reviews = review();
     // A kernel's result explains these.
     std::erase_if(watched_.failed_calls, [&](const watch::FailedCall& call) {
@@ -159,13 +161,28 @@ class WatchRun {
     return reviews;
   }
 
-  void report_unwatched(const std::string& why) {
+  void report_unseen_processes() {
+    if (watched_.has_missed_launches) {
+      report_unwatched(
+          "one of its processes has launched a kernel, and could not reach the recording",
+          "Run clprobe as the user who launches the kernels.");
+    } else if (watched_.survivors_with_opencl > 0) {
+      report_unwatched("a process that uses OpenCL has outlived it, and is no longer recorded",
+                       "Make the command wait for the processes that it starts.");
+    } else if (watched_.survivors > 0 && arguments_.format == "table") {
+      complain("a process has outlived the command. If it launches kernels, they are not seen");
+    }
+  }
+
+  // The first reason stands.
+  void report_unwatched(const std::string& why,
+                        const std::string& advice =
+                            "Give the variables that choose drivers and devices to clprobe, and "
+                            "not only to the command.") {
+    if (missed_launches(survey_.report) != nullptr) return;
     survey_.report.setup.push_back(Check{"setup.watch", "launches on a listed device",
                                          os::file_name(arguments_.operands.front())}
-                                       .failed({why,
-                                                "Give the variables that choose drivers and "
-                                                "devices to clprobe, and not only to the "
-                                                "command."}));
+                                       .failed({why, advice}));
   }
 
   // Only the devices that the program has used stay in the report.
@@ -183,8 +200,8 @@ class WatchRun {
       for (auto& one : reviews) {
         if (one.device != i) continue;
         auto& added = devices[i].results.emplace_back(std::move(one.result));
-        if (!one.why_not_saved.empty())
-          complain(added.subject + " was not saved: " + one.why_not_saved);
+        if (saved_ && !one.why_not_saved.empty())
+          saved_->note_unsaved(added.subject, one.why_not_saved);
         if (one.program)
           failing.push_back(with_evidence({&added, one.program, added.subject}, one.evidence));
       }
@@ -216,7 +233,7 @@ ExitCode watch_program(const Arguments& arguments) {
   WatchRun watching(arguments, saved);
   const auto& report = watching.run();
   outputs.write(gates.material_for("this run", report));
-  if (!arguments.save_folder.empty() && arguments.format == "table")
+  if (saved && saved->has_saved() && arguments.format == "table")
     complain("the files in " + arguments.save_folder +
              " hold the program's source and its data. Look at them before you share them");
   if (os::interrupted()) return ExitCode::interrupted;

@@ -14,6 +14,7 @@ namespace clprobe::launch {
 namespace {
 
 constexpr std::size_t deepest_nesting = 64;
+constexpr std::string_view header_question = "__has_include";
 
 struct Directive {
   std::string_view name;  // "" if the line is none
@@ -121,7 +122,7 @@ class Includer {
     bool is_once = false;
     bool is_continued = false;
     bool has_moved = false;
-    std::string_view rest = file.content;
+    std::string_view rest = as_utf8(file.content);
     for (std::size_t number = 1; !rest.empty(); ++number) {
       const auto line = take_line(rest);
       const bool was_in_comment = reader.in_comment();
@@ -142,7 +143,7 @@ class Includer {
         has_moved = true;
         continue;
       }
-      whole_.text += line;
+      whole_.text += text::contains(code, header_question) ? with_answers(file, line) : line;
       // A mark in a branch that the compiler skipped has had no effect.
       const bool ends_branch = directive.name.starts_with("el") || directive.name == "endif";
       if (has_moved && ends_branch && !is_continued && !reader.in_comment() && !rest.empty()) {
@@ -151,6 +152,24 @@ class Includer {
     }
     whole_.text += "\n\n";
     return is_once;
+  }
+
+  // The compiler may not find a header that was found here. Any other may be the driver's own.
+  std::string with_answers(const SourceFile& from, std::string_view line) {
+    std::string answered;
+    for (auto at = line.find(header_question); at != line.npos; at = line.find(header_question)) {
+      const auto after = at + header_question.size();
+      const auto end = line.find(')', after);
+      const auto call = text::trim(line.substr(after, end - after));
+      const bool is_call = call.starts_with('(');
+      const auto name = is_call && end != line.npos ? header_name(text::trim(call.substr(1))) : "";
+      const bool is_found = !name.empty() && find_(from.path, name);
+      whole_.has_computed_include |= (is_call && name.empty()) || call.starts_with("_next");
+      whole_.asks_for_absent_header |= !name.empty() && !is_found;
+      answered.append(line.substr(0, is_found ? at : after)).append(is_found ? "(1)" : "");
+      line.remove_prefix(is_found ? end + 1 : after);
+    }
+    return answered.append(line);
   }
 
   std::optional<SourceFile> header_of(const SourceFile& from, const Directive& include) {

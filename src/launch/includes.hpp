@@ -30,7 +30,8 @@ struct Includes {
 
 struct WholeSource {
   std::string text;
-  bool has_computed_include = false;  // as in "#include MACRO", which only the driver can follow
+  bool has_computed_include = false;    // as in "#include MACRO", which only the driver can follow
+  bool asks_for_absent_header = false;  // with __has_include, which is left to the driver
   Includes includes;
 };
 

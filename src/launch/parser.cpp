@@ -102,6 +102,21 @@ std::string parse_path(Setting value) {
   return std::string(is_quoted ? value.substr(1, value.size() - 2) : value);
 }
 
+// As in a URL, "%23" stands for '#'.
+std::string parse_escaped(Setting value) {
+  std::string plain;
+  for (auto at = value.find('%'); at != value.npos; at = value.find('%')) {
+    const auto digits = value.substr(at + 1, 2);
+    if (digits.size() < 2 || digits == "00" ||
+        digits.find_first_not_of("0123456789abcdefABCDEF") != digits.npos)
+      throw Malformed(in_quotes(value.substr(at, 3)) + " is no character: write %25 for %");
+    plain.append(value.substr(0, at)) +=
+        static_cast<char>(std::stoi(std::string(digits), nullptr, 16));
+    value.remove_prefix(at + 3);
+  }
+  return plain.append(value);
+}
+
 template <class Target>
 struct Key {
   std::string_view name;
@@ -109,7 +124,7 @@ struct Key {
 };
 
 // clang-format off
-constexpr std::array<Key<TestFile>, 20> config_keys{{
+constexpr std::array<Key<TestFile>, 21> config_keys{{
     {"name", [](TestFile& f, Setting v) { f.name = v; }},
     {"clc_version_min", [](TestFile& f, Setting v) { f.required.oldest_c = parse_c_version(v); }},
     {"clc_version_max", [](TestFile& f, Setting v) { f.required.newest_c = parse_c_version(v); }},
@@ -121,6 +136,7 @@ constexpr std::array<Key<TestFile>, 20> config_keys{{
     {"program_source_file", [](TestFile& f, Setting v) { set_program(f, {.file = parse_path(v)}); }},
     {"program_binary_file", [](TestFile& f, Setting v) { set_program(f, {.is_binary = true, .file = parse_path(v)}); }},
     {"build_options", [](TestFile& f, Setting v) { f.options = v; }},
+    {"escaped_build_options", [](TestFile& f, Setting v) { f.options = parse_escaped(v); }},
     {"expect_build_fail", [](TestFile& f, Setting v) { f.build_must_fail = parse_flag(v); }},
     {"summary", [](TestFile& f, Setting v) { f.probe.summary = v; }},
     {"spec", [](TestFile& f, Setting v) { f.probe.spec = v; }},

@@ -43,12 +43,27 @@ std::string image_words(const ImageLayout& image) {
                               spelled(channel_types, image.channel_type).word);
 }
 
+// The header is a comment, and has comments and continued lines of its own.
+bool fits_header(std::string_view value) {
+  return !text::contains(value, "#") && !text::contains(value, "*/") &&
+         !text::trim(value).ends_with('\\');
+}
+
 // Nothing for an empty value.
 std::string key_line(std::string_view key, std::string_view value) {
   const auto line = text::replace_all(text::replace_all(text::trim(value), "\n", " "), "\r", " ");
-  if (text::contains(line, "#") || text::contains(line, "*/") || line.ends_with('\\'))
+  if (!fits_header(line))
     throw Malformed("a test file cannot hold its " + text::replace_all(key, "_", " "));
   return line.empty() ? "" : text::format("{}: {}\n", key, line);
+}
+
+std::string options_line(std::string options) {
+  // A comment that opens within another gets a warning, which -Werror makes an error.
+  if (fits_header(options) && !text::contains(options, "/*"))
+    return key_line("build_options", options);
+  for (const char* sign : {"%", "#", "*", "\\"})
+    options = text::replace_all(options, sign, text::format("%{:02X}", int{*sign}));
+  return key_line("escaped_build_options", options);
 }
 
 std::string version_line(const char* key, Version version) {
@@ -60,7 +75,7 @@ std::string config_for(const TestProgram& program) {
   // Without a -cl-std drivers take OpenCL C 1.x, and a test file would get the device's newest.
   if (!program.has_header && !text::contains(program.options, "-cl-std"))
     required.newest_c = version(1, 2);
-  return "[config]\n" + key_line("build_options", program.options) +
+  return "[config]\n" + options_line(program.options) +
          version_line("clc_version_min", required.oldest_c) +
          version_line("clc_version_max", required.newest_c) +
          key_line("need_image_support", required.images ? "true" : "") +

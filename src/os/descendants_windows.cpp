@@ -10,4 +10,8 @@ InheritedFolder::InheritedFolder() {
 
 InheritedFolder::~InheritedFolder() = default;
 
+std::vector<std::int64_t> heirs_of(const std::string& /*folder*/, std::int64_t /*root*/) {
+  return {};
+}
+
 }  // namespace clprobe::os

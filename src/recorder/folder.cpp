@@ -19,12 +19,15 @@ using recording::Gap;
 // The rest of the disk's free space is left to the program.
 constexpr std::uint64_t parts_of_the_disk = 4;
 
-std::vector<std::string> read_settings() {
+std::string beside_recorder(const char* name) {
   Dl_info self{};
   dladdr(reinterpret_cast<void*>(driver_libraries), &self);
   const std::string library = self.dli_fname;
-  const auto path = library.substr(0, library.rfind('/')) + recording::settings_file;
-  std::FILE* file = std::fopen(path.c_str(), "re");
+  return library.substr(0, library.rfind('/')) + name;
+}
+
+std::vector<std::string> read_settings() {
+  std::FILE* file = std::fopen(beside_recorder(recording::settings_file).c_str(), "re");
   if (file == nullptr) return {"/dev/null"};
   std::vector<std::string> lines;
   for (std::array<char, PATH_MAX> line{}; std::fgets(line.data(), line.size(), file) != nullptr;)
@@ -45,6 +48,18 @@ char* map(int file, std::size_t size) {
   void* start = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
   close(file);
   return start == MAP_FAILED ? nullptr : static_cast<char*>(start);
+}
+
+// Null if it fails.
+char* open_and_map(const std::string& path, std::size_t size) {
+  const int file = open(path.c_str(), O_RDWR | O_CLOEXEC);
+  return file < 0 ? nullptr : map(file, size);
+}
+
+recording::Board* shared_board() {
+  static auto* const shared = reinterpret_cast<recording::Board*>(
+      open_and_map(path_of(recording::board_file), sizeof(recording::Board)));
+  return shared;
 }
 
 // Null if it fails.
@@ -78,12 +93,16 @@ Gap limit_against(std::uint64_t before, std::uint64_t after, Share share) {
 std::vector<std::string> driver_libraries() { return {settings().begin() + 1, settings().end()}; }
 
 recording::Board& board() {
-  static auto& shared = *[] {
-    const int file = open(path_of(recording::board_file).c_str(), O_RDWR | O_CLOEXEC);
-    char* start = file < 0 ? nullptr : map(file, sizeof(recording::Board));
-    return start != nullptr ? reinterpret_cast<recording::Board*>(start) : new recording::Board();
-  }();
-  return shared;
+  static auto& used = *(shared_board() != nullptr ? shared_board() : new recording::Board());
+  return used;
+}
+
+void note_if_launch_is_missed() {
+  if (shared_board() != nullptr) return;
+  if (char* flag = open_and_map(beside_recorder(recording::missed_file), 1)) {
+    *flag = 1;
+    munmap(flag, 1);
+  }
 }
 
 recording::Thread& this_thread() {

@@ -13,6 +13,8 @@ std::vector<std::string> driver_libraries();
 recording::Board& board();
 // The calling thread's place on it.
 recording::Thread& this_thread();
+// Tells clprobe of a launch, if this process cannot reach the folder.
+void note_if_launch_is_missed();
 
 // The percentage of the room that a file may fill up, so that the less important ones stop first.
 enum class Share : std::uint8_t { repeat = 50, snapshot = 97, gap = 100 };

@@ -51,7 +51,7 @@ class HeaderSearch {
     scan(std::string(recording::source_path), working_folder_, source);
     if (has_computed_include_) {
       for (const auto& name : std::set(possible_names_))
-        follow(std::string(recording::unknown_includer), working_folder_, name);
+        look_for(std::string(recording::unknown_includer), working_folder_, name);
     }
     return std::move(found_);
   }
@@ -64,6 +64,7 @@ class HeaderSearch {
   }
 
   void scan(const std::string& path, const std::string& beside, const std::string& content) {
+    scan_questions(path, beside, content);
     constexpr std::string_view keyword = "include";
     for (const auto line : pieces_of(content, "\n")) {
       if (line.find('#') == line.npos) continue;
@@ -78,6 +79,28 @@ class HeaderSearch {
     }
   }
 
+  void scan_questions(const std::string& path, const std::string& beside, std::string_view rest) {
+    constexpr std::string_view keyword = "__has_include";
+    for (auto at = rest.find(keyword); at != rest.npos; at = rest.find(keyword)) {
+      rest = without_blanks(rest.substr(at + keyword.size()));
+      has_computed_include_ |= rest.starts_with("_next");
+      if (!rest.starts_with('(')) continue;
+      const auto operand = without_blanks(rest.substr(1, rest.find('\n') - 1));
+      if (operand.starts_with('"') || operand.starts_with('<')) {
+        look_for(path, beside, std::string(first_path_in(operand)));
+      } else {
+        has_computed_include_ = true;
+      }
+    }
+  }
+
+  // For a header whose absence may matter too.
+  void look_for(const std::string& includer, const std::string& beside, const std::string& name) {
+    if (locate(beside, name)) return follow(includer, beside, name);
+    for (const auto& path : candidates(beside, name))
+      found_.push_back({includer, std::string(recording::absent_header), path, ""});
+  }
+
   void follow(const std::string& includer, const std::string& beside, const std::string& name) {
     const auto path = locate(beside, name);
     if (!path) return;
@@ -88,12 +111,17 @@ class HeaderSearch {
     scan(*path, path->substr(0, path->rfind('/')), content);
   }
 
-  std::optional<std::string> locate(const std::string& beside, std::string name) const {
+  std::vector<std::string> candidates(const std::string& beside, std::string name) const {
     std::replace(name.begin(), name.end(), '\\', '/');
-    auto folders = folders_;
-    folders.insert(folders.begin(), beside);
-    for (const auto& folder : folders) {
-      const auto path = name.starts_with('/') ? name : folder + "/" + name;
+    if (name.starts_with('/')) return {name};
+    std::vector<std::string> paths{beside + "/" + name};
+    for (const auto& folder : folders_)
+      paths.push_back((folder.starts_with('/') ? "" : working_folder_ + "/") + folder + "/" + name);
+    return paths;
+  }
+
+  std::optional<std::string> locate(const std::string& beside, const std::string& name) const {
+    for (const auto& path : candidates(beside, name)) {
       std::array<char, PATH_MAX> real{};
       struct stat status {};
       if (stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&

@@ -7,7 +7,7 @@ namespace clprobe::recorder {
 
 struct Header {
   std::string includer;  // its path, or one of recording's two names for none
-  std::string name;      // as the includer spells it
+  std::string name;      // as the includer spells it, or recording::absent_header
   std::string path;
   std::string content;
 };

@@ -12,6 +12,8 @@ namespace clprobe::recording {
 
 // Beside the recorder: a line with the folder of the recording, then one for each real driver.
 inline constexpr const char* settings_file = "/settings";
+// Beside the recorder: one byte, which a process sets if it launches a kernel and has no Board.
+inline constexpr const char* missed_file = "/missed";
 // A Board, which all the command's processes map.
 inline constexpr const char* board_file = "/board";
 // After its position: a Launch, its Arguments, and the bytes that they point to.
@@ -26,6 +28,8 @@ inline constexpr std::string_view binary_kind = "binary";
 inline constexpr std::string_view source_path = "input.cl";
 // The includer of a file that `#include MACRO` may mean.
 inline constexpr std::string_view unknown_includer = "";
+// The name that goes with a path at which the compiler may have looked for a file in vain.
+inline constexpr std::string_view absent_header = "";
 
 inline constexpr std::size_t launches_of_a_kernel = 3;
 // How many times the limit of one launch the whole recording may take.

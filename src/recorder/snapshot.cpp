@@ -213,6 +213,7 @@ std::string file_name_of(const recording::Launch& launch) {
 void assign_place(Driver& driver, cl_command_queue queue, recording::Launch& launch) {
   this_thread().place = launch.place = place_of(driver, queue);
   launch.position = board().launches_recorded++;
+  note_if_launch_is_missed();
 }
 
 // Null if the launch has a gap, or gets one here.

@@ -41,16 +41,21 @@ class SavedHeaders {
     while (!rest.empty()) {
       const auto includer = take_text(rest);
       const auto name = take_text(rest);
-      const auto& path = paths_[{includer, name}] = take_text(rest);
-      contents_.try_emplace(path, take_text(rest));
+      const auto path = take_text(rest);
+      auto content = take_text(rest);
+      if (name == recording::absent_header) {
+        absent_.push_back(path);
+        continue;
+      }
+      paths_[{includer, name}] = path;
+      contents_.try_emplace(path, std::move(content));
     }
   }
 
   std::optional<launch::SourceFile> find(const std::string& from, const std::string& name) const {
     const auto found = paths_.find({from, name});
     if (found == paths_.end()) return std::nullopt;
-    return launch::SourceFile{found->second,
-                              std::string(launch::as_utf8(contents_.at(found->second)))};
+    return launch::SourceFile{found->second, contents_.at(found->second)};
   }
 
   bool are_unchanged() const {
@@ -59,7 +64,12 @@ class SavedHeaders {
     });
   }
 
+  bool has_one_appeared() const {
+    return std::any_of(absent_.begin(), absent_.end(), os::is_plain_file);
+  }
+
  private:
+  text::Strings absent_;                                              // paths
   std::map<std::pair<std::string, std::string>, std::string> paths_;  // by includer and name
   std::map<std::string, std::string> contents_;                       // by path
 };
@@ -80,6 +90,8 @@ launch::TestProgram read_saved_program(const std::string& file) {
       {std::string(recording::source_path), std::move(content)},
       [&](const std::string& from, const std::string& name) { return headers.find(from, name); });
   launch::TestProgram program{.program = {false, std::move(whole.text)}, .options = options};
+  if ((whole.has_computed_include || whole.asks_for_absent_header) && headers.has_one_appeared())
+    throw launch::Malformed("a header that it looks for has appeared since its build");
   if (!whole.has_computed_include) return program;
   // Only the driver can follow such an include, and it reads today's files.
   if (!headers.are_unchanged())

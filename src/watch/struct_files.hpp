@@ -21,7 +21,7 @@ void read_into(T& value, const std::string& file, std::uint64_t offset = 0) {
 
 template <class T>
 T read_struct(const std::string& file, std::uint64_t offset = 0) {
-  T value;
+  T value{};
   read_into(value, file, offset);
   return value;
 }

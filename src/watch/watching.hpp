@@ -35,6 +35,9 @@ struct Watched {
   os::ExitStatus status;
   bool was_ended = false;  // by the time limit or by Ctrl-C
   bool ran_out_of_time = false;
+  bool has_missed_launches = false;  // of a process that could not record, such as another user's
+  std::size_t survivors = 0;         // processes that have outlived the command
+  std::size_t survivors_with_opencl = 0;
   std::optional<recording::Thread> hung;  // in one call, for a long while before it was ended
   std::vector<recording::Thread> threads;
   std::vector<FailedCall> failed_calls;

@@ -219,7 +219,7 @@ static void poll_a_launch(void) {
 }
 
 static void stay_busy(void) {
-  cl_mem memory = blank();
+  cl_mem memory = filled(0, bytes);
   cl_kernel kernel = kernel_of("busy", 1, &memory, "for (int i = 0; i < 999999; i++) a[0] ^= i");
   for (;;) {
     launch(kernel, count);
@@ -236,6 +236,16 @@ static void misuse(const char* how) {
   if (!strcmp(how, "query")) clGetDeviceInfo(device, 0, 0, NULL, NULL);
 }
 
+/* Oclgrind takes this format, and test files have no word for its channel order. */
+static void use_a_rare_image(void) {
+  cl_image_format format = {CL_ABGR, CL_UNORM_SHORT_565};
+  cl_image_desc shape = {CL_MEM_OBJECT_IMAGE2D, 4, 4};
+  cl_mem image = clCreateImage(context, CL_MEM_COPY_HOST_PTR, &format, &shape, host, NULL);
+  cl_kernel kernel = clCreateKernel(build("kernel void rare(image2d_t a) {}", ""), "rare", NULL);
+  SET(kernel, 0, image);
+  launch(kernel, count);
+}
+
 int main(int argc, char** argv) {
   if (argc < 2) return 2;
   CHECK(clGetPlatformIDs(1, &platform, NULL));
@@ -245,6 +255,7 @@ int main(int argc, char** argv) {
   const char *task = argv[1], *word = argc > 2 ? argv[2] : "";
   cl_mem memory = filled(0, bytes);
   if (!strcmp(task, "flags")) use_flags();
+  if (!strcmp(task, "rare-image")) use_a_rare_image();
   if (!strcmp(task, "stores")) store_in_each_way();
   if (!strcmp(task, "unseen")) store_unseen();
   if (!strcmp(task, "tune")) tune(word);
@@ -254,6 +265,7 @@ int main(int argc, char** argv) {
   if (!strcmp(task, "much")) use_much_memory(word);
   if (!strcmp(task, "cancel")) return cancel(!strcmp(word, "indirect")), 0;
   if (!strcmp(task, "poll")) poll_a_launch();
+  if (!strcmp(task, "shell")) return system(word) != 0;
   if (!strcmp(task, "busy")) stay_busy();
   if (!strcmp(task, "endless")) launch(kernel_of("endless", 1, &memory, "while (a[0]) {}"), count);
   if (!strcmp(task, "misuse")) misuse(word);

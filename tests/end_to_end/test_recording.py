@@ -6,12 +6,13 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
 
 from harness import (BUILD, CLPROBE, ROOT, clprobe, environment, failures_of, faulty, icd,
-                     results_of, slow, valid_report, wait_until)
+                     report_of, results_of, slow, valid_report, wait_until)
 
 WHOLE = [[0, 256]]
 MEBIBYTE = 1 << 20
@@ -19,12 +20,21 @@ MEBIBYTE = 1 << 20
 UNJUDGED = ["sh", "-c", '"$@"; kill $PPID', "sh"]
 
 
+def compiled(name, tmp_path_factory):
+    path = tmp_path_factory.mktemp("recorded") / "program"
+    subprocess.run(["cc", ROOT / "tests" / "end_to_end" / name, "-o", path, "-lOpenCL"], check=True)
+    return path
+
+
 @pytest.fixture(scope="session")
 def program(tmp_path_factory):
-    path = tmp_path_factory.mktemp("recorded") / "program"
-    subprocess.run(["cc", ROOT / "tests" / "end_to_end" / "recorded_program.c", "-o", path,
-                    "-lOpenCL"], check=True)
-    return path
+    return compiled("recorded_program.c", tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def builder(tmp_path_factory):
+    """A program that launches the kernel `search` of any source."""
+    return compiled("secret_program.c", tmp_path_factory)
 
 
 @pytest.fixture
@@ -98,6 +108,44 @@ def test_headers_are_as_they_were_at_the_build(record, headers):
 def test_a_changed_header_behind_a_macro_is_not_replayed(record, headers):
     first, second = record("tune", "NAME")
     assert "have changed" in first["gap"] and "gap" not in second
+
+
+SEARCH = "kernel void search(global int* out) { out[get_global_id(0)] = X; }\n"
+ASKING = """#if defined(__has_include) && __has_include( "x.h" )
+#include "x.h"
+#else
+#define X 1
+#endif
+""" + SEARCH
+
+
+def test_a_byte_order_mark_and_odd_options_are_judged_and_saved(watch, builder, tmp_path):
+    made, _ = watch("--save", tmp_path / "saved", "--", builder, "\ufeff" + SEARCH,
+                    "-DX='#'/*c*/+2")
+    assert results_of(made)["app.search"]["outcome"] == "ok"
+    again = report_of(tmp_path / "saved", "--icd", icd("pocl"))
+    assert results_of(again)["file.search"]["outcome"] == "ok" and failures_of(again) == {}
+
+
+def test_a_kernel_that_cannot_be_saved_gives_status_2(program, tmp_path):
+    done = clprobe("watch", "--icd", icd("oclgrind"), "--against", icd("oclgrind"), "--save",
+                   tmp_path, "--", program, "rare-image")
+    assert done.returncode == 2 and "rare was not saved: a test file has no word" in done.stderr
+    assert "hold the program's source" not in done.stderr
+
+
+def test_has_include_keeps_the_answer_of_the_build(watch, builder, tmp_path):
+    (tmp_path / "x.h").write_text("#define X 7\n")
+    made, _ = watch("--", builder, ASKING, f"-I {tmp_path}", tmp_path / "x.h")
+    assert results_of(made)["app.search"]["outcome"] == "ok" and not (tmp_path / "x.h").exists()
+
+
+@pytest.mark.parametrize("operand", ['"x.h"', "NAME"])
+def test_a_header_that_comes_after_the_build_is_not_replayed(watch, builder, tmp_path, operand):
+    source = '#define NAME "x.h"\n' + ASKING.replace('"x.h"', operand)
+    made, _ = watch("--", "sh", "-c", '"$@"; echo "#define X 7" > "$0"', tmp_path / "x.h", builder,
+                    source, f"-I {tmp_path}")
+    assert "has appeared" in results_of(made)["app.search"]["reason"]
 
 
 def test_the_largest_launch_is_judged_too_and_all_processes_are_counted(record):
@@ -190,6 +238,31 @@ def test_a_child_that_outlives_the_command_finds_its_driver(watch, program, tmp_
     wait_until(lambda: status.exists() and status.read_text())
     assert status.read_text() == "0\n"
     wait_until(lambda: not os.listdir(room))
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root may change its user")
+def test_another_user_finds_the_driver_and_not_the_recording(program):
+    script = """"$0" launch own; exec setpriv --reuid 65534 --regid 65534 --clear-groups sh -c '
+        "$0" launch other && echo ran
+        folder=$(head -n 1 "$OCL_ICD_VENDORS/../settings") && ! cd "$folder" && echo shut' "$0" """
+    # Other users may not enter pytest's folders.
+    with tempfile.TemporaryDirectory() as folder:
+        os.chmod(folder, 0o755)
+        done = clprobe("watch", "--icd", icd("oclgrind"), "--against", icd("oclgrind"), "--fail-on",
+                       "hazard", "--", "sh", "-c", script, shutil.copy(program, folder), umask=0o77)
+    assert (done.returncode, done.stdout) == (1, "ran\nshut\n")
+    assert "could not reach the recording" in " ".join(done.stderr.split())
+
+
+@pytest.mark.parametrize("child, status, words", [
+    ('"$0" shell "echo > $1; exec sleep 9"', 1, "uses OpenCL has outlived it"),
+    ('{ echo > "$1"; exec sleep 9; }', 0, "a process has outlived the command")])
+def test_a_child_that_outlives_the_command_is_reported(program, tmp_path, child, status, words):
+    os.mkfifo(tmp_path / "ready")
+    script = f'"$0" launch own; {child} >/dev/null 2>&1 & read line < "$1"'
+    done = clprobe("watch", "--icd", icd("oclgrind"), "--against", icd("oclgrind"), "--fail-on",
+                   "hazard", "--", "sh", "-c", script, program, tmp_path / "ready")
+    assert done.returncode == status and words in " ".join(done.stderr.split())
 
 
 @pytest.mark.parametrize("names", [[], ["SIGINT", "SIGTERM", "SIGHUP", "SIGPIPE", "SIGXFSZ"]])

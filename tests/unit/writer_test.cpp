@@ -83,6 +83,16 @@ TEST_CASE("a saved launch is loaded again bit for bit") {
   CHECK(test.recorded_on.starts_with("a * / driver"));
 }
 
+TEST_CASE("any build options are saved") {
+  auto file = parse_kernel_file(header_with(""));
+  for (const auto* options : {"-DX='#'", "-DX=1/*c*/+2%23", "-I a\\", "-DX=7%23"}) {
+    file.options = options;
+    CHECK(saved_and_loaded(os::TemporaryFolder(), file).options == options);
+  }
+  CHECK(text::contains(
+      thrown_by([] { parse_program_test("[config]\nescaped_build_options: -DX=7%2"); }), "%25"));
+}
+
 TEST_CASE("the words of a recorded launch are refused where they make no sense") {
   for (const auto& [arguments, cause] : std::vector<std::pair<const char*, const char*>>{
            {"arg_in: 0 int 1 read_only", "not expected"},
