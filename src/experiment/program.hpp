@@ -16,7 +16,7 @@ struct Rewriting {
   bool drops_atomics = false;
 
   bool changes_order() const { return order && !order->is_as_given(); }
-  auto operator<=>(const Rewriting&) const = default;
+  auto operator<=>(const Rewriting&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 // A program as one device, its home, has compiled it, and the other texts that are made of it.

@@ -37,7 +37,7 @@ struct Build {
   Mode mode = Mode::usual;
   Inspection inspection = Inspection::whole;
 
-  auto operator<=>(const Build&) const = default;
+  auto operator<=>(const Build&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 // Keeps workers for each device, so that a program is built once on each.

@@ -21,7 +21,7 @@ struct Variant {
   std::optional<std::size_t> filled_argument;
   int repeat = 0;
 
-  auto operator<=>(const Variant&) const = default;
+  auto operator<=>(const Variant&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 // The runs of one launch. Each is made when it is first asked for.

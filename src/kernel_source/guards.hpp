@@ -21,7 +21,7 @@ struct Guards {
   Checks checks = Checks::indices;
   bool logs = false;  // what some work-items read and write, and how many barriers they pass
 
-  auto operator<=>(const Guards&) const = default;
+  auto operator<=>(const Guards&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 // In variables and local memory, a pattern other than 0 stands for it and the next two values.

@@ -16,7 +16,7 @@ struct Order {
   bool staggers = false;  // the warps of a GPU, which would else keep nearly in step
 
   bool is_as_given() const { return items == Items::as_given && !reverses_groups; }
-  auto operator<=>(const Order&) const = default;
+  auto operator<=>(const Order&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 // All groups must have one size.
 std::string in_order(std::string_view source, const Order& order);
