@@ -115,9 +115,13 @@ class WatchRun {
                     [&](const auto& one) { return !device_at(one.launch.place); }))
       report_unwatched("it has used a device that 'clprobe list' does not show");
     if (entries.empty()) {
-      report_unwatched(watched_.threads.empty()
-                           ? "it has made no OpenCL call that clprobe could see"
-                           : "it has launched no kernel");
+      if (watched_.threads.empty()) {
+        report_unwatched("it has made no OpenCL call that clprobe could see");
+      } else if (watched_.failed_calls.empty()) {
+        report_unwatched("it has launched no kernel");
+      } else {
+        report_unwatched("it has launched no kernel", "Look first at the calls that have failed.");
+      }
       return {};
     }
     // Those that the program has used keep their order, and come first.
@@ -183,6 +187,7 @@ class WatchRun {
     survey_.report.setup.push_back(Check{"setup.watch", "launches on a listed device",
                                          os::file_name(arguments_.operands.front())}
                                        .failed({why, advice}));
+    survey_.report.setup.back().blame = Blame::setup;
   }
 
   // Only the devices that the program has used stay in the report.
@@ -195,6 +200,9 @@ class WatchRun {
       if (!reviews.empty() && std::none_of(reviews.begin(), reviews.end(), is_here)) continue;
       probing_.record(
           i, plan, std::move(probe_devices({survey_.targets[i]}, plan, probing_.settings).front()));
+      for (auto& result : devices[i].results) {
+        if (result.failed()) result.blame = Blame::unknown;
+      }
       std::vector<FailingKernel> failing;
       devices[i].results.reserve(devices[i].results.size() + reviews.size());
       for (auto& one : reviews) {

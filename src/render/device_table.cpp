@@ -29,9 +29,10 @@ class DeviceTable {
         digest_(digest_of(device, view)),
         most_members_(view.all ? device.results.size() : 8) {}
 
-  std::string in_full() const {
+  std::string in_full(bool with_all) const {
     text::Strings blocks{opening(), findings(digest_.first, Detail::full),
                          rows(answers_for(device_))};
+    if (with_all) blocks.push_back(rows(checks_of_kernels(device_)));
     for (const auto& [title, group] : digest_.lesser)
       blocks.push_back("  " + style_.bold(title) + "\n" + findings(group, Detail::full));
     constexpr std::size_t most_areas = 3;
@@ -193,7 +194,7 @@ class DeviceTable {
 std::string render_device(const Report& report, const DeviceReport& device, const View& view,
                           const Style& style) {
   const DeviceTable table(report, device, view, style);
-  auto whole = table.in_full();
+  auto whole = table.in_full(view.all);
   return view.all || text::lines(whole).size() <= most_device_lines ? whole : table.in_brief();
 }
 

@@ -127,6 +127,21 @@ std::vector<Labelled> coverage_of_program(const DeviceReport& device) {
   return rows;
 }
 
+std::vector<Labelled> checks_of_kernels(const DeviceReport& device) {
+  std::vector<Labelled> rows;
+  for (const auto& result : device.results) {
+    if (!is_of_kernel(result)) continue;
+    text::Strings parts{text::format("{}: {}", result.subject, state_of(result))};
+    if (!result.failed()) parts.push_back(result.observed);
+    if (const auto* sizes = field(result.launches, "sizes")) parts.push_back(to_text(*sizes));
+    for (const auto& [check, outcome] : result.checks)
+      parts.push_back(check + " " + to_text(outcome));
+    std::erase(parts, "");
+    rows.push_back({"Kernel", text::join(parts, "; ")});
+  }
+  return rows;
+}
+
 std::string_view mistake_in_words(Mistake mistake) {
   switch (mistake) {
     case Mistake::out_of_bounds:

@@ -16,6 +16,9 @@ std::string headline_of(const Report& report, const DeviceReport& device);
 // What was checked and how, and what was left out and why.
 std::vector<Labelled> coverage_of_program(const DeviceReport& device);
 
+// For each kernel, its sizes and what came of each check.
+std::vector<Labelled> checks_of_kernels(const DeviceReport& device);
+
 std::string_view mistake_in_words(Mistake mistake);
 
 }  // namespace clprobe

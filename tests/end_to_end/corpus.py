@@ -102,7 +102,7 @@ def write_files(folder, kernels, with_results, in_a_file=KERNELS_IN_A_FILE):
 
 
 def results_by_kernel(folder, driver, *options, ending="", env=None):
-    report = report_of("run", folder, "--icd", icd(driver), *options, env=env)
+    report = report_of("run", folder, "--icd", icd(driver), *options, env=env, cwd=folder)
     return {found[1]: result for id, result in results_of(report).items()
             if (found := re.fullmatch(r"file\.\w+\.(\w+)" + re.escape(ending), id))}
 

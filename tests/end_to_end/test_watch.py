@@ -162,7 +162,8 @@ def test_the_command_keeps_its_streams_and_its_words(tmp_path):
     run = clprobe("watch", "--icd", icd("pocl"), "--format", "json", "--",
                   "sh", "-c", 'cat; echo "$@"', "sh", "[a,b]", "--", "", "--help", input="in\n")
     assert run.stdout == "in\n[a,b] --  --help\n"
-    assert "no OpenCL call" in findings_of(valid_report(run.stderr))["setup.watch"]["summary"]
+    unseen = findings_of(valid_report(run.stderr))["setup.watch"]
+    assert "no OpenCL call" in unseen["summary"] and unseen["blame"] == "setup"
 
 
 @pytest.mark.parametrize("arguments, words", [("", "give a command"),
@@ -186,11 +187,12 @@ def test_a_test_without_expected_values_is_compared_across_devices(tmp_path):
 
 
 def test_the_table_opens_with_the_answer_and_says_what_was_left_out(program, without_oclgrind):
-    run = clprobe("watch", "--icd", icd("pocl"), "--against", icd("pocl"), "--", program, KERNELS,
-                  "chain", "twice", "racy", env=without_oclgrind)
+    run = clprobe("watch", "--icd", icd("pocl"), "--against", icd("pocl"), "--all", "--", program,
+                  KERNELS, "chain", "twice", "racy", env=without_oclgrind)
     table = " ".join(run.stderr.split())
     assert table.startswith("program on ") and "1 MISTAKE IN THE PROGRAM. It exited with 0" in table
     assert "RACE app.racy" in table and "2 of 2 kernels, 2 of 2 launches" in table
+    assert "Kernel twice: ok; launch 1: no experiment changes its result; 64 in groups" in table
     assert "Not checked Oclgrind (it is not installed)" in table
 
 
