@@ -147,6 +147,7 @@ struct Evidence {
   // What no experiment here rules out.
   bool may_overflow = false;
   bool may_diverge = false;
+  bool has_uneven_barrier = false;
   bool may_be_racy = false;  // in a way that lock-step hides, or that Oclgrind hints at
   bool may_lose_updates = false;
   bool may_leave_private_memory = false;

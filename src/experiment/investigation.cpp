@@ -61,6 +61,7 @@ class Investigation {
     evidence_.home_maker = devices[home_.device].maker;
     evidence_.setting = replayer_.setting_of(home_.device);
     evidence_.may_diverge = trials.traits.may_diverge;
+    evidence_.has_uneven_barrier = trials.traits.has_uneven_barrier;
     evidence_.may_lose_updates = trials.traits.updates_in_helper;
     evidence_.may_leave_private_memory = trials.traits.points_to_private;
     evidence_.may_be_misaligned = trials.traits.casts_pointers;

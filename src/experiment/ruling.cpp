@@ -155,7 +155,13 @@ bool is_confirmed(const Sign& sign) {
 }
 
 Ruling ruling(const Evidence& evidence) {
-  if (const auto* sign = first_sign(evidence, is_confirmed))
+  // Around a barrier that is never reached, several drivers make all work-items take one path, in
+  // every build. That can imitate any sign but divergence.
+  const auto accuses = [&](const Sign& sign) {
+    return is_confirmed(sign) && (!evidence.has_uneven_barrier || sign.is_from_oclgrind ||
+                                  sign.kind == Sign::Kind::divergence);
+  };
+  if (const auto* sign = first_sign(evidence, accuses))
     return {Kind::mistake, Severity::hazard, Blame::program, sign};
   const bool has_died = evidence.replay == Replay::crashed || evidence.replay == Replay::hung;
   // The program has survived the launch, so a replay that dies has lacked something.

@@ -319,7 +319,7 @@ class Wording {
     say(complaint,
         evidence_.is_binary
             ? "That is probably the kernel's mistake, but a binary allows no second build"
-            : "That is the kernel's mistake or a driver's fault: the builds disagree on it",
+            : "That is the kernel's mistake or a driver's fault, and nothing here tells which",
         evidence_.is_binary ? "Empty the program's cache of kernels, and watch it again."
                             : advice_on(sign));
   }

@@ -77,10 +77,11 @@ class Divergence {
   Divergence(const Code& code, const Names& giving_ids, const Names& with_barriers)
       : code_(code), varying_(giving_ids), with_barriers_(with_barriers) {}
 
-  bool is_possible() {
+  // Without `counts_returns`, only a barrier inside a branch or a loop that varies.
+  bool is_possible(bool counts_returns) {
     // A second pass sees what a loop carries round.
-    walk();
-    return walk();
+    walk(counts_returns);
+    return walk(counts_returns);
   }
 
  private:
@@ -98,7 +99,7 @@ class Divergence {
                : code_.partner(end);
   }
 
-  bool walk() {
+  bool walk(bool counts_returns) {
     std::size_t varying_until = 0;
     for (std::size_t i = 0; i < code_.size(); ++i) {
       const auto& token = code_[i];
@@ -112,7 +113,7 @@ class Divergence {
         }
       }
       if (i >= varying_until) continue;
-      if (token == "return") varying_until = code_.size();
+      if (token == "return" && counts_returns) varying_until = code_.size();
       if (is_word_among(token, barrier_words) || with_barriers_.contains(token.text)) return true;
     }
     return false;
@@ -261,10 +262,14 @@ Traits traits_of(const Outline& outline, std::string_view kernel) {
   traits.has_only_doubles = traits.has_doubles && !has_singles;
   traits.reinterprets = traits.has_floats && (traits.reinterprets || traits.casts_pointers);
   traits.may_wait = !traits.loops_end && (traits.has_atomics || traits.has_fences);
-  traits.may_diverge =
-      traits.has_barriers && std::any_of(functions.begin(), functions.end(), [&](const Code& code) {
-        return Divergence(code, giving_ids, with_barriers).is_possible();
-      });
+  const auto may_diverge = [&](bool counts_returns) {
+    return traits.has_barriers &&
+           std::any_of(functions.begin(), functions.end(), [&](const Code& code) {
+             return Divergence(code, giving_ids, with_barriers).is_possible(counts_returns);
+           });
+  };
+  traits.may_diverge = may_diverge(true);
+  traits.has_uneven_barrier = may_diverge(false);
   return traits;
 }
 

@@ -24,6 +24,7 @@ struct Traits {
   bool has_barriers = false;
   bool has_hidden_barriers = false;  // that are not spelled out in the kernel's own body
   bool may_diverge = false;          // a barrier may depend on a work-item's id
+  bool has_uneven_barrier = false;   // in a branch or a loop that does
   bool updates_in_helper = false;    // shared memory, where no log sees it
   bool has_sub_groups = false;
   bool fixes_lanes = false;  // a built-in function goes by the real order of work-items

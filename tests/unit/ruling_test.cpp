@@ -65,6 +65,8 @@ std::vector<Row> rows_of_signs() {
        Verdict::passed},
       {"a race that Oclgrind rules out", with_sign(order, {here(yes, yes)}, {.is_clean = true}),
        Verdict::passed},
+      suspected("around an uneven barrier",
+                with_sign(order, {here(yes, yes), there(yes)}, {.has_uneven_barrier = true})),
       suspected("another maker lacks it", with_sign(overrun, {here(yes, yes), there(no)})),
       suspected("a binary", with_sign(overrun, {here(yes, untried)}, {.is_binary = true})),
       suspected("the rival has it", with_sign(order, {here(no, no), there(yes, yes)},
