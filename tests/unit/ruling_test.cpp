@@ -164,7 +164,9 @@ TEST_CASE("each kind of evidence has its ruling, and each ruling its words") {
 }
 
 TEST_CASE("another machine's output is blamed only against two makers") {
-  const auto kind_with = [](Evidence evidence) { return ruling_on_recording(evidence).kind; };
+  const auto kind_with = [](const Evidence& evidence) {
+    return ruling_on_recording(evidence).kind;
+  };
   CHECK(kind_with({.makers_agreeing = 1}) == Verdict::passed);
   CHECK(kind_with({.deviation = Deviation(), .makers_agreeing = 1}) ==
         Verdict::unexplained_deviation);
