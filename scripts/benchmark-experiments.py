@@ -2,8 +2,10 @@
 """Times one launch under Oclgrind's checks, and under all the experiments of 'clprobe watch'."""
 
 import argparse
+import json
 import os
 import shutil
+import statistics
 import subprocess
 import tempfile
 import time
@@ -47,25 +49,30 @@ def seconds_of(clprobe: str, icd: str, size: int, has_experiments: bool) -> floa
         (folder / "product.cl").write_text(
             TEST.format(size=size, count=size * size, expected="" if has_experiments else expected))
         start = time.perf_counter()
-        subprocess.run([clprobe, "run", folder / "product.cl", "--icd", icd, "--timeout", "900",
-                        "--fail-on", "hazard"], check=True, stdout=subprocess.DEVNULL,
-                       env={**os.environ, "PATH": name, "POCL_CACHE_DIR": name,
-                            "OCLGRIND_DATA_RACES": "1"})
-        return time.perf_counter() - start
+        run = subprocess.run(
+            [clprobe, "run", folder / "product.cl", "--icd", icd, "--timeout", "900", "--format",
+             "json"], check=True, capture_output=True,
+            env={**os.environ, "PATH": name, "POCL_CACHE_DIR": name, "OCLGRIND_DATA_RACES": "1"})
+        seconds = time.perf_counter() - start
+    if any(each["outcome"] != "ok" for each in json.loads(run.stdout)["devices"][0]["results"]):
+        raise SystemExit(f"the launch has failed on {icd}")
+    return seconds
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--clprobe", default=str(ROOT / "build" / "clprobe"))
     parser.add_argument("--oclgrind", default=str(ROOT / ".drivers" / "icd" / "oclgrind.icd"))
-    parser.add_argument("--size", type=int, default=384, help="of the matrices")
+    parser.add_argument("--size", type=int, default=368, help="of the matrices")
     parser.add_argument("icds", nargs="+", help="the drivers that make the experiments")
     arguments = parser.parse_args()
     simulated = seconds_of(arguments.clprobe, arguments.oclgrind, arguments.size, False)
     print(f"Oclgrind: {simulated:.1f} s")
     for icd in arguments.icds:
-        own = sorted(seconds_of(arguments.clprobe, icd, arguments.size, True) for _ in range(3))[1]
-        print(f"{Path(icd).stem}: {own:.1f} s, {simulated / own:.0f} times as fast")
+        plain, whole = (statistics.median(seconds_of(arguments.clprobe, icd, arguments.size, has)
+                                          for _ in range(3)) for has in (False, True))
+        print(f"{Path(icd).stem}: {whole:.1f} s in all, {simulated / whole:.0f} times as fast; the "
+              f"experiments add {whole - plain:.1f} s, {simulated / (whole - plain):.0f} times")
 
 
 if __name__ == "__main__":

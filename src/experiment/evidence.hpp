@@ -141,6 +141,7 @@ struct Evidence {
   std::optional<Deviation> deviation;
   std::size_t makers_agreeing = 0;  // with the plain replay, that of the home device included
   bool is_clean = false;            // Oclgrind has run all of it, and found nothing
+  bool has_clean_logs = false;      // they hold every access, and none that could race
   bool is_binary = false;
   bool has_open_values = false;  // runs differ where rounding or atomics were shown to allow it
 

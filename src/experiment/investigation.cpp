@@ -4,6 +4,7 @@
 
 #include "experiment/experiments.hpp"
 #include "experiment/inspection.hpp"
+#include "experiment/logs.hpp"
 #include "experiment/oclgrind.hpp"
 #include "experiment/ruling.hpp"
 #include "experiment/screening.hpp"
@@ -90,6 +91,9 @@ class Investigation {
     inspection_.read_first_run();
     evidence_.is_clean = inspection_.is_clean();
     if (evidence_.replay == Evidence::Replay::impossible) return;
+    evidence_.has_clean_logs =
+        !is_settled && rules_out_races(trials_.of(guarded(trials_, at_home(Mode::unoptimised))),
+                                       trials_.launch, trials_.traits);
     if (!is_settled) seek_all({home_, at_home(Mode::unoptimised), at_home(Mode::setting)});
     if (!has_mistake() && !evidence_.has_ended && evidence_.replay == Evidence::Replay::crashed)
       seek_cause_of_crash();

@@ -1,5 +1,7 @@
 #include "experiment/logs.hpp"
 
+#include <algorithm>
+#include <numeric>
 #include <span>
 
 #include "os/paths.hpp"
@@ -39,6 +41,11 @@ std::map<Element, std::vector<Access>> accesses_in(const Output& output) {
   return accesses;
 }
 
+bool are_unordered(const Access& a, const Access& b, const kernel_source::Traits& traits) {
+  const bool knows_barriers = !traits.has_hidden_barriers && !traits.has_sub_groups;
+  return a.item != b.item && (a.group != b.group || (knows_barriers && a.barriers == b.barriers));
+}
+
 }  // namespace
 
 Place place_of(const Site& site) {
@@ -69,14 +76,38 @@ bool has_diverged(const Output& output) {
   return false;
 }
 
+bool rules_out_races(const Output& output, const launch::Launch& launch,
+                     const kernel_source::Traits& traits) {
+  using enum launch::TestArgument::Kind;
+  const auto& arguments = launch.arguments;
+  const std::size_t memories = std::count_if(
+      arguments.begin(), arguments.end(),
+      [](const auto& one) { return one.kind == buffer || one.kind == image || one.kind == alias; });
+  const auto items =
+      std::accumulate(launch.global.begin(), launch.global.end(), 1.0, std::multiplies());
+  if (!has_logs(output) || !output.guarded->logs_every_access || traits.has_hidden_barriers ||
+      traits.has_sub_groups || items > GuardedKernel::logged_items ||
+      output.guarded->buffers + output.guarded->local_arguments != memories)
+    return false;
+  for (std::size_t item = 0; item < GuardedKernel::logged_items; ++item) {
+    // A full log may have missed some.
+    if (log_of(output, item)[GuardedKernel::log_words - 3] != 0) return false;
+  }
+  for (const auto& [element, accesses] : accesses_in(output)) {
+    for (const auto& store : accesses) {
+      if (store.site->use != Site::Use::read &&
+          std::any_of(accesses.begin(), accesses.end(),
+                      [&](const Access& other) { return are_unordered(store, other, traits); }))
+        return false;
+    }
+  }
+  return true;
+}
+
 std::optional<Conflict> conflict_in(const Output& output, const kernel_source::Traits& traits,
                                     bool of_updates) {
   // With atomics a kernel can build its own locks and signals.
   if (traits.uses_atomic_results) return std::nullopt;
-  const bool knows_barriers = !traits.has_hidden_barriers && !traits.has_sub_groups;
-  const auto are_unordered = [&](const Access& a, const Access& b) {
-    return a.item != b.item && (a.group != b.group || (knows_barriers && a.barriers == b.barriers));
-  };
   for (const auto& [element, accesses] : accesses_in(output)) {
     constexpr std::size_t most_stores = 16;
     std::size_t stores = 0;
@@ -87,7 +118,7 @@ std::optional<Conflict> conflict_in(const Output& output, const kernel_source::T
       for (const auto& other : accesses) {
         if ((other.site->use == Site::Use::update ||
              (!of_updates && other.site->use == Site::Use::read)) &&
-            are_unordered(store, other))
+            are_unordered(store, other, traits))
           return Conflict{*store.site, *other.site};
       }
     }

@@ -3,6 +3,7 @@
 #include "experiment/evidence.hpp"
 #include "experiment/output.hpp"
 #include "kernel_source/traits.hpp"
+#include "launch/test_file.hpp"
 
 // Reads the control buffer that a kernel with guards has left.
 namespace clprobe::experiment {
@@ -17,6 +18,10 @@ bool has_logs(const Output& output);
 
 // Whether the work-items of one group have passed different numbers of barriers.
 bool has_diverged(const Output& output);
+
+// Whether the logs hold every access of the launch, and no two work-items have met at a store.
+bool rules_out_races(const Output& output, const launch::Launch& launch,
+                     const kernel_source::Traits& traits);
 
 // Where two work-items have used one element with no barrier between, and the first has stored.
 struct Conflict {

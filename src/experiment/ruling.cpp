@@ -158,6 +158,7 @@ Ruling ruling(const Evidence& evidence) {
   // Around a barrier that is never reached, several drivers make all work-items take one path, in
   // every build. That can imitate any sign but divergence.
   const auto accuses = [&](const Sign& sign) {
+    if (sign.kind == Sign::Kind::order && evidence.has_clean_logs) return false;
     return is_confirmed(sign) && (!evidence.has_uneven_barrier || sign.is_from_oclgrind ||
                                   sign.kind == Sign::Kind::divergence);
   };

@@ -72,18 +72,18 @@ std::string AccessChecks::add_site(Site site) const {
   return text::format("clprobe_control + {}", kernel.word_of_site(kernel.sites.size() - 1));
 }
 
-void AccessChecks::check_index(std::size_t name) const {
+bool AccessChecks::check_index(std::size_t name) const {
   const auto closing = code.partner(name + 1);
   const auto* region = code[name + 1] == "[" ? region_named(regions, code, name) : nullptr;
   if (region == nullptr || region->dimensions == 0 || closing <= name + 2 ||
       is_only_addressed(code, name))
-    return;
+    return false;
   auto next = name + 1;
   std::size_t dimensions = 0;
   for (; code[next] == "["; next = code.partner(next) + 1) ++dimensions;
   const bool is_logged = logs && region->is_shared && dimensions == region->dimensions &&
                          code[next] != "." && code[next] != "->" && is_pure(code, name, next);
-  if (dimensions < region->dimensions || (region->size.empty() && !is_logged)) return;
+  if (dimensions < region->dimensions || (region->size.empty() && !is_logged)) return false;
   auto site = site_at(code, name, use_of(code, name, next));
   site.is_local = region->is_local;
   site.argument = region->argument;
@@ -98,6 +98,7 @@ void AccessChecks::check_index(std::size_t name) const {
   }
   rewriter.insert_after(code[name + 1], opening);
   rewriter.insert_before(code[closing], ending);
+  return is_logged;
 }
 
 void AccessChecks::log_update(std::size_t start) const {

@@ -31,7 +31,7 @@ struct AccessChecks {
   // Returns the address of its words in the control buffer.
   std::string add_site(Site site) const;
   // Each does nothing unless such an access starts at this token.
-  void check_index(std::size_t name) const;
+  bool check_index(std::size_t name) const;  // whether it is logged
   void check_pointer(std::size_t start) const;
   // One that is no plain subscript, such as "count++", "*sum += x" or "all[i].count++".
   void log_update(std::size_t start) const;

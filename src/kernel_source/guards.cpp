@@ -119,7 +119,10 @@ class KernelGuard {
       if (names_declared_.contains(i)) continue;
       if (program_.guards.checks == Guards::Checks::indices) {
         checks_.log_update(i);
-        checks_.check_index(i);
+        if (!checks_.check_index(i) && may_reach_shared_memory(code_[i].text, 0))
+          kernel_.logs_every_access = false;
+      } else {
+        kernel_.logs_every_access = false;
       }
       if (program_.guards.checks == Guards::Checks::pointers) checks_.check_pointer(i);
       if (program_.guards.logs && code_[i + 1] == "(" &&
@@ -142,6 +145,20 @@ class KernelGuard {
   }
 
  private:
+  bool may_reach_shared_memory(std::string_view word, std::size_t depth) const {
+    if (const auto region = regions_.find(word); region != regions_.end())
+      return region->second.is_shared;
+    constexpr std::size_t deepest_macro = 3;
+    const auto meanings = program_.outline.named(word);
+    if (meanings.empty() || meanings.front()->kind != Definition::Kind::macro)
+      return word == "local" || word == "__local";
+    const auto& tokens = meanings.front()->tokens;
+    return depth == deepest_macro ||
+           std::any_of(tokens.begin(), tokens.end(), [&](const Token& token) {
+             return token == "##" || may_reach_shared_memory(token.text, depth + 1);
+           });
+  }
+
   // Returns the statement that fills it.
   std::string add_bands(std::string_view name, const Region& region, const std::string& memory) {
     kernel_.has_local_memory = true;
@@ -194,8 +211,8 @@ class KernelGuard {
                    add_bands(name, region, memory);
     }
     prologue_ += text::format(" const size_t {} = (size_t){};", region.start, name);
+    ++(is_local ? kernel_.local_arguments : kernel_.buffers);
     if (is_local) return;
-    ++kernel_.buffers;
     buffers_ += text::format("{}, {}, ", region.start, region.size);
     if (has_keyword(program_.outline, code_, parameter.start, parameter.name, global_words))
       regions_[name].pointer_type = type_of_pointer(code_, parameter.start, parameter);

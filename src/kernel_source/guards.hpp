@@ -46,8 +46,10 @@ struct Site {
 struct GuardedKernel {
   std::size_t parameters = 0;
   std::size_t buffers = 0;  // among those, as far as they are understood
+  std::size_t local_arguments = 0;
   std::vector<Site> sites;
   bool has_local_memory = false;
+  bool logs_every_access = true;  // through those buffers, and to local memory
 
   // The host sets these, and each argument's size in bytes. With a size of 0 it is left alone.
   static constexpr std::size_t local_fill_word = 0;

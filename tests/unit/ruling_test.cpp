@@ -67,6 +67,8 @@ std::vector<Row> rows_of_signs() {
        Verdict::passed},
       suspected("around an uneven barrier",
                 with_sign(order, {here(yes, yes), there(yes)}, {.has_uneven_barrier = true})),
+      suspected("no two work-items meet",
+                with_sign(order, {here(yes, yes, yes)}, {.has_clean_logs = true})),
       suspected("another maker lacks it", with_sign(overrun, {here(yes, yes), there(no)})),
       suspected("a binary", with_sign(overrun, {here(yes, untried)}, {.is_binary = true})),
       suspected("the rival has it", with_sign(order, {here(no, no), there(yes, yes)},
