@@ -251,32 +251,24 @@ class Investigation {
     }
   }
 
-  // Only what the replay has stored: other commands may have changed the rest meanwhile.
-  Output stored_part_of(const Output& recorded) {
-    auto part = recorded;
-    for (auto& [argument, memory] : part.memories) {
+  // Other commands may have changed the rest while the program's launch ran.
+  Differences stored_by_replay(Differences differences) {
+    return filtered(std::move(differences), [&](std::size_t argument, std::size_t offset) {
       const auto& [before, after] = trials_.plain().memories.at(argument);
-      if (memory.after == after) continue;
-      auto bytes = *after;
-      if (before != after) {
-        trials_.reading_of(argument).for_each(
-            bytes.size(), [&, &own = *memory.after, &start = *before](std::size_t offset,
-                                                                      const ElementType& type) {
-              if (bytes.compare(offset, type.size, start, offset, type.size) != 0)
-                bytes.replace(offset, type.size, own, offset, type.size);
-            });
-      }
-      memory.after = std::make_shared<const std::string>(std::move(bytes));
-    }
-    return part;
+      const auto& reading = trials_.reading_of(argument);
+      return reading.bits_at(*before, offset) != reading.bits_at(*after, offset);
+    });
   }
 
   void find_deviation(bool is_settled) {
     using Source = Deviation::Source;
     const auto& plain = trials_.plain();
+    const bool is_foreign = !trials_.launch.recorded_on.empty();
     const auto deviates = [&](Source source, const Output& output) {
       if (!output.has_ended()) return false;
-      const auto rest = open_.unexplained(output, plain, {home_});
+      auto rest = open_.unexplained(output, plain, {home_});
+      if (source == Source::recording && !is_foreign)
+        rest.differences = stored_by_replay(std::move(rest.differences));
       if (rest.differences.empty()) return false;
       const auto allowance = allowance_in(trials_);
       evidence_.deviation = {source, trials_.contrast(rest.differences, output, plain),
@@ -284,11 +276,8 @@ class Investigation {
       return true;
     };
     const auto* recorded = trials_.recorded();
-    const bool is_foreign = !trials_.launch.recorded_on.empty();
-    const bool is_unsteady =
-        deviates(Source::repeat, trials_.of(repeated({home_}))) ||
-        (recorded != nullptr &&
-         deviates(Source::recording, is_foreign ? *recorded : stored_part_of(*recorded)));
+    const bool is_unsteady = deviates(Source::repeat, trials_.of(repeated({home_}))) ||
+                             (recorded != nullptr && deviates(Source::recording, *recorded));
     evidence_.checks[check::repeat] = is_unsteady && !is_foreign ? failed : passed;
     // If the plain result has any backing, it is the rewritten kernel that went wrong.
     if (!is_unsteady && !is_settled && !evidence_.dissent && evidence_.makers_agreeing < 2 &&
