@@ -98,6 +98,7 @@ void add_file(Catalog& catalog, const BuiltInFile& file, const Source& source) {
     return catalog.add_workaround(keys.workaround_for, {keys.advice, body, kernel});
   catalog.add({.id = file.id,
                .summary = keys.summary,
+               .subject = keys.subject,
                .spec = keys.spec,
                .advice = keys.advice,
                .severity = keys.severity,

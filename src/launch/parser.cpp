@@ -87,7 +87,7 @@ Rating parse_rating(std::string_view key, std::string_view value, Rating highest
 // Links and sentences may hold a '#'.
 bool is_prose(std::string_view statement) {
   const auto key = text::lower(text::trim(statement.substr(0, statement.find(':'))));
-  return text::has({"summary", "spec", "advice", "recorded_on"}, key);
+  return text::has({"summary", "subject", "spec", "advice", "recorded_on"}, key);
 }
 
 void set_program(TestFile& file, ProgramText program) {
@@ -139,6 +139,7 @@ constexpr std::array<Key<TestFile>, 21> config_keys{{
     {"escaped_build_options", [](TestFile& f, Setting v) { f.options = parse_escaped(v); }},
     {"expect_build_fail", [](TestFile& f, Setting v) { f.build_must_fail = parse_flag(v); }},
     {"summary", [](TestFile& f, Setting v) { f.probe.summary = v; }},
+    {"subject", [](TestFile& f, Setting v) { f.probe.subject = v; }},
     {"spec", [](TestFile& f, Setting v) { f.probe.spec = v; }},
     {"advice", [](TestFile& f, Setting v) { f.probe.advice = v; }},
     {"severity", [](TestFile& f, Setting v) { f.probe.severity = parse_rating("severity", v, Severity::violation); }},

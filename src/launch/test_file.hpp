@@ -152,6 +152,7 @@ struct TestProgram {
 // The keys that count only in a built-in file.
 struct ProbeKeys {
   std::string summary;
+  std::string subject;
   std::string spec;
   std::string advice;
   Severity severity = Severity::violation;

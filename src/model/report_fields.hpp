@@ -25,6 +25,7 @@ void list_fields(auto& json, MaybeConst<Result> auto& result) {
     json.optional("impact", result.impact);
     json.optional("blame", result.blame);
     json.optional("mistake", result.mistake);
+    json.unless_empty("fault", result.fault);
     json.optional("summary", result.summary);
     json.optional("expected", result.expected);
     json.optional("observed", result.observed);
@@ -37,6 +38,7 @@ void list_fields(auto& json, MaybeConst<Result> auto& result) {
     json.unless_empty("purpose", result.purpose);
     json.unless_empty("advice", result.advice);
     json.optional("advice_tested", result.advice_tested);
+    json.unless_empty("workarounds", result.workarounds);
     json.unless_empty("spec", result.spec);
     json.unless_empty("test_file", result.test_file);
     json.unless_empty("related", result.related);

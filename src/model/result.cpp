@@ -38,4 +38,18 @@ std::string_view name_of(Mistake mistake) {
 
 std::string_view area_of(std::string_view id) { return id.substr(0, id.find('.')); }
 
+std::string fault_in_words(const Result& failure) {
+  if (!failure.fault.empty()) return failure.fault + ".";
+  // Only what a built-in probe checks is a promise of the device.
+  const bool is_built_in = !is_found_by_running(failure.id) && area_of(failure.id) != "file" &&
+                           area_of(failure.id) != "setup";
+  if (!is_built_in || failure.purpose.empty()) return "";
+  return "The device fails the check that " + failure.purpose + ".";
+}
+
+std::string failure_in_words(const Result& failure) {
+  const auto fault = fault_in_words(failure);
+  return fault.empty() ? failure.summary : fault + " Example: " + failure.summary;
+}
+
 }  // namespace clprobe

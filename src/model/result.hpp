@@ -82,11 +82,13 @@ struct Result {
   std::optional<Impact> impact;  // none in older reports
   std::optional<Blame> blame;
   std::optional<Mistake> mistake;
+  std::string fault;  // what goes wrong, without numbers. Read it through fault_in_words()
   std::string summary;
   std::string expected;
   std::string purpose;
   std::string advice;
   std::optional<bool> advice_tested;
+  std::vector<std::string> workarounds;  // each piece of the advice that has passed by itself
   std::string spec;
   std::string test_file;             // that shows a fault which fuzzing has found
   std::vector<std::string> related;  // probes of the battery that fail on similar code
@@ -109,6 +111,11 @@ struct Result {
 
 // Of a result or an oddity. Older reports have none, and nothing in them may be played down.
 Impact impact_of(const auto& failure) { return failure.impact.value_or(Impact::everyday); }
+
+// The sentence that goes before a failure's summary, or "" if the summary has to speak for itself.
+std::string fault_in_words(const Result& failure);
+// That sentence and the summary.
+std::string failure_in_words(const Result& failure);
 
 // A check of the set-up that says why a watched program fails, or would fail alone.
 inline bool is_obstacle_to_program(const Result& check) {

@@ -62,7 +62,7 @@ enum class Cost : std::uint8_t {
 
 // Another way to what a probe does. It is advice only where the probe fails and it passes.
 struct Workaround {
-  std::string advice;                  // by default the probe's own
+  std::string advice;                  // by default the probe's own, or none if it avoids a trait
   std::function<void(Fixture&)> body;  // by default the probe's own
   KernelSpec kernel;                   // by default the probe's own
   std::string avoids;                  // one of the probe's traits
@@ -72,6 +72,7 @@ struct Workaround {
 struct ProbeInfo {
   std::string id;
   std::string summary;  // what holds if the probe is ok
+  std::string subject;  // completes "the driver crashes on ..."; without it, the summary is quoted
   std::string spec;
   std::string advice;
   Severity severity = Severity::violation;
