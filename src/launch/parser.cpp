@@ -124,7 +124,7 @@ struct Key {
 };
 
 // clang-format off
-constexpr std::array<Key<TestFile>, 21> config_keys{{
+constexpr std::array<Key<TestFile>, 22> config_keys{{
     {"name", [](TestFile& f, Setting v) { f.name = v; }},
     {"clc_version_min", [](TestFile& f, Setting v) { f.required.oldest_c = parse_c_version(v); }},
     {"clc_version_max", [](TestFile& f, Setting v) { f.required.newest_c = parse_c_version(v); }},
