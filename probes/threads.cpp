@@ -166,7 +166,8 @@ void add_threads(Catalog& catalog) {
   const auto row = [&](ProbeInfo info, const std::function<void(Fixture&)>& body) {
     info.id.insert(0, "threads.");
     info.spec = spec::api("_multiple_host_threads");
-    if (info.advice.empty()) info.advice = "Make such calls from one thread, or under a lock.";
+    if (info.advice.empty())
+      info.advice = "Put a lock around such calls, though they should need none.";
     info.needs = {needs::opencl(1, 1)};
     info.kernel = steps::scale_spec();
     // A race that is lost leaves the driver's own data broken.
@@ -178,6 +179,7 @@ void add_threads(Catalog& catalog) {
   };
   row({.id = "first-call.devices",
        .summary = "threads that make the process's first clGetDeviceIDs call together all succeed",
+       .subject = "a first call of clGetDeviceIDs from several threads at once",
        .isolation = Isolation::cold_start,
        .workarounds =
            [=] {
@@ -185,13 +187,18 @@ void add_threads(Catalog& catalog) {
                  {"List the devices once, before you start threads.", first_list(true)}};
            }},
       first_list(false));
-  row({.id = "references", .summary = "retains and releases from several threads are all counted"},
+  row({.id = "references",
+       .summary = "retains and releases from several threads are all counted",
+       .subject = "reference counts that several threads change"},
       share_references);
   row({.id = "objects",
        .summary = "threads can create and release kernels, buffers and sub-buffers together",
+       .subject = "objects that several threads create and release at once",
        .after = {"memory.sub-buffer.read"}},
       create_and_release);
-  row({.id = "launch.own-queues", .summary = "threads can launch kernels on queues of their own"},
+  row({.id = "launch.own-queues",
+       .summary = "threads can launch kernels on queues of their own",
+       .subject = "launches from several threads, each with its own queue"},
       [](Fixture& test) { launch_together(test, false); });
   const text::Strings launches{"threads.launch.own-queues"};
   row({.id = "launch.one-queue",

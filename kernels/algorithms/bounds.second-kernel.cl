@@ -1,6 +1,7 @@
 /*!
 [config]
 summary: a kernel's check of the range's end is right after a kernel that spells it as a difference
+subject: a kernel's bounds check, if an earlier kernel of the program writes its own as a difference
 spec: OpenCL_C#operators
 advice: Write each such check as a plain comparison: i < n.
 trigger: compared-difference

@@ -2,7 +2,7 @@
 [config]
 summary: a helper can write through its pointers in a switch whose untaken default has a barrier
 spec: OpenCL_C#synchronization-functions
-advice: Take the barrier out of the switch.
+advice: Move the barrier out of the switch, though it is valid there.
 trigger: barrier-in-switch
 impact: rare
 

@@ -2,7 +2,7 @@
 [config]
 summary: a loop turns as often as it should if a case that nobody takes has a barrier
 spec: OpenCL_C#synchronization-functions
-advice: Take the barrier out of the switch.
+advice: Move the barrier out of the switch, though it is valid there.
 trigger: barrier-in-branch-in-loop
 impact: rare
 

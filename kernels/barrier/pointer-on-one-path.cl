@@ -1,8 +1,9 @@
 /*!
 [config]
 summary: a pointer that is set in a branch keeps its value across barriers
+subject: a pointer that is set in a branch, and used after a barrier
 spec: OpenCL_C#synchronization-functions
-advice: Give the pointer a value where it is declared.
+advice: Give the pointer a dummy value where it is declared, though nothing reads that.
 trigger: barrier-in-doubling-loop > barrier-in-branch-in-loop > barrier-in-switch > barrier-in-loop > \
          barrier-in-nested-branch > barrier-in-branch > barrier( work_group_barrier(
 impact: rare

@@ -1,8 +1,9 @@
 /*!
 [config]
 summary: a branch that only some work-items take may hold a return that none of them reaches
+subject: a return between barriers that no work-item reaches
 spec: OpenCL_C#synchronization-functions
-advice: Between barriers, skip the work with a condition instead of a return.
+advice: Replace the return with a condition around the work, though it is valid as it is.
 trigger: barrier-in-doubling-loop > barrier-in-branch-in-loop > barrier-in-switch > barrier-in-loop > \
          barrier-in-nested-branch > barrier-in-branch > barrier( work_group_barrier(
 impact: rare

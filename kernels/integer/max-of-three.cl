@@ -1,6 +1,7 @@
 /*!
 [config]
 summary: the largest of three ints is right if one of them is negated
+subject: the max of three ints, of which one is negated
 spec: OpenCL_C#integer-functions
 advice: Pass the inner result through a volatile variable.
 trigger: max(

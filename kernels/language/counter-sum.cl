@@ -1,6 +1,7 @@
 /*!
 [config]
 summary: a loop can add up its own counter, which optimisers turn into a formula
+subject: a loop that adds up its own counter
 spec: OpenCL_C#operators
 advice: Make the counter volatile.
 trigger: sum-of-counter

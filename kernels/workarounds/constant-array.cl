@@ -1,7 +1,7 @@
 /*!
 [config]
 workaround_for: language.private.constant-initializer
-advice: Make the array constant.
+advice: Declare the array in the constant address space.
 
 [test]
 kernel_name: from_constant

@@ -1,7 +1,7 @@
 /*!
 [config]
 workaround_for: language.long-loop.*
-advice: Split the work over work-items or launches, so that none loops more than 60,000 times in all.
+advice: Split the work, so that no work-item loops more than 60,000 times in all.
 
 [test]
 kernel_name: halves

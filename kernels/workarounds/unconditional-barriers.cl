@@ -1,7 +1,7 @@
 /*!
 [config]
 workaround_for: barrier.control-flow.*
-advice: Let every work-item reach every barrier, and make only the work between them conditional.
+advice: Move the barrier out of the branch, though it is valid there.
 
 [test]
 name: with barriers

@@ -1,4 +1,5 @@
 // Makes a probe of each spelling of each algorithm.
+#include <algorithm>
 #include <chrono>
 
 #include "battery.hpp"
@@ -51,9 +52,16 @@ void check(Fixture& test, const Kernel& kernel, const Spelling& spelling) {
   }
 }
 
-// With the next option of one axis.
+// With another option of one axis: the advised one, if that is another.
 Spelling neighbour(Spelling spelling, std::size_t axis) {
-  spelling.choices[axis] = spelling.choices[axis] == 0 ? 1 : 0;
+  const auto& options = spelling.algorithm->axes[axis];
+  auto& choice = spelling.choices[axis];
+  for (std::size_t other = 0; other < options.size(); ++other) {
+    if (other == choice || options[other].advice.empty()) continue;
+    choice = static_cast<std::uint8_t>(other);
+    return spelling;
+  }
+  choice = choice == 0 ? 1 : 0;
   return spelling;
 }
 
@@ -90,23 +98,28 @@ std::vector<Workaround> neighbours_of(const Spelling& spelling) {
   for (std::size_t axis = 0; axis < spelling.choices.size(); ++axis) {
     const auto other = neighbour(spelling, axis);
     if (other.has("endless")) continue;
-    const auto& avoided = spelling.option(axis).words;
-    all.push_back({text::format("Write it with {}, not {}.", other.option(axis).words, avoided),
-                   body_of(other), own_program(other), avoided});
+    all.push_back({other.option(axis).advice, body_of(other), own_program(other),
+                   spelling.option(axis).words});
   }
+  // After a crash, the search ends with the first that works.
+  std::stable_partition(all.begin(), all.end(),
+                        [](const Workaround& one) { return !one.advice.empty(); });
   return all;
 }
 
 Probe probe_of(const Spelling& spelling, KernelSpec kernel, bool is_deep) {
   const auto& algorithm = *spelling.algorithm;
-  Probe probe{{.id = text::format("algorithms.{}.{}", algorithm.name, spelling.name()),
-               .spec = spec::c("synchronization-functions"),
-               .needs = algorithm.needs,
-               .kernel = std::move(kernel),
-               .deep = is_deep,
-               .may_hang_a_gpu = spelling.has("endless"),
-               .workarounds = [=] { return neighbours_of(spelling); }},
-              body_of(spelling)};
+  Probe probe{
+      {.id = text::format("algorithms.{}.{}", algorithm.name, spelling.name()),
+       .subject = algorithm.words,
+       .spec = spec::c("synchronization-functions"),
+       .advice = "Spell it in another way, and check the result. A small change can be enough.",
+       .needs = algorithm.needs,
+       .kernel = std::move(kernel),
+       .deep = is_deep,
+       .may_hang_a_gpu = spelling.has("endless"),
+       .workarounds = [=] { return neighbours_of(spelling); }},
+      body_of(spelling)};
   for (std::size_t axis = 0; axis < spelling.choices.size(); ++axis) {
     const auto& option = spelling.option(axis);
     probe.traits.push_back(option.words);

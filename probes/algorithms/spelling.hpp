@@ -15,9 +15,12 @@ namespace clprobe::probes::algorithms {
 
 struct Option {
   std::string name;   // a mark in templates, and a piece of ids
-  std::string words;  // they complete "written with ..."
+  std::string words;  // they complete "if it has ..."
   Source::Replacements replacements;
   std::vector<Need> needs;
+  // How to change over to it. At most one option of an axis has any, so that the advice for one
+  // fault never undoes that for another.
+  std::string advice;
 };
 // The first option is the plain one, which ids leave out.
 using Axis = std::vector<Option>;

@@ -7,19 +7,28 @@ namespace {
 
 namespace bodies = kernels::algorithms;
 
+Option advised(Option option, std::string advice) {
+  option.advice = std::move(advice);
+  return option;
+}
+
 struct Axes {
-  Axis index{{"uint", "uint indices"},
+  Axis index{advised({"uint", "uint indices"}, "Use uint for the indices."),
              {"int", "int indices", {{"INDEX", "int"}}},
              {"size_t", "size_t indices", {{"INDEX", "size_t"}}}};
   Axis bound{{"function", "a bound from get_local_size"},
-             {"argument", "a bound from an argument", {{"BOUND", "n"}}},
+             advised({"argument", "a bound from an argument", {{"BOUND", "n"}}},
+                     "Pass the bound as an argument of the kernel."),
              {"constant", "a constant bound", {{"BOUND", "WIDTH"}}}};
-  Axis stride{{"halving", "a stride that halves"}, {"doubling", "a stride that doubles"}};
-  Axis barrier{{"after", "the barrier at the loop's end"},
+  Axis stride{advised({"halving", "a stride that halves"},
+                      "Halve the stride in each turn, instead of doubling it."),
+              {"doubling", "a stride that doubles"}};
+  Axis barrier{advised({"after", "the barrier at the loop's end"},
+                       "Move the barrier to the end of the loop's body."),
                {"before", "the barrier at the loop's start"}};
   Option one_stores{"one", "a store by work-item 0 alone"};
   Option all_store{"all", "a store by every work-item"};
-  Option local{"local", "a local array"};
+  Option local = advised({"local", "a local array"}, "Use a local array that the kernel declares.");
   Option passed{"passed", "a local argument"};
   Option global{"global",
                 "global scratch memory",
@@ -27,7 +36,9 @@ struct Axes {
   Axis memory{local, global};
   Option floats{"float", "float values", {{"VALUE", "float"}}};
   Axis value{{"integer", "int values"}, floats};
-  Axis call{{"inline", "all code in the kernel"}, {"helper", "the work in a helper function"}};
+  Axis call{
+      advised({"inline", "all code in the kernel"}, "Put the helper's code in the kernel itself."),
+      {"helper", "the work in a helper function"}};
   Axis repetition{{"once", "no loop around the barrier"},
                   {"repeated", "a loop around the barrier"}};
 };
@@ -103,8 +114,8 @@ std::vector<Algorithm> moves_and_tiles(const Axes& a) {
   const Axis order{{"reversed", "a reversal", {{"OTHER", "BOUND - 1 - me"}}},
                    {"rotated", "a rotation", {{"OTHER", "(me + 1) % BOUND"}}},
                    {"swapped", "a swap of neighbours", {{"OTHER", "me ^ 1"}}}};
-  const Axis direction{{"gather", "a load from the other's place"},
-                       {"scatter", "a store to the other's place"}};
+  const Axis direction{{"gather", "a load from another work-item's place"},
+                       {"scatter", "a store to another work-item's place"}};
   return {
       {.name = "permute",
        .words = "a permutation of a tile",
@@ -138,7 +149,8 @@ std::vector<Algorithm> moves_and_tiles(const Axes& a) {
        .words = "a stencil with a halo",
        .body = bodies::stencil,
        .axes = {a.bound,
-                {{"edge-halo", "a halo loaded by the outer work-items"},
+                {advised({"edge-halo", "a halo loaded by the outer work-items"},
+                         "Have the outer work-items load the halo, without a loop."),
                  {"looped-halo", "a halo loaded in a loop"}},
                 a.index,
                 a.value,
@@ -158,10 +170,12 @@ std::vector<Algorithm> moves_and_tiles(const Axes& a) {
 std::vector<Algorithm> arithmetic(const Axes& a) {
   return {
       {.name = "butterfly",
-       .words = "a butterfly on both sides of a barrier",
+       .words = "an FFT butterfly on both sides of a barrier",
        .body = bodies::butterfly,
        .axes = {{{"plus-minus", "t + c * b and t - c * b"},
-                 {"product", "the product c * b computed once"},
+                 advised(
+                     {"product", "the product c * b computed once"},
+                     "Compute the product once, into a variable, and then add and subtract that."),
                  {"fma", "fma"}},
                 {a.floats, {"double", "double values", {{"VALUE", "double"}}, {needs::fp64()}}},
                 {{"kept", "values that stay with their work-item"},
@@ -177,7 +191,9 @@ std::vector<Algorithm> arithmetic(const Axes& a) {
       {.name = "hash",
        .words = "a hash of many rounds",
        .body = bodies::hash,
-       .axes = {{{"operators", "shifts and masks"}, {"built-ins", "rotate and bitselect"}},
+       .axes = {{advised({"operators", "shifts and masks"},
+                         "Use shifts and masks instead of rotate and bitselect."),
+                 {"built-ins", "rotate and bitselect"}},
                 a.bound,
                 a.index,
                 {{"word", "32-bit words"},
@@ -189,7 +205,8 @@ std::vector<Algorithm> arithmetic(const Axes& a) {
        .words = "a product of big numbers",
        .body = bodies::carry,
        .axes = {{{"mul-hi", "mul_hi"},
-                 {"wide", "a ulong product", {}, {needs::int64()}},
+                 advised({"wide", "a ulong product", {}, {needs::int64()}},
+                         "Multiply in ulong instead."),
                  {"mad-hi", "mad_hi"}},
                 {a.bound[2], a.bound[1]},
                 a.index},
@@ -200,13 +217,15 @@ std::vector<Algorithm> arithmetic(const Axes& a) {
       {.name = "bounds",
        .words = "a check of the range's end",
        .body = bodies::bounds,
-       .axes = {{{"below", "if (i < count)"},
+       .axes = {{advised({"below", "if (i < count)"},
+                         "Write each such check as a plain comparison: i < n."),
                  {"return", "an early return"},
                  {"difference", "a difference compared with 0"},
                  {"twice", "two comparisons"},
                  {"mirrored", "an index counted from the end"},
                  {"strided", "a strided loop"}},
-                {{"global-id", "get_global_id"}, {"from-group", "an index from the group's id"}},
+                {advised({"global-id", "get_global_id"}, "Take the index from get_global_id."),
+                 {"from-group", "an index from the group's id"}},
                 a.index},
        .model = models::bounded,
        .samples = 6,
@@ -227,7 +246,8 @@ std::vector<Algorithm> untaken_paths(const Axes& a) {
        .words = "a guard that never fires, beside barriers",
        .body = bodies::guard,
        .axes = {{{"return", "an early return", {{"ACTION", "return;"}}},
-                 {"flag", "an error flag and no return", {{"ACTION", "out[0] = -1;"}}},
+                 advised({"flag", "an error flag and no return", {{"ACTION", "out[0] = -1;"}}},
+                         "Have the guard do no more than set an error flag."),
                  {"report", "an error flag and a return", {{"ACTION", "{ out[0] = -1; return; }"}}},
                  {"print", "printf", {{"ACTION", R"({ printf("bad\n"); return; })"}}, {has_printf}},
                  {"barrier", "a barrier that nobody reaches", {{"ACTION", "BARRIER;"}}}},
@@ -242,7 +262,8 @@ std::vector<Algorithm> untaken_paths(const Axes& a) {
        .words = "a loop with a barrier that nobody reaches",
        .body = bodies::uneven_loop,
        .axes = {{{"uneven", "a loop whose length differs"},
-                 {"even", "a loop of one length for all, with an if inside"}},
+                 advised({"even", "a loop of one length for all, with an if inside"},
+                         "Give the loop one length for all work-items, with an if inside.")},
                 {on_argument, on_data},
                 a.barrier,
                 {{"in-memory", "a sum in global memory"}, {"private", "a private sum"}},
@@ -256,7 +277,8 @@ std::vector<Algorithm> untaken_paths(const Axes& a) {
        .words = "an assertion that never fires, before a barrier",
        .body = bodies::halt,
        .axes = {{{"endless", "an endless loop after the failure"},
-                 {"carry-on", "an assertion that only reports"}},
+                 advised({"carry-on", "an assertion that only reports"},
+                         "Have the assertion only report, without the endless loop.")},
                 {{"printing", "a message", {}, {has_printf}}, {"silent", "no message"}},
                 {{"first-item", "a check by work-item 0"}, {"each", "a check by every work-item"}},
                 {first, inside},

@@ -80,14 +80,14 @@ void add_local(Catalog& catalog) {
                .advice = "Declare local arrays in the kernel.",
                .kernel = shared_kernel("share")},
               [](Fixture& test) { share(test, test.kernel(), 20); });
-  catalog.add(
-      {.id = "args.local.beside-array",
-       .summary = "local arguments do not overlap a local array that the kernel declares",
-       .spec = spec::api("clSetKernelArg"),
-       .advice = "Do not mix them: take all local memory as arguments, or declare all of it.",
-       .after = {"args.local"},
-       .kernel = shared_kernel("share")},
-      [](Fixture& test) { share(test, test.kernel(), 20, 4); });
+  catalog.add({.id = "args.local.beside-array",
+               .summary = "local arguments do not overlap a local array that the kernel declares",
+               .subject = "a kernel that has both local arguments and a local array",
+               .spec = spec::api("clSetKernelArg"),
+               .advice = "Take all local memory as arguments, or declare all of it in the kernel.",
+               .after = {"args.local"},
+               .kernel = shared_kernel("share")},
+              [](Fixture& test) { share(test, test.kernel(), 20, 4); });
   catalog.add({.id = "args.local.resized",
                .summary = "a local argument can grow and shrink between launches",
                .spec = spec::api("clSetKernelArg"),
@@ -97,6 +97,7 @@ void add_local(Catalog& catalog) {
               resize_local);
   catalog.add({.id = "args.local-alignment",
                .summary = "a local argument is aligned for its type, behind one of an odd size",
+               .subject = "the alignment of a local argument behind one of an odd size",
                .spec = spec::c("alignment-of-types"),
                .advice = "Round the size of every local argument up to a multiple of 128 bytes.",
                .after = {"args.local"},

@@ -89,6 +89,7 @@ void add_layouts(Catalog& catalog, const Layout& padded) {
   add_layout(catalog,
              {.id = "args.struct.tail-padding",
               .summary = "a struct's size includes the padding after its last member",
+              .subject = "a struct argument that ends in padding",
               .advice = "Fill the struct's tail with members, or pass it in a buffer.",
               .kernel = shared_kernel("with_tail")},
              {"a struct argument that ends in padding",
@@ -210,6 +211,7 @@ void add_structs(Catalog& catalog) {
   // The last to use the shared program, which is given up after a crash.
   catalog.add({.id = "args.struct.array-indexed",
                .summary = "an array in a struct argument can be indexed at run time",
+               .subject = "an array in a struct argument, indexed at run time",
                .spec = spec::api("clSetKernelArg"),
                .advice = "Pass the array in a buffer.",
                .after = {"args.struct.array"},

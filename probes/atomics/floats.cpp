@@ -166,6 +166,8 @@ void add_native_extremes(Catalog& catalog, const std::vector<Precision>& precisi
         .summary = text::format("atomic_fetch_min and atomic_fetch_max work on a {} in {} "
                                 "memory, as advertised",
                                 precision.type.name, space),
+        .subject = text::format("atomic_fetch_min or _max on a {} in {} memory",
+                                precision.type.name, space),
         .spec = spec::extension("ext/cl_ext_float_atomics"),
         .advice = "Take the minimum or maximum in a compare-and-swap loop on the number's bits.",
         .needs = claims_for(precision, space, "MIN_MAX"),

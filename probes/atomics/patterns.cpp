@@ -313,17 +313,20 @@ text::Strings names(const text::Strings& prefixes, const char* stems,
 
 void add_controls(Catalog& catalog, const Programs& programs) {
   const auto once = [](Fixture& test) { take_tickets(test, 1); };
-  catalog.add({.id = "atomics.counter",
-               .summary = "atomic_inc hands each work-item of a group a number of its own",
-               .spec = spec::c("atomic-legacy"),
-               .advice = "Do without atomics: store each work-item's result, and combine the "
-                         "results in a second kernel.",
-               .needs = {needs::opencl_c(1, 1)},
-               .kernel = programs.legacy.kernel("take_ticket"),
-               .controls = names({"atomic_", "atom_"},
-                                 "add sub inc dec xchg cmpxchg min max and or xor", {""}),
-               .fact = "atomics32"},
-              once);
+  catalog.add(
+      {.id = "atomics.counter",
+       .summary = "atomic_inc hands each work-item of a group a number of its own",
+       .subject = "atomic_inc on a counter",
+       .spec = spec::c("atomic-legacy"),
+       .advice =
+           "Do without atomics on this device: store each work-item's result, and combine the "
+           "results in a second kernel.",
+       .needs = {needs::opencl_c(1, 1)},
+       .kernel = programs.legacy.kernel("take_ticket"),
+       .controls =
+           names({"atomic_", "atom_"}, "add sub inc dec xchg cmpxchg min max and or xor", {""}),
+       .fact = "atomics32"},
+      once);
   catalog.add({.id = "atomics.counter.c11",
                .summary = "a relaxed atomic_fetch_add_explicit, which every OpenCL C 3.0 device "
                           "has, hands each work-item of a group a number of its own",

@@ -32,20 +32,22 @@ void switch_on_n(Team& t) {
 }
 
 void add_branches(Catalog& catalog) {
-  add_patterns(catalog, flow_source(), "Move the barrier out of the switch.",
+  add_patterns(catalog, flow_source(),
+               "Move the barrier out of the switch, though it is valid there.",
                {{.id = "control-flow.switch",
                  .summary = "a barrier works in a uniform switch",
                  .kernel = "in_switch",
                  .model = switch_on_n,
-                 .company = Company::several},
+                 .company = Company::several,
+                 .subject = "a barrier in a switch, where a whole group takes the same case"},
                 {.id = "control-flow.group-of-one",
                  .summary = "a barrier works in a switch in a group of one",
                  .kernel = "in_switch",
                  .model = switch_on_n,
-                 .company = Company::alone}});
+                 .company = Company::alone,
+                 .subject = "a barrier in a switch, in a group of one"}});
   add_patterns(
-      catalog, flow_source(),
-      "Let every work-item reach every barrier, and make only the work between them conditional.",
+      catalog, flow_source(), "Move the barrier out of the branch, though it is valid there.",
       {{"control-flow.if", "a barrier works under a condition on an argument", "in_if",
         [](Team& t) {
           if (t.n % 2 == 1) t.step(1);
@@ -58,35 +60,47 @@ void add_branches(Catalog& catalog) {
           t.step(2);
           t.step(3);
         }},
-       {"control-flow.else-if", "a barrier works in the second arm of an else-if chain",
-        "in_else_if",
-        [](Team& t) {
-          if (t.n == 2) t.add_ids();
-          if (t.n == 3) t.step(1);
-        }},
-       {"control-flow.nested-if", "a nested branch with a barrier may stand beside a divergent one",
-        "beside_divergent_branch",
-        [](Team& t) {
-          t.step(1);
-          if (t.n == 3) return t.step(2);
-          t.each([&](cl_uint v, cl_uint me) { return t.n % 2 == 1 && me % 3 == 1 ? 3 * v : v; });
-        }},
-       {"control-flow.one-group", "one group may pass barriers that all the others leave out",
-        "in_one_group",
-        [](Team& t) {
-          if (t.group != 1) return;
-          t.step(t.n);
-          t.step(1);
-        }},
-       {"control-flow.divergent-tail",
-        "a loop of differing lengths may follow a conditional barrier in a loop",
-        "before_divergent_loop",
-        [](Team& t) {
-          for (cl_uint i = 0; i < 2 && t.n == 2; ++i) {
-            t.step(1);
-            loop_unevenly(t, 0);
-          }
-        }},
+       {.id = "control-flow.else-if",
+        .summary = "a barrier works in the second arm of an else-if chain",
+        .kernel = "in_else_if",
+        .model =
+            [](Team& t) {
+              if (t.n == 2) t.add_ids();
+              if (t.n == 3) t.step(1);
+            },
+        .subject = "a barrier in a uniform else-if"},
+       {.id = "control-flow.nested-if",
+        .summary = "a nested branch with a barrier may stand beside a divergent one",
+        .kernel = "beside_divergent_branch",
+        .model =
+            [](Team& t) {
+              t.step(1);
+              if (t.n == 3) return t.step(2);
+              t.each(
+                  [&](cl_uint v, cl_uint me) { return t.n % 2 == 1 && me % 3 == 1 ? 3 * v : v; });
+            },
+        .subject = "a barrier in a nested if, when its else is for only some work-items"},
+       {.id = "control-flow.one-group",
+        .summary = "one group may pass barriers that all the others leave out",
+        .kernel = "in_one_group",
+        .model =
+            [](Team& t) {
+              if (t.group != 1) return;
+              t.step(t.n);
+              t.step(1);
+            },
+        .subject = "barriers that one group passes and the others skip"},
+       {.id = "control-flow.divergent-tail",
+        .summary = "a loop of differing lengths may follow a conditional barrier in a loop",
+        .kernel = "before_divergent_loop",
+        .model =
+            [](Team& t) {
+              for (cl_uint i = 0; i < 2 && t.n == 2; ++i) {
+                t.step(1);
+                loop_unevenly(t, 0);
+              }
+            },
+        .subject = "an uneven loop after a barrier in a uniform if"},
        {"control-flow.uniform-data",
         "a barrier works under a condition that only the data make uniform", "seemingly_divergent",
         [](Team& t) { t.step(t.n); }},
@@ -105,7 +119,7 @@ void add_loops(Catalog& catalog) {
   const text::Strings plain{"barrier.loop.counted"};
   add_patterns(
       catalog, flow_source(),
-      "Keep barriers at the top level of a plain counted loop, with no other way out of it.",
+      "Rewrite the valid loop as a plain counted one, with its barriers at the top level.",
       {{"loop.counted", "a barrier works in a loop that runs any number of times, or never",
         "in_loop", [](Team& t) { t.steps(t.n); }},
        {"loop.nested", "a barrier works in a loop whose length depends on an outer loop",

@@ -89,6 +89,7 @@ void add_patterns(Catalog& catalog, const Source& source, const std::string& adv
                            : shared;
     ProbeInfo info{.id = "barrier." + pattern.id,
                    .summary = pattern.summary,
+                   .subject = pattern.subject,
                    .spec = spec::c("synchronization-functions"),
                    .advice = advice,
                    .needs = pattern.needs,

@@ -35,6 +35,7 @@ struct Pattern {
   bool newest_standard = false;
   Company company = Company::any;
   bool ragged = false;  // the last group is smaller
+  std::string subject;
 };
 
 // What all the groups' inputs are taken from. None is 0.

@@ -33,7 +33,7 @@ void first_of_two_headers(Fixture& test) {
 void add_headers(Catalog& catalog) {
   const auto link = spec::api("clCompileProgram");
   constexpr const char* control = "binary.header.embedded";
-  constexpr const char* one_name = "Give no two headers one name.";
+  constexpr const char* one_name = "Rename one of the two headers.";
   add_step(catalog,
            {.id = control,
             .summary = "headers can be passed as programs, with or without a folder in their names",

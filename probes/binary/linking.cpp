@@ -129,6 +129,7 @@ void add_links(Catalog& catalog) {
   add_step(catalog,
            {.id = two_objects,
             .summary = "a kernel can call a function in another object",
+            .subject = "a program that is linked from two objects",
             .kernel = {files::caller}},
            [](Fixture& test) {
              expect_42(test, {caller_object(test), callee_object(test)}, "two compiled objects");

@@ -25,6 +25,7 @@ struct Definition {
   Severity severity = Severity::violation;
   const char* advice = use_the_source;
   bool crashes_some = false;  // such forms share a program only with each other
+  const char* subject = "";
 };
 
 std::vector<Definition> definitions() {
@@ -46,10 +47,11 @@ std::vector<Definition> definitions() {
       {"parameters", "-D can define a macro with parameters",
        "-D TIMES(x,y)=((x)*(y)) -D PRODUCT=TIMES(4,4)", 16, false, Severity::hazard},
       {"one-letter", "a -D name can be a single letter", "-D A", 8, false, Severity::violation,
-       "Give macros longer names, or define them in the source.", true},
+       "Give macros longer names, or use #define.", true, "a -D name of one letter"},
       {"quoted", "double quotes keep a -D value with spaces together", "-D SUM=\"(10 + 6)\"", 16,
        false, Severity::hazard,
-       "Leave spaces and quotes out of -D values, or define the macro in the source.", true},
+       "Leave spaces and quotes out of -D values, or define the macro in the source.", true,
+       "a -D value in double quotes"},
   };
 }
 
@@ -72,6 +74,7 @@ void add_defines(Catalog& catalog) {
     if (definition.crashes_some) kernel.source = kernels::build::defines;
     catalog.add({.id = id,
                  .summary = definition.summary,
+                 .subject = definition.subject,
                  .spec = spec::api("preprocessor-options"),
                  .advice = definition.advice,
                  .severity = definition.severity,

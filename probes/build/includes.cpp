@@ -19,6 +19,7 @@ struct Layout {
   Severity severity;
   const char* advice;
   bool shares = true;
+  const char* subject = "";
 };
 
 std::vector<Layout> layouts() {
@@ -35,7 +36,8 @@ std::vector<Layout> layouts() {
        {{"quoted/quoted.h", right_header}},
        Severity::violation,
        "Leave out the quotes, and use a folder whose path has no space.",
-       false},
+       false,
+       "a program whose -I folder is in double quotes"},
       {"like-an-option",
        "the folder after -I can have '-g' or '-w' in its name",
        "-I $SCRATCH/linux-gnu-w64",
@@ -131,6 +133,7 @@ void add_includes(Catalog& catalog) {
     const auto id = std::string("build.include.") + layout.name;
     catalog.add({.id = id,
                  .summary = layout.summary,
+                 .subject = layout.subject,
                  .spec = spec::api("preprocessor-options"),
                  .advice = layout.advice,
                  .severity = layout.severity,
@@ -144,6 +147,7 @@ void add_includes(Catalog& catalog) {
   }
   catalog.add({.id = "build.include.space",
                .summary = "the folder after -I can have a space in its name, in double quotes",
+               .subject = "a program whose -I folder has a space in its name",
                .spec = spec::api("preprocessor-options"),
                .advice = "Copy the headers to a folder whose path has no space.",
                .after = {control},

@@ -199,7 +199,8 @@ void add_lifetimes(Catalog& catalog) {
       {.id = "lifetime.context",
        .summary = "a context and a program live for as long as their objects do",
        .spec = spec::api("clReleaseContext"),
-       .advice = "Release the context last."},
+       .advice = "Hold on to the context until its other objects are released, though that should "
+                 "not be needed."},
       release_owners_first);
   const auto row = [&](const std::string& name, const std::string& summary, void (*body)(Fixture&),
                        Severity severity = Severity::violation) {

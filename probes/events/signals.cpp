@@ -151,7 +151,7 @@ void add_signals(Catalog& catalog) {
   row("user.gate", "a user event holds a kernel back until it is set", enqueue_later, "user.status",
       [](Fixture& test) { hold_back(test, false); });
   row("user.flush", "clFlush returns while a kernel waits for a user event",
-      "Set the user event before you flush.", "user.gate",
+      "Put off clFlush until the user event is set.", "user.gate",
       [](Fixture& test) { hold_back(test, true); });
   row("user.followers", "a waiting kernel holds back the rest of its queue", enqueue_later,
       "user.gate", hold_back_followers);

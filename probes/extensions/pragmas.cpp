@@ -168,7 +168,7 @@ void add_pragmas(Catalog& catalog) {
       all_are_disabled);
   add({.id = "extensions.pragma.unknown",
        .summary = "enabling an extension that does not exist draws an error or a warning",
-       .advice = "Test for an extension with #ifdef, not with its pragma.",
+       .advice = "Ask the device for its extensions: a pragma that is accepted proves nothing.",
        .severity = Severity::note,
        .kernel = with_pragma("unknown")},
       unknown_is_pointed_out);

@@ -62,7 +62,7 @@ void add_signals_and_forks(Catalog& catalog) {
   add(catalog,
       {.id = "signals.children-ignored",
        .summary = "kernels compile in a program that ignores SIGCHLD",
-       .advice = "Leave SIGCHLD at its default, and wait for your children.",
+       .advice = "Instead of ignoring SIGCHLD, reap child processes with waitpid.",
        .isolation = Isolation::invalid_call},
       [](Fixture& test) { compile_under(test, os::with_children_ignored); });
   add(catalog,

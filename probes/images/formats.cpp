@@ -236,6 +236,7 @@ void add_conversion(Catalog& catalog, const Direction& direction, ProbeInfo info
                     const std::vector<ChannelType>& types) {
   info.id = text::format("images.{}.{}", direction.name, info.id);
   info.summary = text::format("{} {}", direction.function, info.summary);
+  info.subject = text::format("{} {}", direction.function, info.subject);
   info.needs = {needs::images()};
   info.after = {info.id == direction.control ? host_control : direction.control};
   if (info.id == direction.control) info.fact = "images";
@@ -304,21 +305,23 @@ void add_formats(Catalog& catalog) {
       add_conversion(catalog, direction,
                      {.id = group,
                       .summary = "converts " + group + " channels",
+                      .subject = "on " + group + " channels",
                       .spec = rules,
                       .advice = "Use another format, or keep the data in a buffer."},
                      {rgba}, group_in(channel_types, group));
     }
-    for (const auto& [group, summary] :
-         {std::pair{"fewer-channels", "handles images of one and two channels"},
-          {"other-orders", "follows BGRA and the other orders of four channels"},
-          {"grey", "handles intensity and luminance images"}}) {
+    for (const auto& [group, images] :
+         {std::pair{"fewer-channels", "images of one and two channels"},
+          {"other-orders", "BGRA images, and the other orders of four channels"},
+          {"grey", "intensity and luminance images"}}) {
       add_conversion(catalog, direction,
                      {.id = group,
-                      .summary = summary,
+                      .summary = text::format("handles {}", images),
+                      .subject = text::format("on {}", images),
                       .spec = spec::c("mapping-image-channels-to-color-values-returned-by-read_"
                                       "image-and-color-values-passed-to-write_image-to-image-"
                                       "channels"),
-                      .advice = "Use CL_RGBA images.",
+                      .advice = "Use CL_RGBA images instead.",
                       .family = std::string("images.") + group},
                      group_in(other_orders, group), {channel_types.begin(), channel_types.end()});
     }
@@ -331,8 +334,9 @@ void add_formats(Catalog& catalog) {
     add_conversion(catalog, saturating,
                    {.id = "saturation-" + kind,
                     .summary = "saturates what is out of range for " + kind + " channels",
+                    .subject = "with a colour that is out of range for " + kind + " channels",
                     .spec = rules,
-                    .advice = "Clamp the colour before writing it.",
+                    .advice = "Clamp the colour yourself, as the driver does not.",
                     .family = "images.saturation"},
                    {rgba},
                    those_of(channel_types, [is_normalized = normalized](const ChannelType& type) {

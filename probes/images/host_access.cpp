@@ -173,44 +173,48 @@ struct Access {
   const char* name;
   const char* function;
   const char* summary;
+  const char* subject;
   const char* advice;
   void (*body)(Fixture&, const Shape&);
   int minor_version = 0;
   const char* after = host_control;
 };
 
-constexpr auto tightly = "Transfer whole images, with pitches of 0.";
-constexpr auto by_kernel = "Do it with a kernel.";
+constexpr auto tightly = "Pack the rows without gaps, and transfer whole images with pitches of 0.";
+constexpr auto by_kernel = "Write the pixels with a kernel instead.";
 
 constexpr std::array accesses{
     Access{"transfer.read", "clEnqueueReadImage", "an image gives back the pixels it was made from",
-           "Keep the data in a buffer.", read_whole},
+           "reading a whole image", "Keep the data in a buffer.", read_whole},
     Access{"transfer.read-box", "clEnqueueReadImage",
-           "part of an image can be read into rows with gaps", tightly, read_spaced},
+           "part of an image can be read into rows with gaps",
+           "reading part of an image into rows with gaps", tightly, read_spaced},
     Access{"transfer.write-box", "clEnqueueWriteImage",
-           "part of an image can be written from rows with gaps", tightly, write_spaced},
-    Access{"create.copy", "image-descriptor", "an image can be copied from rows with gaps", tightly,
+           "part of an image can be written from rows with gaps",
+           "writing part of an image from rows with gaps", tightly, write_spaced},
+    Access{"create.copy", "image-descriptor", "an image can be copied from rows with gaps",
+           "an image that is created from rows with gaps", tightly,
            [](Fixture& test, const Shape& shape) {
              create_spaced(test, shape, NAMED(CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR));
            }},
     Access{"create.host-pointer", "image-descriptor", "an image can use host memory that has gaps",
-           tightly,
+           "an image that uses host memory with gaps", tightly,
            [](Fixture& test, const Shape& shape) {
              create_spaced(test, shape, NAMED(CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR));
            }},
     Access{"copy.image", "clEnqueueCopyImage", "part of an image can be copied to another",
-           by_kernel, copy_between_images},
+           "clEnqueueCopyImage", by_kernel, copy_between_images},
     Access{"copy.to-buffer", "clEnqueueCopyImageToBuffer",
-           "part of an image can be copied to a buffer",
+           "part of an image can be copied to a buffer", "clEnqueueCopyImageToBuffer",
            "Copy between images and buffers with a kernel.", copy_to_buffer},
     Access{"copy.from-buffer", "clEnqueueCopyBufferToImage",
-           "part of an image can be copied from a buffer", by_kernel, copy_from_buffer, 0,
-           "images.copy.to-buffer"},
-    Access{"fill", "clEnqueueFillImage", "part of an image can be filled with a colour", by_kernel,
-           fill_box, 2},
+           "part of an image can be copied from a buffer", "clEnqueueCopyBufferToImage", by_kernel,
+           copy_from_buffer, 0, "images.copy.to-buffer"},
+    Access{"fill", "clEnqueueFillImage", "part of an image can be filled with a colour",
+           "an image that clEnqueueFillImage fills", by_kernel, fill_box, 2},
     Access{"map", "clEnqueueMapImage", "part of an image can be mapped, read and changed",
-           "Use clEnqueueReadImage and clEnqueueWriteImage.", map_box},
-    Access{"info", "clGetImageInfo", "an image reports its type and its size",
+           "mapping part of an image", "Use clEnqueueReadImage and clEnqueueWriteImage.", map_box},
+    Access{"info", "clGetImageInfo", "an image reports its type and its size", "clGetImageInfo",
            "Remember how you created the image.", describe},
 };
 
@@ -228,6 +232,7 @@ void add_host_access(Catalog& catalog) {
     const auto id = std::string("images.") + access.name;
     catalog.add({.id = id,
                  .summary = access.summary,
+                 .subject = access.subject,
                  .spec = spec::api(access.function),
                  .advice = access.advice,
                  .needs = {needs::images(), needs::opencl(1, access.minor_version)},

@@ -206,6 +206,7 @@ void add_operation(Catalog& catalog, Suite& suite, const Group& group, const Ope
   ProbeInfo info{
       .id = id,
       .summary = text::format("{} is right on integer scalars and vectors", operation.expression),
+      .subject = text::format("{} on integers", operation.expression),
       .spec = spec::c(group.anchor),
       .advice = operation.advice,
       .needs = {needs::opencl_c(operation.since.major, operation.since.minor)},

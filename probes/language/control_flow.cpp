@@ -104,6 +104,7 @@ void add_long_loop(Catalog& catalog, const std::string& name, const char* summar
                    cl_uint inner, bool deep = false) {
   catalog.add({.id = "language.long-loop." + name,
                .summary = summary,
+               .subject = text::format("loops that turn {} times in one work-item", outer * inner),
                .spec = spec::c(base_language),
                .advice = "Split the work over more work-items or launches, so that each does fewer "
                          "iterations in all.",

@@ -63,7 +63,13 @@ struct Row {
   const char* callee = nullptr;  // another kernel that the section calls
   bool shares_program = true;    // not if it crashes most compilers
   const char* trigger = "";
+  const char* subject = "";
 };
+
+Row about(const char* subject, Row row) {
+  row.subject = subject;
+  return row;
+}
 
 Row met_by(const char* trigger, Row row) {
   row.trigger = trigger;
@@ -150,7 +156,9 @@ std::vector<Row> vector_rows() {
        "usual-arithmetic-conversions", "Convert to int lanes, and mask the result."},
       {"vector-scalar", "a scalar operand applies to every lane", "operators-arithmetic",
        "Widen the scalar with a vector literal."},
-      {"vector-compare.integer", "comparing integer vectors gives -1 or 0", relational, by_lane},
+      about("comparisons of integer vectors",
+            {"vector-compare.integer", "comparing integer vectors gives -1 or 0", relational,
+             by_lane}),
       {"vector-compare.float", "comparing float vectors gives -1 or 0", relational, by_lane},
       {"vector-compare.long",
        "comparing long vectors gives a 64-bit -1 or 0",
@@ -185,15 +193,20 @@ std::vector<Row> object_rows() {
       met_by("private-array", {"private.two-dimensions", "private arrays can have two dimensions",
                                own, "Flatten the array."}),
       met_by("private-array",
-             {"private.initializer", "what an initializer leaves out is zero, each time", own,
-              "Clear the array with a loop."}),
-      met_by("private-array",
-             {"private.constant-initializer", "a private array can start as a list of constants",
-              own, "Assign the elements one by one, or make the array constant."}),
+             about("a private array whose initializer leaves elements out",
+                   {"private.initializer", "what an initializer leaves out is zero, each time", own,
+                    "Clear the array with a loop."})),
+      met_by(
+          "private-array",
+          about("a private array that starts as a list of constants",
+                {"private.constant-initializer", "a private array can start as a list of constants",
+                 own, "Assign the elements one by one, or make the array constant."})),
       met_by("private-array", {"private.large", "each work-item has its own kilobyte-sized array",
                                own, in_a_buffer}),
-      met_by("constant-array", {"constant.array", "constant arrays can be indexed at run time",
-                                constant, as_argument}),
+      met_by("constant-array",
+             about("a constant array that is indexed at run time",
+                   {"constant.array", "constant arrays can be indexed at run time", constant,
+                    as_argument})),
       met_by("constant-array", {"constant.structs", "constant structs keep their initializers",
                                 constant, as_argument}),
       met_by("constant-array", {"constant.pointers", "constant tables can point to other constants",
@@ -202,7 +215,9 @@ std::vector<Row> object_rows() {
       {"struct.global", "whole structs move to and from buffers", "operators-assignment",
        by_member},
       met_by("struct-parameter",
-             {"call.struct-argument", "a function gets its own copy of a struct", c99, by_member}),
+             about("a struct that a function takes by value",
+                   {"call.struct-argument", "a function gets its own copy of a struct", c99,
+                    by_member})),
       {"call.struct-result", "a function can return a struct", c99,
        "Fill it in through a pointer."},
       {"call.pointers", "a function can change its caller's variables", c99, inline_it},
@@ -223,8 +238,9 @@ std::vector<Row> object_rows() {
       {"pointer.local", "pointers to two local arrays can be swapped", "local-or-local", by_index},
       {"pointer.aliasing", "a store shows through every pointer that may alias it",
        "aliasing-rules", "Declare the pointers volatile."},
-      met_by("restrict", {"pointer.restrict", "restrict does not change a correct program", c99,
-                          "Remove restrict."}),
+      met_by("restrict", about("a kernel with restrict pointers",
+                               {"pointer.restrict", "restrict does not change a correct program",
+                                c99, "Leave out restrict, which is only a hint."})),
       {"volatile", "volatile scalars and vectors hold what was stored", c99, "Remove volatile."},
   };
 }
@@ -284,6 +300,7 @@ void add_rows(Catalog& catalog, const KernelSpec& shared, const std::vector<Row>
     if (row.callee != nullptr) kernel.parts.emplace_back(row.callee);
     catalog.add({.id = std::string("language.") + row.name,
                  .summary = row.summary,
+                 .subject = row.subject,
                  .spec = spec::c(row.anchor),
                  .advice = row.advice,
                  .severity = row.severity,

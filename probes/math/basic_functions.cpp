@@ -287,7 +287,7 @@ Chapter basic_functions() {
            {"extremes", "math-functions", by_hand, extreme_rows()},
            {"common", "common-functions", by_hand, common_rows()},
            {"relational", "relational-functions",
-            "Test the number's bits, with as_uint() or as_ulong().", relational_rows()}}};
+            "Work on the bits instead, with as_uint() or as_ulong().", relational_rows()}}};
 }
 
 }  // namespace clprobe::numeric

@@ -136,7 +136,7 @@ Chapter special_functions() {
       "special",
       {{"remainders",
         "math-functions",
-        "Keep x / y small, and treat a zero or infinite y apart.",
+        "Compute the remainder yourself where x / y is large, or y is zero or infinite.",
         {{"fmod", "fmod(x, y)", truncated_remainder, {-1000, 1000}},
          {"remainder",
           "remainder(x, y)",

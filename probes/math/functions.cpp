@@ -37,18 +37,20 @@ std::vector<Rows> runs_by_name(const Rows& rows) {
   return runs;
 }
 
-// As in "sin(x) and cos(x) are".
-std::string subject_of(const Rows& rows) {
+text::Strings calls_in(const Rows& rows) {
   text::Strings expressions;
   for (const auto& row : rows) {
     const auto& whole = row.expression;
     const auto call = whole.starts_with(row.name + "(") ? row.name : whole;
     if (!text::has(expressions, call)) expressions.push_back(call);
   }
-  const auto last = expressions.back();
-  expressions.pop_back();
-  return expressions.empty() ? last + " is"
-                             : text::join(expressions, ", ") + " and " + last + " are";
+  return expressions;
+}
+
+// As in "sin(x) and cos(x) are".
+std::string subject_of(const Rows& rows) {
+  const auto calls = calls_in(rows);
+  return text::listed(calls) + (calls.size() > 1 ? " are" : " is");
 }
 
 std::string error_fact_of(const FloatFunction& function) {
@@ -103,6 +105,8 @@ void add_group(Catalog& catalog, Suite& suite, const FunctionGroup& group, const
     info.id = typed_id(is_by_name ? "math." + rows.front().name : info.family, type);
     info.summary =
         text::format("{} right on {}, within the allowed error", subject_of(rows), type.name);
+    info.subject = text::format("{}{}, on {}", calls_in(rows).size() > 1 ? "some of " : "",
+                                text::listed(calls_in(rows)), type.name);
     const bool is_alone = type == f32 && rows.front().is_bulky;
     auto home = is_alone ? Suite(float_program(catalog, info.id, type), rows.front().name) : suite;
     home.add(info,
@@ -176,6 +180,7 @@ void add_shortcuts(const SuiteProgram& program) {
   for (const auto& half : halves) {
     suite.add({.id = "math." + half.name,
                .summary = half.name + " is within 8192 ulp, and right at the edges",
+               .subject = half.name,
                .spec = spec::c("table-builtin-half-native-math"),
                .advice = "Use the function without half_.",
                .after = {"math." + half.name.substr(half.name.find('_') + 1)},

@@ -323,7 +323,8 @@ void add_objects(Catalog& catalog) {
       "a sub-buffer reports its parent, its place and the flags that it inherits", remember,
       describe_sub_buffer, since_1_1, {"memory.info.buffer", "memory.sub-buffer.read"});
   add("lifetime.parent", "clReleaseMemObject", "a sub-buffer keeps its released parent alive",
-      "Release the parent last.", outlive_parent, since_1_1, usable);
+      "Hold on to the parent until the sub-buffer is released, though that should not be needed.",
+      outlive_parent, since_1_1, usable);
   add("lifetime.queued", "clReleaseMemObject", "a queued kernel keeps its released buffer alive",
       "Call clFinish before releasing a buffer.", release_while_queued);
   add("destructor.buffer", "clSetMemObjectDestructorCallback",

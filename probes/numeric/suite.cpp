@@ -112,8 +112,9 @@ void Suite::add(ProbeInfo info, std::function<CheckList()> list_checks,
     const bool has_vectors = std::any_of(checks.begin(), checks.end(), [](const Check& check) {
       return check.form.result.width > 1;
     });
-    return std::vector<Workaround>(has_vectors ? 1 : 0,
-                                   {"Do it for each lane apart, on scalars.", body_for(false)});
+    return std::vector<Workaround>(
+        has_vectors ? 1 : 0,
+        {"Compute each lane of the vector apart, on scalars.", body_for(false)});
   };
   program_.catalog_->add(std::move(info), body_for(true));
 }

@@ -50,6 +50,7 @@ void add_text(FormatProgram& program) {
                {"%-3c", "'x'", "x  "}});
   program.add({.id = "printf.percent",
                .summary = "%% prints one percent sign, and takes no argument",
+               .subject = "printf of %%",
                .advice = R"(Print a percent sign with printf("%c", '%').)",
                .after = {"printf.string-literal"}},
               {{"100%%", "", "100%"}, {"%d%% of %d", "5, 7", "5% of 7"}, {"%%d %d", "7", "%d 7"}},
@@ -223,6 +224,7 @@ void add_floats(FormatProgram& program) {
 
   program.add({.id = "printf.double",
                .summary = "a double is printed with its full precision and range",
+               .subject = "printf of a double",
                .advice = "Print as_ulong(x) with %lx, or print the double on the host.",
                .needs = {needs::fp64()},
                .after = {"printf.float"},

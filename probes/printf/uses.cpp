@@ -182,12 +182,13 @@ void add_single_items(Catalog& catalog) {
              .advice = "Print each line in one call.",
              .kernel = use("alone", "order")},
             prints("<42 then 43 then 44 then 45>\n"));
-  add_probe(catalog,
-            {.id = "printf.excess-arguments",
-             .summary = "arguments that the format does not use are evaluated, and not printed",
-             .advice = "Pass only the arguments that the format uses.",
-             .kernel = use("alone", "excess-arguments")},
-            ignore_excess);
+  add_probe(
+      catalog,
+      {.id = "printf.excess-arguments",
+       .summary = "arguments that the format does not use are evaluated, and not printed",
+       .advice = "Leave out the arguments that the format does not use, though they are allowed.",
+       .kernel = use("alone", "excess-arguments")},
+      ignore_excess);
   add_probe(catalog,
             {.id = "printf.in-function",
              .summary = "a function that the kernel calls can print",

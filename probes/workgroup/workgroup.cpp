@@ -228,7 +228,7 @@ void add_queries(Catalog& catalog) {
   catalog.add({.id = "workgroup.query.null-device",
                .summary = "the device may be left out of a query if the kernel has only one",
                .spec = spec::api("clGetKernelWorkGroupInfo"),
-               .advice = "Always name the device.",
+               .advice = "Name the device in the query, though it need not be named.",
                .after = {"workgroup.query.limit"},
                .kernel = shapes_kernel("trivial")},
               [](Fixture& test) {
@@ -299,7 +299,7 @@ void add_attributes(Catalog& catalog) {
   catalog.add({.id = "workgroup.required.no-local-size",
                .summary = "a launch with no local size has the required one, or is refused",
                .spec = attributes,
-               .advice = "Always give the required size at launch.",
+               .advice = "Give the required size at launch as well.",
                .needs = {offers_groups_of(6)},
                .after = {"workgroup.required.1d"},
                .kernel = shapes_kernel("required_line"),

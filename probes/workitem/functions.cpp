@@ -55,30 +55,32 @@ void add_indices(Catalog& catalog) {
     add_question(catalog,
                  {.id = "workitem." + id,
                   .summary = "ids and sizes are right " + how,
+                  .subject = "ids and sizes " + how,
                   .advice = advice,
                   .after = {"workitem.dimensions.3d"},
                   .trigger = "dimension-in-loop > variable-dimension dimension-in-loop"},
                  question);
   };
-  add("run-time-index.uniform", "for an index that is read at run time", {basics, box, run_time});
-  add("run-time-index.varying", "for an index that differs between work-items",
+  add("run-time-index.uniform", "with an index that is read at run time", {basics, box, run_time});
+  add("run-time-index.varying", "with an index that differs between work-items",
       {basics, box, varying});
-  add("loop-index.1d", "when a loop asks for them in a 1D launch",
+  add("loop-index.1d", "in a loop over the dimensions, in a 1D launch",
       {basics, line, constant, {0}, "ask_in_loop"});
-  add("loop-index.3d", "when a loop asks for them in a 3D launch",
+  add("loop-index.3d", "in a loop over the dimensions, in a 3D launch",
       {basics, box, constant, {0, 1, 2}, "ask_in_loop"});
 }
 
 void add_out_of_range(Catalog& catalog) {
   const auto add = [&](const std::string& id, const std::string& summary, const Question& question,
                        const text::Strings& after = {}) {
-    add_question(catalog,
-                 {.id = "workitem.out-of-range." + id,
-                  .summary = summary,
-                  .advice = "Never pass a work-item function an index above 2.",
-                  .after = after,
-                  .trigger = "variable-dimension dimension-in-loop"},
-                 question);
+    add_question(
+        catalog,
+        {.id = "workitem.out-of-range." + id,
+         .summary = summary,
+         .advice = "For an index above 2, supply the answer yourself: 1 for a size, 0 for an id.",
+         .after = after,
+         .trigger = "variable-dimension dimension-in-loop"},
+        question);
   };
   const auto zeros = ids + text::Strings{"get_global_offset"};
   add("sizes", "sizes are 1 for a constant index above 2", {sizes, line, constant_beyond});
@@ -153,7 +155,7 @@ void add_driver_chosen(Catalog& catalog) {
              "a {}D group size that the driver chooses divides the range, and fits the ids",
              global.sizes.size()),
          .spec = spec::api("clEnqueueNDRangeKernel"),
-         .advice = "Always give a local size."},
+         .advice = "Choose the local size yourself."},
         {basics, {.global = global}});
   }
 }

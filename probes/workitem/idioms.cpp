@@ -184,6 +184,7 @@ void add_workitem_idioms(Catalog& catalog) {
       flatten);
   add({.id = "workitem.loop-index.from-groups",
        .summary = "a loop over three dimensions builds an index from group and local ids",
+       .subject = "an index that a loop builds from group and local ids",
        .advice = unroll,
        .after = {"workitem.dimensions.3d"},
        .kernel = idiom("flatten_by_group"),

@@ -124,9 +124,10 @@ class Masker {
     for (auto* words : {&result.summary, &result.observed, &result.cause}) {
       (*this)(*words, quotes_log ? Text::quoted : Text::prose);
     }
-    for (auto* words : {&result.expected, &result.advice, &result.purpose}) {
+    for (auto* words : {&result.expected, &result.advice, &result.purpose, &result.fault}) {
       (*this)(*words, Text::prose);
     }
+    for (auto& words : result.workarounds) (*this)(words, Text::prose);
     for (auto* words : {&result.subject, &result.reason, &result.file}) (*this)(*words, Text::data);
     (*this)(result.log, Text::quoted);
   }

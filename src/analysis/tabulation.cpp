@@ -101,7 +101,7 @@ Variant* Tabulation::add_result(Topic topic, const Result& result) {
   auto* variant = set_cell(row, key);
   if (variant == nullptr) {
     auto& known = rows_[row].difference.variants[next_[row] - 1];
-    known.details_differ |= result.failed() && result.summary != known.detail;
+    known.details_differ |= result.failed() && failure_in_words(result) != known.detail;
     if (result.failed()) known.impact = std::max(known.impact, impact_of(result));
     return nullptr;
   }
@@ -111,7 +111,7 @@ Variant* Tabulation::add_result(Topic topic, const Result& result) {
   if (!result.failed()) return variant;
   variant->severity = result.severity;
   variant->impact = impact_of(result);
-  variant->detail = result.summary;
+  variant->detail = failure_in_words(result);
   variant->cause = cause_or_id(result);
   return variant;
 }

@@ -76,6 +76,7 @@ void explain_build(Result& failure, const Result& judged) {
   failure.mistake = judged.mistake;
   failure.advice = judged.advice;
   failure.advice_tested = judged.advice_tested;
+  failure.workarounds = judged.workarounds;
 }
 
 void replace(Result* old, Result result, const Catalog& catalog) {
@@ -101,6 +102,7 @@ void explain(Result& failure, const Result& judged) {
   failure.summary += ". The kernel has a mistake: " + judged.summary;
   failure.advice = judged.advice;
   failure.advice_tested = false;
+  failure.workarounds.clear();
 }
 
 class FileReview {

@@ -84,7 +84,7 @@ class WatchRun {
     // The first Ctrl-C only ends the command.
     os::forget_interrupt();
     auto& command = survey_.report.command;
-    command["name"] = os::file_name(arguments_.operands.front());
+    command["name"] = watch::program_name(arguments_.operands.front(), watched_.processes);
     command["status"] = static_cast<std::uint64_t>(watched_.status.code);
     if (watched_.ran_out_of_time) command["ended_by"] = "seconds";
     const auto profile = watch::profile_of_run(folder_.path(), watched_.milliseconds);

@@ -345,6 +345,7 @@ class Wording {
               "and to report."
             : text::format("For the {} result, {}.", knows_right ? "right" : "other",
                            text::join(ways, ", or ")));
+    if (dissent.contrast) result_.fault = "The result depends on the driver, or on its settings";
     result_.advice_tested = !ways.empty();
     result_.spec = spec::c("the-opencl-c-programming-language");
     result_.runs = 2;

@@ -30,6 +30,7 @@ Probe probe_for(const Fault& fault, const std::string& id) {
       .program = file, .launch = file->tests.front(), .severity = Severity::violation};
   return {{.id = id,
            .summary = "this kernel runs and is right",
+           .subject = "a generated kernel, which is valid",
            .spec = spec::c(fault.traits.contains("barrier") ? "synchronization-functions"
                                                             : "operators"),
            .impact = is_ordinary(fault) ? Impact::everyday : Impact::rare,

@@ -43,7 +43,11 @@ std::string fault_in_words(const Result& failure) {
   // Only what a built-in probe checks is a promise of the device.
   const bool is_built_in = !is_found_by_running(failure.id) && area_of(failure.id) != "file" &&
                            area_of(failure.id) != "setup";
-  if (!is_built_in || failure.purpose.empty()) return "";
+  // Some probes word their own complaint. The others' is a comparison, a status or a crash.
+  const bool is_in_words =
+      failure.outcome == Outcome::odd && failure.call.empty() &&
+      failure.summary.find("expected " + failure.expected) == std::string::npos;
+  if (!is_built_in || is_in_words || failure.purpose.empty()) return "";
   return "The device fails the check that " + failure.purpose + ".";
 }
 

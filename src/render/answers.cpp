@@ -8,7 +8,6 @@
 #include "render/program_profile.hpp"
 #include "render/program_summary.hpp"
 #include "text/format.hpp"
-#include "text/unicode.hpp"
 
 namespace clprobe {
 namespace {
@@ -74,6 +73,7 @@ std::string fact_in_words(const DeviceReport& device, const char* name) {
 }
 
 text::Strings about_groups(const DeviceReport& device) {
+  constexpr std::size_t most_sizes = 8;
   text::Strings largest;
   text::Strings phrases{""};
   for (const auto& [fact, failed, where] :
@@ -81,8 +81,11 @@ text::Strings about_groups(const DeviceReport& device) {
         {"max_group_size_with_barrier", "barrier_group_sizes_failed", " with a barrier"}}) {
     if (const auto size = fact_in_words(device, fact); !size.empty())
       largest.push_back(size + where);
-    if (const auto sizes = fact_in_words(device, failed); !sizes.empty() && sizes != "none")
-      phrases.push_back(text::format("groups of {} fail{}", text::shortened(sizes, 60), where));
+    text::Strings sizes;
+    if (const auto* list = held<Values>(field(device.facts, failed)))
+      std::transform(list->begin(), list->end(), std::back_inserter(sizes), value_in_words);
+    if (!sizes.empty())
+      phrases.push_back(text::format("groups of {} fail{}", first_few(sizes, most_sizes), where));
   }
   if (!largest.empty()) phrases.front() = "up to " + text::join(largest, ", and ");
   phrases.push_back(Feature(device, "workgroup.*").faults("sizes have"));

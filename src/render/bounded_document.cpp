@@ -30,7 +30,7 @@ BoundedDocument::Text BoundedDocument::within(std::size_t bytes) const {
     const auto& section = sections_[item.section];
     const auto cost = item.text.size() +
                       (is_open[item.section] ? 0 : section.opening.size() + section.closing.size());
-    if (cost > bytes) break;
+    if (cost > bytes) continue;
     bytes -= cost;
     is_kept[i] = is_open[item.section] = true;
     --result.items_left_out;

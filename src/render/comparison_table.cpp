@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "render/difference_wording.hpp"
 #include "text/format.hpp"
@@ -15,8 +16,10 @@ constexpr std::size_t label_columns = 12;
 constexpr std::size_t most_marked_columns = 16;
 constexpr std::size_t most_comparison_lines = 150;
 
-// From the most to the least. All but the first show only prominent differences.
-enum class Extent : std::uint8_t { everything, in_words, in_one_line, named };
+struct Extent {
+  bool is_whole = false;                  // or else it has only the prominent differences
+  std::size_t most_explained = SIZE_MAX;  // of each grid's failures. The others are only named
+};
 
 std::string label_cell(std::string_view label) {
   return text::padded(capitals(label), label_columns);
@@ -35,13 +38,16 @@ class GridTable {
   GridTable(const Comparison& comparison, const Grid& grid, Extent extent, const Style& style)
       : comparison_(comparison), grid_(grid), extent_(extent), style_(style) {}
 
-  std::string rendered() const {
+  std::string rendered() {
     const bool is_matrix = comparison_.kind == Comparison::Kind::matrix;
     std::vector<DifferenceGroup> shown;
     std::map<Topic, std::size_t> folded;
+    std::size_t failures = 0;
     for (const auto& group : grouped_differences(grid_)) {
-      if (extent_ == Extent::everything || is_prominent(comparison_, group.lead)) {
+      if (extent_.is_whole || is_prominent(comparison_, group.lead)) {
         shown.push_back(group);
+        if (has_outcomes(group.lead) && ++failures > extent_.most_explained)
+          only_named_.insert(&group.lead);
       } else {
         ++folded[group.lead.topic];
       }
@@ -49,10 +55,14 @@ class GridTable {
     text::Strings counts;
     for (const auto& [topic, count] : folded)
       counts.push_back(text::format("{} in {}", count, text::lower(title_of(topic))));
+    text::Strings omissions;
+    if (!only_named_.empty())
+      omissions.push_back(
+          text::format("There is no room to explain the last {}: --all does.", only_named_.size()));
+    if (!counts.empty())
+      omissions.push_back("--all shows lesser differences: " + text::listed(counts) + ".");
     return column_rows() + (is_matrix ? matrix_rows(shown) : change_rows(shown)) +
-           (counts.empty() ? ""
-                           : "\n" + style_.paragraph("  ", "--all shows lesser differences: " +
-                                                               text::listed(counts) + "."));
+           (omissions.empty() ? "" : "\n" + style_.paragraph("  ", text::join(omissions, " ")));
   }
 
  private:
@@ -74,10 +84,10 @@ class GridTable {
     return text::printable(text::shortened(column_name(comparison_, column), 60));
   }
 
-  std::string words_below(const std::string& indent, const std::string& words) const {
-    if (words.empty() || extent_ == Extent::named) return "";
-    return extent_ == Extent::in_one_line ? style_.first_line(indent, words)
-                                          : style_.paragraph(indent, words);
+  std::string words_below(const DifferenceGroup& group, const std::string& indent,
+                          const std::string& words) const {
+    return words.empty() || only_named_.contains(&group.lead) ? ""
+                                                              : style_.paragraph(indent, words);
   }
 
   std::string others_row(const DifferenceGroup& group, const std::string& indent) const {
@@ -87,9 +97,9 @@ class GridTable {
         group.lead.change == Change::added && group.lead.variants.back().severity;
     if (group.others.empty()) return "";
     return style_.paragraph(
-        indent, "Also " + first_few(group.others, is_unjudged || extent_ == Extent::everything
-                                                      ? group.others.size()
-                                                      : most_named));
+        indent,
+        "Also " + first_few(group.others,
+                            is_unjudged || extent_.is_whole ? group.others.size() : most_named));
   }
 
   // The name goes at `column`, and the words after it if they fit, or else below it.
@@ -99,9 +109,8 @@ class GridTable {
     const auto title = text::printable(group.lead.name);
     const auto shown = text::printable(words);
     const bool fits = column + text::width(title) + 2 + text::width(shown) <= style_.columns;
-    const auto below =
-        has_outcomes(group.lead) ? words_below(indent, words) : style_.paragraph(indent, words);
-    return style_.bold(title) + (fits ? "  " + shown + "\n" : "\n" + below) +
+    return style_.bold(title) +
+           (fits ? "  " + shown + "\n" : "\n" + words_below(group, indent, words)) +
            others_row(group, indent);
   }
 
@@ -138,15 +147,16 @@ class GridTable {
     if (!group.others.empty())
       rows += style_.dim(text::format("  (and {} more)", group.others.size()));
     const std::string indent(5 + 2 * states.size(), ' ');
-    return rows + "\n" + words_below(indent, failures_in_words(comparison_, group.lead)) +
-           (extent_ == Extent::everything ? others_row(group, indent) : "");
+    return rows + "\n" + words_below(group, indent, failures_in_words(comparison_, group.lead)) +
+           (extent_.is_whole ? others_row(group, indent) : "");
   }
 
   // Each name starts above its column of marks.
   std::string marks_heading() const {
-    auto rows =
-        style_.dim("  . ok   V violation   H hazard   N note   s skipped   b blocked   - not run") +
-        "\n\n";
+    constexpr std::string_view failed = "  . ok   V violation   H hazard   N note";
+    constexpr std::string_view untried = "  s skipped   b blocked   - not run";
+    const bool fits = failed.size() + 1 + untried.size() <= style_.columns;
+    auto rows = style_.dim(text::format("{}{}{}", failed, fits ? " " : "\n", untried)) + "\n\n";
     std::string lines = "  ";
     for (std::size_t i = 0; i < grid_.columns.size(); ++i) {
       rows += lines + style_.bold(name(i)) + "\n";
@@ -174,6 +184,7 @@ class GridTable {
   const Grid& grid_;
   Extent extent_;
   const Style& style_;
+  std::set<const Difference*> only_named_;
 };
 
 std::string comparison_in(Extent extent, const Comparison& comparison, const Style& style) {
@@ -194,15 +205,19 @@ std::string comparison_in(Extent extent, const Comparison& comparison, const Sty
 
 std::string render_comparison_table(const Comparison& comparison, const View& view,
                                     const Style& style) {
+  const auto fits = [](const std::string& table) {
+    return text::lines(table).size() <= most_comparison_lines;
+  };
+  auto table = comparison_in({.is_whole = true}, comparison, style);
+  if (view.all || fits(table)) return table;
+  table = comparison_in({}, comparison, style);
   // Whoever reads why a gate has failed needs the words.
-  const auto least = view.all                                        ? Extent::everything
-                     : comparison.kind == Comparison::Kind::baseline ? Extent::in_words
-                                                                     : Extent::named;
-  for (const auto extent : {Extent::everything, Extent::in_words, Extent::in_one_line}) {
-    auto table = comparison_in(extent, comparison, style);
-    if (extent == least || text::lines(table).size() <= most_comparison_lines) return table;
+  if (comparison.kind == Comparison::Kind::baseline) return table;
+  for (auto most = most_comparison_lines / 2; !fits(table) && most > 0;) {
+    most = most * 3 / 4;
+    table = comparison_in({.most_explained = most}, comparison, style);
   }
-  return comparison_in(Extent::named, comparison, style);
+  return table;
 }
 
 }  // namespace clprobe

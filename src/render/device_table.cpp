@@ -1,10 +1,9 @@
 #include "render/device_table.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "render/answers.hpp"
-#include "render/digest.hpp"
+#include "render/cures.hpp"
 #include "render/measurements.hpp"
 #include "render/program_summary.hpp"
 #include "text/format.hpp"
@@ -13,11 +12,10 @@
 namespace clprobe {
 namespace {
 
-// With the lines that end the table, a report on one device has 45.
-constexpr std::size_t most_device_lines = 42;
 constexpr std::string_view under_heading = "      ";
 
-enum class Detail : std::uint8_t { heading, one_line, brief, full };
+// Each adds whole sentences to the one before. The first has the fault in words, and a workaround.
+enum class Detail : std::uint8_t { least, all_workarounds, example, full };
 
 class DeviceTable {
  public:
@@ -27,14 +25,16 @@ class DeviceTable {
         device_(device),
         style_(style),
         digest_(digest_of(device, view)),
-        most_members_(view.all ? device.results.size() : 8) {}
+        shows_all_(view.all) {}
 
-  std::string in_full(bool with_all) const {
-    text::Strings blocks{opening(), findings(digest_.first, Detail::full),
+  std::string in_full() const {
+    text::Strings blocks{opening(), faults(digest_.first.size(), Detail::full),
                          rows(answers_for(report_, device_))};
-    if (with_all) blocks.push_back(rows(checks_of_kernels(device_)));
-    for (const auto& [title, group] : digest_.lesser)
-      blocks.push_back("  " + style_.bold(title) + "\n" + findings(group, Detail::full));
+    if (shows_all_) blocks.push_back(rows(checks_of_kernels(device_)));
+    for (const auto& [title, group] : digest_.lesser) {
+      blocks.push_back("  " + style_.bold(title) + "\n");
+      for (const auto& one : group) blocks.back() += finding(one, {}, Detail::full);
+    }
     constexpr std::size_t most_areas = 3;
     constexpr std::size_t most_errors = 4;
     auto facts = facts_in_words(device_, most_errors);
@@ -43,28 +43,33 @@ class DeviceTable {
     return joined(blocks);
   }
 
-  // Every everyday fault is named. Then the worst are explained, for as long as there is room.
-  std::string in_brief() const {
-    const auto& faults = digest_.first;
+  // Details give way first, then the names of lesser faults and the answers, and last the lowest
+  // everyday faults. A list that is incomplete anyway keeps the answers.
+  std::string within(std::size_t most_lines) const {
+    constexpr std::size_t fewest_faults = 3;
+    const auto& first = digest_.first;
+    const bool is_about_leads = !first.empty() && !first.front().places.empty();
     const auto start = opening();
-    const bool is_about_leads = !faults.empty() && !faults.front().places.empty();
-    const auto end = joined(
-        {is_about_leads ? "" : rows(answers_for(report_, device_)), lesser_names() + tally()});
-    const auto fits = [&](const std::string& list) {
-      return text::lines(joined({start, list, end})).size() <= most_device_lines;
+    const auto answers = is_about_leads ? "" : rows(answers_for(report_, device_));
+    const auto fits = [&](const std::string& table) {
+      return text::lines(table).size() <= most_lines;
     };
-    auto headed = std::min(faults.size(), most_device_lines);
-    std::vector<Detail> details(headed, Detail::heading);
-    while (!details.empty() && !fits(fault_list(details))) details.pop_back();
-    for (const auto wish : {Detail::one_line, Detail::brief, Detail::full}) {
-      for (auto& detail : details) {
-        const auto before = std::exchange(detail, wish);
-        if (fits(fault_list(details))) continue;
-        detail = before;
-        return joined({start, fault_list(details), end});
-      }
+    auto count = std::min(first.size(), most_lines);
+    const auto end = lesser_names() + tally();
+    for (const auto detail :
+         {Detail::full, Detail::example, Detail::all_workarounds, Detail::least}) {
+      if (auto table = joined({start, faults(count, detail), answers, end}); fits(table))
+        return table;
     }
-    return joined({start, fault_list(details), end});
+    const auto least = faults(count, Detail::least);
+    for (const auto& rest : {answers + blocked() + no_room("--all has the lesser findings."),
+                             blocked() + no_room("--all has the rest.")}) {
+      if (auto table = joined({start, least, rest}); fits(table)) return table;
+    }
+    for (;; --count) {
+      auto table = joined({start, faults(count, Detail::least), answers + blocked()});
+      if (fits(table) || count <= fewest_faults) return table;
+    }
   }
 
  private:
@@ -83,9 +88,12 @@ class DeviceTable {
     return lines;
   }
 
+  std::string no_room(const std::string& words) const { return rows({{"No room", words}}); }
+
+  std::string blocked() const { return rows({{"Blocked", other_blocks_of(device_)}}); }
+
   std::string tally() const {
-    return rows({{"Blocked", other_blocks_of(device_)},
-                 {"Probes", !report_.command.empty() ? "" : tally_of(device_)}});
+    return blocked() + rows({{"Probes", !report_.command.empty() ? "" : tally_of(device_)}});
   }
 
   std::string opening() const {
@@ -113,62 +121,61 @@ class DeviceTable {
     return lines;
   }
 
-  std::string finding(const Finding& one, Detail detail) const {
-    constexpr std::size_t longest_brief_summary = 216;
-    constexpr std::size_t longest_summary =
-        400;  // an assertion in a C++ template can fill a screen
-    const auto& oddity = one.oddity;
-    const bool is_full = detail == Detail::full;
-    text::Strings remarks{one.remarks, is_full ? "" : one.upgrade};
-    if (const auto more = one.members().size(); more > 0 && !is_full)
-      remarks.push_back(text::format("and {} more", more));
-    std::erase(remarks, "");
-    auto lines = style_.heading(oddity.severity,
-                                text::padded(capitals(one.kind), was_watched(device_) ? 15 : 14),
-                                oddity.id, text::join(remarks, ", "), under_heading);
-    const auto places = one.places.empty() ? "" : style_.first_line(under_heading, one.places);
-    if (detail == Detail::heading) return lines + places;
-    if (detail == Detail::one_line)
-      return lines + style_.first_line(under_heading, oddity.summary) + places;
-    lines += style_.paragraph(
-        under_heading,
-        text::shortened(oddity.summary, is_full ? longest_summary : longest_brief_summary));
-    // A file's whole log is shown further down.
-    if (style_.is_terminal && one.lead != nullptr && !one.lead->checks.empty() &&
-        (one.lead->step != "build" || area_of(oddity.id) == "app")) {
-      for (const auto line : text::lines(one.lead->quoted_source))
-        lines += style_.first_line(under_heading, line);
-    }
-    for (const auto& sentence : one.background())
-      lines += style_.paragraph(under_heading, text::shortened(sentence, longest_summary));
-    if (is_full || oddity.advice_tested.value_or(false))
-      lines += style_.advice(under_heading, advice_label(oddity.advice_tested), oddity.advice);
-    if (!is_full) return lines;
-    if (one.lead != nullptr) lines += kernel_in(one.lead->test_file);
-    if (const auto others = one.members(); !others.empty())
-      lines += style_.paragraph(under_heading, "Same cause: " + first_few(others, most_members_));
-    return one.history.empty() ? lines : lines + style_.paragraph(under_heading, one.history);
-  }
-
-  std::string findings(const std::vector<Finding>& group, Detail detail) const {
+  std::string background(const Finding& one) const {
     std::string lines;
-    for (const auto& one : group) lines += finding(one, detail);
+    // A file's whole log is shown further down. A caret points at a column, so nothing is wrapped.
+    if (style_.is_terminal && one.lead != nullptr && !one.lead->checks.empty() &&
+        (one.lead->step != "build" || area_of(one.oddity.id) == "app")) {
+      for (const auto line : text::lines(one.lead->quoted_source))
+        lines += text::format("{}{}\n", under_heading, text::printable(line));
+    }
+    for (const auto& sentence : one.background()) lines += below(sentence);
     return lines;
   }
 
-  // Those beyond the details are only named.
-  std::string fault_list(const std::vector<Detail>& details) const {
-    constexpr std::size_t most_named = 12;
-    std::string lines;
-    text::Strings others;
-    for (std::size_t i = 0; i < digest_.first.size(); ++i) {
-      if (i < details.size()) {
-        lines += finding(digest_.first[i], details[i]);
-      } else {
-        others.push_back(digest_.first[i].oddity.id);
-      }
+  std::string below(const std::string& words) const {
+    return words.empty() ? "" : style_.paragraph(under_heading, words);
+  }
+
+  std::string finding(const Finding& one, const CureGroup& group, Detail detail) const {
+    constexpr std::size_t most_members = 8;
+    const bool is_full = detail == Detail::full;
+    auto lines = style_.heading(one.oddity.severity,
+                                text::padded(capitals(one.kind), was_watched(device_) ? 15 : 14),
+                                one.oddity.id, group.remarks_on(one, !is_full), under_heading);
+    for (const auto& words : one.description(detail >= Detail::example)) lines += below(words);
+    lines += below(one.places);
+    if (detail >= Detail::example) lines += background(one);
+    if (detail >= Detail::all_workarounds || group.cure.empty()) {
+      for (const auto& [label, words] : group.advice_for(one))
+        lines += style_.advice(under_heading, label, words);
     }
-    return lines + rows({{"Also", first_few(others, most_named)}});
+    if (!is_full) return lines;
+    if (one.lead != nullptr) lines += kernel_in(one.lead->test_file);
+    if (const auto others = one.members(); !others.empty())
+      lines += below("Same cause: " + first_few(others, shows_all_ ? others.size() : most_members));
+    return shows_all_ ? lines + below(one.history) : lines;
+  }
+
+  // Those beyond the count are only named.
+  std::string faults(std::size_t count, Detail detail) const {
+    constexpr std::size_t most_named = 4;
+    const std::span all(digest_.first);
+    text::Strings blocks;
+    for (const auto& group : grouped_by_cure(all.first(count))) {
+      const auto& [label, cure] = group.heading;
+      auto heading = cure.empty() ? "  " + label + "\n" : style_.advice("  ", label, cure);
+      heading.pop_back();
+      auto& lines = blocks.emplace_back(label.empty() ? "" : style_.bold(heading) + "\n");
+      for (const auto* one : group.findings) lines += finding(*one, group, detail);
+    }
+    text::Strings others;
+    for (const auto& one : all.subspan(count)) others.push_back(one.oddity.id);
+    if (!others.empty()) {
+      blocks.push_back(no_room(text::format("--all explains {} more: {}", others.size(),
+                                            first_few(others, most_named))));
+    }
+    return joined(blocks);
   }
 
   // One line for each group.
@@ -188,16 +195,16 @@ class DeviceTable {
   const DeviceReport& device_;
   const Style& style_;
   Digest digest_;
-  std::size_t most_members_;
+  bool shows_all_;
 };
 
 }  // namespace
 
 std::string render_device(const Report& report, const DeviceReport& device, const View& view,
-                          const Style& style) {
+                          const Style& style, std::size_t most_lines) {
   const DeviceTable table(report, device, view, style);
-  auto whole = table.in_full(view.all);
-  return view.all || text::lines(whole).size() <= most_device_lines ? whole : table.in_brief();
+  auto whole = table.in_full();
+  return view.all || text::lines(whole).size() <= most_lines ? whole : table.within(most_lines);
 }
 
 }  // namespace clprobe

@@ -7,8 +7,9 @@
 
 namespace clprobe {
 
-// Its verdict, everyday faults and answers, and as much of the rest as one screen holds.
+// Its verdict, everyday faults and answers, and as much of the rest as `most_lines` hold. No
+// sentence is ever cut.
 std::string render_device(const Report& report, const DeviceReport& device, const View& view,
-                          const Style& style);
+                          const Style& style, std::size_t most_lines);
 
 }  // namespace clprobe

@@ -13,7 +13,7 @@ namespace clprobe {
 namespace {
 
 constexpr std::size_t longest_whole_list = 60;
-constexpr std::size_t longest_variant = 900;
+constexpr std::size_t longest_value = 900;
 
 std::string_view variant_state(const Difference& difference, const Variant& variant) {
   if (variant.severity) return name_of(*variant.severity);
@@ -27,11 +27,10 @@ std::string outcome_in_words(const Difference& difference, const Variant& varian
   const auto state = variant_state(difference, variant);
   if (state == "absent") return "not run";
   if (!with_detail || variant.detail.empty()) return std::string(state);
-  return text::format("{}: {}", state, text::shortened(variant.detail, longest_variant));
+  return text::format("{}: {}", state, variant.detail);
 }
 
 std::string outcome_change(const Difference& difference) {
-  constexpr std::size_t longest_reminder = 160;
   const auto& was = difference.variants.front();
   const auto& now = difference.variants.back();
   auto before = outcome_in_words(difference, was, false);
@@ -40,7 +39,7 @@ std::string outcome_change(const Difference& difference) {
   }
   const auto change = before + " → " + outcome_in_words(difference, now);
   if (!was.severity || now.severity) return change;
-  return change + ". It was: " + text::shortened(was.detail, longest_reminder);
+  return change + ". It was: " + was.detail;
 }
 
 const Values* list_in(const Variant& variant) {
@@ -97,7 +96,7 @@ text::Strings variant_texts(const Difference& difference) {
     } else {
       texts.push_back(list_against(*list_in(variant), *reference));
     }
-    texts.back() = text::shortened(texts.back(), longest_variant);
+    if (!is_outcome) texts.back() = text::shortened(texts.back(), longest_value);
   }
   return texts;
 }
@@ -326,8 +325,7 @@ std::string failures_in_words(const Comparison& comparison, const Difference& di
   std::vector<Labelled> telling;
   for (const auto& variant : variants) {
     if (variant.detail.empty() || (some_fail && !variant.severity)) continue;
-    telling.push_back(
-        {columns_in_words(comparison, variant), text::shortened(variant.detail, longest_variant)});
+    telling.push_back({columns_in_words(comparison, variant), variant.detail});
   }
   return joined_variants(telling);
 }

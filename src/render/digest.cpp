@@ -60,7 +60,7 @@ std::string places_of(const Oddity& oddity, const std::map<std::string, std::str
   text::Strings places;
   for (const auto& touch : oddity.touches.value_or(std::vector<Touch>()))
     places.push_back(text::format("{}:{}", names.at(touch.file), touch.line));
-  return places.empty() ? "" : "May touch " + first_few(places, most_places);
+  return places.empty() ? "" : "May touch " + first_few(places, most_places) + ".";
 }
 
 std::string_view kind_of(const Oddity& oddity, const Result* lead) {
@@ -102,6 +102,12 @@ text::Strings further_errors_of(const Result& build) {
   return errors;
 }
 
+// Not every command, and no earlier release, lists the pieces of its advice.
+text::Strings cures_of(const Result* failure) {
+  if (failure == nullptr || !failure->advice_tested.value_or(false)) return {};
+  return failure->workarounds.empty() ? text::Strings{failure->advice} : failure->workarounds;
+}
+
 std::vector<Finding> findings_of(const DeviceReport& device) {
   std::map<std::string_view, const Result*> results;
   std::map<std::string_view, std::size_t> blocked_by;
@@ -124,6 +130,12 @@ std::vector<Finding> findings_of(const DeviceReport& device) {
     std::erase(remarks, "");
     finding.remarks = text::join(remarks, ", ");
     finding.places = places_of(oddity, file_names);
+    finding.cures_of_all = finding.cures = cures_of(lead);
+    for (const auto& id : oddity.probes) {
+      std::erase_if(finding.cures_of_all, [own = cures_of(results[id])](const auto& cure) {
+        return !text::has(own, cure);
+      });
+    }
     if (const auto& known = oddity.known) {
       finding.upgrade = upgrade_of(*known);
       finding.history =
@@ -161,9 +173,16 @@ Labelled verdict_in_words(const Report& report, const DeviceReport& device) {
   return {"NO VERDICT", "too little of the battery ran." + others};
 }
 
+text::Strings Finding::description(bool with_example) const {
+  const auto fault = lead != nullptr ? fault_in_words(*lead) : "";
+  if (fault.empty()) return {oddity.summary};
+  const bool is_users = area_of(oddity.id) == "file" || area_of(oddity.id) == "app";
+  if (!with_example && !is_users) return {fault};
+  return {fault, "Example: " + oddity.summary};
+}
+
 text::Strings Finding::background() const {
   text::Strings sentences;
-  if (!places.empty()) sentences.push_back(places + ".");
   if (lead == nullptr) return sentences;
   if (const auto& ids = lead->related; !ids.empty()) {
     sentences.push_back(text::format(
@@ -172,7 +191,7 @@ text::Strings Finding::background() const {
   }
   // "The driver crashed in clBuildProgram" leaves the reader to guess what it was asked to do.
   if (lead->outcome != Outcome::odd && lead->summary.starts_with(lead->observed) &&
-      !lead->purpose.empty())
+      !lead->purpose.empty() && fault_in_words(*lead).empty())
     sentences.push_back("The probe checks that " + lead->purpose + ".");
   if (area_of(lead->id) == "app" && lead->step == "build") {
     for (const auto& error : further_errors_of(*lead)) sentences.push_back("Then: " + error);

@@ -150,7 +150,8 @@ std::string render_files(const Report& report, const View& view, const Style& st
   const auto is_file = [](const ProbeRow& probe) { return text::count(probe.id, ".") == 1; };
   if (!view.all && std::count_if(probes.begin(), probes.end(), is_file) > most_files_in_full) {
     for (const auto& device : report.devices) section += summary_of_files(device, style);
-    return section + "  --all lists each file, with its kernels' limits and its log.\n";
+    return section +
+           style.paragraph("  ", "--all lists each file, with its kernels' limits and its log.");
   }
   section += file_outcomes(report, probes);
   for (const auto& probe : probes) {

@@ -5,8 +5,8 @@
 
 #include "assets.hpp"
 #include "render/answers.hpp"
+#include "render/cures.hpp"
 #include "render/difference_wording.hpp"
-#include "render/digest.hpp"
 #include "render/escaping.hpp"
 #include "render/measurements.hpp"
 #include "render/probe_rows.hpp"
@@ -59,19 +59,19 @@ std::string headline(const std::string& id, const std::string& remarks,
 }
 
 // What can hurt has a badge in colour, and shows its workaround without a click.
-std::string finding(const Finding& one, bool is_open) {
+std::string finding(const Finding& one, const CureGroup& group, bool is_open) {
   const auto& oddity = one.oddity;
   auto content = one.lead != nullptr ? evidence(*one.lead) : "";
   content += definitions({{"Severity", std::string(name_of(oddity.severity))},
                           {"Same cause", text::join(one.members(), ", ")},
                           {"Elsewhere", one.history}});
   auto summary =
-      headline(oddity.id, std::string(text::trim(one.remarks + " " + one.upgrade)), oddity.summary);
+      headline(oddity.id, group.remarks_on(one, false), text::join(one.description(true), " "));
+  if (!one.places.empty()) summary += element("span", one.places, "aside");
   if (oddity.can_hurt()) {
     auto sentences = one.background();
-    if (!oddity.advice.empty())
-      sentences.push_back(
-          text::format("{}: {}", advice_label(oddity.advice_tested), oddity.advice));
+    for (const auto& [label, words] : group.advice_for(one))
+      sentences.push_back(text::format("{}: {}", label, words));
     for (const auto& sentence : sentences) summary += element("span", sentence, "aside");
   }
   const auto colour = oddity.can_hurt() ? name_of(oddity.severity) : "skipped";
@@ -101,16 +101,22 @@ std::string device_section(const Report& report, const DeviceReport& device, con
   const auto [everyday, lesser] = digest_of(device, view);
   const auto rows = [&](const std::vector<Finding>& findings) {
     std::string all;
-    for (const auto& one : findings) all += finding(one, view.all);
+    for (const auto& one : findings) all += finding(one, {}, view.all);
     return all;
   };
+  std::string faults;
+  for (const auto& group : grouped_by_cure(everyday)) {
+    const auto& [label, cure] = group.heading;
+    if (!label.empty()) faults += element("h3", cure.empty() ? label : label + ": " + cure) + "\n";
+    for (const auto* one : group.findings) faults += finding(*one, group, view.all);
+  }
   const auto [verdict, reason] = verdict_in_words(report, device);
   auto section = element("h2", numbered_title(device)) +
                  text::format("<p class=\"verdict {}\">{}: {}</p>\n",
                               name_of(device.verdict.value_or(Fitness::unknown)),
                               element("b", verdict), reason) +
-                 (was_watched(device) ? element("p", end_of_program(report)) : "") +
-                 rows(everyday) + definitions(answers_for(report, device));
+                 (was_watched(device) ? element("p", end_of_program(report)) : "") + faults +
+                 definitions(answers_for(report, device));
   for (const auto& [title, findings] : lesser)
     section +=
         fold(text::format("{} ({})", title, findings.size()), rows(findings), "more", view.all);
@@ -175,11 +181,11 @@ std::string probe_board(const Report& report, const View& view) {
       if (result->failed() && (worst == nullptr || result->severity > worst->severity))
         worst = result;
       content += element("h4", text::format("{} {}", columns[i].label,
-                                            result->failed() ? result->summary
+                                            result->failed() ? failure_in_words(*result)
                                                              : std::string(state_of(*result)))) +
                  evidence(*result);
     }
-    board.add(area_of(id), id, cells, worst != nullptr ? worst->summary : "", content);
+    board.add(area_of(id), id, cells, worst != nullptr ? failure_in_words(*worst) : "", content);
   }
   const auto grid = board.html();
   return grid.empty() ? ""

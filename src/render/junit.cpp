@@ -93,7 +93,7 @@ std::string document_of(const std::vector<Suite>& suites) {
 
 Case case_of(const Result& result) {
   Case one{.name = result.subject.empty() ? result.id : result.id + " " + result.subject,
-           .message = result.failed() ? result.summary : result.reason,
+           .message = result.failed() ? failure_in_words(result) : result.reason,
            .type = std::string(state_of(result)),
            .milliseconds = result.milliseconds.value_or(0)};
   if (!result.failed()) {

@@ -5,8 +5,8 @@
 
 #include "render/answers.hpp"
 #include "render/bounded_document.hpp"
+#include "render/cures.hpp"
 #include "render/difference_wording.hpp"
-#include "render/digest.hpp"
 #include "render/escaping.hpp"
 #include "render/file_table.hpp"
 #include "render/measurements.hpp"
@@ -23,20 +23,16 @@ using Weight = BoundedDocument::Weight;
 // GitHub takes 65,536 characters. The rest is for the words of whoever pastes this, and for line
 // ends that a browser doubles.
 constexpr std::size_t longest_document = 60000;
-constexpr std::size_t longest_phrase = 700;
 constexpr std::size_t longest_log = 1200;
 constexpr std::size_t longest_block = 6000;
 constexpr std::size_t most_table_columns = 12;
 
-std::string plain(std::string_view words) {
-  return escape::markdown(text::shortened(words, longest_phrase));
-}
+std::string plain(std::string_view words) { return escape::markdown(words); }
 
 std::string code(std::string_view name) {
-  const bool is_tame = !name.empty() && name.size() < longest_phrase &&
-                       std::all_of(name.begin(), name.end(), [](unsigned char c) {
-                         return std::isalnum(c) != 0 || c == '.' || c == '-' || c == '_';
-                       });
+  const bool is_tame = !name.empty() && std::all_of(name.begin(), name.end(), [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '.' || c == '-' || c == '_';
+  });
   return is_tame ? text::format("`{}`", name) : plain(name);
 }
 
@@ -70,14 +66,17 @@ std::string finding_item(std::string_view kind, const std::string& id, const std
                       remarks.empty() ? "" : " (" + plain(remarks) + ")", plain(summary));
 }
 
-std::string finding_item(const Finding& finding, bool is_full) {
+std::string finding_item(const Finding& finding, const CureGroup& group, const View& view) {
   const auto& oddity = finding.oddity;
-  auto item = finding_item(finding.kind, oddity.id, finding.remarks, oddity.summary);
-  if (!is_full) return item;
+  auto item = finding_item(finding.kind, oddity.id, group.remarks_on(finding, false),
+                           text::join(finding.description(true), " "));
+  if (!view.all && !oddity.can_hurt() && finding.places.empty()) return item;
   auto sentences = finding.background();
-  if (!oddity.advice.empty())
-    sentences.push_back(text::format("{}: {}", advice_label(oddity.advice_tested), oddity.advice));
-  if (!finding.history.empty()) sentences.push_back(finding.history);
+  sentences.insert(sentences.begin(), finding.places);
+  for (const auto& [label, words] : group.advice_for(finding))
+    sentences.push_back(text::format("{}: {}", label, words));
+  if (view.all) sentences.push_back(finding.history);
+  std::erase(sentences, "");
   for (const auto& sentence : sentences) item += "  - " + plain(sentence) + "\n";
   text::Strings members;
   for (const auto& id : finding.members()) members.push_back(code(id));
@@ -122,14 +121,19 @@ void add_device(BoundedDocument& document, const Report& report, const DeviceRep
   document.begin_section("### " + plain(numbered_title(device)) + "\n\n");
   document.add(Weight::finding, text::format("**{}**: {}\n\n", verdict, reason));
   if (was_watched(device)) document.add(Weight::finding, plain(end_of_program(report)) + "\n\n");
-  for (const auto& finding : everyday) document.add(Weight::finding, finding_item(finding, true));
+  for (const auto& group : grouped_by_cure(everyday)) {
+    const auto& [label, cure] = group.heading;
+    document.begin_section(label.empty() ? "" : text::format("**{}**: {}\n\n", label, plain(cure)));
+    for (const auto* finding : group.findings)
+      document.add(Weight::finding, finding_item(*finding, group, view));
+  }
   document.begin_section(table_head({"Topic", "Answer"}));
   for (const auto& [topic, answer] : answers_for(report, device))
     document.add(Weight::finding, table_row({topic, plain(answer)}));
   for (const auto& [title, findings] : lesser) {
     begin_fold(document, text::format("{} ({})", title, findings.size()));
     for (const auto& finding : findings)
-      document.add(Weight::note, finding_item(finding, view.all));
+      document.add(Weight::note, finding_item(finding, {}, view));
   }
 
   begin_fold(document, "Evidence");

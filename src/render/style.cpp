@@ -49,13 +49,6 @@ std::string Style::paragraph(std::string_view lead, std::string_view text) const
   return result;
 }
 
-std::string Style::first_line(std::string_view lead, std::string_view text) const {
-  auto whole = paragraph(lead, text);
-  if (text::lines(whole).size() == 1) return whole;
-  const auto narrower = Style{colour, columns - 4}.paragraph(lead, text);
-  return narrower.substr(0, narrower.find('\n')) + " ...\n";
-}
-
 std::string Style::heading(Severity severity, const std::string& label, const std::string& id,
                            const std::string& remark, std::string_view indent) const {
   const auto name = text::printable(id);

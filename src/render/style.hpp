@@ -22,8 +22,6 @@ struct Style {
   // Any text, made printable and wrapped, with `lead` before its first line and spaces before the
   // others. It ends with a line end.
   std::string paragraph(std::string_view lead, std::string_view text) const;
-  // The same, but cut off after one line.
-  std::string first_line(std::string_view lead, std::string_view text) const;
   // A coloured label and an id. The remark follows them if it fits, or else goes after `indent`.
   std::string heading(Severity severity, const std::string& label, const std::string& id,
                       const std::string& remark, std::string_view indent) const;

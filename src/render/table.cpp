@@ -13,6 +13,9 @@
 namespace clprobe {
 namespace {
 
+// For one device, with the lines that end the table.
+constexpr std::size_t most_table_lines = 70;
+
 // `explain` knows neither users' kernels nor generated ones.
 bool has_an_oddity_to_explain(const DeviceReport& device) {
   return std::any_of(device.oddities.begin(), device.oddities.end(), [](const Oddity& oddity) {
@@ -21,15 +24,15 @@ bool has_an_oddity_to_explain(const DeviceReport& device) {
 }
 
 std::string footer_rows(const Report& report, const View& view, const Style& style) {
-  const auto time = time_of(report);
+  const bool can_explain =
+      std::any_of(report.devices.begin(), report.devices.end(), has_an_oddity_to_explain);
+  const auto hint = std::string(view.all ? "" : "--all shows everything. ") +
+                    "'clprobe explain ID' shows a probe and its kernel.";
   std::string rows;
-  if (const auto words = circumstances_of_program(report); !words.empty())
-    rows += style.dim(style.paragraph("", words));
-  if (!time.empty()) rows += style.dim(time) + "\n";
-  if (std::any_of(report.devices.begin(), report.devices.end(), has_an_oddity_to_explain)) {
-    rows += style.dim(std::string(view.all ? "" : "--all shows everything. ") +
-                      "'clprobe explain ID' shows a probe and its kernel.") +
-            "\n";
+  for (const auto& words :
+       {circumstances_of_program(report), time_of(report), can_explain ? hint : ""}) {
+    const auto paragraph = words.empty() ? "" : style.paragraph("", words);
+    for (const auto line : text::lines(paragraph)) rows += style.dim(line) + "\n";
   }
   return rows;
 }
@@ -57,8 +60,10 @@ std::string render_table(const Report& report, const View& view, const Style& st
   const auto setup = render_setup(report, style);
   const bool setup_leads = does_setup_lead(report);
   if (!setup.empty() && setup_leads) sections.push_back(setup);
+  const auto footer = footer_rows(report, view, style);
+  const auto room = most_table_lines - std::min(text::lines(footer).size() + 1, most_table_lines);
   for (const auto& device : report.devices)
-    sections.push_back(render_device(report, device, view, style));
+    sections.push_back(render_device(report, device, view, style, room));
   if (!setup.empty() && !setup_leads) sections.push_back(setup);
   if (auto files = render_files(report, view, style); !files.empty())
     sections.push_back(std::move(files));
@@ -69,8 +74,7 @@ std::string render_table(const Report& report, const View& view, const Style& st
     sections.push_back(style.paragraph("Variables: ", to_text(*variables)));
   if (report.devices.empty()) sections.push_back(style.paragraph("", no_device_found));
   if (!report.complete) sections.push_back(style.paragraph("", run_interrupted));
-  if (auto footer = footer_rows(report, view, style); !footer.empty())
-    sections.push_back(std::move(footer));
+  if (!footer.empty()) sections.push_back(footer);
   return text::join(sections, "\n");
 }
 

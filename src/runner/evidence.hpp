@@ -29,9 +29,12 @@ struct Run {
 
 // One run of one of a probe's workarounds.
 struct Attempt {
-  std::string advice;  // "" for the probe's own
+  std::string advice;
   std::string avoids;
   bool worked = false;
+
+  // One that avoids a trait, and has no advice, only narrows down the trigger.
+  bool follows_own_advice() const { return advice.empty() && avoids.empty(); }
 };
 
 // What is wrong with the machine, and explains a failure.

@@ -4,7 +4,6 @@
 #include <map>
 
 #include "launch/test_file.hpp"
-#include "text/format.hpp"
 
 namespace clprobe {
 namespace {
@@ -63,8 +62,7 @@ std::string shared_traits(const Plan& plan, const Verdicts& verdicts, std::size_
     if (attempt.worked && text::has(traits, attempt.avoids)) needed.push_back(attempt.avoids);
   }
   if (needed.empty() && (failures == 1 || traits.empty())) return "";
-  return text::format(". {} {}", failures == 1 ? "It takes" : "The spellings that fail share",
-                      text::listed(needed.empty() ? traits : needed));
+  return ", if it has " + text::listed(needed.empty() ? traits : needed);
 }
 
 // What the probes that name one fact have shown.
@@ -97,8 +95,8 @@ Findings sum_up(const Plan& plan, std::vector<Evidence> evidence, bool keep_logs
   }
   verdicts = verdicts_on(plan, evidence);
   for (std::size_t i = 0; i < plan.size(); ++i) {
-    if (auto& one = verdicts[i]; one && one->result.failed() && !evidence[i].attempts.empty())
-      one->result.summary += shared_traits(plan, verdicts, i, evidence[i].attempts);
+    if (auto& one = verdicts[i]; one && !one->result.fault.empty() && !evidence[i].attempts.empty())
+      one->result.fault += shared_traits(plan, verdicts, i, evidence[i].attempts);
   }
 
   Findings findings;

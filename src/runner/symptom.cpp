@@ -116,6 +116,23 @@ std::string cause_of(const Failure& failure, const std::string& family) {
   return text::format("{} ({}): {}", family, name_of(symptom.severity), words);
 }
 
+std::string fault_of(const Failure& failure, const ProbeInfo& probe) {
+  const auto kind = failure.kind;
+  // Here the file may be at fault.
+  if (!probe.file.empty())
+    return kind == FailureKind::wrong_result ? "The result is not what the test expects" : "";
+  if (probe.subject.empty() || kind == FailureKind::device_gone ||
+      (failure.ends_worker() && !driver_ended_it(failure)))
+    return "";
+  const auto* start = kind == FailureKind::wrong_result  ? "Results are wrong for "
+                      : kind == FailureKind::hang        ? "The driver hangs on "
+                      : failure.ends_worker()            ? "The driver crashes on "
+                      : kind != FailureKind::refusal     ? "The driver mishandles "
+                      : step_of(failure.call) == "build" ? "The driver cannot build "
+                                                         : "The driver returns an error for ";
+  return start + probe.subject;
+}
+
 Complaint complaint_of(const Failure& failure) {
   if (!failure.ends_worker()) return failure.complaint;
   const auto observed = text::format("the {} {} {}", driver_ended_it(failure) ? "driver" : "worker",

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "probe/observation.hpp"
+#include "probe/probe.hpp"
 
 // What a single failure amounts to.
 namespace clprobe {
@@ -34,5 +35,8 @@ std::string cause_of(const Failure& failure, const std::string& family);
 
 // The failure in words.
 Complaint complaint_of(const Failure& failure);
+
+// What goes wrong, without the numbers. "" if the probe does not name its subject.
+std::string fault_of(const Failure& failure, const ProbeInfo& probe);
 
 }  // namespace clprobe

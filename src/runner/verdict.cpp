@@ -72,29 +72,34 @@ Repeatability repeatability_of(const std::vector<Run>& runs, const Tally& tally)
 }
 
 // The ways out that have worked. A change to the code comes first, as it costs no speed.
-text::Strings tested_advice(const ProbeInfo& probe, const Evidence& evidence) {
+text::Strings tested_workarounds(const ProbeInfo& probe, const Evidence& evidence) {
   const auto& attempts = evidence.attempts;
-  const auto good = std::find_if(attempts.begin(), attempts.end(), std::mem_fn(&Attempt::worked));
+  const auto good = std::find_if(attempts.begin(), attempts.end(), [](const Attempt& one) {
+    return one.worked && (!one.advice.empty() || one.follows_own_advice());
+  });
   text::Strings ways;
   if (good != attempts.end()) ways.push_back(good->advice.empty() ? probe.advice : good->advice);
   if (!evidence.curing_setting.empty())
-    ways.push_back(
-        text::format("{} {}.", ways.empty() ? "Set" : "Or set", evidence.curing_setting));
-  if (ends_cured(evidence.runs, Run::Purpose::cure)) {
-    ways.emplace_back(ways.empty() ? "Build with -cl-opt-disable, which gives the right result."
-                                   : "Or build with -cl-opt-disable.");
-  }
+    ways.push_back(text::format("Set {}.", evidence.curing_setting));
+  if (ends_cured(evidence.runs, Run::Purpose::cure))
+    ways.emplace_back("Build with -cl-opt-disable.");
   return ways;
+}
+
+std::string as_alternatives(text::Strings sentences) {
+  for (std::size_t i = 1; i < sentences.size(); ++i)
+    sentences[i].replace(0, 1, text::lower(sentences[i].substr(0, 1)));
+  return text::join(sentences, " Or ");
 }
 
 void advise(Result& result, const ProbeInfo& probe, const Evidence& evidence) {
   const auto& attempts = evidence.attempts;
-  const auto tested = tested_advice(probe, evidence);
-  const bool own_has_failed = std::any_of(attempts.begin(), attempts.end(),
-                                          [](const Attempt& one) { return one.advice.empty(); });
-  result.advice_tested = !tested.empty();
-  if (!tested.empty()) {
-    result.advice = text::join(tested, " ");
+  const bool own_has_failed =
+      std::any_of(attempts.begin(), attempts.end(), std::mem_fn(&Attempt::follows_own_advice));
+  result.workarounds = tested_workarounds(probe, evidence);
+  result.advice_tested = !result.workarounds.empty();
+  if (!result.workarounds.empty()) {
+    result.advice = as_alternatives(result.workarounds);
   } else if (is_replayed_by(evidence.runs, Run::Purpose::shared)) {
     result.advice = "Split the program, or its kernel, into smaller ones.";
   } else if (result.advice.empty() && !own_has_failed) {
@@ -133,12 +138,14 @@ void complete(Result& result, const Failure& failure, const ProbeInfo& probe,
     result.summary += ". It works in a program of its own, without other probes' code";
   if (!probe.file.empty() && result.step == "build") explain_users_build(result, failure);
   result.purpose = probe.summary;
+  result.fault = fault_of(failure, probe);
   result.spec = failure.spec.empty() ? probe.spec : failure.spec;
   const bool stands_alone = probe.stands_alone && result.severity == Severity::violation;
   result.cause = cause_of(failure, stands_alone ? probe.id : probe.family);
   if (!evidence.diagnosis) return;
   result.advice = evidence.diagnosis->advice;
   result.advice_tested = false;
+  result.workarounds.clear();
   if (evidence.diagnosis->cause.empty()) return;
   result.summary = evidence.diagnosis->cause + ", so " + result.summary;
   result.severity = Severity::hazard;

@@ -1,6 +1,7 @@
 #include "watch/processes.hpp"
 
 #include <map>
+#include <set>
 #include <span>
 
 #include "os/paths.hpp"
@@ -64,6 +65,16 @@ std::vector<Process> read_processes(const std::string& folder, const Variables& 
     return std::tie(a.loader, a.program) < std::tie(b.loader, b.program);
   });
   return processes;
+}
+
+std::string program_name(const std::string& command, const std::vector<Process>& processes) {
+  // A script's own name says more than its interpreter's, so not every parent is passed over.
+  const auto wrappers =
+      text::words("chrt env ionice nice nohup numactl setsid stdbuf taskset time timeout");
+  std::set<std::string> names;
+  for (const auto& process : processes) names.insert(os::file_name(process.program));
+  auto name = os::file_name(command);
+  return text::has(wrappers, name) && names.size() == 1 ? *names.begin() : name;
 }
 
 }  // namespace clprobe::watch

@@ -25,4 +25,7 @@ struct Process {
 // From the recorder's folder. `given` is what clprobe has changed for the command.
 std::vector<Process> read_processes(const std::string& folder, const Variables& given);
 
+// The command's name, or if that only starts another program, the name of the one that used OpenCL.
+std::string program_name(const std::string& command, const std::vector<Process>& processes);
+
 }  // namespace clprobe::watch

@@ -45,9 +45,10 @@ def test_failing_spellings_are_one_oddity_that_names_its_trigger_and_a_way_out(b
     (oddity,) = [each for each in battery("pocl")["devices"][0]["oddities"]
                  if each["id"].startswith("algorithms.reduce.")]
     assert len(oddity["probes"]) > 1
-    assert "get_local_size and a stride that doubles" in oddity["summary"]
+    fault = results_of(battery("pocl"))[oddity["id"]]["fault"]
+    assert "get_local_size and a stride that doubles" in fault
     assert (oddity["impact"], oddity["advice_tested"]) == ("everyday", True)
-    assert "a bound from an argument" in oddity["advice"]
+    assert "the bound as an argument" in oddity["advice"]
 
 
 @pytest.mark.parametrize("fault, id, words", [

@@ -118,18 +118,10 @@ def test_a_build_log_does_not_give_the_home_folder_away(tmp_path):
 
 
 def test_the_table_names_many_notes_and_explains_a_few(tmp_path):
-    notes = [result(f"a.note{i}", "note") for i in range(30)]
+    notes = [result(f"a.note{i}", "note") for i in range(40)]
     few, many = save(tmp_path, few=report(device(*notes[:2])), many=report(device(*notes)))
     assert "a.note1 went wrong" in shown(few)
     assert "a.note1" in shown(many) and "went wrong" not in shown(many)
-
-
-def test_the_table_says_what_a_probe_checks_if_its_crash_does_not(tmp_path):
-    crash = {"outcome": "crashed", "observed": "the driver crashed"}
-    results = [result("a.bare", "hazard", summary="the driver crashed", purpose="x works", **crash),
-               result("a.case", "hazard", summary="y: the driver crashed", purpose="y is", **crash)]
-    table = shown(*save(tmp_path, r=report(device(*results))))
-    assert "The probe checks that x works." in table and "y is" not in table
 
 
 def test_the_table_breaks_a_quotation_only_if_it_fits_no_line(tmp_path):

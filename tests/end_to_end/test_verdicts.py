@@ -30,7 +30,7 @@ def test_a_device_fits_a_screen_and_all_loses_nothing(battery, driver):
     path = BUILD / f"battery-{driver}.json"
     brief = shown(path)
     lines = brief[brief.index("[1] "):].splitlines()
-    assert len(lines) <= 45 and max(map(len, lines)) <= 80
+    assert len(lines) <= 70 and max(map(len, lines)) <= 80
     assert "USE WITH CARE" in brief
     for format in ("table", "markdown", "html"):
         whole = shown(path, "--all", "--format", format)
@@ -97,7 +97,7 @@ def test_an_oddity_says_where_it_is_known_and_whether_an_upgrade_helps(battery):
 def test_a_new_fault_asks_to_be_reported_and_a_dead_device_is_unusable(tmp_path):
     made = faulty_report("launches-nothing", "--only", "smoke", "-o", tmp_path / "r.json", status=3)
     assert made["devices"][0]["verdict"] == "unusable"
-    assert "Not seen before: please report it" in shown(tmp_path / "r.json")
+    assert "not seen before: please report it" in shown(tmp_path / "r.json")
 
 
 def test_a_device_is_sound_only_after_all_everyday_probes():
@@ -143,7 +143,7 @@ def test_everyday_faults_come_first_and_impact_hides_the_lesser(tmp_path, format
 def test_hundreds_of_everyday_faults_still_fit_a_screen(tmp_path):
     failures = [result(f"math.f{i}", "violation", impact="everyday") for i in range(300)]
     (path,) = save(tmp_path, made=report(device(*failures, verdict="care")))
-    assert len(shown(path).splitlines()) <= 45
+    assert len(shown(path).splitlines()) <= 70 and "No room" in shown(path)
     assert "math.f299" in shown(path, "--all")
 
 
