@@ -316,7 +316,7 @@ void add_controls(Catalog& catalog, const Programs& programs) {
   catalog.add(
       {.id = "atomics.counter",
        .summary = "atomic_inc hands each work-item of a group a number of its own",
-       .subject = "atomic_inc on a counter",
+       .subject = "a counter that uses atomic_inc",
        .spec = spec::c("atomic-legacy"),
        .advice =
            "Do without atomics on this device: store each work-item's result, and combine the "

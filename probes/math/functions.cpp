@@ -105,7 +105,7 @@ void add_group(Catalog& catalog, Suite& suite, const FunctionGroup& group, const
     info.id = typed_id(is_by_name ? "math." + rows.front().name : info.family, type);
     info.summary =
         text::format("{} right on {}, within the allowed error", subject_of(rows), type.name);
-    info.subject = text::format("{}{}, on {}", calls_in(rows).size() > 1 ? "some of " : "",
+    info.subject = text::format("{}{}, on {}", calls_in(rows).size() > 1 ? "at least one of " : "",
                                 text::listed(calls_in(rows)), type.name);
     const bool is_alone = type == f32 && rows.front().is_bulky;
     auto home = is_alone ? Suite(float_program(catalog, info.id, type), rows.front().name) : suite;

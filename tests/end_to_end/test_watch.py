@@ -37,7 +37,8 @@ def outcomes(report):
 
 
 def test_only_the_miscompiled_kernel_is_named_and_its_saved_test_fails(watch, tmp_path):
-    made, _ = watch("chain twice tree_sum next", "--save", tmp_path / "saved")
+    made, _ = watch("chain twice tree_sum next", "--save", tmp_path / "saved", shell=["env"])
+    assert made["command"]["name"] == "program"
     assert outcomes(made) == {"twice": "ok", "tree_sum": "odd", "next": "ok"}
     wrong = failures_of(made)["app.tree_sum"]
     assert (wrong["blame"], wrong["severity"], wrong["expected"]) == ("driver", "hazard", "56")
