@@ -96,7 +96,7 @@ void add_idioms(Catalog& catalog) {
     for (const bool is_apart : {true, false}) {
       add_litmus(catalog,
                  {.spec = spec::c("legacy-mem-fence-functions"),
-                  .advice = "Let groups pass data only from one kernel launch to the next.",
+                  .advice = "Pass data between groups from one launch to the next instead.",
                   .severity = Severity::hazard,
                   .needs = {needs::opencl_c(1, 1)},
                   .kernel = {source}},

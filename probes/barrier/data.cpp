@@ -112,7 +112,7 @@ void add_private_data(Catalog& catalog, const Source& source) {
 
 void add_algorithms(Catalog& catalog, const Source& source) {
   const text::Strings loops{"barrier.loop.counted"};
-  add_patterns(catalog, source, "Let one work-item of each group do this step alone.",
+  add_patterns(catalog, source, "Have one work-item of each group do this step alone.",
                {{"algorithm.reduction", "a tree reduction sums a group", "reduce",
                  [](Team& t) {
                    const auto sum = std::accumulate(t.values.begin(), t.values.end(),

@@ -207,7 +207,7 @@ void add_lifetimes(Catalog& catalog) {
     catalog.add({.id = "events.inside-callback." + name,
                  .summary = "a callback can " + summary,
                  .spec = spec::api("clSetEventCallback"),
-                 .advice = "Let the callback only wake a thread of your own, which does the rest. "
+                 .advice = "Move the work to a thread of your own, which the callback only wakes. "
                            "Enqueue what depends on it from that thread, and not beforehand.",
                  .severity = severity,
                  .needs = {needs::opencl(1, 1)},

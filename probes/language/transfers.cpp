@@ -222,7 +222,7 @@ void add_transfers(Catalog& catalog) {
         {.id = "language.narrow-store." + space,
          .summary = "work-items can store neighbouring bytes and shorts in " + space + " memory",
          .spec = spec::c("cl_khr_byte_addressable_store"),
-         .advice = "Let one work-item assemble and store each whole word.",
+         .advice = "Have one work-item assemble and store each whole word.",
          .needs = {needs::opencl_c(1, 1)},
          .kernel = {source, "narrow_" + space}},
         store_narrow);
