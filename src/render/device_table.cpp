@@ -62,8 +62,10 @@ class DeviceTable {
         return table;
     }
     const auto least = faults(count, Detail::least);
-    for (const auto& rest : {answers + blocked() + no_room("--all has the lesser findings."),
-                             blocked() + no_room("--all has the rest.")}) {
+    text::Strings shorter_ends{answers + blocked() + no_room("--all has the lesser findings.")};
+    // A program's answers say what was not checked.
+    if (!was_watched(device_)) shorter_ends.push_back(blocked() + no_room("--all has the rest."));
+    for (const auto& rest : shorter_ends) {
       if (auto table = joined({start, least, rest}); fits(table)) return table;
     }
     for (;; --count) {
