@@ -92,8 +92,8 @@ file(GLOB assets CONFIGURE_DEPENDS src/render/assets/*)
 clprobe_embed(clprobe_render assets.hpp clprobe::assets ${assets})
 file(GLOB helpers CONFIGURE_DEPENDS src/kernel_source/helpers/*.cl)
 clprobe_embed(clprobe_kernel_source kernel_helpers.hpp clprobe::kernel_helpers ${helpers})
-clprobe_embed(clprobe_reduce reduce_helpers.hpp clprobe::reduce_helpers
-              "${PROJECT_SOURCE_DIR}/src/reduce/access_bounds.cl")
+file(GLOB helpers CONFIGURE_DEPENDS src/reduce/*.cl)
+clprobe_embed(clprobe_reduce reduce_helpers.hpp clprobe::reduce_helpers ${helpers})
 file(GLOB helpers CONFIGURE_DEPENDS src/repro/reproducer_helpers/*.c)
 clprobe_embed(clprobe_repro reproducer_helpers.hpp clprobe::reproducer_helpers ${helpers})
 

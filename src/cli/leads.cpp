@@ -126,6 +126,26 @@ text::Strings most_alike(const FailingKernel& kernel, const Constructs& construc
   return ids_by_rank.empty() ? text::Strings() : ids_by_rank.begin()->second;
 }
 
+// From one run of each.
+text::Strings likeliest_failures(const Plan& plan, const std::vector<Constructs>& constructs,
+                                 const Target& target, RunSettings settings) {
+  settings.confirm = false;
+  const auto evidence = std::move(probe_devices({target}, plan, settings).front().evidence);
+  const DeviceReport device{.results = sum_up(plan, evidence, false).results};
+  std::multimap<std::size_t, std::string> by_rank;
+  for (const auto& planned : plan) {
+    const auto* result = device.result(planned.probe->id);
+    if (result == nullptr || !result->failed() || result->impact == Impact::pedantic) continue;
+    const auto trigger = kernel_source::trigger_of(*planned.probe, result->summary);
+    if (std::any_of(constructs.begin(), constructs.end(),
+                    [&](const Constructs& one) { return trigger.is_in(one); }))
+      by_rank.emplace(trigger.rank, result->id);
+  }
+  text::Strings ids;
+  for (const auto& entry : by_rank) ids.push_back(entry.second);
+  return ids;
+}
+
 }  // namespace
 
 UsersKernels::UsersKernels(const Arguments& arguments) {
@@ -175,8 +195,8 @@ FailingKernel with_evidence(FailingKernel kernel, const experiment::Evidence& ev
   return kernel;
 }
 
-void point_to_probes(std::vector<FailingKernel> kernels, const Target& target,
-                     RunSettings settings) {
+void point_to_probes(std::vector<FailingKernel> kernels, const Target& target, RunSettings settings,
+                     std::optional<std::size_t> most_cures) {
   std::erase_if(kernels, [](const FailingKernel& one) {
     return !one.is_cured_unoptimised && !one.is_cured_by_setting && one.message.empty();
   });
@@ -199,8 +219,14 @@ void point_to_probes(std::vector<FailingKernel> kernels, const Target& target,
       selection.only.push_back(probe.id);
   }
   if (selection.only.empty()) return;
-  const auto plan = make_plan(probes_to_run(battery, selection));
   settings.takes_risks = false;
+  if (most_cures && selection.only.size() > *most_cures) {
+    selection.only = likeliest_failures(make_plan(probes_to_run(battery, selection)), constructs,
+                                        target, settings);
+    selection.only.resize(std::min(selection.only.size(), *most_cures));
+    if (selection.only.empty()) return;
+  }
+  const auto plan = make_plan(probes_to_run(battery, selection));
   const auto evidence = std::move(probe_devices({target}, plan, settings).front().evidence);
   const DeviceReport device{.results = sum_up(plan, evidence, false).results};
   for (std::size_t i = 0; i < kernels.size(); ++i)

@@ -40,8 +40,9 @@ FailingKernel with_evidence(FailingKernel kernel, const Evidence& evidence);
 FailingKernel with_evidence(FailingKernel kernel, const experiment::Evidence& evidence);
 
 // Runs the probes whose trigger these kernels hold, and relates each kernel to those that fail with
-// the same message, or that have the same cure.
-void point_to_probes(std::vector<FailingKernel> kernels, const Target& target,
-                     RunSettings settings);
+// the same message, or that have the same cure. Seeking a cure takes new workers, so it can be
+// limited to some of the probes that fail: those whose trigger takes most.
+void point_to_probes(std::vector<FailingKernel> kernels, const Target& target, RunSettings settings,
+                     std::optional<std::size_t> most_cures = {});
 
 }  // namespace clprobe

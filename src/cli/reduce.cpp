@@ -19,6 +19,12 @@ namespace clprobe {
 namespace {
 
 constexpr double usual_reduce_seconds = 120;
+// As shares of the time. Each step is followed by checks, which take some of what is left.
+constexpr double end_of_search = 0.5;
+constexpr double end_of_checks = 0.65;
+constexpr double last_start = 0.7;  // of a second search, with what the patch has left
+constexpr double end_of_second_search = 0.8;
+constexpr double end_of_patch = 0.9;
 
 std::shared_ptr<const launch::LoadedFile> file_to_reduce(const Arguments& arguments) {
   const auto& path = sole_operand(arguments, "test file");
@@ -48,7 +54,9 @@ class ReduceRun {
       : arguments_(arguments),
         file_(file_to_reduce(arguments)),
         outputs_(arguments),
-        probing_(arguments) {}
+        probing_(arguments) {
+    if (!arguments.save_folder.empty()) folder_.emplace(arguments.save_folder);
+  }
 
   ExitCode run() {
     auto devices = experiment::devices_in(probing_.survey);
@@ -58,6 +66,11 @@ class ReduceRun {
       return refuse("no device was found. 'clprobe doctor' says why.", ExitCode::no_device);
     if (!arguments_.icds.empty() || !arguments_.devices.empty() || !arguments_.against.empty())
       add_devices(devices, devices_against(arguments_));
+    // A failing compiler may dump files where it stands. Most programs hold all their headers.
+    const bool may_need_folder =
+        !file_->includes.unfollowed.empty() || text::contains(file_->options, "-include");
+    for (auto& target : probing_.survey.targets) target.open.stays_in_folder = may_need_folder;
+    for (auto& device : devices) device.target.open.stays_in_folder = may_need_folder;
     replayer_.emplace(std::move(devices), survey_settings(arguments_), probing_.settings.devices);
     const auto work = [&] {
       find_fault(chosen);
@@ -67,10 +80,14 @@ class ReduceRun {
     if (!replayer_->open_for_search(work, workers())) {
       os::forget_interrupt();
       was_interrupted_ = true;
-      if (!reduction_ || !replayer_->open_for_search([&] { settle(); }, workers()))
+      if (!reduction_ || !replayer_->open_for_search([&] { settle(effort_until(0)); }, workers()))
         return ExitCode::interrupted;
     }
     if (!fault_) return refuse(file_->path + ": " + why_not(chosen), ExitCode::gate_failed);
+    if (const auto* none = std::get_if<reduce::NoFault>(&reduction_.value().smallest())) {
+      no_fault_ = *none;
+      return refuse(file_->path + ": " + why_not(chosen), ExitCode::gate_failed);
+    }
     return hand_over();
   }
 
@@ -85,7 +102,8 @@ class ReduceRun {
 
   std::string why_not(std::size_t chosen) const {
     if (no_fault_.kind != reduce::NoFault::Kind::passes) return no_fault_.reason;
-    return "it does not fail on " +
+    return (file_->tests.empty() ? "it has no [test] to launch, and its build does not fail on "
+                                 : "it does not fail on ") +
            (chosen == 1 ? replayer_->devices().front().name : "any of the devices");
   }
 
@@ -98,7 +116,7 @@ class ReduceRun {
       probing_.show_progress("Checking it on " + replayer_->devices()[device].name);
       for (const auto& test : tests) {
         replayer_->set_patience(std::nullopt);
-        auto found = examine(*replayer_, device, test, work_folder_.path());
+        auto found = examine_briefly(*replayer_, device, test, work_folder_.path());
         if (auto* fault = std::get_if<reduce::Fault>(&found)) {
           fault_ = std::move(*fault);
           return;
@@ -110,32 +128,31 @@ class ReduceRun {
     }
   }
 
-  void settle() {
-    probing_.show_progress("Checking the smallest kernel so far");
-    reduction_.value().settle();
-  }
-
-  void search() {
-    folder_.emplace(arguments_.save_folder.empty() ? "reduced" : arguments_.save_folder);
+  reduce::Effort effort_until(double share) {
     // A year, which the clock can still count.
     constexpr double most_seconds = 3e7;
     const std::chrono::duration<double> seconds(
         arguments_.seconds > 0 ? std::min(arguments_.seconds, most_seconds) : usual_reduce_seconds);
-    const auto effort_for = [&](double share) {
-      return reduce::Effort{
-          reduce::Clock::now() +
-              std::chrono::duration_cast<reduce::Clock::duration>(seconds * share),
-          workers(), [this](const std::string& words) { probing_.show_progress(words); }};
-    };
-    constexpr double share_of_patch = 0.25;
-    const auto whole = effort_for(1);
+    return {start_ + std::chrono::duration_cast<reduce::Clock::duration>(seconds * share),
+            workers(), [this](const std::string& words) { probing_.show_progress(words); }};
+  }
+
+  void settle(const reduce::Effort& effort) {
+    probing_.show_progress("Checking the smallest kernel so far");
+    reduction_.value().settle(effort);
+  }
+
+  void search() {
+    if (!folder_) folder_.emplace("reduced");
     auto& reduction = reduction_.emplace(*replayer_, fault_.value(), work_folder_.path());
-    reduction.search(effort_for(1 - share_of_patch));
-    settle();
-    auto effort = effort_for(share_of_patch);
-    effort.deadline = std::max(effort.deadline, whole.deadline);
+    reduction.search(effort_until(end_of_search));
+    settle(effort_until(end_of_checks));
+    if (std::holds_alternative<reduce::NoFault>(reduction.smallest())) return;
     seek_patch(patch_, *replayer_, *file_, arguments_.operands.front(), fault_.value(),
-               reduction.tokens(), effort);
+               reduction.tokens(), effort_until(end_of_patch));
+    if (reduction.is_complete() || !effort_until(last_start).has_time()) return;
+    reduction.search(effort_until(end_of_second_search));
+    settle(effort_until(end_of_patch));
   }
 
   std::string why_unfinished() const {
@@ -148,15 +165,19 @@ class ReduceRun {
   }
 
   Reduced outcome() {
-    const auto& fault = reduction_.value().smallest();
+    const auto& fault = std::get<reduce::Fault>(reduction_.value().smallest());
     Reduced reduced{file_->file_name, probing_.survey.report.devices[fault.home],
                     lines_of_code(*file_), fault,
                     fault.seen.failure ? result_of(fault.seen) : fault.result};
-    for (const auto& witness : fault.witnesses)
-      reduced.passes_on.push_back(name_of(witness, *replayer_, fault.home));
+    for (const auto& witness : fault.witnesses) {
+      const auto witness_name = name_of(witness, *replayer_, fault.home);
+      if (!text::has(reduced.passes_on, witness_name)) reduced.passes_on.push_back(witness_name);
+    }
     reduced.candidates = reduction_.value().candidates();
     reduced.why_unfinished = why_unfinished();
     reduced.patch = patch_;
+    reduced.lines = lines_of_code(*fault.test.program);
+    reduced.doubts = reduction_.value().doubts();
     auto& result = reduced.result;
     result.id = file_->id + ".reduced";
     result.file = file_->path;
@@ -165,12 +186,14 @@ class ReduceRun {
     result.advice = advice_in(reduced);
     if (patch_.found) result.advice_tested = true;
     result.checks = fault.result.checks;
-    result.blame = fault.result.blame.value_or(Blame::unknown);
+    result.blame =
+        reduced.doubts.empty() ? fault.result.blame.value_or(Blame::unknown) : Blame::unknown;
+    if (!effort_until(end_of_patch).has_time() || !reduced.doubts.empty()) return reduced;
     probing_.show_progress("Looking for a probe with the same fault");
     const FailingKernel kernel{&result, fault.test.program,
                                fault.test.launch ? fault.test.launch->kernel : ""};
     point_to_probes({with_evidence(kernel, fault.evidence)}, probing_.survey.targets[fault.home],
-                    probing_.settings);
+                    probing_.settings, 3);
     return reduced;
   }
 
@@ -195,6 +218,12 @@ class ReduceRun {
   }
 
   ExitCode hand_over() {
+    // The launch is known to hang for longer than that.
+    for (auto& target : probing_.survey.targets) {
+      if (fault_.value().test.launch && fault_.value().seen.is(Failure::Kind::hang))
+        target.setup.timeout = std::min<std::chrono::milliseconds>(
+            target.setup.timeout, 2 * reduce::patience_with_a_hang);
+    }
     auto reduced = outcome();
     const auto& name = file_->file_name;
     const auto wanted = name.substr(0, name.rfind('.'));
@@ -207,27 +236,38 @@ class ReduceRun {
     reduced.result = devices.front().results.front();
 
     text::Strings saved;
-    const auto stem = folder_.value().save(wanted, [&](const std::string& free_stem) {
+    auto& folder = folder_.value();
+    folder.keep(arguments_.operands.front());
+    for (const auto& output : arguments_.outputs) folder.keep(output);
+    const auto stem = folder.save(wanted, [&](const std::string& free_stem) {
+      // Without a bug report beside it, it is a recording and no earlier result.
+      if (const auto path = folder.path_of(free_stem);
+          os::exists(path + ".cl") && !os::exists(path + ".md"))
+        folder.keep(path + ".cl");
       auto files = files_of(free_stem, reduced.fault.test);
       if (!program.empty()) files[free_stem + ".c"] = program;
       if (patch_.found) files[free_stem + ".patch"] = patch_.found->diff;
       files[free_stem + ".md"] = bug_report_for(reduced, free_stem, files);
       saved.clear();
-      for (const auto& file : files) saved.push_back(folder_.value().path_of(file.first));
+      for (const auto& file : files) saved.push_back(folder.path_of(file.first));
       return files;
     });
     if (stem.empty()) saved.clear();
+    for (const auto* ending : {".patch", ".c"}) {
+      if (!stem.empty()) folder.drop(stem + ending);
+    }
     outputs_.write({&report},
                    [&](const Style& style) { return summary_of(reduced, saved, style); });
-    return folder_.value().finish(ExitCode::success);
+    return folder.finish(ExitCode::success);
   }
 
+  reduce::Clock::time_point start_ = reduce::Clock::now();
   const Arguments& arguments_;
   std::shared_ptr<const launch::LoadedFile> file_;
   Outputs outputs_;
+  std::optional<SaveFolder> folder_;
   Probing probing_;
   os::TemporaryFolder work_folder_;
-  std::optional<SaveFolder> folder_;
   std::optional<experiment::Replayer> replayer_;
   reduce::NoFault no_fault_;
   std::optional<reduce::Fault> fault_;
@@ -252,7 +292,7 @@ Command reduce_command() {
         &Arguments::operands},
        {"--against", "PATH", "Compare only with this driver, named as for --icd",
         &Arguments::against},
-       {"--seconds", "N", "How long to search (default: 120). Ctrl-C also keeps the best so far",
+       {"--seconds", "N", "How long it may take (default: 120). Ctrl-C also keeps the best so far",
         &Arguments::seconds},
        {"--save", "DIR", "Write the files into this folder (default: reduced)",
         &Arguments::save_folder},

@@ -62,10 +62,22 @@ std::string cost_of(const Reduced& reduced) {
               : ". -cl-opt-disable is no cure.");
 }
 
-std::string blame_in_words(const Reduced& reduced) {
-  return reduced.result.blame == Blame::driver
-             ? ""
-             : "The experiments do not show that this driver is the one at fault.";
+std::string doubts_in_words(const Reduced& reduced) {
+  auto doubts = reduced.doubts;
+  const auto& evidence = reduced.fault.evidence;
+  if (reduced.result.blame != Blame::driver)
+    doubts.emplace_back("The experiments do not show that this driver is the one at fault.");
+  if (evidence.may_overflow && !(evidence.dissent && evidence.dissent->is_cured_by_setting))
+    doubts.emplace_back("A signed overflow in the kernel could cause this too.");
+  if (!evidence.is_clean && evidence.may_be_misaligned)
+    doubts.emplace_back("The kernel casts a pointer, which may be misaligned or alias another.");
+  return text::join(doubts, " ");
+}
+
+std::string size_in_words(const Reduced& reduced) {
+  return text::counted(reduced.lines, "line") +
+         (reduced.lines < reduced.lines_before ? text::format(", from {}", reduced.lines_before)
+                                               : "");
 }
 
 std::string fenced(const char* language, std::string_view code) {
@@ -136,8 +148,12 @@ std::string bug_report_for(const Reduced& reduced, const std::string& stem,
   const auto& result = reduced.result;
   const auto& test = reduced.fault.test;
   auto page =
-      text::format("# {} {}: a {} on {}\n\n| | |\n| --- | --- |\n", markdown(device.platform),
-                   markdown(device.driver_version), kind_of_fault(reduced), markdown(device.name));
+      text::format("# {} {}: a {} on {}{}\n\n", markdown(device.platform),
+                   markdown(device.driver_version), kind_of_fault(reduced), markdown(device.name),
+                   result.blame == Blame::driver ? "" : ", which may be the kernel's own fault");
+  if (const auto doubts = doubts_in_words(reduced); !doubts.empty())
+    page += "**In doubt.** " + markdown(doubts) + "\n\n";
+  page += "| | |\n| --- | --- |\n";
   const auto row = [&](const char* name, const std::string& value) {
     if (!value.empty()) page += text::format("| {} | {} |\n", name, markdown(value));
   };
@@ -158,14 +174,14 @@ std::string bug_report_for(const Reduced& reduced, const std::string& stem,
   page += "## To reproduce it\n\n" +
           fenced("sh",
                  (files.contains(stem + ".c")
-                      ? text::format(
-                            "cc {}.c -lOpenCL && ./a.out   # exits with 0 if all is right\n", stem)
+                      ? text::format("cc {} -lOpenCL\n./a.out   # exits with 0 if all is right. On "
+                                     "another driver or version, add part of the device's name\n",
+                                     shell_word(stem + ".c"))
                       : "") +
-                     text::format("clprobe run {}.cl", stem));
+                     "clprobe run " + shell_word(stem + ".cl"));
   const auto [made, left_out] = checks_of(reduced);
-  page += text::format(
-      "## What was checked\n\nclprobe {} has cut this kernel down from one of {}. {}\n\n",
-      tool_version(), text::counted(reduced.lines_before, "line"), blame_in_words(reduced));
+  page += text::format("## What was checked\n\nclprobe {} has reduced this kernel to {}.\n\n",
+                       tool_version(), size_in_words(reduced));
   if (!made.empty())
     page += "- Checked, with no mistake found in the kernel: " + markdown(text::join(made, ", ")) +
             ".\n";
@@ -183,10 +199,9 @@ std::string bug_report_for(const Reduced& reduced, const std::string& stem,
 std::string summary_of(const Reduced& reduced, const text::Strings& saved, const Style& style) {
   const auto& device = reduced.device;
   const auto lines = text::lines(source_of(reduced)).size();
-  auto words = style.paragraph(
-      "", text::format("{} on {}, {} {}: a {} in {}, from {}.", reduced.file_name, device.name,
-                       device.platform, device.driver_version, kind_of_fault(reduced),
-                       text::counted(lines, "line"), reduced.lines_before));
+  auto words = style.paragraph("", text::format("{} on {}, {} {}: a {} in {}.", reduced.file_name,
+                                                device.name, device.platform, device.driver_version,
+                                                kind_of_fault(reduced), size_in_words(reduced)));
   constexpr std::size_t most_shown = 40;
   words += "\n" + (lines <= most_shown ? indented(source_of(reduced), "    ") + "\n" : "");
   const auto row = [&](std::string_view name, const std::string& value) {
@@ -194,7 +209,7 @@ std::string summary_of(const Reduced& reduced, const text::Strings& saved, const
   };
   row("Fails", reduced.result.summary);
   row("Passes on", text::join(reduced.passes_on, "; "));
-  row("In doubt", blame_in_words(reduced));
+  row("In doubt", doubts_in_words(reduced));
   row("Fails alike", text::join(reduced.result.related, ", "));
   const auto [made, left_out] = checks_of(reduced);
   row("Checked", text::join(made, ", "));
@@ -207,9 +222,12 @@ std::string summary_of(const Reduced& reduced, const text::Strings& saved, const
                               cost_of(reduced)));
     words += indented(changed_lines(*patch), std::string(15, ' '));
   } else {
-    row("Patch", "none among " + text::counted(reduced.patch.tried, "rewrite"));
+    row("Patch", text::format("none in {}: {}", text::counted(reduced.patch.tried, "attempt"),
+                              reduced.patch.why_none));
   }
-  row("Saved", text::join(saved, " "));
+  for (const auto& path : saved)
+    words += text::format("  {}{}\n", text::padded(&path == saved.data() ? "Saved" : "", 13),
+                          text::printable(path));
   return words;
 }
 

@@ -18,6 +18,8 @@ struct Reduced {
   std::size_t candidates = 0;
   std::string why_unfinished;  // "" if no cut is left to try
   reduce::PatchSearch patch;
+  std::size_t lines = 0;
+  text::Strings doubts;  // that its text gives rise to
 };
 
 // Holds no source, so a report may have it. "" if there is no patch.

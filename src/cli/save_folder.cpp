@@ -19,6 +19,12 @@ std::string manifest_line(const std::string& name, std::string_view content) {
   return text::format("{} {} {}", text::stable_hash(content), content.size(), name);
 }
 
+// A file that does not exist yet has no real path.
+std::string place_of(const std::string& path) {
+  if (os::exists(path)) return os::real_path(path);
+  return os::real_path(os::folder_of(os::absolute(path))) + "/" + os::file_name(path);
+}
+
 }  // namespace
 
 SaveFolder::SaveFolder(std::string path) : path_(std::move(path)) {
@@ -37,7 +43,7 @@ std::string SaveFolder::first_taken(Files& files) const {
   for (auto file = files.begin(); file != files.end();) {
     const auto& [name, content] = *file;
     const auto path = path_of(name);
-    if (!os::link_target(path).empty()) return name;
+    if (!os::link_target(path).empty() || kept_.contains(place_of(path))) return name;
     if (os::exists(path)) {
       if (!os::is_plain_file(path)) return name;
       const auto present = os::peek(path, SIZE_MAX);
@@ -83,8 +89,11 @@ std::string SaveFolder::save(const std::string& stem,
         write(std::move(files));
         saved_now_.insert(names.begin(), names.end());
         if (!taken.empty() && !saved_now_.contains(taken.front())) {
-          complain(text::format("{} is kept, as it is not what clprobe saved. {} is saved as {}",
-                                path_of(taken.front()), stem, tried));
+          complain(text::format("{} is kept{}. {} is saved as {}", path_of(taken.front()),
+                                kept_.contains(place_of(path_of(taken.front())))
+                                    ? ""
+                                    : ", as it is not what clprobe saved",
+                                stem, tried));
         }
         return tried;
       }
@@ -102,6 +111,15 @@ std::string SaveFolder::save(const std::string& stem,
 std::string SaveFolder::save_file(const std::string& stem, const std::string& ending,
                                   const std::string& content) {
   return save(stem, [&](const std::string& used) { return Files{{used + ending, content}}; });
+}
+
+void SaveFolder::keep(const std::string& path) { kept_.insert(place_of(path)); }
+
+void SaveFolder::drop(const std::string& name) {
+  const auto path = path_of(name);
+  if (os::is_plain_file(path) && !saved_now_.contains(name) && !kept_.contains(place_of(path)) &&
+      manifest_.contains(manifest_line(name, os::peek(path, SIZE_MAX))))
+    os::remove_file(path);
 }
 
 void SaveFolder::note_unsaved(const std::string& name, const std::string& why) {

@@ -27,6 +27,11 @@ class SaveFolder {
   std::string save_file(const std::string& stem, const std::string& ending,
                         const std::string& content);
 
+  // Nothing is saved under this path, whether or not there is a file yet.
+  void keep(const std::string& path);
+  // Removes what an earlier run has saved under this name, unless somebody has edited it.
+  void drop(const std::string& name);
+
   // For what could not even be put into files.
   void note_unsaved(const std::string& name, const std::string& why);
 
@@ -44,6 +49,7 @@ class SaveFolder {
   std::mutex mutex_;
   std::set<std::string> manifest_;   // a line for each content that was ever saved under a name
   std::set<std::string> saved_now_;  // names
+  std::set<std::string> kept_;       // real paths
   text::Strings problems_;
 };
 

@@ -100,7 +100,7 @@ Target set_up_for(Build::Inspection inspection, Target target) {
        {"OCLGRIND_UNIFORM_WRITES", flag(inspection == equal_stores)},
        {"OCLGRIND_QUICK", flag(inspection != whole)},
        {"OCLGRIND_UNINITIALIZED", flag(inspection == uninitialised)},
-       {"OCLGRIND_MAX_ERRORS", "3"},
+       {"OCLGRIND_MAX_ERRORS", inspection == equal_stores ? "300" : "3"},
        {"OCLGRIND_MAX_WGSIZE", std::to_string(group)},
        {"OCLGRIND_LOCAL_MEM_SIZE", std::to_string(local)},
        {"OCLGRIND_GLOBAL_MEM_SIZE", std::to_string(global)}});
@@ -112,6 +112,10 @@ Target set_up_for(Build::Inspection inspection, Target target) {
   claims["CL_DEVICE_LOCAL_MEM_SIZE"] = local;
   claims["CL_DEVICE_MAX_MEM_ALLOC_SIZE"] = global;
   return target;
+}
+
+bool has_fallen_silent(std::string_view output) {
+  return text::contains(output, "suppressing further errors");
 }
 
 Complaints complaints_in(std::string_view output) {

@@ -20,4 +20,7 @@ struct Complaints {
 
 Complaints complaints_in(std::string_view output);
 
+// Whether that process of it will make no more complaints.
+bool has_fallen_silent(std::string_view output);
+
 }  // namespace clprobe::experiment

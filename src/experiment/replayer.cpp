@@ -3,10 +3,16 @@
 #include <algorithm>
 
 #include "experiment/oclgrind.hpp"
+#include "os/parallel.hpp"
 #include "runner/driver_settings.hpp"
 #include "runner/symptom.hpp"
 
 namespace clprobe::experiment {
+namespace {
+
+thread_local std::optional<std::size_t> own_lane;
+
+}  // namespace
 
 std::vector<Device> devices_in(const Survey& survey) {
   std::vector<Device> all;
@@ -64,7 +70,17 @@ bool Replayer::open_for_search(const std::function<void()>& work, std::size_t wo
   return workers_.open_for(work, workers_each);
 }
 
-Observation Replayer::run(const Build& build, const launch::KernelTest& test) {
+void Replayer::in_lanes(std::size_t count, const std::function<void(std::size_t)>& work) {
+  os::in_parallel(count, count, [&](std::size_t lane) {
+    const auto leave = [](auto* own) { own->reset(); };
+    const std::unique_ptr<decltype(own_lane), decltype(leave)> hold(&(own_lane = lane), leave);
+    work(lane);
+  });
+}
+
+Observation Replayer::run(const Build& build, const launch::KernelTest& test, RunTerms terms) {
+  if (!terms.patience) terms.patience = patience_;
+  if (is_gpu(build.device)) terms.patience.reset();
   const auto program =
       std::hash<std::string>()(test.program->options + test.program->program.content);
   const Attempt at_build{build, program, ""};
@@ -84,15 +100,16 @@ Observation Replayer::run(const Build& build, const launch::KernelTest& test) {
   for (std::size_t other = 0; is_searching_ && other < workers_.room(number); ++other) {
     if (runs_under_way_[{number, other}] < runs_under_way_[{number, slot}]) slot = other;
   }
+  if (own_lane) slot = *own_lane % workers_.room(number);
   ++runs_under_way_[{number, slot}];
-  const bool is_worn = worn_.erase({number, slot}) > 0;
+  const bool is_worn = worn_.erase({number, slot}) > 0 || terms.needs_fresh_worker;
   lock.unlock();
 
   auto seen = workers_.await({.device = number,
                               .job = {.id = "app." + test.launch.kernel,
                                       .test = test,
                                       .build = {.unoptimised = is_unoptimised},
-                                      .patience = patience_},
+                                      .patience = terms.patience},
                               .needs = {is_worn ? Wear::unstarted : Wear::ordinary},
                               .slot = slot});
 
@@ -100,8 +117,12 @@ Observation Replayer::run(const Build& build, const launch::KernelTest& test) {
   --runs_under_way_[{number, slot}];
   // A search changes the launch too, and may have been impatient.
   if (is_searching_ && seen.is(Failure::Kind::hang)) return seen;
-  // Oclgrind falls silent after some number of complaints.
-  if (build.device == oclgrind_ && !seen.output.empty()) worn_.emplace(number, slot);
+  // Oclgrind falls silent after some number of complaints. A search meets too many to start it
+  // anew for each.
+  const bool is_sifting = build.inspection == Build::Inspection::equal_stores;
+  if (build.device == oclgrind_ &&
+      (is_sifting ? has_fallen_silent(seen.output) : !seen.output.empty()))
+    worn_.emplace(number, slot);
   if (seen.failure && step_of(seen.failure->call) == "build") {
     hopeless_[at_build] = seen;
   } else if (seen.is(Failure::Kind::hang)) {

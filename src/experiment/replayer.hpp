@@ -41,6 +41,11 @@ struct Build {
   auto operator<=>(const Build&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
+struct RunTerms {
+  std::optional<std::chrono::milliseconds> patience = {};  // in place of the replayer's
+  bool needs_fresh_worker = false;
+};
+
 // Keeps workers for each device, so that a program is built once on each.
 class Replayer {
  public:
@@ -58,10 +63,14 @@ class Replayer {
   bool open_for(const std::function<void()>& work) { return workers_.open_for(work, 2); }
   // For many programs that each run once: a run goes to whichever worker of its device is free.
   bool open_for_search(const std::function<void()>& work, std::size_t workers_each);
-  // Shortens the time-out of later runs, or with none restores it. No run may be under way.
+  // In a search: all runs of one call of `work` go to one worker of each device, which so builds
+  // their programs once.
+  static void in_lanes(std::size_t count, const std::function<void(std::size_t)>& work);
+  // Shortens the time-out of later runs, or with none restores it. No run may be under way. A GPU
+  // always has the whole time-out, since it gets nothing more after a hang.
   void set_patience(std::optional<std::chrono::milliseconds> patience) { patience_ = patience; }
   // Any thread of `work` may call it. What has hung or failed to build is not tried again.
-  Observation run(const Build& build, const launch::KernelTest& test);
+  Observation run(const Build& build, const launch::KernelTest& test, RunTerms terms = {});
 
  private:
   // The build, the program, and the kernel or "" for all.

@@ -19,6 +19,17 @@ constexpr std::string_view rough_functions = R"(native_* fast_length fast_distan
   half_cos half_sin half_tan half_divide half_recip half_exp* half_log* half_powr half_*sqrt)";
 constexpr std::string_view integer_types = "char uchar short ushort int uint long ulong";
 
+bool names_floats(const Code& code, const Outline& outline) {
+  for (std::size_t i = 0; i < code.size(); ++i) {
+    const Token meant{code[i].kind,
+                      code.is_word(i) ? expansion_of(outline, code[i].text) : code[i].text};
+    if (meant.is_floating_literal() ||
+        is_word_among(meant, "*float* *double* *half* read_imagef M_* FLT_* DBL_*"))
+      return true;
+  }
+  return false;
+}
+
 class Nudger {
  public:
   Nudger(std::string_view source, std::string_view view, const Outline& outline, double step)
@@ -78,7 +89,7 @@ class Nudger {
     if (outline_.defines(name.text)) return;
     const std::string spelling(name.text);
     if (is_word_among(name, "mul24 mad24")) rewriter_.replace(code_[i], "clprobe_" + spelling);
-    if (step_ > 0 &&
+    if (step_ > 0 && may_have_floats_ &&
         is_word_among(name, "convert_*int* convert_*char* convert_*short* convert_*long*") &&
         !is_word_among(name, "*_sat* *_rt?"))
       rewriter_.replace(code_[i], spelling + "_sat");
@@ -185,6 +196,8 @@ class Nudger {
   Rewriter rewriter_;
   const Outline& outline_;
   double step_;
+  // An integer that does not fit its new type wraps, on every driver.
+  bool may_have_floats_ = names_floats(code_, outline_) || outline_.has_gaps();
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "reduce/bounding.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include "opencl/variables.hpp"
@@ -9,6 +10,10 @@
 
 namespace clprobe::reduce {
 namespace {
+
+// The last argument is also the spare global memory. A word for each of the first items follows.
+constexpr std::size_t spare_words = 128;
+constexpr std::size_t counted_items = 1024;
 
 bool is_loop_word(const Token& token) {
   return token == "for" || token == "while" || token == "goto";
@@ -42,11 +47,21 @@ class Bounding {
       if (!item.function) continue;
       pass_on_arguments(code_[item.function->name].text);
       bound_loops(item);
+      if (bounds_.counts_barriers) count_barriers(item);
     }
     auto tokens = new_tokens(bounds_.checks_accesses
                                  ? text::format("#define CLPROBE_PIECES {}\n{}", pieces_ + 1,
                                                 reduce_helpers::access_bounds.content)
                                  : "");
+    if (bounds_.counts_barriers) {
+      const auto counter = new_tokens(text::format(
+          "void clprobe_count(__global uint* control, uint place) {{ size_t item = 0;"
+          "for (uint i = 0; i < 3; ++i) item = item * get_num_groups(i) + get_group_id(i);"
+          "for (uint i = 0; i < 3; ++i) item = item * get_local_size(i) + get_local_id(i);"
+          "if (item < {}) control[{} + item] += place; }}",
+          counted_items, spare_words));
+      tokens.insert(tokens.end(), counter.begin(), counter.end());
+    }
     for (std::size_t i = 0; i < code_.size(); ++i) {
       const auto added = new_tokens(after_[i - 1] + before_[i]);
       tokens.insert(tokens.end(), added.begin(), added.end());
@@ -94,6 +109,15 @@ class Bounding {
       const auto start = code_[i] == "for" ? code_.find(i + 2, ";") + 1 : i + 2;
       const auto end = code_.find(start, ";");
       start == end ? void(before_[start] = goes_on) : wrap({start, end}, "(", ") && " + goes_on);
+    }
+  }
+
+  void count_barriers(const Item& item) {
+    for (auto i = item.body.start; i < item.end; ++i) {
+      if (!is_word_among(code_[i], "barrier work_group_barrier") || code_[i + 1] != "(") continue;
+      dropped_.insert(i);
+      wrap({i, code_.partner(i + 1) + 1},
+           text::format("(clprobe_count(clprobe_broken, {}u), (void)", i * i), ")");
     }
   }
 
@@ -213,12 +237,27 @@ std::optional<Candidate> bounded(Candidate candidate, const Bounds& bounds) {
   auto changed = Bounding(candidate, bounds).run();
   if (!changed) return std::nullopt;
   candidate.tokens = std::move(*changed);
-  // It is also the spare global memory.
-  constexpr std::size_t words = 128;
+  const auto words = spare_words + (bounds.counts_barriers ? counted_items : 0);
   auto& arguments = candidate.launch.value().arguments;
   arguments.push_back({arguments.size(), launch::TestArgument::Kind::buffer,
                        launch::Data{{element_type<cl_uint>()}, words, {}, {0}}});
   return candidate;
+}
+
+bool has_broken_bounds(std::string_view control) {
+  return control.substr(0, spare_words * sizeof(cl_uint)).find_first_not_of('\0') != control.npos;
+}
+
+bool have_parted(std::string_view control, const launch::Launch& launch) {
+  const auto count_of = [&](std::size_t item) {
+    return element_bits(control, element_type<cl_uint>(), spare_words + item);
+  };
+  const auto size =
+      std::accumulate(launch.local.begin(), launch.local.end(), std::size_t{1}, std::multiplies());
+  for (std::size_t item = 0; item < counted_items; ++item) {
+    if (count_of(item) != count_of(item - item % size)) return true;
+  }
+  return false;
 }
 
 }  // namespace clprobe::reduce

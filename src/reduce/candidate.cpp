@@ -104,13 +104,26 @@ Candidate candidate_of(const Test& test, std::string_view view, const std::strin
   return made;
 }
 
+std::shared_ptr<const launch::TestProgram> program_of(const Candidate& candidate,
+                                                      const launch::TestProgram& like,
+                                                      std::string source) {
+  return std::make_shared<const launch::TestProgram>(
+      launch::TestProgram{like.has_header,
+                          like.required,
+                          {.content = std::move(source)},
+                          text::join(candidate.options, " ")});
+}
+
 Test test_of(const Candidate& candidate, const launch::TestProgram& like) {
-  return {std::make_shared<const launch::TestProgram>(
-              launch::TestProgram{like.has_header,
-                                  like.required,
-                                  {.content = laid_out(candidate.tokens)},
-                                  text::join(candidate.options, " ")}),
-          candidate.launch};
+  return {program_of(candidate, like, laid_out(candidate.tokens)), candidate.launch};
+}
+
+std::optional<std::size_t> groups_in(const launch::Launch& launch) {
+  if (launch.local.empty()) return std::nullopt;
+  std::size_t groups = 1;
+  for (std::size_t i = 0; i < launch.dimensions; ++i)
+    groups *= (launch.global[i] - 1) / std::max<std::size_t>(launch.local[i], 1) + 1;
+  return groups;
 }
 
 std::size_t weight_of(const Candidate& candidate) {

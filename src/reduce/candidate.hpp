@@ -28,8 +28,14 @@ struct Candidate {
 // `view` is the source without the branches that are not taken. -D options become directives, and
 // the inputs are written into the folder.
 Candidate candidate_of(const Test& test, std::string_view view, const std::string& folder);
-// With the requirements of `like`.
+// Both have the requirements of `like`.
+std::shared_ptr<const launch::TestProgram> program_of(const Candidate& candidate,
+                                                      const launch::TestProgram& like,
+                                                      std::string source);
 Test test_of(const Candidate& candidate, const launch::TestProgram& like);
+
+// None if the driver chooses their size.
+std::optional<std::size_t> groups_in(const launch::Launch& launch);
 
 // It falls with the tokens, the numbers among them, the work sizes and the data.
 std::size_t weight_of(const Candidate& candidate);

@@ -5,6 +5,8 @@
 // The ways in which a user's kernel may get smaller. In each list the boldest come first.
 namespace clprobe::reduce {
 
+// Down to the two groups that Oclgrind runs quickly. They cost no build.
+Cuts group_cuts(const Candidate& candidate);
 // Smaller work sizes, and fewer options.
 Cuts launch_cuts(const Candidate& candidate);
 // Shorter and plainer inputs.

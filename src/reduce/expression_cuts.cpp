@@ -15,7 +15,7 @@ enum class Role : std::uint8_t {
   argument,  // whose type chooses among overloads
   operand,
   term,     // of a sum or a product, which may overflow once it is signed
-  divisor,  // whose parts may be what keeps it from 0
+  divisor,  // or the length of an array, whose parts may be what keeps it from 0
   place,    // which has to stay what it is, but for its parts
 };
 
@@ -27,9 +27,8 @@ class ExpressionCuts {
       const auto name = code_[declarator.name].text;
       if (declarator.is_pointer || declarator.dimensions > 0) addresses_.insert(name);
       types_[name] = type_in(variable.type);
-      if (declarator.dimensions > 0 && code_[declarator.name + 1] == "[")
-        visit(expression_in(code_, {declarator.name + 2, code_.partner(declarator.name + 1)}),
-              Role::free);
+      for (auto i = declarator.name + 1; code_[i] == "["; i = code_.partner(i) + 1)
+        visit(expression_in(code_, {i + 1, code_.partner(i)}), Role::divisor);
     }
     shape_.for_each_statement([&](const Statement& statement) {
       const bool gives_value = code_[statement.start] == "return" ||

@@ -22,14 +22,16 @@ struct Fault {
   std::string signature;       // "" for a wrong result
   // The builds that get it right. The first is the reference, and is no GPU if any of them is none.
   std::vector<Build> witnesses;
-  Result result;  // of the experiments
+  bool has_had_experiments = false;  // if not, Oclgrind has cleared it
+  Result result;                     // of those
   experiment::Evidence evidence;
   std::map<std::size_t, experiment::Reading> readings;
 };
 
 // Why there is nothing to reduce.
 struct NoFault {
-  enum class Kind : std::uint8_t { passes, cannot_tell, own_mistake };  // in rising order of weight
+  // In rising order of weight.
+  enum class Kind : std::uint8_t { passes, other_is_wrong, cannot_tell, own_mistake };
 
   Kind kind = Kind::passes;
   std::string reason = {};
@@ -40,6 +42,13 @@ struct NoFault {
 std::variant<Fault, NoFault> examine(Replayer& replayer, std::size_t home, const Test& test,
                                      const std::string& folder,
                                      std::optional<Build> reference = {});
+
+// The same, but without the experiments if Oclgrind runs all of the launch and finds nothing.
+std::variant<Fault, NoFault> examine_briefly(Replayer& replayer, std::size_t home, const Test& test,
+                                             const std::string& folder);
+
+// Whether Oclgrind has run it, and has had no complaint.
+bool is_silent(const experiment::Output& output);
 
 // Whether it fails in the same way, is right wherever the first is, and is as surely the driver's.
 bool is_same_fault(const Fault& first, const Fault& later);

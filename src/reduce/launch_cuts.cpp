@@ -71,6 +71,18 @@ Cut filling(std::optional<std::size_t> origin, const char* value) {
 
 }  // namespace
 
+Cuts group_cuts(const Candidate& candidate) {
+  Cuts cuts;
+  if (!candidate.launch || groups_in(*candidate.launch).value_or(0) <= 2) return cuts;
+  auto smaller = *candidate.launch;
+  for (std::size_t i = 0; i < smaller.dimensions; ++i) {
+    smaller.global = smaller.local;
+    smaller.global[i] = std::min(2 * smaller.local[i], candidate.launch->global[i]);
+    cuts.push_back(resizing(smaller));
+  }
+  return cuts;
+}
+
 Cuts launch_cuts(const Candidate& candidate) {
   Cuts cuts;
   for (const auto& option : candidate.options)

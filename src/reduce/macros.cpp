@@ -94,13 +94,6 @@ bool inline_next(Tokens& tokens, bool may_paste) {
 
 }  // namespace
 
-std::string_view macro_defined_by(const Token& token) {
-  constexpr std::string_view start = "#define ";
-  if (!token.text.starts_with(start)) return "";
-  const auto rest = token.text.substr(start.size());
-  return rest.substr(0, rest.find_first_of(" ("));
-}
-
 Cuts macro_cuts(const Candidate& candidate) {
   const Shape shape(candidate.tokens);
   const auto& code = shape.code;

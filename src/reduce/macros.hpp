@@ -5,9 +5,6 @@
 // A macro is inlined as a function is: by an edit that counts only if the fault stays.
 namespace clprobe::reduce {
 
-// "" unless the token is a #define.
-std::string_view macro_defined_by(const Token& token);
-
 // One for each macro that no other one uses.
 Cuts macro_cuts(const Candidate& candidate);
 

@@ -27,14 +27,12 @@ struct Patch {
 struct PatchSearch {
   std::optional<Patch> found;
   std::size_t tried = 0;
+  std::string why_none = "it was interrupted";
 };
 
 // `path` is the file's. `reduced` are the tokens that the fault needs. An interrupt loses nothing.
 void seek_patch(PatchSearch& search, Replayer& replayer, const launch::LoadedFile& file,
                 const std::string& path, const Fault& fault, const Tokens& reduced,
                 const Effort& effort);
-
-// Of two texts with the same number of lines.
-std::string unified_diff(const std::string& name, std::string_view before, std::string_view after);
 
 }  // namespace clprobe::reduce

@@ -150,6 +150,13 @@ Tokens joined_operators(const Tokens& tokens) {
   return joined;
 }
 
+std::string_view macro_defined_by(const Token& token) {
+  constexpr std::string_view start = "#define ";
+  if (!token.text.starts_with(start)) return "";
+  const auto rest = token.text.substr(start.size());
+  return rest.substr(0, rest.find_first_of(" ("));
+}
+
 bool is_assignment(const Token& token) { return precedence_of(token) == precedences.at("="); }
 
 bool is_type_word(const Token& token) {
@@ -211,6 +218,23 @@ const Item* Shape::function_named(std::string_view name) const {
     if (item.function && code[item.function->name] == name) return &item;
   }
   return nullptr;
+}
+
+std::vector<std::string_view> Shape::names_of(const Item& item) const {
+  const auto& first = code[item.start];
+  if (item.function) return {code[item.function->name].text};
+  if (first.text.starts_with("#undef ")) return {first.text.substr(first.text.find(' ') + 1)};
+  if (!macro_defined_by(first).empty()) return {macro_defined_by(first)};
+  std::vector<std::string_view> names;
+  const bool has_constants = code.has_any(item.start, item.start + 2, "enum");
+  for (auto i = item.start; i < item.end;
+       i = (has_constants ? i : std::max(i, code.partner(i))) + 1) {
+    if (code.is_word(i) && !is_type_word(code[i]) && code[i] != "__attribute__" &&
+        ((!code.is_word(i + 1) && code[i + 1] != "*") || code[i + 1] == "__attribute__"))
+      names.push_back(code[i].text);
+    if (code[i] == "=" && !has_constants) i = code.find(i, ",;");
+  }
+  return names;
 }
 
 bool Shape::is_kernel(const Item& item) const {

@@ -16,6 +16,8 @@ using kernel_source::Tokens;
 Tokens joined_operators(const Tokens& tokens);
 
 inline bool is_directive(const Token& token) { return token.text.starts_with('#'); }
+// "" unless the token is a #define.
+std::string_view macro_defined_by(const Token& token);
 bool is_assignment(const Token& token);
 bool is_type_word(const Token& token);
 bool is_cast(const Code& code, std::size_t opening);
@@ -85,6 +87,8 @@ class Shape {
   std::vector<Item> items;
 
   const Item* function_named(std::string_view name) const;
+  // Those that it defines or declares.
+  std::vector<std::string_view> names_of(const Item& item) const;
   bool is_kernel(const Item& item) const;
   // Outer ones first.
   void for_each_statement(const std::function<void(const Statement&)>& visit) const;

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "reduce/macros.hpp"
-
 namespace clprobe::reduce {
 namespace {
 
@@ -17,7 +15,7 @@ class Sweep {
     std::multimap<std::string_view, const Item*> by_name;
     std::vector<const Item*> reached;
     for (const auto& item : shape_.items) {
-      const auto names = names_of(item);
+      const auto names = shape_.names_of(item);
       for (const auto name : names) by_name.emplace(name, &item);
       const bool is_root = candidate_.launch
                                ? std::count(names.begin(), names.end(), candidate_.kernel()) > 0
@@ -111,23 +109,6 @@ class Sweep {
       has_any = has_any || stays;
     }
     return has_any;
-  }
-
-  std::vector<std::string_view> names_of(const Item& item) const {
-    const auto& first = code_[item.start];
-    if (item.function) return {code_[item.function->name].text};
-    if (first.text.starts_with("#undef ")) return {first.text.substr(first.text.find(' ') + 1)};
-    if (!macro_defined_by(first).empty()) return {macro_defined_by(first)};
-    std::vector<std::string_view> names;
-    const bool has_constants = code_.has_any(item.start, item.start + 2, "enum");
-    for (auto i = item.start; i < item.end;
-         i = (has_constants ? i : std::max(i, code_.partner(i))) + 1) {
-      if (code_.is_word(i) && !is_type_word(code_[i]) && code_[i] != "__attribute__" &&
-          ((!code_.is_word(i + 1) && code_[i + 1] != "*") || code_[i + 1] == "__attribute__"))
-        names.push_back(code_[i].text);
-      if (code_[i] == "=" && !has_constants) i = code_.find(i, ",;");
-    }
-    return names;
   }
 
   // If it is only ever stored to, it marks those statements.

@@ -1,10 +1,12 @@
 #include "catch.hpp"
 #include "reduce/bounding.hpp"
 #include "reduce/cuts.hpp"
+#include "reduce/doubts.hpp"
 #include "reduce/layout.hpp"
 #include "reduce/macros.hpp"
 #include "reduce/patch.hpp"
 #include "reduce/rewrites.hpp"
+#include "reduce/sharing.hpp"
 #include "reduce/unused.hpp"
 
 namespace clprobe::reduce {
@@ -188,18 +190,87 @@ kernel void k(global int* p) { int a[2][2]; atomic_add(&p[2], a[0][1] + get(&a[1
                  {9, true}));
 }
 
-TEST_CASE("rewrites start at the lines that the fault needs, and leave dead branches alone") {
+TEST_CASE("barriers are counted for each work-item, and not waited at") {
+  auto candidate = launched(kernel_with("if (*p) return; barrier(1);"));
+  candidate.launch.value().local = {2};
+  const auto source = laid_out(bounded(candidate, {9, false, true}).value().tokens);
+  CHECK(text::contains(source, "(clprobe_count(clprobe_broken, "));
+  CHECK(!text::contains(source, "barrier("));
+  std::vector<std::uint32_t> control(128 + 1024);
+  control[130] = control[131] = 7;
+  CHECK(!have_parted(bytes_of(control), candidate.launch.value()));
+  control[133] = 7;
+  CHECK(have_parted(bytes_of(control), candidate.launch.value()));
+  CHECK(!has_broken_bounds(bytes_of(control)));
+}
+
+TEST_CASE("no cut leaves an array without elements, and the text's own doubts are named") {
+  for (const auto cuts_of : {expression_cuts, leaf_cuts}) {
+    for (const auto& one : results_of(cuts_of, kernel_with("int a[4 - 2][8]; *p = a[1][1];")))
+      CHECK(doubts_in(launched(one)).empty());
+  }
+  CHECK(doubts_in(launched(kernel_with("local int a[2][0];"))) ==
+        text::Strings{"'a' has no elements."});
+  CHECK(
+      doubts_in(launched("int f(int x) { if (x) return 1; }\n"
+                         "int g(int x) { if (x) { return 1; } else return 2; } void h(void) {}")) ==
+      text::Strings{"'f' may end without returning a value."});
+}
+
+TEST_CASE("candidates share a program under names of their own") {
+  const std::string helper = "typedef struct S { int n; } T; int f(T t) { return t.n; }";
+  const auto first = launched(helper + kernel_with("*p = 1;"));
+  const auto second = launched(helper + kernel_with("*p = 2;"));
+  const auto shared = shared_source_of({&first, &second, &first});
+  CHECK(shared.kernels == text::Strings{"k_copy0", "k_copy1", "k_copy0"});
+  CHECK(text::contains(shared.text, "struct S_copy1 {"));
+  CHECK(text::contains(shared.text, "int f_copy1(T_copy1 t) {\n  return t.n;"));
+  CHECK(shared_source_of({&first, &first}).text == laid_out(first.tokens));
+  CHECK(!terms_of_sharing(launched("#define N 1\n")));
+  CHECK(terms_of_sharing(launched("#pragma OPENCL FP_CONTRACT OFF\n")) != terms_of_sharing(first));
+}
+
+// The file with all rewrites of one kind.
+std::string with_all(Rewrite::Kind kind, const std::string& file) {
+  const auto all = rewrites_of({file, "", lines_of(kernel_source::tokens_of(file))});
+  Rewrites some;
+  for (const auto& one : all) {
+    if (one.kind == kind) some.push_back(&one);
+  }
+  return rewritten(file, some).whole();
+}
+
+TEST_CASE("rewrites nest, reach into macros, and hide no name of the user's") {
+  CHECK(with_all(Rewrite::Kind::expression, "int f(int apart) { return apart + 1; }") ==
+        "int f(int apart) { return ({ volatile __typeof__(apart + 1) apart_ = apart + 1; apart_; "
+        "}); }");
+  const auto spelled =
+      with_all(Rewrite::Kind::spelling, "// f\nint f(int x_) { return min(min(x_, 2), 3); }");
+  CHECK(spelled.starts_with("// f\n#define min_by_hand__(a, b) ({"));
+  CHECK(spelled.ends_with("})\nint f(int x_) { return min_by_hand__(min_by_hand__(x_, 2), 3); }"));
+  CHECK(text::count(spelled, "#define") == 1);
+  CHECK(
+      unified_diff("f", "a\nb\nc\nd\ne\nf\ng\nh\ni\n", {"a\nb\nc\nd\ne\nf\ng\nh\nI\n", "x\ny\n"}) ==
+      "--- f\t\n+++ f\t\n@@ -1,4 +1,6 @@\n+x\n+y\n a\n b\n c\n d\n@@ -6,4 +8,4 @@\n f\n g\n "
+      "h\n-i\n+I\n");
+  CHECK(with_all(Rewrite::Kind::no_fence, "#define FENCE mem_fence(1)\n") ==
+        "#define FENCE (void)(1)\n");
+}
+
+TEST_CASE("rewrites know the lines that the fault needs, and leave dead branches alone") {
   const std::string file =
       "kernel void k(global int* p) {\r\n  int a = 1;\r\n#if 0\r\n  int dead;\r\n#endif\r\n"
       "  int b = 2;\r\n}";
   const auto rewrites = rewrites_of(
       {file, "k.cl", {{"k.cl", 1}, {"k.cl", 2}, {"k.cl", 6}, {"k.cl", 7}}, {{"k.cl", 6}}});
-  const auto first = rewrites.front()();
-  CHECK(first.description == "make 'b' volatile");
-  CHECK(unified_diff("k.cl", file, first.text) ==
+  const auto first =
+      std::find_if(rewrites.begin(), rewrites.end(), std::mem_fn(&Rewrite::is_suspect));
+  CHECK(first->description == "make 'b' volatile");
+  CHECK(unified_diff("k.cl", file, rewritten(file, {&*first})) ==
         "--- k.cl\t\n+++ k.cl\t\n@@ -3,5 +3,5 @@\n #if 0\r\n   int dead;\r\n #endif\r\n"
         "-  int b = 2;\r\n+  volatile int b = 2;\r\n }\n\\ No newline at end of file\n");
-  for (const auto& rewrite : rewrites) CHECK(text::contains(rewrite().text, "\n  int dead;"));
+  for (const auto& one : rewrites)
+    CHECK(text::contains(rewritten(file, {&one}).text, "\n  int dead;"));
 }
 
 }  // namespace
