@@ -206,11 +206,12 @@ OpenValues::Rest OpenValues::without_rounding(Differences differences, const Out
                                               const Output& theirs,
                                               const std::vector<Build>& builds) {
   const auto& traits = trials_.traits;
+  if (differences.empty()) return {};
   auto rest = differences;
   std::map<std::size_t, double> furthest;
   bool was_tried = false;
   for (const auto& build : builds) {
-    if (rest.empty()) break;
+    if (rest.empty() && traits.has_floats) break;
     const double step = traits.has_only_doubles ? 0x1p-46 : 0x1p-20;
     const Variant up{build, {.nudge = step}};
     const Variant down{build, {.nudge = -step}};
@@ -219,6 +220,9 @@ OpenValues::Rest OpenValues::without_rounding(Differences differences, const Out
         !trials_.of(repeated(up)).has_ended())
       continue;
     was_tried = true;
+    // Without floats a nudge does the same in every build. What moves in only one is its garbage.
+    if (!traits.has_floats && trials_.differences(trials_.of(up), trials_.of(down)).empty())
+      return {differences};
     const auto unsteady = trials_.differences(trials_.of(up), trials_.of(repeated(up)));
     for (auto& [argument, offsets] : rest) {
       const Pair nudged(trials_, argument, trials_.of(up), trials_.of(down));

@@ -149,6 +149,31 @@ def test_bad_input_is_named(tmp_path, operands, words):
     assert run.returncode == 2 and words in run.stderr
 
 
+@slow
+def test_no_recording_or_report_is_replaced_and_no_old_patch_is_left(tmp_path):
+    """With no time, the kernel is saved uncut."""
+    (tmp_path / "blend.cl").write_text(BLEND.replace("MEAN(in[id], 2u)", "hadd(in[id], 2u)"))
+    drivers, env = staged(*ROUNDS_UP)
+
+    def reduced(*arguments):
+        run = clprobe("reduce", *arguments, *drivers, "--save", "bug", env=env, cwd=tmp_path)
+        assert run.returncode == 0, run.stderr
+        return run.stdout
+
+    assert "write hadd() out" in reduced("blend.cl")
+    first = (tmp_path / "bug/blend.cl").read_text()
+    subprocess.run(["patch", "-i", "bug/blend.patch", "-o", "patched.cl"], cwd=tmp_path, check=True)
+    assert not failures_of(report_of("run", tmp_path / "patched.cl", *drivers[:2], env=env))
+
+    reduced("bug/blend.cl", "--seconds", 0.01, "-o", "bug/blend-2.md")
+    assert (tmp_path / "bug/blend.cl").read_text() == first
+    assert "## The kernel" in (tmp_path / "bug/blend-3.md").read_text()
+
+    assert "the time ran out" in reduced("blend.cl", "--seconds", 0.01)
+    assert not (tmp_path / "bug/blend.patch").exists()
+    assert (tmp_path / "bug/blend.cl").read_text().count("/*!") == 1
+
+
 def test_ctrl_c_keeps_the_best_so_far(tmp_path):
     (tmp_path / "blend.cl").write_text(BLEND)
     drivers, env = staged(*ROUNDS_UP)
@@ -176,6 +201,19 @@ def test_real_faults_in_long_kernels(tmp_path, name, driver):
     assert status_of_c_program(small.with_suffix(".c"), icd("intel"), ["Intel"]) == 0
     subprocess.run(["patch", "-i", small.with_suffix(".patch")], cwd=tmp_path, check=True)
     assert not failures_of(report_of("run", file, "--icd", icd(driver)))
+
+
+@slow
+@pytest.mark.parametrize("probe", ["pointer-on-one-path", "untaken-return"])
+def test_without_oclgrind_no_pointer_is_left_unset_and_no_barrier_divergent(
+        tmp_path, without_oclgrind, probe):
+    driver = ["--icd", icd("pocl-7.1")]
+    run = clprobe("reduce", ROOT / f"kernels/barrier/{probe}.cl", *driver, "--against", driver[1],
+                  env=without_oclgrind, cwd=tmp_path)
+    assert run.returncode == 0 and "No cut is left" in run.stdout, run.stdout + run.stderr
+    inspected = report_of("run", tmp_path / "reduced", "--icd", icd("oclgrind"), "--keep-logs",
+                          "--options=-cl-opt-disable")
+    assert complaints_in(inspected) == {} and not failures_of(inspected)
 
 
 @slow
