@@ -37,6 +37,7 @@ Catalog battery() {
   rate_impacts(catalog);
   add_stand_ins(catalog);
   for (const auto files : kernels::test_files_by_area) launch::add_built_in_files(catalog, files);
+  name_representatives(catalog);
   catalog.group_by_area();
 
   const auto set_cost = [&](Cost cost, const char* globs) {

@@ -43,5 +43,6 @@ void add_spirv(Catalog& catalog);
 // For the probes of all the above.
 void rate_impacts(Catalog& catalog);
 void add_stand_ins(Catalog& catalog);
+void name_representatives(Catalog& catalog);
 
 }  // namespace clprobe::probes

@@ -47,7 +47,9 @@ void add_stand_in(Catalog& catalog, const std::string& failing, const std::strin
     if (auto lack = unmet_need(needs, test.claims()); !lack.empty()) Fixture::skip(lack);
     run(test);
   };
-  catalog.add_workaround(text::words(failing), {advice, body, other->kernel});
+  catalog.add_workaround(
+      text::words(failing),
+      {.advice = advice, .body = body, .kernel = other->kernel, .follower = follower});
 }
 
 }  // namespace

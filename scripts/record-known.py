@@ -18,7 +18,8 @@ SHORT_NAMES = {"Portable Computing Language": "PoCL", "Intel(R) OpenCL": "Intel 
                "NVIDIA CUDA": "NVIDIA"}
 HEADING = """\
 # Written by scripts/record-known.py. After the drivers, each line has a mark for each of them, and
-# a probe's id: x fails, . passes, - was not run or did not fail in every run.
+# a probe's id: x fails, r fails but only in rare use or as a note, . passes, - was not run or did
+# not fail in every run.
 """
 
 
@@ -36,8 +37,10 @@ def numbers_in(version: str) -> list[int]:
 def mark_of(result: dict[str, Any]) -> str:
     if result["outcome"] == "ok":
         return "."
-    is_confirmed = result.get("failures", 0) == result.get("runs", 1)
-    return "x" if is_confirmed else "-"
+    if result.get("failures", 0) != result.get("runs", 1):
+        return "-"
+    is_everyday = result.get("impact", "everyday") == "everyday" and result["severity"] != "note"
+    return "x" if is_everyday else "r"
 
 
 def driver_of(device: Device) -> Driver:
@@ -86,7 +89,7 @@ def main() -> None:
     for driver in reported:
         marks = drivers.setdefault(driver.name, driver).marks
         for probe, mark in driver.marks.items():
-            marks[probe] = max(mark, marks.get(probe, "-"), key="-.x".index)
+            marks[probe] = max(mark, marks.get(probe, "-"), key="-.rx".index)
     write_record(arguments.record, list(drivers.values()))
 
 

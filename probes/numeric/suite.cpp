@@ -42,10 +42,29 @@ std::string calls_in(const CheckList& checks) {
   return text::join({calls.begin(), calls.end()}, " ");
 }
 
+CheckList scalars_among(CheckList checks) {
+  std::erase_if(checks, [](const Check& check) { return check.form.result.width > 1; });
+  return checks;
+}
+
+// The scalar forms, and the narrowest vector form for each way to mix in scalars.
+CheckList sample_from(CheckList checks) {
+  std::ranges::stable_sort(checks, {}, [](const Check& check) { return check.form.result.width; });
+  std::set<std::vector<bool>> mixes;
+  CheckList sample;
+  for (auto& check : checks) {
+    std::vector<bool> mix;
+    for (const auto& operand : check.form.operands) mix.push_back(operand.width == 1);
+    if (check.form.result.width == 1 || mixes.insert(mix).second)
+      sample.push_back(std::move(check));
+  }
+  return sample;
+}
+
 }  // namespace
 
-struct SuiteContents {
-  std::string name;
+// The checks of one kernel.
+struct SuiteKernel {
   std::vector<std::pair<std::string, std::function<CheckList()>>> probes;
   std::once_flag once;
   Dispatcher gathered;
@@ -60,6 +79,12 @@ struct SuiteContents {
   }
 };
 
+struct SuiteContents {
+  std::string name;
+  SuiteKernel whole;
+  SuiteKernel samples;
+};
+
 Check constant_check(const std::string& expression, const Type& type, const Answer& answer) {
   return {{.expression = expression, .result = {type}},
           [=](Fixture&, const Form&) { return Batch{.answers = {answer}}; }};
@@ -69,12 +94,18 @@ SuiteProgram::SuiteProgram(Catalog& catalog, const std::string& name, Feature fe
     : catalog_(&catalog),
       feature_(std::move(feature)),
       suites_(std::make_shared<std::vector<std::shared_ptr<SuiteContents>>>()),
-      source_(name, [suites = suites_, extension = feature_.extension] {
-        std::string code(kernels::numeric::prelude.content);
-        if (!extension.empty()) code += "#pragma OPENCL EXTENSION " + extension + " : enable\n";
-        for (const auto& suite : *suites) code += "\n" + suite->dispatcher().code(suite->name);
-        return code;
-      }) {}
+      source_(source_of(name, &SuiteContents::whole)),
+      source_of_samples_(source_of("samples of " + name, &SuiteContents::samples)) {}
+
+Source SuiteProgram::source_of(const std::string& name, SuiteKernel SuiteContents::*kernel) const {
+  return {name, [kernel, suites = suites_, extension = feature_.extension] {
+            std::string code(kernels::numeric::prelude.content);
+            if (!extension.empty()) code += "#pragma OPENCL EXTENSION " + extension + " : enable\n";
+            for (const auto& suite : *suites)
+              code += "\n" + ((*suite).*kernel).dispatcher().code(suite->name);
+            return code;
+          }};
+}
 
 Suite::Suite(SuiteProgram program, const std::string& name)
     : program_(std::move(program)), contents_(std::make_shared<SuiteContents>()) {
@@ -84,7 +115,9 @@ Suite::Suite(SuiteProgram program, const std::string& name)
 
 void Suite::add(ProbeInfo info, std::function<CheckList()> list_checks,
                 const std::string& error_fact) {
-  contents_->probes.emplace_back(info.id, list_checks);
+  const auto list_sample = [=] { return sample_from(list_checks()); };
+  contents_->whole.probes.emplace_back(info.id, list_checks);
+  contents_->samples.probes.emplace_back(info.id, list_sample);
   info.kernel.source = program_.source_;
   info.kernel.name = Dispatcher::kernel_name(contents_->name);
   info.kernel.parts = {info.id};
@@ -95,18 +128,20 @@ void Suite::add(ProbeInfo info, std::function<CheckList()> list_checks,
   // For vectors of three and stores of single bytes.
   info.needs.push_back(needs::opencl_c(1, 1));
   const auto severity = info.severity;
-  const auto body_for = [=, contents = contents_](bool wants_vectors) {
-    return [=](Fixture& test) {
+  const auto body_for = [=, contents = contents_](SuiteKernel SuiteContents::*kernel,
+                                                  std::function<CheckList()> list) {
+    return [=, list = std::move(list)](Fixture& test) {
+      const auto& dispatcher = ((*contents).*kernel).dispatcher();
       Trial trial(test);
       trial.survey([&] {
-        for (const auto& check : list_checks()) {
-          if (wants_vectors || check.form.result.width == 1)
-            examine(test, trial, check, contents->dispatcher().choice_of(check.form), severity);
-        }
+        for (const auto& check : list())
+          examine(test, trial, check, dispatcher.choice_of(check.form), severity);
       });
       trial.finish(error_fact);
     };
   };
+  info.sample = {body_for(&SuiteContents::samples, list_sample), info.kernel};
+  info.sample.kernel.source = program_.source_of_samples_;
   info.workarounds = [=] {
     const auto checks = list_checks();
     const bool has_vectors = std::any_of(checks.begin(), checks.end(), [](const Check& check) {
@@ -114,9 +149,10 @@ void Suite::add(ProbeInfo info, std::function<CheckList()> list_checks,
     });
     return std::vector<Workaround>(
         has_vectors ? 1 : 0,
-        {"Compute each lane of the vector apart, on scalars.", body_for(false)});
+        {"Compute each lane of the vector apart, on scalars.",
+         body_for(&SuiteContents::whole, [=] { return scalars_among(list_checks()); })});
   };
-  program_.catalog_->add(std::move(info), body_for(true));
+  program_.catalog_->add(std::move(info), body_for(&SuiteContents::whole, list_checks));
 }
 
 }  // namespace clprobe::numeric

@@ -30,6 +30,7 @@ struct Feature {
 };
 
 struct SuiteContents;
+struct SuiteKernel;
 
 // Suites that are built together, as each program costs some compilers more than the code in it.
 // Each is kept to about a second of a GPU's compiler, and code that crashes compilers has its own.
@@ -40,10 +41,13 @@ class SuiteProgram {
  private:
   friend class Suite;
 
+  Source source_of(const std::string& name, SuiteKernel SuiteContents::*kernel) const;
+
   Catalog* catalog_;
   Feature feature_;
   std::shared_ptr<std::vector<std::shared_ptr<SuiteContents>>> suites_;
   Source source_;
+  Source source_of_samples_;
 };
 
 // Probes that share one kernel, which chooses among their forms at run time.

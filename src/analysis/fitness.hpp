@@ -6,6 +6,7 @@
 namespace clprobe {
 
 // A probed device's verdict. It is sound only if the probes with these ids have all had their turn.
-Fitness fitness_of(const DeviceReport& device, const text::Strings& essential_ids);
+Fitness fitness_of(const DeviceReport& device, const text::Strings& essential_ids,
+                   const text::Strings& spared_ids = {});
 
 }  // namespace clprobe

@@ -1,5 +1,6 @@
 #include "analysis/known.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "recorded.hpp"
@@ -28,10 +29,21 @@ struct Records {
   }
 };
 
+const Records& all_records() {
+  static const Records records;
+  return records;
+}
+
 }  // namespace
 
+std::size_t drivers_with_everyday_fault(std::string_view id) {
+  const auto& marks = all_records().marks;
+  const auto row = marks.find(id);
+  return row == marks.end() ? 0 : std::count(row->second.begin(), row->second.end(), 'x');
+}
+
 std::optional<Known> known_about(std::string_view id, const DeviceReport* device) {
-  static const Records records;
+  const auto& records = all_records();
   const auto row = records.marks.find(id);
   if (row == records.marks.end()) return std::nullopt;
   Known known;
@@ -39,11 +51,11 @@ std::optional<Known> known_about(std::string_view id, const DeviceReport* device
     const auto& driver = records.drivers[i];
     const auto mark = row->second.at(i);
     if (mark == '-') continue;
-    (mark == 'x' ? known.seen_on : known.absent_on).push_back(driver.name);
+    const bool fails = mark != '.';
+    (fails ? known.seen_on : known.absent_on).push_back(driver.name);
     const bool is_upgrade = device != nullptr && driver.platform == device->platform &&
                             driver.version > text::numbers_in(device->driver_version);
-    if (is_upgrade && (mark == 'x' || known.gone_in.empty()))
-      known.gone_in = mark == 'x' ? "" : driver.name;
+    if (is_upgrade && (fails || known.gone_in.empty())) known.gone_in = fails ? "" : driver.name;
   }
   // A later version that passes shows nothing about a failure that was never seen.
   if (known.seen_on.empty()) known.gone_in.clear();

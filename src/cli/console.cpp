@@ -61,8 +61,11 @@ ProgressLine::ProgressLine() {
   if (!is_dumb_terminal()) columns_ = os::terminal_columns(stderr);
 }
 
-ProgressLine::~ProgressLine() {
-  if (shown_ > 0) std::fprintf(stderr, "\r%s\r", std::string(shown_, ' ').c_str());
+ProgressLine::~ProgressLine() { erase(); }
+
+void ProgressLine::erase() {
+  if (shown_ > 0)
+    std::fprintf(stderr, "\r%s\r", std::string(std::exchange(shown_, 0), ' ').c_str());
 }
 
 void ProgressLine::show(const std::string& text) {
@@ -73,8 +76,8 @@ void ProgressLine::show(const std::string& text) {
 }
 
 void ProgressLine::leave(const std::string& text) {
-  show(text);
-  if (std::exchange(shown_, 0) > 0) std::fputc('\n', stderr);
+  erase();
+  std::fputs((text::printable(text) + "\n").c_str(), stderr);
 }
 
 }  // namespace clprobe

@@ -32,10 +32,13 @@ class ProgressLine {
   ProgressLine& operator=(const ProgressLine&) = delete;
 
   void show(const std::string& text);
-  // Leaves this line on the terminal, above the progress.
+  bool is_shown() const { return columns_.has_value(); }
+  // Leaves this line above the progress, or in a log.
   void leave(const std::string& text);
 
  private:
+  void erase();
+
   std::optional<std::size_t> columns_;
   std::size_t shown_ = 0;
 };

@@ -1,11 +1,10 @@
 #include "cli/probing.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "analysis/fitness.hpp"
-#include "analysis/oddities.hpp"
 #include "battery.hpp"
+#include "cli/early_answers.hpp"
 #include "cli/options.hpp"
 #include "cli/outputs.hpp"
 #include "model/input_error.hpp"
@@ -70,14 +69,16 @@ Probing::Probing(const Arguments& arguments) : arguments_(arguments) {
   };
 }
 
-std::vector<DeviceRun> Probing::run(const Plan& plan) {
-  std::set<std::pair<std::size_t, std::string>> shown;
+std::vector<DeviceRun> Probing::run(const Plan& plan, const text::Strings& essential_ids) {
+  std::vector<EarlyAnswers> answers;
+  for (const auto& device : survey.report.devices)
+    answers.emplace_back(plan, device, is_long(plan) ? essential_ids : text::Strings());
+  // A log has no use for them where the table follows at once, or where experiments are to come.
+  const bool is_logged = is_long(plan) && !essential_ids.empty();
   auto telling = settings;
-  telling.confirmed = [&](std::size_t position, const Result& failure) {
-    if (failure.severity > Severity::note && failure.impact == Impact::everyday &&
-        shown.emplace(position, cause_or_id(failure)).second) {
-      progress_.value().leave(text::format("[{}] {}: {}", survey.report.devices[position].number,
-                                           failure.id, failure.summary));
+  telling.finished = [&](std::size_t device, std::size_t position, const auto& evidence) {
+    for (const auto& line : answers[device].after(position, evidence)) {
+      if (is_logged || progress_.value().is_shown()) progress_.value().leave(line);
     }
   };
   return probe_devices(survey.targets, plan, telling);
@@ -99,6 +100,7 @@ void Probing::record(std::size_t position, const Plan& plan, DeviceRun run) {
   auto findings = sum_up(plan, std::move(run.evidence), arguments_.keep_logs);
   device.results = std::move(findings.results);
   device.facts = std::move(findings.facts);
+  spared_ids_[device.number] = std::move(findings.spared);
   for (const auto& obstacle : findings.obstacles) report_obstacle(setup, obstacle, device);
   if (run.is_unshareable) setup.push_back(unshareable_device(device));
 }
@@ -114,7 +116,8 @@ Report& Probing::finish(const text::Strings& essential_ids) {
   report.tool["milliseconds"] = static_cast<std::uint64_t>(
       (std::chrono::steady_clock::now() - start_) / std::chrono::milliseconds(1));
   finish_report(report);
-  for (auto& device : report.devices) device.verdict = fitness_of(device, essential_ids);
+  for (auto& device : report.devices)
+    device.verdict = fitness_of(device, essential_ids, spared_ids_[device.number]);
   return report;
 }
 

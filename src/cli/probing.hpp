@@ -17,8 +17,8 @@ class Probing {
 
   void show_progress(const std::string& words) { progress_.value().show(words); }
   void clear_progress() { progress_.emplace(); }
-  // Runs the plan on every device. A terminal shows each everyday fault once it is confirmed.
-  std::vector<DeviceRun> run(const Plan& plan);
+  // Runs the plan on every device, and gives its early answers on stderr. The ids are as below.
+  std::vector<DeviceRun> run(const Plan& plan, const text::Strings& essential_ids);
   // Turns a run on the device at this position into its results.
   void record(std::size_t position, const Plan& plan, DeviceRun run);
   // A device is sound only if the probes with these ids have run.
@@ -34,6 +34,7 @@ class Probing {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::optional<Journal> journal_;
   std::vector<Result> reminders_;
+  std::map<std::size_t, text::Strings> spared_ids_;  // by the device's number
   std::optional<ProgressLine> progress_;
 };
 

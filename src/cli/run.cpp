@@ -1,3 +1,4 @@
+#include "analysis/known.hpp"
 #include "cli/catalogs.hpp"
 #include "cli/console.hpp"
 #include "cli/file_review.hpp"
@@ -31,7 +32,9 @@ ExitCode run(const Arguments& arguments) {
       is_only_for_kernels ? launch::FileChoice() : file_choice(arguments, arguments.operands));
   for (const auto& problem : problems) complain(problem);
   const Selection selection{arguments.only, arguments.skip, arguments.deep, arguments.quick};
-  const auto plan = make_plan(probes_to_run(catalog, selection), arguments.force);
+  const auto plan = make_plan(probes_to_run(catalog, selection),
+                              {arguments.force, arguments.quick, drivers_with_everyday_fault});
+  const auto essential_ids = arguments.operands.empty() ? everyday_ids(catalog) : text::Strings();
   if (problems.empty()) {
     DeviceReport chosen;
     for (const auto* probe : named_probes(catalog, selection))
@@ -42,7 +45,7 @@ ExitCode run(const Arguments& arguments) {
   if (!arguments.repro_folder.empty()) folder.emplace(arguments.repro_folder);
 
   Probing probing(arguments);
-  auto runs = probing.run(plan);
+  auto runs = probing.run(plan, essential_ids);
   std::vector<std::size_t> workers;
   for (std::size_t i = 0; i < runs.size(); ++i) {
     workers.push_back(runs[i].workers);
@@ -51,8 +54,7 @@ ExitCode run(const Arguments& arguments) {
   }
   if (!arguments.operands.empty() && !arguments.in_process)
     review_files(probing, catalog, survey_settings(arguments));
-  auto& report =
-      probing.finish(arguments.operands.empty() ? everyday_ids(catalog) : text::Strings());
+  auto& report = probing.finish(essential_ids);
   kernels.mark(report);
   outputs.write(gates.material_for("this run", report));
   if (arguments.format == "table") {

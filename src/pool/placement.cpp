@@ -64,9 +64,11 @@ auto preference_for(const Task& task, const Prospects& prospects, const Slot& sl
   const bool costs_no_start = keeps_worker || must_start;
   const bool builds_again = prospects.is_built && !has_program(slot, task) && !task.slot;
   const bool is_fresh = !costs_no_start || slot.is_spare();
+  // A worker that will soon be free is quicker than a new one.
+  const auto urgency = keeps_worker || !prospects.is_suited ? task.urgency : 0;
   return std::tuple(
       !task.needs.exclusive, task.slot || (keeps_worker && slot.is_spare()),
-      !prospects.can_sleep_aside, !builds_again, costs_no_start, has_program(slot, task),
+      !prospects.can_sleep_aside, !builds_again, urgency, costs_no_start, has_program(slot, task),
       keeps_worker ? !wears_down(task, slot) : must_start,
       // The worker that makes way is none, or else the most worn.
       costs_no_start || !slot.has_worker ? Wear::spent : slot.wear,

@@ -38,6 +38,7 @@ struct Task {
   std::size_t device = 0;
   Job job;
   int priority = 0;  // the higher goes first
+  int urgency = 0;   // the same, even if that costs a worker's start or breaks off a program
   Constraints needs;
   History replay;                   // jobs for its worker to run first, whatever becomes of them
   std::optional<std::size_t> slot;  // to run next where an earlier task has run

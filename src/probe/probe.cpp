@@ -1,5 +1,7 @@
 #include "probe/probe.hpp"
 
+#include <utility>
+
 namespace clprobe {
 
 text::Strings KernelSpec::all_parts() const {
@@ -23,6 +25,14 @@ Probe with_workaround(Probe probe, std::size_t index) {
   auto workaround = probe.workarounds().at(index);
   if (workaround.body) probe.body = std::move(workaround.body);
   if (workaround.kernel.source) probe.kernel = std::move(workaround.kernel);
+  return probe;
+}
+
+Probe sample_of(Probe probe) {
+  auto [body, kernel] = std::exchange(probe.sample, {});
+  probe.body = std::move(body);
+  probe.kernel = std::move(kernel);
+  probe.is_sample = true;
   return probe;
 }
 

@@ -66,6 +66,13 @@ struct Workaround {
   std::function<void(Fixture&)> body;  // by default the probe's own
   KernelSpec kernel;                   // by default the probe's own
   std::string avoids;                  // one of the probe's traits
+  std::string follower;                // the id of a probe that does just this
+};
+
+// The commonest of what a probe tries, which is far cheaper to build.
+struct Sample {
+  std::function<void(Fixture&)> body;
+  KernelSpec kernel;
 };
 
 // docs/adding-a-probe.md explains how to choose these.
@@ -100,7 +107,16 @@ struct ProbeInfo {
   std::function<std::vector<Workaround>()> workarounds;
   // How it differs from the others of its family, such as "an int index".
   text::Strings traits;
+  // A quick run spares the probe if this sibling passes, or else its sample.
+  std::string represented_by;
+  Sample sample;
+  bool is_sample = false;
 };
+
+// What only measures is needed for the answers on everyday code.
+inline bool is_about_everyday_code(const ProbeInfo& probe) {
+  return probe.impact == Impact::everyday || probe.only_measures;
+}
 
 struct Probe : ProbeInfo {
   std::function<void(Fixture&)> body;
@@ -112,5 +128,7 @@ struct Probe : ProbeInfo {
 
 // The probe as one of its workarounds has it.
 Probe with_workaround(Probe probe, std::size_t index);
+// The probe as its sample has it.
+Probe sample_of(Probe probe);
 
 }  // namespace clprobe

@@ -83,7 +83,7 @@ std::vector<const Probe*> named_probes(const Catalog& catalog, const Selection& 
     if ((!wanted.empty() && !wanted.contains(&probe)) || skipped.contains(&probe)) continue;
     if (probe.deep && !selection.deep && !text::has(selection.only, probe.id)) {
       why_none = "only slow probes are selected. Add --deep to run them.";
-    } else if (selection.quick && probe.impact != Impact::everyday && !probe.only_measures) {
+    } else if (selection.quick && !is_about_everyday_code(probe)) {
       why_none = "--quick leaves out all the probes that are selected.";
     } else {
       chosen.push_back(&probe);

@@ -133,12 +133,12 @@ std::pair<std::string, std::string> option_probed_by(const std::string& id) {
   return {"-cl-" + name, ""};
 }
 
+constexpr const char* probes_of_options =
+    "build.option.* build.effect.* build.std.* build.define.* build.include.* build.whitespace.* "
+    "build.warnings.* build.rounding.claimed extensions.std.* binary.link-options";
+
 std::string about_options(const DeviceReport& device) {
-  const Feature options(device,
-                        "build.option.* build.effect.* build.std.* build.define.* build.include.* "
-                        "build.whitespace.* build.warnings.* build.rounding.claimed "
-                        "extensions.std.* binary.link-options",
-                        "build.std.unlisted");
+  const Feature options(device, probes_of_options, "build.std.unlisted");
   std::map<std::string, text::Strings> ways_by_option;
   for (const auto* failure : options.failures()) {
     const auto [option, way] = option_probed_by(failure->id);
@@ -153,6 +153,14 @@ std::string about_options(const DeviceReport& device) {
 }
 
 }  // namespace
+
+std::string_view topic_of(const std::string& id) {
+  const auto area = area_of(id);
+  if (area == "workgroup" || area == "barrier" || area == "workitem") return "Groups";
+  if (area == "atomics") return "Atomics";
+  if (area == "printf") return "printf";
+  return text::matches_any(text::words(probes_of_options), id) ? "Options" : "";
+}
 
 std::vector<Labelled> answers_for(const Report& report, const DeviceReport& device) {
   std::vector<Labelled> answers;

@@ -10,4 +10,7 @@ namespace clprobe {
 // some on a watched program's kernels. Nothing is escaped.
 std::vector<Labelled> answers_for(const Report& report, const DeviceReport& device);
 
+// The label of the answer that a probe's result goes into, or "".
+std::string_view topic_of(const std::string& id);
+
 }  // namespace clprobe

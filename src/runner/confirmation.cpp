@@ -25,22 +25,22 @@ std::uint64_t tries(const std::vector<Run>& runs, Purpose purpose) {
                        [&](const Run& run) { return run.purpose == purpose; });
 }
 
+// What an exclusive probe measures, or another one waits for, is no work of the compiler's. A
+// slower kernel may hide a race, but is no cure for it.
+bool may_be_miscompiled(const Probe& probe, const std::vector<Run>& runs) {
+  const auto alone = runs_alone(runs);
+  if (alone.empty()) return false;
+  const auto& failure = alone.front()->seen.failure;
+  return failure && failure->kind == Failure::Kind::wrong_result && !failure->spares_some_rounds &&
+         probe.kernel.source && probe.isolation != Isolation::exclusive &&
+         probe.cost != Cost::sleep;
+}
+
 std::optional<Purpose> after_second_failure(const Probe& probe, const std::vector<Run>& runs) {
-  // What an exclusive probe measures, or another one waits for, is no work of the optimiser's.
-  // A slower kernel may hide a race, but is no cure for it.
-  const auto& failure = runs_alone(runs).front()->seen.failure.value();
-  if (failure.kind != Failure::Kind::wrong_result || failure.spares_some_rounds ||
-      !probe.kernel.source || probe.isolation == Isolation::exclusive ||
-      probe.cost == Cost::sleep) {
-    return std::nullopt;
-  }
   const bool is_built_once = !probe.kernel.program_key().empty() && !probe.sequel;
-  if (is_built_once && tries(runs, Purpose::repeat) < repeats_of_a_wrong_result)
+  if (may_be_miscompiled(probe, runs) && is_built_once &&
+      tries(runs, Purpose::repeat) < repeats_of_a_wrong_result)
     return Purpose::repeat;
-  const auto repeats = tally_of(runs, {Purpose::repeat});
-  if (repeats.failures < repeats.runs) return std::nullopt;
-  if (tries(runs, Purpose::unoptimised) == 0) return Purpose::unoptimised;
-  if (ends_cured(runs, Purpose::unoptimised)) return Purpose::cure;
   return std::nullopt;
 }
 
@@ -90,7 +90,7 @@ bool ends_cured(const std::vector<Run>& runs, Purpose purpose) {
 
 std::optional<Purpose> next_run(const Probe& probe, const std::vector<Run>& runs) {
   const auto& first = runs.front();
-  if (!first.seen.failure || probe.only_measures) return std::nullopt;
+  if (!first.seen.failure || probe.only_measures || probe.is_sample) return std::nullopt;
   const auto alone = runs_alone(runs);
   if (alone.empty()) return Purpose::alone;
   if (alone.front()->seen.failure) return after_second_failure(probe, runs);
@@ -101,6 +101,14 @@ std::optional<Purpose> next_run(const Probe& probe, const std::vector<Run>& runs
   }
   if (alone.size() == 1) return Purpose::alone;
   return alone.back()->seen.failure ? std::nullopt : after_two_passes(runs);
+}
+
+std::optional<Purpose> next_cure(const Probe& probe, const std::vector<Run>& runs) {
+  const auto repeats = tally_of(runs, {Purpose::repeat});
+  if (!may_be_miscompiled(probe, runs) || repeats.failures < repeats.runs) return std::nullopt;
+  if (tries(runs, Purpose::unoptimised) == 0) return Purpose::unoptimised;
+  if (ends_cured(runs, Purpose::unoptimised)) return Purpose::cure;
+  return std::nullopt;
 }
 
 }  // namespace clprobe

@@ -29,5 +29,7 @@ bool ends_cured(const std::vector<Run>& runs, Run::Purpose purpose);
 
 // None once the runs so far settle the matter.
 std::optional<Run::Purpose> next_run(const Probe& probe, const std::vector<Run>& runs);
+// The same for the runs after those, which try -cl-opt-disable.
+std::optional<Run::Purpose> next_cure(const Probe& probe, const std::vector<Run>& runs);
 
 }  // namespace clprobe

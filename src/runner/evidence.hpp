@@ -49,6 +49,7 @@ struct Evidence {
   std::vector<Attempt> attempts;
   std::string curing_setting;  // of the driver, as NAME=value, with which the probe has passed
   std::optional<Obstacle> obstacle;  // why it has not run, or why its runs do not count
+  bool is_spared = false;            // by a quick run, in which its representative has passed
   // Its program holds the code of a probe that has failed by itself, or could not finish.
   bool has_failing_neighbour = false;
   bool has_hanging_neighbour = false;

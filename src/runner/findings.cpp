@@ -13,7 +13,7 @@ using Verdicts = std::vector<std::optional<Verdict>>;
 Verdicts verdicts_on(const Plan& plan, const std::vector<Evidence>& evidence) {
   Verdicts all(plan.size());
   for (std::size_t i = 0; i < plan.size(); ++i) {
-    if (evidence[i].obstacle || !evidence[i].runs.empty())
+    if (!plan[i].probe->is_sample && (evidence[i].obstacle || !evidence[i].runs.empty()))
       all[i] = verdict(*plan[i].probe, evidence[i]);
   }
   return all;
@@ -104,6 +104,17 @@ Findings sum_up(const Plan& plan, std::vector<Evidence> evidence, bool keep_logs
   for (std::size_t i = 0; i < plan.size(); ++i) {
     const auto& probe = *plan[i].probe;
     auto& judged = verdicts[i];
+    if (probe.is_sample) continue;
+    if (evidence[i].is_spared) {
+      findings.spared.push_back(probe.id);
+      const auto other = plan[i].representative.value();
+      if (!plan[other].probe->is_sample) continue;
+      // A sample measures what its probe does.
+      const auto& seen = evidence[other].runs.front().seen;
+      findings.facts.insert(seen.facts.begin(), seen.facts.end());
+      if (!probe.fact.empty() && seen.passed()) features[probe.fact].add(Verdict());
+      continue;
+    }
     if (!probe.fact.empty()) features[probe.fact].add(judged);
     if (!judged) continue;
     auto& [result, seen] = *judged;

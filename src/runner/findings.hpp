@@ -11,6 +11,7 @@ struct Findings {
   std::vector<Result> results;
   Fields facts;
   std::vector<Obstacle> obstacles;  // of those that were blocked
+  text::Strings spared;             // the ids of those that a quick run did not need
 };
 
 // Takes the evidence on each probe of the plan, and adds what it shows about the others. A probe

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <stdexcept>
 #include <utility>
 
@@ -54,27 +55,61 @@ void start_early(Plan& plan, std::size_t position) {
   }
 }
 
-}  // namespace
-
-Plan make_plan(const std::vector<const Probe*>& probes, bool independent) {
-  Plan plan;
-  Positions ids;
-  Positions families;
-  Positions programs;
-  for (const auto* probe : probes) {
-    const auto position = plan.size();
-    ids[probe->id] = position;
-    plan.push_back({.probe = probe,
-                    .family = first_with(families, probe->family, position),
-                    .program = first_with(programs, probe->kernel.program_key(), position)});
+void suspect(Plan& plan, std::size_t position, Suspicion suspicion) {
+  if (plan[position].suspicion >= suspicion) return;
+  plan[position].suspicion = suspicion;
+  for (const auto* ties : {&plan[position].prerequisites, &plan[position].controls}) {
+    for (const auto awaited : *ties) suspect(plan, awaited, suspicion);
   }
-  for (const auto& planned : plan) ++plan[planned.program].sharers;
-  for (auto& planned : plan) planned.sharers = plan[planned.program].sharers;
-  if (independent) return plan;
+}
 
+void mark_suspects(Plan& plan) {
+  std::set<std::size_t> faulty_families;
+  for (const auto& planned : plan) {
+    if (planned.faulty_drivers > 0) faulty_families.insert(planned.family);
+  }
+  for (std::size_t i = 0; i < plan.size(); ++i) {
+    if (!is_about_everyday_code(*plan[i].probe) || !plan[i].probe->file.empty()) continue;
+    suspect(plan, i,
+            plan[i].faulty_drivers > 0                 ? Suspicion::recorded
+            : faulty_families.contains(plan[i].family) ? Suspicion::akin
+                                                       : Suspicion::everyday);
+  }
+}
+
+void choose_representatives(Plan& plan, const Positions& ids) {
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    const auto& probe = *plan[i].probe;
+    if (probe.sample.body) {
+      auto planned = plan[i];
+      planned.sample = std::make_shared<const Probe>(sample_of(probe));
+      planned.probe = planned.sample.get();
+      plan[i].representative = plan.size();
+      plan.push_back(std::move(planned));
+    }
+    // One that has failed on some driver is known to have faults of its own. One that is awaited
+    // may be so by that very sibling.
+    const auto sibling = ids.find(probe.represented_by);
+    if (sibling != ids.end() && plan[i].faulty_drivers == 0 && !plan[i].is_awaited)
+      plan[i].representative = sibling->second;
+  }
+}
+
+void find_programs(Plan& plan) {
+  Positions programs;
+  for (std::size_t i = 0; i < plan.size(); ++i) {
+    // Code that will most likely be spared stays out of shared programs.
+    plan[i].program =
+        plan[i].representative ? i : first_with(programs, plan[i].probe->kernel.program_key(), i);
+    ++plan[plan[i].program].sharers;
+  }
+  for (auto& planned : plan) planned.sharers = plan[planned.program].sharers;
+}
+
+void tie_together(Plan& plan, const Positions& ids) {
   for (auto& planned : plan) {
     for (const auto& id : planned.probe->after) {
-      if (ids.contains(id)) planned.prerequisites.push_back(ids[id]);
+      if (ids.contains(id)) planned.prerequisites.push_back(ids.at(id));
     }
   }
   tie_to_controls(plan);
@@ -85,6 +120,29 @@ Plan make_plan(const std::vector<const Probe*>& probes, bool independent) {
     const bool is_slow = probe.cost != Cost::usual && probe.cost != Cost::crash;
     if (is_slow || probe.sequel || probe.isolation >= Isolation::ends_process) start_early(plan, i);
   }
+}
+
+}  // namespace
+
+Plan make_plan(const std::vector<const Probe*>& probes, const PlanSettings& settings) {
+  Plan plan;
+  Positions ids;
+  Positions families;
+  for (const auto* probe : probes) {
+    const auto position = plan.size();
+    ids[probe->id] = position;
+    plan.push_back({.probe = probe, .family = first_with(families, probe->family, position)});
+  }
+  if (!settings.independent) tie_together(plan, ids);
+  if (settings.faulty_drivers) {
+    for (auto& planned : plan) {
+      if (planned.probe->impact == Impact::everyday)
+        planned.faulty_drivers = settings.faulty_drivers(planned.probe->id);
+    }
+    mark_suspects(plan);
+  }
+  if (settings.quick) choose_representatives(plan, ids);
+  find_programs(plan);
   return plan;
 }
 

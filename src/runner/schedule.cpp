@@ -4,7 +4,6 @@
 
 #include "probe/catalog.hpp"
 #include "runner/confirmation.hpp"
-#include "runner/driver_settings.hpp"
 
 namespace clprobe {
 namespace {
@@ -23,7 +22,8 @@ Schedule::Schedule(const Plan& plan, Devices& devices, std::size_t device, bool 
       evidence_(plan.size()),
       entries_(plan.size()),
       families_(plan.size()),
-      sharing_(plan) {}
+      sharing_(plan),
+      advice_(plan, devices, device, evidence_) {}
 
 void Schedule::start(const Claims& claims, bool takes_risks) {
   for (std::size_t i = 0; i < plan_.size(); ++i) {
@@ -45,6 +45,7 @@ void Schedule::start(const Claims& claims, bool takes_risks) {
     for (const auto* ties : {&plan_[i].prerequisites, &plan_[i].controls}) {
       for (const auto awaited : *ties) entries_[awaited].dependants.push_back(i);
     }
+    if (const auto other = plan_[i].representative) entries_[*other].dependants.push_back(i);
   }
   for (std::size_t i = 0; i < plan_.size(); ++i) settle(i);
   for (std::size_t i = 0; i < plan_.size(); ++i) advance_family(i);
@@ -56,7 +57,8 @@ void Schedule::settle(std::size_t position) {
   const auto is_done = [&](std::size_t other) { return entries_[other].stage == Stage::done; };
   if (entries_[position].stage != Stage::waiting ||
       !std::all_of(planned.prerequisites.begin(), planned.prerequisites.end(), is_done) ||
-      !std::all_of(planned.controls.begin(), planned.controls.end(), is_done)) {
+      !std::all_of(planned.controls.begin(), planned.controls.end(), is_done) ||
+      (planned.representative && !is_done(*planned.representative))) {
     return;
   }
   for (const auto* ties : {&planned.prerequisites, &planned.controls}) {
@@ -73,7 +75,17 @@ void Schedule::settle(std::size_t position) {
     if (obstacle->kind == Obstacle::Kind::unclaimed) obstacle->kind = Obstacle::Kind::inapplicable;
     return finish(position, obstacle);
   }
+  evidence_[position].is_spared = is_represented(position);
+  if (evidence_[position].is_spared) return leave(position);
   entries_[position].stage = Stage::ready;
+}
+
+bool Schedule::is_represented(std::size_t position) const {
+  const auto other = plan_[position].representative;
+  if (!other) return false;
+  if (evidence_[*other].runs.empty()) return evidence_[*other].is_spared;
+  const auto result = verdict(*plan_[*other].probe, evidence_[*other]).result;
+  return result.outcome == Outcome::ok || (result.failed() && !is_everyday_fault(result));
 }
 
 // One member at a time, so that the same ones time out whatever --jobs is.
@@ -94,9 +106,8 @@ void Schedule::advance_family(std::size_t first_member) {
       finish(member, Obstacle{Obstacle::Kind::family_timed_out, plan_[member].probe->family});
     return advance_family(first_member);
   }
-  const auto next = std::min_element(ready.begin(), ready.end(), [&](auto a, auto b) {
-    return !goes_last(plan_[a]) && goes_last(plan_[b]);
-  });
+  const auto next = std::min_element(
+      ready.begin(), ready.end(), [&](auto a, auto b) { return goes_before(plan_[a], plan_[b]); });
   family.running = *next;
   entries_[*next].stage = Stage::started;
   submit(*next, first_task(plan_[*next], confirm_), Run::Purpose::first);
@@ -133,6 +144,7 @@ void Schedule::record(std::size_t position, Run::Purpose purpose, Completion com
   if (seen.failure && purpose == Run::Purpose::first) {
     entries_[position].first.history = std::move(completion.history_before);
     entries_[position].first.order = failures_++;
+    entries_[position].first.haste = haste_for(position);
     if (seen.shared_program && !seen.is(Failure::Kind::wrong_result) &&
         !plan_[position].probe->only_measures)
       sharing_.suspect(position);
@@ -145,10 +157,21 @@ void Schedule::record(std::size_t position, Run::Purpose purpose, Completion com
   }
 }
 
+// Only the first sign of each everyday fault is urgent, and the first of all decides the verdict.
+Haste Schedule::haste_for(std::size_t position) {
+  const auto& planned = plan_[position];
+  if (planned.suspicion == Suspicion::none || planned.probe->is_sample) return Haste::none;
+  const auto seen = verdict(*planned.probe, {.runs = {{.seen = evidence_[position].runs[0].seen}}});
+  if (!is_everyday_fault(seen.result) || !everyday_causes_.insert(seen.result.cause).second)
+    return planned.is_awaited ? Haste::next_round : Haste::none;
+  return everyday_causes_.size() == 1 ? Haste::at_once : Haste::next_round;
+}
+
 void Schedule::check_device_after(std::size_t hung, std::size_t slot) {
   const auto on_end = [=, this](const Completion& completion) {
     if (completion.seen.failure && !loss_) {
       loss_ = {Obstacle::Kind::device_lost, plan_[hung].probe->id};
+      advice_.stop();
       doubts_before_loss_ = entries_[hung].earlier_doubts;
       excuse_doubted_failures();
     }
@@ -179,67 +202,30 @@ void Schedule::go_on_with(std::size_t position, std::size_t slot) {
 
 void Schedule::finish(std::size_t position, std::optional<Obstacle> obstacle) {
   auto& entry = entries_[position];
-  auto& family = families_[plan_[position].family];
+  const auto& probe = *plan_[position].probe;
   if (obstacle) evidence_[position].obstacle = std::move(obstacle);
-  const auto [result, basis] = verdict(*plan_[position].probe, evidence_[position]);
-  entry.stage = Stage::done;
+  const auto [result, basis] = verdict(probe, evidence_[position]);
   entry.first = {};
   entry.obstacle = basis.obstacle;
   entry.fails_always = result.failed() && result.repeatability == Repeatability::always;
-  if (entry.fails_always && result.outcome == Outcome::timeout) ++family.timeouts;
+  if (entry.fails_always && result.outcome == Outcome::timeout && !probe.is_sample)
+    ++families_[plan_[position].family].timeouts;
   if (result.failed() && !basis.shared_program) sharing_.convict(position);
+  if (result.failed() && result.failures == result.runs && confirm_ && !probe.is_sample)
+    advice_.start(position, result);
+  leave(position);
+}
+
+void Schedule::leave(std::size_t position) {
+  auto& entry = entries_[position];
+  auto& family = families_[plan_[position].family];
+  entry.stage = Stage::done;
   if (family.running == position) family.running.reset();
-  if (result.failed() && result.failures == result.runs) seek_workaround(position, result);
-  if (entry.fails_always && result.runs > 1 && !loss_) listeners_.confirmed(result);
   ++finished_;
+  if (!loss_) listeners_.finished(position);
   for (const auto dependant : entry.dependants) settle(dependant);
   for (const auto dependant : entry.dependants) advance_family(plan_[dependant].family);
   advance_family(plan_[position].family);
-}
-
-// An oddity takes its advice from its first probe, so later ones need none.
-void Schedule::seek_workaround(std::size_t position, const Result& failure) {
-  const auto& probe = *plan_[position].probe;
-  const std::tuple kind(failure.cause, failure.severity, impact_of(failure));
-  auto& lead = leads_.try_emplace(kind, position).first->second;
-  if (!confirm_ || lead < position) return;
-  lead = position;
-  // Each that works tells more about the trigger, but each crash would cost a worker.
-  if (probe.workarounds)
-    try_workaround(position, failure.outcome == Outcome::odd && !probe.traits.empty());
-  if (!setting_.empty() && is_about_work_groups(probe) && failure.outcome != Outcome::timeout)
-    try_setting(position);
-}
-
-void Schedule::offer_setting(std::string setting, std::size_t device) {
-  setting_ = std::move(setting);
-  device_with_setting_ = device;
-}
-
-void Schedule::try_setting(std::size_t position) {
-  auto task = setting_task(*plan_[position].probe);
-  task.device = device_with_setting_;
-  task.on_start = [this](Job& /*job*/) { return !loss_; };
-  task.on_end = [=, this](const Completion& completion) {
-    if (completion.seen.passed()) evidence_[position].curing_setting = setting_;
-  };
-  devices_.submit(std::move(task));
-}
-
-void Schedule::try_workaround(std::size_t position, bool tries_all) {
-  const auto& probe = *plan_[position].probe;
-  const auto all = probe.workarounds();
-  const auto next = evidence_[position].attempts.size();
-  if (next == all.size()) return;
-  auto task = workaround_task(probe, next);
-  task.device = device_;
-  task.on_start = [this](Job& /*job*/) { return !loss_; };
-  task.on_end = [=, this, tried = all[next]](const Completion& completion) {
-    const bool worked = completion.seen.passed();
-    evidence_[position].attempts.push_back({tried.advice, tried.avoids, worked});
-    if (tries_all || !worked) try_workaround(position, tries_all);
-  };
-  devices_.submit(std::move(task));
 }
 
 // What has failed beside the hang that cost the device, and what that has blocked.

@@ -3,10 +3,12 @@
 #include <cstddef>
 #include <functional>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "opencl/claims.hpp"
 #include "pool/devices.hpp"
+#include "runner/advice_search.hpp"
 #include "runner/sharing.hpp"
 #include "runner/tasks.hpp"
 #include "runner/verdict.hpp"
@@ -19,15 +21,14 @@ class Schedule {
  public:
   struct Listeners {
     std::function<void(const Probe&)> started;
-    // It has failed in each of several runs.
-    std::function<void(const Result&)> confirmed;
+    // The probe at this position will get no other verdict.
+    std::function<void(std::size_t position)> finished;
   };
 
   Schedule(const Plan& plan, Devices& devices, std::size_t device, bool confirm,
            Listeners listeners);
 
-  // `device` stands for the same device with this setting, as NAME=value.
-  void offer_setting(std::string setting, std::size_t device);
+  AdviceSearch& advice() { return advice_; }
   void start(const Claims& claims, bool takes_risks);
   std::size_t finished() const { return finished_; }
   // For each probe of the plan.
@@ -53,15 +54,15 @@ class Schedule {
   };
 
   void settle(std::size_t position);
+  void leave(std::size_t position);
   void advance_family(std::size_t first_member);
   void submit(std::size_t position, Task task, Run::Purpose purpose);
   void record(std::size_t position, Run::Purpose purpose, Completion completion);
   void check_device_after(std::size_t hung, std::size_t slot);
   void go_on_with(std::size_t position, std::size_t slot);
   void finish(std::size_t position, std::optional<Obstacle> obstacle = {});
-  void seek_workaround(std::size_t position, const Result& failure);
-  void try_workaround(std::size_t position, bool tries_all);
-  void try_setting(std::size_t position);
+  Haste haste_for(std::size_t position);
+  bool is_represented(std::size_t position) const;
   void excuse_doubted_failures();
 
   const Plan& plan_;
@@ -73,10 +74,8 @@ class Schedule {
   std::vector<Entry> entries_;
   std::vector<Family> families_;  // by PlannedProbe::family
   Sharing sharing_;
-  // For each cause and rating, the first probe in the plan whose workarounds have been tried.
-  std::map<std::tuple<std::string, Severity, Impact>, std::size_t> leads_;
-  std::string setting_;
-  std::size_t device_with_setting_ = 0;
+  AdviceSearch advice_;
+  std::set<std::string> everyday_causes_;  // that have been seen, confirmed or not
   std::size_t finished_ = 0;
   std::size_t failures_ = 0;
   // Probes that have failed with no sign that the device still worked, in the order of time.

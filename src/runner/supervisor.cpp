@@ -32,14 +32,14 @@ std::vector<DeviceRun> probe_devices(const std::vector<Target>& targets, const P
     if (settings.progress) settings.progress(done, plan.size() * targets.size(), probe.id);
   };
   for (std::size_t i = 0; i < targets.size(); ++i) {
-    const auto tell = [&, i](const Result& failure) {
-      if (settings.confirmed) settings.confirmed(i, failure);
+    const auto tell = [&, i](std::size_t position) {
+      if (settings.finished) settings.finished(i, position, schedules[i].evidence());
     };
     auto& schedule = schedules.emplace_back(plan, devices, i, settings.confirm,
                                             Schedule::Listeners{show_progress, tell});
     if (const auto setting = setting_worth_trying(targets[i])) {
-      schedule.offer_setting(setting->name + "=" + setting->value.value_or(""),
-                             devices.add_variant(i, *setting));
+      schedule.advice().offer_setting(setting->name + "=" + setting->value.value_or(""),
+                                      devices.add_variant(i, *setting));
     }
     schedule.start(Claims(targets[i].open.device.info), settings.takes_risks);
     if (is_long(plan)) warm_up(devices, i, share_of(i));

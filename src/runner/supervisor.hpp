@@ -16,8 +16,9 @@ struct RunSettings {
   bool confirm = true;
   // Called as each probe starts, by one thread at a time.
   std::function<void(std::size_t done, std::size_t total, const std::string& id)> progress;
-  // Likewise, as a failure is confirmed.
-  std::function<void(std::size_t device, const Result&)> confirmed;
+  // Likewise as each is settled, with the evidence so far on all probes of the plan.
+  std::function<void(std::size_t device, std::size_t position, const std::vector<Evidence>&)>
+      finished;
   bool takes_risks = false;  // with GPUs
 };
 

@@ -10,25 +10,56 @@ enum class Rank : std::uint8_t {
   costs_a_worker,
   damaging,
   invalid_call,
+  advice,
   rerun,
   ordinary,
   awaited,
-  early
+  early,
+  everyday,
+  // The rest is urgent.
+  akin,
+  slow_suspect,
+  everyday_rerun,
+  suspect,
+  first_everyday_rerun
 };
 constexpr int steps_in_a_rank = 1 << 20;
 
-int priority_of(Rank rank, std::size_t step) {
-  return static_cast<int>(rank) * steps_in_a_rank +
-         static_cast<int>(std::min<std::size_t>(step, steps_in_a_rank - 1));
+void set_rank(Task& task, Rank rank, std::size_t step) {
+  task.priority = static_cast<int>(rank) * steps_in_a_rank +
+                  static_cast<int>(std::min<std::size_t>(step, steps_in_a_rank - 1));
+  task.urgency = std::max(static_cast<int>(rank) - static_cast<int>(Rank::everyday), 0);
 }
 
 Rank rank_of(const PlannedProbe& planned) {
   const auto& probe = *planned.probe;
+  const bool is_slow = probe.cost == Cost::long_build;
+  if (planned.suspicion == Suspicion::recorded) return is_slow ? Rank::slow_suspect : Rank::suspect;
   if (probe.cost == Cost::crash) return Rank::costs_a_worker;
+  if (planned.suspicion != Suspicion::none && !is_slow && probe.isolation == Isolation::none)
+    return planned.suspicion == Suspicion::akin ? Rank::akin : Rank::everyday;
   if (planned.starts_early) return Rank::early;
   if (probe.isolation == Isolation::damaging) return Rank::damaging;
   if (probe.isolation == Isolation::invalid_call) return Rank::invalid_call;
   return planned.is_awaited ? Rank::awaited : Rank::ordinary;
+}
+
+std::size_t step_of(const PlannedProbe& planned) {
+  if (planned.suspicion == Suspicion::recorded)
+    return planned.is_awaited ? steps_in_a_rank : planned.faulty_drivers;
+  // What could hold up the end of a run goes first: a large program, and before it a probe that
+  // shares none, which is often because it fails on some driver.
+  return planned.sharers == 1 ? steps_in_a_rank : planned.sharers;
+}
+
+bool goes_last(const PlannedProbe& planned) {
+  return rank_of(planned) < Rank::ordinary || planned.probe->isolation == Isolation::exclusive;
+}
+
+Rank rank_of(Haste haste) {
+  return haste == Haste::none         ? Rank::rerun
+         : haste == Haste::next_round ? Rank::everyday_rerun
+                                      : Rank::first_everyday_rerun;
 }
 
 Constraints needs_of(Isolation isolation) {
@@ -46,29 +77,39 @@ Constraints needs_of(Isolation isolation) {
   }
 }
 
+// These wait for the ordinary probes, which may show that another probe's advice is the one to try.
+Task advice_task(const Probe& probe) {
+  Task task{.job = job_of(probe),
+            .needs = needs_of(probe.isolation),
+            .sleeps = probe.cost == Cost::sleep,
+            .yields = probe.cost != Cost::sleep};
+  set_rank(task, Rank::advice, 0);
+  // It must not pass or fail for what another probe has done to the driver.
+  task.needs.tolerates = std::min(task.needs.tolerates, Wear::ordinary);
+  return task;
+}
+
 }  // namespace
 
 Job job_of(const Probe& probe) {
   return {.id = probe.id,
           .test = probe.test ? std::optional(*probe.test) : std::nullopt,
+          .is_sample = probe.is_sample,
           .starts_cold = probe.isolation == Isolation::cold_start,
           .then_exit = probe.isolation == Isolation::ends_process};
 }
 
-bool goes_last(const PlannedProbe& planned) {
-  return rank_of(planned) < Rank::ordinary || planned.probe->isolation == Isolation::exclusive;
+bool goes_before(const PlannedProbe& a, const PlannedProbe& b) {
+  return std::pair(!goes_last(a), a.suspicion) > std::pair(!goes_last(b), b.suspicion);
 }
 
 Task first_task(const PlannedProbe& planned, bool is_confirmed) {
   const auto& probe = *planned.probe;
-  // What could hold up the end of a run goes first: a large program, and before it a probe that
-  // shares none, which is often because it fails on some driver.
   Task task{.job = job_of(probe),
-            .priority = priority_of(rank_of(planned),
-                                    planned.sharers == 1 ? steps_in_a_rank : planned.sharers),
             .needs = needs_of(probe.isolation),
             .builds_slowly = probe.cost == Cost::long_build || probe.cost == Cost::second_context,
             .sleeps = probe.cost == Cost::sleep};
+  set_rank(task, rank_of(planned), step_of(planned));
   if (!goes_last(planned)) task.program = planned.program;
   // A worker keeps that context as it keeps a program.
   if (probe.cost == Cost::second_context) task.program = planned.family;
@@ -81,52 +122,61 @@ Task rerun_task(const PlannedProbe& planned, Run::Purpose purpose, const std::ve
                 const FirstFailure& first, bool spares_workers) {
   using Purpose = Run::Purpose;
   const auto& probe = *planned.probe;
-  // The latest failure first, so that one worker can take them all without repeating the order in
-  // which they failed.
   Task task{.job = job_of(probe),
-            .priority = priority_of(Rank::rerun, first.order),
             .needs = needs_of(probe.isolation),
             .sleeps = probe.cost == Cost::sleep};
+  // The latest failure first, so that one worker can take them all without repeating the order in
+  // which they failed.
+  set_rank(task, rank_of(first.haste), first.order);
   auto& needs = task.needs;
   const auto& failure = runs.front().seen.failure;
   if (needs.leaves == Wear::ordinary) needs.leaves = Wear::light;
-  task.job.build.unoptimised = purpose == Purpose::unoptimised || purpose == Purpose::cure;
-  if (purpose == Purpose::repeat || purpose == Purpose::unoptimised) return task;
+  if (purpose == Purpose::repeat) return task;
   if (spares_workers && runs.size() == 1 && needs.leaves <= Wear::misused && failure &&
       !failure->ends_worker()) {
     // Another failure's rerun may come before it, unless that probe came before it at first too.
     needs.tolerates = needs.leaves;
-    task.yields = !planned.is_awaited;
+    task.yields = !planned.is_awaited && first.haste == Haste::none;
     for (const auto& job : first.history) needs.avoids.insert(job->id);
     return task;
   }
   needs.tolerates = std::min(needs.tolerates, Wear::none);
-  if (purpose == Purpose::cure ||
-      (failure && failure->ends_worker() && !runs.front().seen.shared_program))
+  if (failure && failure->ends_worker() && !runs.front().seen.shared_program)
     needs.leaves = Wear::spent;
-  if (purpose == Purpose::alone || purpose == Purpose::cure) return task;
+  if (purpose == Purpose::alone) return task;
   task.job.build = first.build;
   needs.leaves = Wear::spent;
   if (purpose == Purpose::after_history) task.replay = first.history;
   return task;
 }
 
-Task workaround_task(const Probe& probe, std::size_t index) {
-  Task task{.job = job_of(probe),
-            .priority = priority_of(Rank::rerun, 0),
-            .needs = needs_of(probe.isolation),
-            .sleeps = probe.cost == Cost::sleep};
+Task workaround_task(const Probe& probe, std::size_t index, bool tries_all) {
+  auto task = advice_task(probe);
   task.job.workaround = index;
-  // It must not pass or fail for what another probe has done to the driver.
-  task.needs.tolerates = std::min(task.needs.tolerates, Wear::ordinary);
+  if (!tries_all) return task;
+  const auto all = probe.workarounds();
+  const auto program = all.at(index).kernel.program_key();
+  for (const auto& other : all) {
+    if (!program.empty() && other.kernel.program_key() == program)
+      task.job.build.shared_parts.push_back(other.kernel.name);
+  }
+  return task;
+}
+
+Task unoptimised_task(const Probe& probe, Run::Purpose purpose) {
+  auto task = advice_task(probe);
+  task.job.build.unoptimised = true;
+  // The option may outlive its build, and would then hide the failures of ordinary probes.
+  if (task.needs.leaves == Wear::ordinary) task.needs = {Wear::light, Wear::light};
+  if (purpose == Run::Purpose::cure)
+    task.needs = {std::min(task.needs.tolerates, Wear::none), Wear::spent};
   return task;
 }
 
 Task setting_task(const Probe& probe) {
-  return {.job = job_of(probe),
-          .priority = priority_of(Rank::rerun, 0),
-          .needs = {Wear::light, Wear::light},
-          .yields = true};
+  auto task = advice_task(probe);
+  task.needs = {Wear::light, Wear::light};
+  return task;
 }
 
 }  // namespace clprobe

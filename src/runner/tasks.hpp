@@ -10,25 +10,35 @@ namespace clprobe {
 // With only the probe's own code.
 Job job_of(const Probe& probe);
 
-// Whether it is likely to wait for the end of the run.
-bool goes_last(const PlannedProbe& planned);
+// For two probes of one family.
+bool goes_before(const PlannedProbe& a, const PlannedProbe& b);
 
 // With `is_confirmed` false, a failure will count as it stands.
 Task first_task(const PlannedProbe& planned, bool is_confirmed);
+
+// How soon a failure is run again.
+enum class Haste : std::uint8_t {
+  none,        // after the ordinary probes
+  next_round,  // after the likeliest to fail, so that one new worker can confirm all their failures
+  at_once,
+};
 
 // How a probe first ran, if it failed.
 struct FirstFailure {
   BuildSettings build;
   History history;        // of its worker, before it
   std::size_t order = 0;  // among the device's failures
+  Haste haste = Haste::none;
 };
 
 // With `spares_workers`, the reruns of several failures may share one.
 Task rerun_task(const PlannedProbe& planned, Run::Purpose purpose, const std::vector<Run>& runs,
                 const FirstFailure& first, bool spares_workers);
 
-Task workaround_task(const Probe& probe, std::size_t index);
-// These wait for the ordinary probes, so that one new worker can take them all.
+// With `tries_all`, those with one source share a program.
+Task workaround_task(const Probe& probe, std::size_t index, bool tries_all);
+// For the purposes `unoptimised` and `cure`.
+Task unoptimised_task(const Probe& probe, Run::Purpose purpose);
 Task setting_task(const Probe& probe);
 
 }  // namespace clprobe

@@ -17,6 +17,7 @@ struct Job {
   std::optional<launch::KernelTest> test;
   BuildSettings build;
   std::optional<std::size_t> workaround;  // of the probe, to run in its place
+  bool is_sample = false;                 // of the probe, likewise
   bool starts_cold = false;               // in a new process, which has not loaded the driver
   bool then_exit = false;   // the process must then release everything and exit cleanly
   std::string handed_over;  // by the same job, in another process

@@ -64,7 +64,9 @@ Observation JobRunner::run_on_device(const Job& job) {
   }
   const auto* known = built_in_.find(job.id);
   if (known == nullptr) return {.obstacle = Obstacle{.detail = "no probe has the id " + job.id}};
-  const auto probe = job.workaround ? with_workaround(*known, *job.workaround) : *known;
+  const auto probe = job.workaround  ? with_workaround(*known, *job.workaround)
+                     : job.is_sample ? sample_of(*known)
+                                     : *known;
   return Fixture::run_probe(session_, probe, job.build, [&](Fixture& fixture) {
     job.handed_over.empty() ? probe.body(fixture) : probe.sequel(fixture, job.handed_over);
   });

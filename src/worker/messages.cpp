@@ -106,7 +106,7 @@ MEMBERS(Patterns, bands, unwritten)
 MEMBERS(KernelTest, program, check, launch, severity, folder, patterns)
 }  // namespace launch
 
-MEMBERS(Job, id, test, build, workaround, starts_cold, then_exit, handed_over)
+MEMBERS(Job, id, test, build, workaround, is_sample, starts_cold, then_exit, handed_over)
 #undef MEMBERS
 
 namespace {

@@ -137,6 +137,7 @@ Evidence played(const Row& row, const std::string& words) {
         runs.empty() ? is(used_worker) : runs.size() == 1 && is(rerun_in_used_worker);
     runs.push_back({purpose.value(), seen, !is_used, runs.empty() && is(after_risk)});
     purpose = next_run(kernel_probe(), runs);
+    if (!purpose) purpose = next_cure(kernel_probe(), runs);
   }
   CHECK_FALSE(purpose.has_value());
   return evidence;
