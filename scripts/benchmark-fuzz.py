@@ -18,8 +18,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[1]
-# clprobe reduces for up to three quarters as long as it searches.
-SHARE_OF_SEARCHING = 1 / 1.75
 CLSMITH_MODES = ["--fake_divergence", "--vectors", "--inter_thread_comm", "--atomics",
                  "--atomic_reductions"]
 CLSMITH_KERNEL_SECONDS = 30
@@ -39,7 +37,7 @@ def run_clprobe(clprobe: Path, seconds: float, seed: int, folder: Path,
                 environment: dict[str, str]) -> Figures:
     report = folder / "report.json"
     subprocess.run([clprobe, "fuzz", "--jobs", "1", "--seed", str(seed), "-o", report, "--seconds",
-                    f"{seconds * SHARE_OF_SEARCHING:.0f}"],
+                    str(seconds)],
                    env=environment, stdout=subprocess.DEVNULL, check=True)
     device = json.loads(report.read_text(encoding="utf-8"))["devices"][0]
     figures = device["fuzz"]

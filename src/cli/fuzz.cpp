@@ -27,14 +27,14 @@ constexpr double usual_fuzz_seconds = 60;
 
 // Devices take turns, each with all workers and its share of the time.
 fuzz::Budget budget_for(const Arguments& arguments, const Probing& probing, std::uint64_t seed) {
-  // The rest is for confirming what has been found.
-  constexpr double share_of_reducing = 0.75;
-  const auto& targets = probing.survey.targets;
+  constexpr double share_of_reducing = 0.6;
+  constexpr fuzz::Seconds work_of_reducing(45);
+  const auto devices = static_cast<double>(probing.survey.targets.size());
+  if (arguments.count && arguments.seconds == 0)
+    return {seed, *arguments.count, std::nullopt, work_of_reducing / devices};
   const fuzz::Seconds seconds((arguments.seconds > 0 ? arguments.seconds : usual_fuzz_seconds) /
-                              static_cast<double>(targets.size()));
-  return {seed, arguments.count.value_or(UINT64_MAX),
-          arguments.count && arguments.seconds == 0 ? std::nullopt : std::optional(seconds),
-          seconds * share_of_reducing};
+                              devices);
+  return {seed, arguments.count.value_or(UINT64_MAX), seconds, seconds * share_of_reducing};
 }
 
 // Confirms the faults of one device, and runs the battery's probes that could show the same.
@@ -195,8 +195,7 @@ Command fuzz_command() {
   return {
       "fuzz",
       "Search for compiler faults with generated kernels, and reduce each to a few lines",
-      {{"--seconds", "N", "How long to search (default: 60). Reducing adds up to three quarters",
-        &Arguments::seconds},
+      {{"--seconds", "N", "How long to search and reduce (default: 60)", &Arguments::seconds},
        {"--count", "N", "Take only the seed's first N kernels. Without --seconds, take them all",
         &Arguments::count},
        {"--seed", "N", "The same seed gives the same kernels (default: a random one)",

@@ -40,8 +40,7 @@ class Campaign {
 
   void run() {
     if (!start_workers()) return;
-    while (result_.searched < budget_.search.value_or(Seconds::max()) &&
-           next_index_ < budget_.count && !runner_.is_closed()) {
+    while (time_to_search() > Seconds() && next_index_ < budget_.count && !runner_.is_closed()) {
       search();
       sort_out_wrong_results();
     }
@@ -65,19 +64,33 @@ class Campaign {
   }
 
  private:
-  Seconds time_left() const { return budget_.reduction - reducing_; }
+  Seconds unspent() const {
+    return budget_.whole ? *budget_.whole - result_.searched - reducing_ : Seconds::max();
+  }
+  Seconds time_left() const { return std::min(budget_.reduction - reducing_, unspent()); }
+  Seconds kept_for_crashes() {
+    const auto& faults = faults_.all();
+    const bool has_crashes = std::any_of(
+        faults.begin(), faults.end(), [](const Fault& fault) { return !fault.signature.empty(); });
+    return has_crashes ? budget_.reduction * 0.4 : Seconds();
+  }
+  // What the last round finds must still be reduced.
+  Seconds time_to_search() {
+    if (!budget_.whole) return Seconds::max();
+    return unspent() - std::min(time_left(), std::max(kept_for_crashes(), budget_.reduction * 0.2));
+  }
   void report(bool is_reducing) { watcher_(result_, faults_.all().size(), is_reducing); }
 
   // How many batches are planned to run side by side. Without a clock that is a fixed number, and
   // for reducing a low one, since each step that succeeds makes most of its neighbours needless.
-  std::size_t search_width() const { return budget_.search ? workers_ : 4; }
+  std::size_t search_width() const { return budget_.whole ? workers_ : 4; }
   std::size_t reduction_width() const {
-    return budget_.search ? std::min<std::size_t>(workers_, 8) : 2;
+    return budget_.whole ? std::min<std::size_t>(workers_, 8) : 2;
   }
 
   Clock::time_point deadline_in(Seconds seconds) const {
-    return budget_.search ? Clock::now() + std::chrono::duration_cast<Clock::duration>(seconds)
-                          : Clock::time_point::max();
+    return budget_.whole ? Clock::now() + std::chrono::duration_cast<Clock::duration>(seconds)
+                         : Clock::time_point::max();
   }
 
   // One thread at a time tells `on_each` of an outcome.
@@ -127,7 +140,7 @@ class Campaign {
 
   void search() {
     const auto start = Clock::now() - std::chrono::duration_cast<Clock::duration>(result_.searched);
-    const auto deadline = deadline_in(budget_.search.value_or(Seconds()) - result_.searched);
+    const auto deadline = deadline_in(time_to_search());
     const auto count = [&](const BatchRunner::Outcome& outcome) {
       result_.kernels += outcome.kernels_run;
       result_.searched = Clock::now() - start;
@@ -149,11 +162,7 @@ class Campaign {
     });
     for (; !wrong_.empty(); wrong_.pop_back()) {
       auto& kernel = wrong_.back();
-      const auto& faults = faults_.all();
-      const bool has_crashes = std::any_of(faults.begin(), faults.end(), [](const Fault& fault) {
-        return !fault.signature.empty();
-      });
-      const auto share = time_left() - (has_crashes ? budget_.reduction * 0.4 : Seconds());
+      const auto share = time_left() - kept_for_crashes();
       const bool has_plenty = share > budget_.reduction * 0.5;
       if (!has_plenty && faults_.claim(kernel)) continue;
       const bool is_reduced = share > budget_.reduction * 0.1 && shrink(kernel, share);
@@ -171,7 +180,7 @@ class Campaign {
     const auto outcomes = run_round(batches, deadline, !signature.empty());
     std::vector<std::size_t> positions;
     for (std::size_t i = 0; i < outcomes.size(); ++i) {
-      if (!budget_.search) reducing_ += usual_time_of(outcomes[i]);
+      if (!budget_.whole) reducing_ += usual_time_of(outcomes[i]);
       for (const auto& kernel : outcomes[i].failing) {
         if (signature_of(kernel.seen) == signature)
           positions.push_back(i + kernel.position * batches.size());
@@ -196,7 +205,7 @@ class Campaign {
            return Clock::now() < deadline && reducing_ < charged_at_most && !runner_.is_closed();
          },
          reduction_width() * candidates_in_a_batch});
-    if (budget_.search) reducing_ += Clock::now() - start;
+    if (budget_.whole) reducing_ += Clock::now() - start;
     return weight_of(kernel.program) < before;
   }
 

@@ -9,10 +9,10 @@ using Seconds = std::chrono::duration<double>;
 struct Budget {
   std::uint64_t seed = 0;
   std::uint64_t count = UINT64_MAX;  // of the seed's kernels
-  // With none, nothing depends on a clock or on the number of workers, so a seed and a count always
-  // give the same faults. Reducing is then charged by the work that it takes.
-  std::optional<Seconds> search;
-  Seconds reduction{};
+  // For searching and reducing. With none, nothing depends on a clock or on the number of workers,
+  // so a seed and a count always give the same faults. Reducing is then charged by its work.
+  std::optional<Seconds> whole;
+  Seconds reduction{};  // at most
 };
 
 struct CampaignResult {
