@@ -65,8 +65,16 @@ Spelling neighbour(Spelling spelling, std::size_t axis) {
   return spelling;
 }
 
+Source source_of(const std::string& name, const std::vector<Spelling>& spellings) {
+  return {name, [=] {
+            std::string all;
+            for (const auto& spelling : spellings) all += spelling.code();
+            return all;
+          }};
+}
+
 KernelSpec own_program(const Spelling& spelling) {
-  return {{spelling.kernel_name(), [=] { return spelling.code(); }}, spelling.kernel_name()};
+  return {source_of(spelling.kernel_name(), {spelling}), spelling.kernel_name()};
 }
 
 // A driver may compile at the launch, so a kernel that cannot hang shows how long that takes here.
@@ -94,11 +102,16 @@ std::function<void(Fixture&)> body_of(const Spelling& spelling) {
 }
 
 std::vector<Workaround> neighbours_of(const Spelling& spelling) {
+  const auto neighbours = tabulate<Spelling>(
+      spelling.choices.size(), [&](std::size_t axis) { return neighbour(spelling, axis); });
+  const auto source = source_of("the neighbours of " + spelling.kernel_name(), neighbours);
   std::vector<Workaround> all;
-  for (std::size_t axis = 0; axis < spelling.choices.size(); ++axis) {
-    const auto other = neighbour(spelling, axis);
+  for (std::size_t axis = 0; axis < neighbours.size(); ++axis) {
+    const auto& other = neighbours[axis];
     if (other.has("endless")) continue;
-    all.push_back({other.option(axis).advice, body_of(other), own_program(other),
+    all.push_back({other.option(axis).advice,
+                   body_of(other),
+                   {source, other.kernel_name()},
                    spelling.option(axis).words});
   }
   // After a crash, the search ends with the first that works.
@@ -138,11 +151,7 @@ void add_spellings(Catalog& catalog, const std::vector<Spelling>& spellings, boo
   for (std::size_t first = 0; first < spellings.size(); first += spellings_in_a_program) {
     const auto end = std::min(first + spellings_in_a_program, spellings.size());
     const std::vector sharers(spellings.data() + first, spellings.data() + end);
-    const Source source("the program of " + sharers.front().kernel_name(), [=] {
-      std::string all;
-      for (const auto& spelling : sharers) all += spelling.code();
-      return all;
-    });
+    const auto source = source_of("the program of " + sharers.front().kernel_name(), sharers);
     for (const auto& spelling : sharers) {
       // What a faulty compiler can make endless is kept apart.
       catalog.add(probe_of(spelling,
