@@ -56,7 +56,8 @@ bool may_go_to(const Task& task, const Prospects& prospects, const Slot& slot) {
 }
 
 // The first difference decides, and then the order of the queue.
-auto preference_for(const Task& task, const Prospects& prospects, const Slot& slot) {
+auto preference_for(const Task& task, const Prospects& prospects, const Slot& slot,
+                    bool has_work_ahead) {
   const bool keeps_worker = slot.suits(task);
   // Such a task needs a start anyway, which costs no more now than later if it ends no worker.
   const bool must_start =
@@ -70,7 +71,8 @@ auto preference_for(const Task& task, const Prospects& prospects, const Slot& sl
       !task.needs.exclusive, task.slot || (keeps_worker && slot.is_spare()),
       !prospects.can_sleep_aside, !builds_again, urgency, costs_no_start, has_program(slot, task),
       keeps_worker ? !wears_down(task, slot) : must_start,
-      // The worker that makes way is none, or else the most worn.
+      // The worker that makes way is none, or else the most worn of those that nothing waits for.
+      costs_no_start || !has_work_ahead,
       costs_no_start || !slot.has_worker ? Wear::spent : slot.wear,
       costs_no_start ? 0 : -static_cast<int>(prospects.attending),
       // A fresh worker goes to the task that needs it most, and may serve the others after it.
@@ -112,9 +114,15 @@ std::optional<Placement> next_placement(TaskQueue& queue, const std::vector<Slot
     }
   }
 
+  std::vector<bool> has_work_ahead;
+  for (const auto& slot : slots) {
+    has_work_ahead.push_back(std::any_of(
+        queue.begin(), queue.end(), [&](const Task& task) { return has_program(slot, task); }));
+  }
+
   bool has_passed_one = false;
   std::optional<Placement> best;
-  decltype(preference_for(queue.front(), {}, {})) best_rank;
+  decltype(preference_for(queue.front(), {}, {}, false)) best_rank;
   for (auto task = queue.begin(); task != queue.end(); ++task) {
     if (task->needs.exclusive ? !is_quiet : task->yields && has_passed_one) continue;
     has_passed_one |= task->needs.tolerates == Wear::ordinary && !task->needs.exclusive;
@@ -128,7 +136,7 @@ std::optional<Placement> next_placement(TaskQueue& queue, const std::vector<Slot
       if (lacks_core && !slot.is_for_sleepers) continue;
       if (slot.task || !(task->slot ? task->slot == i : may_go_to(*task, prospects, slot)))
         continue;
-      const auto rank = preference_for(*task, prospects, slot);
+      const auto rank = preference_for(*task, prospects, slot, has_work_ahead[i]);
       if (best && rank <= best_rank) continue;
       best = {i, task};
       best_rank = rank;

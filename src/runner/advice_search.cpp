@@ -11,24 +11,27 @@ void AdviceSearch::offer_setting(std::string setting, std::size_t device) {
   device_with_setting_ = device;
 }
 
-// An oddity takes its advice from its first probe, so later ones need none.
 void AdviceSearch::start(std::size_t position, const Result& failure) {
   const auto& probe = *plan_[position].probe;
-  const std::tuple kind(failure.cause, failure.severity, impact_of(failure));
+  const auto impact = impact_of(failure);
+  const std::tuple kind(failure.cause, failure.severity, impact);
   auto& lead = leads_.try_emplace(kind, position).first->second;
   lead = std::min(lead, position);
-  // A short run is about these very probes, and a test file's advice is about that file.
-  const bool is_asked_for = !is_long(plan_) || !probe.file.empty();
-  // Nobody gives up the optimiser for the sign of a zero.
-  const bool is_worth_speed = is_asked_for || impact_of(failure) != Impact::pedantic;
-  if (is_worth_speed) try_unoptimised({position, is_asked_for ? nullptr : &lead});
-  if (lead < position) return;
+  // An oddity takes its advice from its first probe, so later ones need none.
+  const Case as_lead{position, &lead};
   // Each that works tells more about the trigger, but each crash would cost a worker.
   if (probe.workarounds)
-    try_workaround({position, &lead}, failure.outcome == Outcome::odd && !probe.traits.empty());
-  if (is_worth_speed && !setting_.empty() && is_about_work_groups(probe) &&
-      failure.outcome != Outcome::timeout)
-    try_setting({position, &lead});
+    try_workaround(as_lead, failure.outcome == Outcome::odd && !probe.traits.empty());
+
+  // A cure for the whole program has to be shown on all of an everyday fault. A short run is about
+  // these very probes, and a test file's advice about that file.
+  const bool is_wanted = impact == Impact::everyday || !is_long(plan_) || !probe.file.empty();
+  // Nobody slows a program down for the sign of a zero.
+  if (!is_wanted && impact == Impact::pedantic) return;
+  const auto to_cure = is_wanted ? Case{position} : as_lead;
+  try_unoptimised(to_cure);
+  if (!setting_.empty() && is_about_work_groups(probe) && failure.outcome != Outcome::timeout)
+    try_setting(to_cure);
 }
 
 void AdviceSearch::submit(Case failure, Task task, std::function<void(Completion)> on_end) {

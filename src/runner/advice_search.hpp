@@ -27,7 +27,7 @@ class AdviceSearch {
   struct Case {
     std::size_t position;
     // If given, the search ends once this names another probe: an earlier one of the same oddity.
-    const std::size_t* lead;
+    const std::size_t* lead = nullptr;
   };
 
   void submit(Case failure, Task task, std::function<void(Completion)> on_end);

@@ -157,14 +157,17 @@ void Schedule::record(std::size_t position, Run::Purpose purpose, Completion com
   }
 }
 
-// Only the first sign of each everyday fault is urgent, and the first of all decides the verdict.
+// The first everyday fault decides the verdict. Each later one that is hurried may cost a worker's
+// start, unless it comes among the suspects.
 Haste Schedule::haste_for(std::size_t position) {
   const auto& planned = plan_[position];
   if (planned.suspicion == Suspicion::none || planned.probe->is_sample) return Haste::none;
   const auto seen = verdict(*planned.probe, {.runs = {{.seen = evidence_[position].runs[0].seen}}});
-  if (!is_everyday_fault(seen.result) || !everyday_causes_.insert(seen.result.cause).second)
-    return planned.is_awaited ? Haste::next_round : Haste::none;
-  return everyday_causes_.size() == 1 ? Haste::at_once : Haste::next_round;
+  const bool is_everyday = is_everyday_fault(seen.result);
+  const bool is_new = is_everyday && everyday_causes_.insert(seen.result.cause).second;
+  if (is_new && everyday_causes_.size() == 1) return Haste::at_once;
+  const bool is_suspect = is_everyday && planned.suspicion == Suspicion::recorded;
+  return is_new || is_suspect || planned.is_awaited ? Haste::next_round : Haste::none;
 }
 
 void Schedule::check_device_after(std::size_t hung, std::size_t slot) {

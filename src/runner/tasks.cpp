@@ -16,8 +16,8 @@ enum class Rank : std::uint8_t {
   awaited,
   early,
   everyday,
-  // The rest is urgent.
   akin,
+  // The rest is urgent.
   slow_suspect,
   everyday_rerun,
   suspect,
@@ -28,7 +28,7 @@ constexpr int steps_in_a_rank = 1 << 20;
 void set_rank(Task& task, Rank rank, std::size_t step) {
   task.priority = static_cast<int>(rank) * steps_in_a_rank +
                   static_cast<int>(std::min<std::size_t>(step, steps_in_a_rank - 1));
-  task.urgency = std::max(static_cast<int>(rank) - static_cast<int>(Rank::everyday), 0);
+  task.urgency = std::max(static_cast<int>(rank) - static_cast<int>(Rank::akin), 0);
 }
 
 Rank rank_of(const PlannedProbe& planned) {
