@@ -133,6 +133,22 @@ def test_a_terminal_shows_an_everyday_fault_before_the_table():
     shown = on_a_terminal({"NO_COLOR": "1"}, "pocl", "printf.double,printf.sign")
     early = shown.partition("USE WITH CARE")[0]
     assert early.count("\r[1] printf.double: ") == 1 and "[1] printf.sign" not in early
+    assert '<0.333333343267441>\\n"\r\n' in early
+
+
+def test_a_log_gets_the_verdict_and_the_answers_of_a_long_run():
+    run = clprobe("--icd", icd("pocl"), "--only", "printf.double,memory,errors,info")
+    verdict, fault, answer = run.stderr.splitlines()
+    assert verdict.endswith(": USE WITH CARE. A fault can hit everyday code.")
+    assert fault.startswith("[1] printf.double: Results are wrong for printf of a double.")
+    assert answer == "[1] printf, in everyday use: has 1 everyday fault"
+
+
+def test_quick_finds_a_wrong_function_by_its_sample_and_spares_the_others():
+    made = faulty_report("redefines-a-built-in", "--quick", "--only", "integer.hadd,integer.clz",
+                         FAULTY_DRIVER_MACRO="hadd(a, b) rhadd(a, b)")
+    assert results_of(made)["integer.hadd"]["impact"] == "everyday"
+    assert "integer.clz" not in results_of(made)
 
 
 def test_quick_leaves_out_what_is_not_everyday_and_says_so(tmp_path):

@@ -158,8 +158,9 @@ def test_the_record_takes_new_reports_and_forgets_only_what_it_is_told_to(tmp_pa
     record.write_text("\n".join([*heading, "xx\tmath.a", "..\tmath.b", "xx\tmath.c"]))
     (path,) = save(tmp_path, new=report(device(
         result("math.a"), result("math.b", "violation", runs=5), result("math.c"),
-        result("math.d", "hazard"))))
+        result("math.d", "hazard"), result("math.e", "violation", impact="rare"))))
     subprocess.run([ROOT / "scripts" / "record-known.py", path, "--record", record,
                     "--forget", "*.c"], check=True)
-    assert record.read_text().splitlines()[2:] == [
-        *heading, "xx\tmath.a", "..\tmath.b", "-.\tmath.c", "-x\tmath.d", "-.\tsmoke.build"]
+    assert record.read_text().splitlines()[3:] == [
+        *heading, "xx\tmath.a", "..\tmath.b", "-.\tmath.c", "-x\tmath.d", "-r\tmath.e",
+        "-.\tsmoke.build"]

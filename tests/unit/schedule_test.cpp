@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "catch.hpp"
+#include "cli/early_answers.hpp"
 #include "probe/catalog.hpp"
 #include "runner/findings.hpp"
 #include "runner/supervisor.hpp"
@@ -27,12 +28,14 @@ struct ScriptedDevice {
   std::function<void(const Job&, Observation&)> meddle = [](const Job&, Observation&) {};
 
   std::mutex mutex;
-  text::Strings started;
+  text::Strings started;  // with "?" after a sample, and "+" after a workaround
   std::map<std::string, BuildSettings> first_builds;
   std::deque<text::Strings> workers;  // what each has done, with "!" before a rerun
   int running = 0;
   bool was_exclusive_disturbed = false;
+  PlanSettings planning;
   Findings findings;
+  text::Strings told;  // the early answers
 
   void add(ProbeInfo info, Observation ending = {}) {
     endings[info.id] = std::move(ending);
@@ -52,18 +55,19 @@ class ScriptedWorker : public Worker {
     std::unique_lock lock(device_.mutex);
     if (history_.empty()) log_ = &device_.workers.emplace_back();
     history_.push_back(std::make_shared<const Job>(job));
+    const auto name = job.id + (job.is_sample ? "?" : job.workaround ? "+" : "");
     if (area_of(job.id) != "smoke") {
-      const auto key = number_ == 0 ? job.id : job.id + std::to_string(number_);
+      const auto key = number_ == 0 ? name : name + std::to_string(number_);
       const bool is_first = device_.first_builds.emplace(key, job.build).second;
-      if (is_first) device_.started.push_back(job.id);
-      log_->push_back((is_first ? "" : "!") + job.id);
+      if (is_first) device_.started.push_back(name);
+      log_->push_back((is_first ? "" : "!") + name);
     }
     ++device_.running;
     lock.unlock();
     std::this_thread::yield();
     lock.lock();
     device_.was_exclusive_disturbed |= --device_.running > 0 && text::contains(job.id, "exclusive");
-    auto seen = device_.endings[job.id];
+    auto seen = device_.endings[name];
     seen.shared_program = !job.build.shared_parts.empty();
     device_.meddle(job, seen);
     if (job.then_exit || (seen.failure && seen.failure->ends_worker())) history_.clear();
@@ -79,19 +83,37 @@ class ScriptedWorker : public Worker {
 void ScriptedDevice::run(std::size_t jobs, bool confirm, std::size_t devices) {
   std::vector<const Probe*> probes;
   for (const auto& probe : catalog.probes()) probes.push_back(&probe);
-  const auto plan = make_plan(probes);
+  const auto plan = make_plan(probes, planning);
   std::vector<Target> targets(devices);
   for (std::size_t i = 0; i < devices; ++i) targets[i].open.device.device_index = i;
   const auto make_worker = [&](const Target& target) {
     return std::make_unique<ScriptedWorker>(*this, target.open.device.device_index);
   };
-  for (const auto& run : probe_devices(targets, plan, {{jobs, jobs > 1, make_worker}, confirm})) {
+  text::Strings ids;
+  for (const auto* probe : probes) {
+    if (probe->impact == Impact::everyday) ids.push_back(probe->id);
+  }
+  EarlyAnswers answers(plan, {.number = 1, .name = "Device"}, ids);
+  RunSettings settings{{jobs, jobs > 1, make_worker}, confirm};
+  settings.finished = [&](std::size_t number, std::size_t position, const auto& evidence) {
+    if (number > 0) return;
+    for (const auto& line : answers.after(position, evidence))
+      told.push_back(text::format("{} after {}",
+                                  line.substr(0, line.find_first_of(".:", line.find(':') + 1)),
+                                  started.size()));
+  };
+  for (const auto& run : probe_devices(targets, plan, settings)) {
     findings = sum_up(plan, run.evidence);
-    CHECK(findings.results.size() == plan.size());
+    CHECK(findings.results.size() + findings.spared.size() == probes.size());
   }
 }
 
 KernelSpec kernel_saying(const std::string& words) { return {Source::verbatim(words, words)}; }
+
+// As if these ids had shown an everyday fault on one driver.
+PlanSettings with_record(const text::Strings& ids) {
+  return {.faulty_drivers = [=](std::string_view id) { return text::has(ids, id) ? 1U : 0U; }};
+}
 
 }  // namespace
 
@@ -261,6 +283,92 @@ TEST_CASE("what fails beside a hang that costs the device is not blamed on the d
   CHECK(device.findings.results.at(0).outcome == Outcome::timeout);
   for (const std::size_t i : {1, 2})
     CHECK(device.reason(i) == "the device stopped working after args.hang timed out");
+}
+
+TEST_CASE("recorded faults run first, then their kin and everyday code, and the verdict is told") {
+  ScriptedDevice device;
+  device.add({.id = "args.rare", .impact = Impact::rare});
+  device.add({.id = "args.usual"});
+  device.add({.id = "args.base", .impact = Impact::rare});
+  device.add({.id = "args.struct.akin"});
+  device.add({.id = "args.struct.known", .after = {"args.base"}}, crash);
+  device.planning = with_record({"args.struct.known"});
+  device.run();
+  CHECK(device.started == text::Strings{"args.base", "args.struct.known", "args.struct.akin",
+                                        "args.usual", "args.rare"});
+  REQUIRE(device.told.size() == 2);
+  CHECK(device.told.front() == "[1] Device: USE WITH CARE after 2");
+}
+
+TEST_CASE("a device is called sound before its rare probes run, but not over a doubtful failure") {
+  const bool fails_once = GENERATE(false, true);
+  ScriptedDevice device;
+  device.add({.id = "args.rare", .impact = Impact::rare}, crash);
+  device.add({.id = "printf.usual"});
+  device.meddle = [&](const Job&, Observation& seen) {
+    if (fails_once && device.workers.size() == 1) seen = crash;
+  };
+  device.planning = with_record({});
+  device.run();
+  const text::Strings sound{"[1] printf, in everyday use: works after 1",
+                            "[1] Device: SOUND after 1"};
+  CHECK(device.told == (fails_once ? text::Strings() : sound));
+}
+
+TEST_CASE("the record changes no result") {
+  const auto results_with = [](const text::Strings& record) {
+    ScriptedDevice device;
+    device.add({.id = "args.a.root"}, odd);
+    device.add({.id = "args.a.child", .after = {"args.a.root"}});
+    device.add({.id = "args.b.first"}, crash);
+    device.add({.id = "args.b.second"}, crash);
+    device.add({.id = "args.c"});
+    device.planning = with_record(record);
+    device.run(2);
+    text::Strings all;
+    for (const auto& one : device.findings.results)
+      all.push_back(text::format("{} {} {} {}", one.id, name_of(one.outcome), one.cause, one.runs));
+    return all;
+  };
+  CHECK(results_with({}) == results_with({"args.a.child", "args.b.second", "args.c"}));
+}
+
+TEST_CASE("a quick run spares a probe only if its representative shows no everyday fault") {
+  auto lesser = odd;
+  lesser.failure.value().impact = Impact::rare;
+  const Sample sample{[](Fixture& /*test*/) {}};
+  ScriptedDevice device;
+  device.add({.id = "args.a.plain"});
+  device.add({.id = "args.a.spelled", .represented_by = "args.a.plain"});
+  device.add({.id = "args.a.known", .represented_by = "args.a.plain"});
+  device.add({.id = "args.b.plain"}, odd);
+  device.add({.id = "args.b.spelled", .represented_by = "args.b.plain"});
+  device.add({.id = "args.lone", .represented_by = "args.unchosen"});
+  for (const auto* id : {"math.right", "math.rarely", "math.wrong"})
+    device.add({.id = id, .sample = sample});
+  device.endings["math.right?"].facts["ulp"] = 1U;
+  device.endings["math.rarely?"] = lesser;
+  device.endings["math.wrong?"] = device.endings["math.wrong"] = odd;
+  device.planning = with_record({"args.a.known"});
+  device.planning.quick = true;
+  device.run();
+  CHECK(device.findings.spared == text::Strings{"args.a.spelled", "math.right", "math.rarely"});
+  CHECK(device.findings.results.back().id == "math.wrong");
+  CHECK(device.findings.results.back().runs == 2);
+  CHECK(to_text(device.findings.facts.at("ulp")) == "1");
+}
+
+TEST_CASE("a workaround needs no run of its own if a probe that follows it has passed") {
+  const bool has_passed = GENERATE(true, false);
+  ScriptedDevice device;
+  device.add({.id = "args.faulty"}, odd);
+  device.add({.id = "args.follower"}, has_passed ? Observation() : crash);
+  device.catalog.add_workaround({"args.faulty"},
+                                {.advice = "Follow.", .follower = "args.follower"});
+  device.endings["args.faulty+"] = odd;
+  device.run();
+  CHECK(text::has(device.started, "args.faulty+") != has_passed);
+  CHECK(device.findings.results.front().advice_tested == has_passed);
 }
 
 }  // namespace clprobe::schedules
