@@ -92,9 +92,20 @@ bool Schedule::is_represented(std::size_t position) const {
 void Schedule::advance_family(std::size_t first_member) {
   auto& family = families_[first_member];
   if (family.running) return;
+  const auto is_suspect = [&](std::size_t member) {
+    return plan_[member].suspicion == Suspicion::recorded;
+  };
+  // Another member, once it is queued, would keep a suspect waiting until its own turn.
+  const bool awaits_suspect =
+      std::any_of(family.members.begin(), family.members.end(), [&](std::size_t member) {
+        return entries_[member].stage == Stage::waiting && is_suspect(member);
+      });
   std::vector<std::size_t> ready;
   std::copy_if(family.members.begin(), family.members.end(), std::back_inserter(ready),
-               [&](std::size_t member) { return entries_[member].stage == Stage::ready; });
+               [&](std::size_t member) {
+                 return entries_[member].stage == Stage::ready &&
+                        (!awaits_suspect || is_suspect(member));
+               });
   if (ready.empty()) {
     for (auto& [member, task] : std::exchange(family.reruns, {}))
       submit(member, std::move(task), Run::Purpose::alone);

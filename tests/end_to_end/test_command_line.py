@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
-from harness import (CLPROBE, clprobe, environment, faulty, icd, report_of, results_of,
-                     valid_report)
+from harness import (CLPROBE, clprobe, environment, faulty, faulty_report, icd, report_of,
+                     results_of, valid_report)
 
 
 @pytest.mark.parametrize("arguments, message", [
