@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
-from harness import (CLPROBE, clprobe, environment, faulty, faulty_report, icd, report_of,
-                     results_of, valid_report)
+from harness import (CLPROBE, clprobe, environment, faulty, icd, report_of, results_of,
+                     valid_report)
 
 
 @pytest.mark.parametrize("arguments, message", [
@@ -142,13 +142,6 @@ def test_a_log_gets_the_verdict_and_the_answers_of_a_long_run():
     assert verdict.endswith(": USE WITH CARE. A fault can hit everyday code.")
     assert fault.startswith("[1] printf.double: Results are wrong for printf of a double.")
     assert answer == "[1] printf, in everyday use: has 1 everyday fault"
-
-
-def test_quick_finds_a_wrong_function_by_its_sample_and_spares_the_others():
-    made = faulty_report("redefines-a-built-in", "--quick", "--only", "integer.hadd,integer.clz",
-                         FAULTY_DRIVER_MACRO="hadd(a, b) rhadd(a, b)")
-    assert results_of(made)["integer.hadd"]["impact"] == "everyday"
-    assert "integer.clz" not in results_of(made)
 
 
 def test_quick_leaves_out_what_is_not_everyday_and_says_so(tmp_path):

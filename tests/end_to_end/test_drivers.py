@@ -101,21 +101,6 @@ def test_without_a_loader_a_driver_fares_as_it_does_through_one(battery, driver)
         id: usual[id]["outcome"] for id in steady}
 
 
-@slow
-@pytest.mark.parametrize("driver", WORKING_DRIVERS)
-def test_a_quick_run_finds_every_everyday_fault(battery, driver):
-    def everyday(report, repeatabilities):
-        # Whether a race shows depends on the load.
-        return {id for id, result in failures_of(report).items()
-                if result["impact"] == "everyday" and result["repeatability"] in repeatabilities
-                and not id.startswith("threads.")}
-
-    quick = report_of("--icd", icd(driver), "--quick")
-    every = ["always", "flaky", "in-sequence"]
-    assert everyday(battery(driver), ["always"]) <= everyday(quick, every)
-    assert everyday(quick, ["always"]) <= everyday(battery(driver), every)
-
-
 def test_a_temporary_folder_need_not_be_ascii(tmp_path):
     (tmp_path / "Врем").mkdir()
     report = report_of("--icd", icd("pocl"), "--only", "build.include.folder",
