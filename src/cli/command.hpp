@@ -53,6 +53,7 @@ struct Arguments {
   text::Strings against;
   std::optional<std::uint64_t> max_size;
   text::Strings kernels;  // of --for
+  text::Strings launches;
   bool keep_caches = false;
   bool from_source = false;
   bool force = false;

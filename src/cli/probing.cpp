@@ -48,7 +48,7 @@ RunSettings worker_settings(const std::vector<Target>& targets, const Arguments&
 
 }  // namespace
 
-Probing::Probing(const Arguments& arguments) : arguments_(arguments) {
+Probing::Probing(const Arguments& arguments, bool defers_cache_check) : arguments_(arguments) {
   if (!arguments.outputs.empty() && !arguments.in_process)
     journal_.emplace(arguments.outputs.front() + ".journal");
   if (journal_ && !journal_->unfinished().empty()) {
@@ -57,7 +57,9 @@ Probing::Probing(const Arguments& arguments) : arguments_(arguments) {
     complain(reminder.summary + ". " + reminder.advice);
   }
   progress_.emplace().show("Looking for devices");
-  survey = survey_machine(survey_settings(arguments));
+  auto looking = survey_settings(arguments);
+  looking.defers_cache_check = defers_cache_check;
+  survey = survey_machine(looking);
   keep_devices(survey, arguments.devices);
   for (auto& target : survey.targets) target.open.stays_in_folder = !arguments.operands.empty();
 

@@ -13,7 +13,7 @@ namespace clprobe {
 class Probing {
  public:
   // Finds the devices. Throws InputError.
-  explicit Probing(const Arguments& arguments);
+  explicit Probing(const Arguments& arguments, bool defers_cache_check = false);
 
   void show_progress(const std::string& words) { progress_.value().show(words); }
   void clear_progress() { progress_.emplace(); }

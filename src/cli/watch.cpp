@@ -13,11 +13,13 @@
 #include "model/input_error.hpp"
 #include "os/paths.hpp"
 #include "text/format.hpp"
+#include "watch/chosen_launches.hpp"
 #include "watch/failed_builds.hpp"
 #include "watch/host_results.hpp"
 #include "watch/profiles.hpp"
 #include "watch/program_results.hpp"
 #include "watch/recorder_image.hpp"
+#include "watch/refused_calls.hpp"
 #include "watch/review.hpp"
 #include "watch/surroundings.hpp"
 #include "watch/unseen.hpp"
@@ -68,10 +70,21 @@ void trace_failed_calls(watch::Watched& watched, const std::vector<watch::Kernel
   }
 }
 
+bool may_come_from_a_launch(const Result& result, const watch::Watched& watched) {
+  const auto* fatal = result.id == fatal_call_id ? watch::fatal_call(watched) : nullptr;
+  return result.cause.empty() &&
+         (result.id == program_end_id || (fatal != nullptr && fatal->may_be_late));
+}
+
 class WatchRun {
  public:
+  // Damage in PoCL's cache makes something fail, so the cache is read only once something has. What
+  // has been saved by then could not be taken back.
   WatchRun(const Arguments& arguments, std::optional<SaveFolder>& saved)
-      : arguments_(arguments), saved_(saved), probing_(arguments) {
+      : arguments_(arguments),
+        saved_(saved),
+        chosen_(watch::parse_chosen(arguments.launches)),
+        probing_(arguments, !saved) {
     for (auto& target : survey_.targets) target.open.stays_in_folder = false;
     // Before the command runs, so that a mistake in --against costs nothing.
     if (!arguments.icds.empty() || !arguments.against.empty()) others_ = devices_against(arguments);
@@ -87,13 +100,19 @@ class WatchRun {
     command["name"] = watch::program_name(arguments_.operands.front(), watched_.processes);
     command["status"] = static_cast<std::uint64_t>(watched_.status.code);
     if (watched_.ran_out_of_time) command["ended_by"] = "seconds";
-    const auto profile = watch::profile_of_run(folder_.path(), watched_.milliseconds);
+    const auto profile = watch::profile_of_run(watched_.board->profile, watched_.milliseconds);
     command["profile"] = profile;
     if (watched_.survivors > 0 && watched_.survivors_with_opencl == 0 &&
         arguments_.format == "table")
       complain("a process has outlived the command. If it launches kernels, they are not seen");
-    report_surroundings();
-    auto reviews = review();
+    if (watched_.status.code != 0 || !watched_.failed_calls.empty() ||
+        watched_.board->builds_failed > 0)
+      avoid_damaged_cache(survey_);
+    watch::RecordedLaunches recorded(folder_.path(), *watched_.board);
+    report_surroundings(recorded);
+    for (auto& words : watch::complaints_about(chosen_, recorded))
+      for_terminal_.push_back(std::move(words));
+    auto reviews = review(recorded);
     report_caches(reviews);
     add_guesses(reviews);
     for (auto& [place, result] : host_results(watched_)) {
@@ -103,6 +122,7 @@ class WatchRun {
     for (auto& [place, result] : program_results(watched_, survey_.report.devices)) {
       if (result.id == program_end_id) trace_to_kernel(result, reviews);
       if (result.id == program_end_id) trace_to_host(result, watched_);
+      if (may_come_from_a_launch(result, watched_)) advise_to_choose(result, recorded);
       // A call may have failed on a platform without devices.
       const auto device = device_at(place).value_or(reviews.empty() ? 0 : reviews.front().device);
       if (device < survey_.targets.size()) reviews.push_back({device, std::move(result)});
@@ -129,7 +149,8 @@ class WatchRun {
                   "for {:g} s the program has been {}. Ctrl-C ends it, and gives the report",
                   arguments_.timeout, watch::whereabouts_of(thread)));
             },
-            caches()};
+            caches(),
+            chosen_};
   }
 
   watch::Caches caches() const {
@@ -137,25 +158,41 @@ class WatchRun {
     return arguments_.from_source ? hidden : arguments_.keep_caches ? kept : off_in_libraries;
   }
 
-  void report_surroundings() {
+  void advise_to_choose(Result& result, const watch::RecordedLaunches& recorded) const {
+    const auto options = watch::options_for_last_launches(recorded, *watched_.board);
+    if (!options.empty()) {
+      result.advice = "To judge the launches that were under way, watch it again with " + options +
+                      ". " + result.advice;
+    }
+  }
+
+  void report_surroundings(const watch::RecordedLaunches& recorded) {
     watch::WatchedCommand command{arguments_.operands, watched_, survey_,
                                   survey_settings(arguments_)};
-    const watch::RecordedLaunches recorded(folder_.path());
-    for (const auto& entry : recorded.entries()) {
-      if (const auto device = device_at(entry.launch.place))
-        command.launched_on.push_back(survey_.report.devices[*device].name);
+    const auto used = devices_used(recorded);
+    for (const auto& device : used) {
+      if (device) command.launched_on.push_back(survey_.report.devices[*device].name);
     }
     auto& setup = survey_.report.setup;
     weigh_for_program(setup, command);
     auto [results, for_terminal] = examine_surroundings(command);
     setup.insert(setup.begin(), results.begin(), results.end());
     for_terminal_ = std::move(for_terminal);
+    if (auto unseen = watch::check_for_unseen(
+            watched_, {!used.empty(), used.contains(std::nullopt)}, survey_.report))
+      setup.push_back(std::move(*unseen));
+  }
+
+  std::set<std::optional<std::size_t>> devices_used(const watch::RecordedLaunches& recorded) const {
+    std::set<std::optional<std::size_t>> used;
+    for (const auto& one : recorded.entries()) used.insert(device_at(one.launch.place));
+    return used;
   }
 
   void report_caches(const std::vector<watch::KernelReview>& reviews) {
     const auto is_binary = [](const watch::KernelReview& one) { return one.evidence.is_binary; };
     const bool has_used_binaries =
-        watched_.has_loaded_binary && std::any_of(reviews.begin(), reviews.end(), is_binary);
+        watched_.board->has_loaded_binary && std::any_of(reviews.begin(), reviews.end(), is_binary);
     survey_.report.setup.push_back(describe_caches(caches(), has_used_binaries));
     if (!has_used_binaries) return;
     for_terminal_.push_back(
@@ -177,20 +214,15 @@ class WatchRun {
     return std::nullopt;
   }
 
-  std::vector<watch::KernelReview> review() {
-    watch::RecordedLaunches recorded(folder_.path());
-    const auto& entries = recorded.entries();
+  std::vector<watch::KernelReview> review(watch::RecordedLaunches& recorded) {
     const auto builds = watch::failed_builds_in(folder_.path(), watched_);
-    std::set<std::optional<std::size_t>> used;
-    for (const auto& one : entries) used.insert(device_at(one.launch.place));
-    if (auto unseen = watch::check_for_unseen(
-            watched_, {!used.empty(), used.contains(std::nullopt)}, survey_.report))
-      survey_.report.setup.push_back(std::move(*unseen));
+    auto used = devices_used(recorded);
     for (const auto& one : builds) used.insert(device_at(one.place));
     if (used.empty()) return {};
     // Those that the program has used keep their order, and come first.
     auto all = experiment::devices_in(survey_);
     std::vector<experiment::Device> devices;
+    positions_.clear();
     for (std::size_t i = 0; i < all.size(); ++i) {
       if (!used.contains(i) && !arguments_.against.empty()) continue;
       positions_.push_back(i);
@@ -219,6 +251,7 @@ class WatchRun {
       reviews = review_builds(builds, replayer, settings);
       review_kernels(recorded, replayer, settings, reviews);
     });
+    if (replayer.has_seen_failure() && avoid_damaged_cache(survey_)) return review(recorded);
     for (auto& one : reviews) one.device = positions_[one.device];
     return reviews;
   }
@@ -231,21 +264,28 @@ class WatchRun {
     for (std::size_t i = 0; i < devices.size(); ++i) {
       const auto is_here = [&](const watch::KernelReview& one) { return one.device == i; };
       if (!reviews.empty() && std::none_of(reviews.begin(), reviews.end(), is_here)) continue;
-      probing_.record(
-          i, plan, std::move(probe_devices({survey_.targets[i]}, plan, probing_.settings).front()));
-      for (auto& result : devices[i].results) {
+      auto& results = devices[i].results;
+      do {
+        probing_.record(
+            i, plan,
+            std::move(probe_devices({survey_.targets[i]}, plan, probing_.settings).front()));
+      } while (std::any_of(results.begin(), results.end(), std::mem_fn(&Result::failed)) &&
+               avoid_damaged_cache(survey_));
+      for (auto& result : results) {
         if (result.failed()) result.blame = Blame::unknown;
       }
       std::vector<FailingKernel> failing;
-      devices[i].results.reserve(devices[i].results.size() + reviews.size());
+      results.reserve(results.size() + reviews.size());
       for (auto& one : reviews) {
         if (one.device != i) continue;
-        auto& added = devices[i].results.emplace_back(std::move(one.result));
+        auto& added = results.emplace_back(std::move(one.result));
         if (saved_ && !one.why_not_saved.empty())
           saved_->note_unsaved(added.subject.empty() ? added.id : added.subject, one.why_not_saved);
         if (!one.program) continue;
         failing.push_back(with_evidence({&added, one.program, added.subject}, one.evidence));
-        if (one.program->program.is_binary || (saved_ && one.saved_stem.empty())) continue;
+        if (one.program->program.is_binary || one.program->is_linked() ||
+            (saved_ && one.saved_stem.empty()))
+          continue;
         for_terminal_.push_back(
             saved_ ? hint_to_reduce(saved_->path_of(one.saved_stem + ".cl"), devices[i], arguments_)
                    : "watch it again with --save DIR, and 'clprobe reduce' can cut " +
@@ -259,6 +299,7 @@ class WatchRun {
 
   const Arguments& arguments_;
   std::optional<SaveFolder>& saved_;
+  std::vector<recording::ChosenLaunches> chosen_;
   Probing probing_;
   Survey& survey_ = probing_.survey;
   std::vector<experiment::Device> others_;
@@ -309,6 +350,8 @@ Command watch_command() {
        {"--max-size", "MIB",
         "Record launches of up to this much memory (default: 128), and 16 times that in all",
         &Arguments::max_size},
+       {"--launch", "KERNEL:N", "Also judge this launch of a kernel, or those from N-M",
+        &Arguments::launches},
        {"--seconds", "N", "End the program after this long", &Arguments::seconds},
        {"--keep-caches", "", "Let PyOpenCL, OpenCV and others use their caches of kernels",
         &Arguments::keep_caches},

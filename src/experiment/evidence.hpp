@@ -143,6 +143,7 @@ struct Evidence {
   bool is_clean = false;            // Oclgrind has run all of it, and found nothing
   bool has_clean_logs = false;      // they hold every access, and none that could race
   bool is_binary = false;
+  bool is_spirv = false;         // so neither another order nor Oclgrind has looked for a race
   bool has_open_values = false;  // runs differ where rounding or atomics were shown to allow it
 
   // What no experiment here rules out.

@@ -48,7 +48,9 @@ bool are_spare_parts(const Offsets& offsets, const Reading& reading) {
 
 const Experiments::Finding& Experiments::run(Sign::Kind kind, const Build& build) {
   if (!findings_.contains({kind, build})) {
-    auto finding = trials_.has(build) ? dispatch(kind, build) : Finding();
+    // SPIR-V comes optimised, and a driver may ignore the option, so that build confirms nothing.
+    const bool counts = !trials_.program.is_spirv() || build.mode != Build::Mode::unoptimised;
+    auto finding = counts && trials_.has(build) ? dispatch(kind, build) : Finding();
     finding.sign.kind = kind;
     findings_[{kind, build}] = std::move(finding);
   }
@@ -134,7 +136,7 @@ Experiments::Finding Experiments::index(const Build& build) {
 
 Experiments::Finding Experiments::wild_pointer(const Build& build) {
   auto variant = guarded(trials_, build);
-  if (!variant.rewriting.guards) return {};
+  if (!variant.rewriting.guards || trials_.launch.has_offsets()) return {};
   variant.rewriting.guards =
       kernel_source::Guards{.checks = kernel_source::Guards::Checks::pointers};
   const auto& output = trials_.of(variant);

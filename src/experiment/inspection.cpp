@@ -37,7 +37,7 @@ Inspection::Inspection(Trials& trials, Experiments& experiments)
   if (!trials.replayer.oclgrind()) {
     status_ = not_run("it is not installed");
   } else if (trials.program.is_binary()) {
-    status_ = not_run(only_a_binary);
+    status_ = not_run(why_no_source(trials.program));
   } else if (has_free_groups(trials)) {
     status_ = not_run(free_group_size);
   } else {

@@ -49,7 +49,8 @@ class Investigation {
     const auto& devices = replayer_.devices();
     for (std::size_t i = 0; i < devices.size(); ++i) {
       if (i == home_.device || devices[i].maker == oclgrind_name) continue;
-      if (trials.program.is_binary()) evidence_.checks[devices[i].name] = not_run(only_a_binary);
+      if (trials.program.is_native())
+        evidence_.checks[devices[i].name] = not_run(why_no_source(trials.program));
       if (trials.has({i})) (replayer_.is_gpu(i) ? other_gpus_ : others_).push_back({i});
     }
     const auto is_of_other_maker = [&](const Device& one) {
@@ -58,7 +59,8 @@ class Investigation {
     if (std::none_of(devices.begin(), devices.end(), is_of_other_maker))
       evidence_.checks["another maker's driver"] = not_run("there is none here");
     evidence_.has_ended = has_ended;
-    evidence_.is_binary = trials.program.is_binary();
+    evidence_.is_binary = trials.program.is_native();
+    evidence_.is_spirv = trials.program.is_spirv();
     evidence_.home_maker = devices[home_.device].maker;
     evidence_.setting = replayer_.setting_of(home_.device);
     evidence_.may_diverge = trials.traits.may_diverge;

@@ -163,7 +163,7 @@ OpenValues::Rest OpenValues::without_atomics(Differences differences, const Outp
                                              const Output& theirs,
                                              const std::vector<Build>& builds) {
   differences = without(std::move(differences), padding_);
-  if (!trials_.traits.uses_atomic_results && !trials_.program.is_binary()) return {differences};
+  if (!trials_.traits.uses_atomic_results && !trials_.program.is_native()) return {differences};
   auto rest = differences;
   std::erase_if(rest, [&](const auto& entry) {
     return are_permutations(ours.memories.at(entry.first), theirs.memories.at(entry.first),

@@ -68,12 +68,14 @@ double Reading::tolerance_for(const ElementType& type) const {
   return is_relaxed ? 0x1p-8 : 0x1p-13;
 }
 
-Reading reading_for(const launch::TestArgument& argument, std::string_view type,
-                    std::string_view spelling, const Program& program,
-                    const kernel_source::Traits& traits, const Output::Memory& sample) {
-  const auto& options = program.original().options;
-  Reading reading{.is_relaxed = text::matches_any({"*-cl-fast-relaxed*", "*-cl-unsafe*"}, options),
-                  .is_finite = text::matches_any({"*-cl-fast-relaxed*", "*-cl-finite*"}, options)};
+Reading reading_for(const launch::TestArgument& argument, const Declared& declared,
+                    const Program& program, const kernel_source::Traits& traits,
+                    const Output::Memory& sample) {
+  const auto options = program.original().all_options();
+  Reading reading{
+      .is_relaxed = text::matches_any({"*-cl-fast-relaxed*", "*-cl-unsafe*"}, options) ||
+                    has_fast_math(program.modules()),
+      .is_finite = text::matches_any({"*-cl-fast-relaxed*", "*-cl-finite*"}, options)};
   const auto size = argument.size();
   read_as(reading,
           {size % sizeof(cl_uint) == 0 ? element_type<cl_uint>() : element_type<cl_uchar>()});
@@ -84,11 +86,10 @@ Reading reading_for(const launch::TestArgument& argument, std::string_view type,
     read_as(reading, argument.data().type);
     return reading;
   }
-  const auto tag = spelling.substr(spelling.rfind(' ') + 1);
-  if (auto known = launch::type_named(type)) {
+  if (auto known = launch::type_named(declared.type)) {
     if (size % known->size() != 0) known->width = 1;
     if (size % known->size() == 0) read_as(reading, *known);
-  } else if (const auto layout = layout_of(program.outline(), tag)) {
+  } else if (const auto& layout = declared.layout) {
     reading.size = layout->size;
     reading.vector.reset();
     reading.scalars.clear();
@@ -96,15 +97,15 @@ Reading reading_for(const launch::TestArgument& argument, std::string_view type,
       reading.scalars.push_back({offset, launch::type_named(scalar).value().scalar, path});
     return reading;
   } else {
-    reading.is_opaque = spelling != "void";
+    reading.is_opaque = !declared.is_void;
   }
   if (reading.scalars.front().type.kind != ElementType::Kind::floating) {
     reading.may_hide_floats =
-        program.is_binary() || traits.reinterprets || (traits.has_floats && reading.is_opaque);
+        program.is_native() || traits.reinterprets || (traits.has_floats && reading.is_opaque);
     if (reading.may_hide_floats && !traits.has_only_doubles &&
         looks_like(element_type<cl_float>(), sample)) {
       read_as(reading, {element_type<cl_float>()});
-    } else if (reading.may_hide_floats && (traits.has_doubles || program.is_binary()) &&
+    } else if (reading.may_hide_floats && (traits.has_doubles || program.is_native()) &&
                looks_like(element_type<cl_double>(), sample)) {
       read_as(reading, {element_type<cl_double>()});
     }

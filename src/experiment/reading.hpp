@@ -41,10 +41,18 @@ struct Reading {
   }
 };
 
-// `type` and `spelling` are from the kernel's signature. `sample` is from any plain run.
-Reading reading_for(const launch::TestArgument& argument, std::string_view type,
-                    std::string_view spelling, const Program& program,
-                    const kernel_source::Traits& traits, const Output::Memory& sample);
+// What the kernel's signature says of an argument.
+struct Declared {
+  std::string name;
+  std::string type;  // if it is a scalar or a vector, or points to one
+  std::optional<kernel_source::TypeLayout> layout;
+  bool is_void = false;
+};
+
+// `sample` is from any plain run.
+Reading reading_for(const launch::TestArgument& argument, const Declared& declared,
+                    const Program& program, const kernel_source::Traits& traits,
+                    const Output::Memory& sample);
 
 // Whether a program is likely to compute such a number, as an integer read as a float is not.
 bool is_likely_float(double value);

@@ -81,8 +81,7 @@ void Replayer::in_lanes(std::size_t count, const std::function<void(std::size_t)
 Observation Replayer::run(const Build& build, const launch::KernelTest& test, RunTerms terms) {
   if (!terms.patience) terms.patience = patience_;
   if (is_gpu(build.device)) terms.patience.reset();
-  const auto program =
-      std::hash<std::string>()(test.program->options + test.program->program.content);
+  const auto program = std::hash<std::string>()(test.program->identity());
   const Attempt at_build{build, program, ""};
   const Attempt at_kernel{build, program, test.launch.kernel};
   const bool is_unoptimised = build.mode == Build::Mode::unoptimised;
@@ -115,6 +114,7 @@ Observation Replayer::run(const Build& build, const launch::KernelTest& test, Ru
 
   lock.lock();
   --runs_under_way_[{number, slot}];
+  has_seen_failure_ |= seen.failure.has_value();
   // A search changes the launch too, and may have been impatient.
   if (is_searching_ && seen.is(Failure::Kind::hang)) return seen;
   // Oclgrind falls silent after some number of complaints. A search meets too many to start it

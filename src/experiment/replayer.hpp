@@ -71,6 +71,8 @@ class Replayer {
   void set_patience(std::optional<std::chrono::milliseconds> patience) { patience_ = patience; }
   // Any thread of `work` may call it. What has hung or failed to build is not tried again.
   Observation run(const Build& build, const launch::KernelTest& test, RunTerms terms = {});
+  // Whether any run has crashed, hung or been refused. No run may be under way.
+  bool has_seen_failure() const { return has_seen_failure_; }
 
  private:
   // The build, the program, and the kernel or "" for all.
@@ -85,6 +87,7 @@ class Replayer {
 
   std::mutex mutex_;                                                           // guards all below
   std::map<std::pair<std::size_t, std::size_t>, std::size_t> runs_under_way_;  // as in `worn_`
+  bool has_seen_failure_ = false;
   std::map<Attempt, Observation> hopeless_;
   std::set<std::pair<std::size_t, std::size_t>> worn_;  // the number and the slot of a worker
 };

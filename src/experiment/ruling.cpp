@@ -82,7 +82,7 @@ bool is_rival_outweighed(const Dissent& dissent) {
 
 // Undefined behaviour that only Oclgrind would have seen.
 bool may_be_undefined(const Evidence& evidence) {
-  return !evidence.is_clean && (evidence.may_diverge ||
+  return !evidence.is_clean && (evidence.may_diverge || evidence.is_spirv ||
                                 (evidence.replay == Replay::crashed && evidence.may_be_misaligned));
 }
 

@@ -22,7 +22,7 @@ Evidence::Replay kind_of_replay(const Output& plain) {
 }
 
 std::string_view why_no_other_order(const Trials& trials) {
-  if (trials.program.is_binary()) return only_a_binary;
+  if (trials.program.is_binary()) return why_no_source(trials.program);
   if (has_free_groups(trials)) return free_group_size;
   if (!has_uniform_groups(trials.launch)) return "its groups differ in size";
   return trials.traits.may_wait ? "its work-items may wait for each other"
@@ -38,10 +38,11 @@ void note_checks(Trials& trials, const Variant& first, const Variant& second, Fi
       first.rewriting.changes_order() ? status : not_run(why_no_other_order(trials));
   if (output.has_ended() && output.guarded == nullptr && (is_binary || trials.traits.uses_groups))
     checks[check::local] =
-        not_run(is_binary ? only_a_binary : "clprobe could not add guards to it");
+        not_run(is_binary ? why_no_source(trials.program) : "clprobe could not add guards to it");
   const auto& unoptimised = trials.of(second);
   checks[check::unoptimised] = unoptimised.has_ended() ? passed : not_run(unoptimised.seen);
-  if (is_binary) checks[check::unoptimised] = not_run(only_a_binary);
+  if (trials.program.is_native())
+    checks[check::unoptimised] = not_run(why_no_source(trials.program));
 }
 
 }  // namespace

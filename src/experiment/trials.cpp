@@ -4,6 +4,7 @@
 #include <cstring>
 #include <numeric>
 
+#include "launch/keywords.hpp"
 #include "launch/values.hpp"
 #include "os/parallel.hpp"
 #include "runner/symptom.hpp"
@@ -35,7 +36,9 @@ void add_control(launch::Launch& launch, const GuardedKernel& kernel, const Vari
                           ? launch.arguments.at(argument.same_as)
                           : argument;
     // If a macro stands for several parameters, it is unknown which is which.
-    if (kernel.parameters == launch.arguments.size() && own.size() < UINT32_MAX)
+    // From within its memory, an index may be negative.
+    if (kernel.parameters == launch.arguments.size() && own.size() < UINT32_MAX &&
+        argument.offset == 0)
       words[GuardedKernel::first_size_word + argument.index] = own.size();
     if (!argument.is_local()) continue;
     argument.input = {.type = {element_type<cl_uchar>()},
@@ -62,7 +65,7 @@ Trials::Trials(Replayer& runner, Program& source, launch::Launch given, bool may
     : replayer(runner),
       program(source),
       launch(std::move(given)),
-      traits(traits_of(source.outline(), launch.kernel)),
+      traits(source.traits_of(launch.kernel)),
       may_hang_(may_hang) {
   const auto& arguments = launch.arguments;
   if (std::none_of(arguments.begin(), arguments.end(),
@@ -91,7 +94,8 @@ double Trials::items() const {
 }
 
 bool Trials::has(const Build& build) const {
-  if (program.is_binary()) return build == Build{program.home()};
+  if (program.is_native()) return build == Build{program.home()};
+  if (program.is_spirv() && build.device == replayer.oclgrind()) return false;
   if (build.mode == Build::Mode::single_items) {
     // A GPU takes dozens of times as long for such groups.
     constexpr double most_on_a_gpu = 1U << 16U;
@@ -128,7 +132,10 @@ launch::Launch Trials::launch_for(const Variant& variant, const std::string& fol
 
 Output Trials::run_once(const Variant& variant) {
   const auto device = variant.build.device;
-  const auto& [text, guarded_kernels] = program.text(variant.rewriting, device == program.home());
+  // As it is, the program keeps all its kernels, since a fault of the driver may depend on them.
+  const auto& [text, guarded_kernels] =
+      program.text(variant.rewriting, device == program.home(),
+                   variant.rewriting != Rewriting() ? launch.kernel : "");
   const os::TemporaryFolder folder;
   KernelTest test{.program = text,
                   .check = KernelTest::Check::capture,
@@ -169,7 +176,8 @@ Output Trials::run_once(const Variant& variant) {
 // Guards that do not build, or do not fit the device, are given up step by step. On a CPU, checked
 // indices can also take more stack than a large group has.
 Output Trials::run(Variant variant) {
-  if (!has(variant.build) || (program.is_binary() && variant.rewriting != Rewriting()))
+  const Rewriting without_source{.nudge = program.is_spirv() ? variant.rewriting.nudge : 0};
+  if (!has(variant.build) || (program.is_binary() && variant.rewriting != without_source))
     return {{.obstacle = Obstacle{Obstacle::Kind::inapplicable}}};
   if (!is_safe(variant)) return {{.obstacle = Obstacle{Obstacle::Kind::risky}}};
   // Each experiment on a launch that hangs would cost the whole time-out, and show nothing.
@@ -210,13 +218,45 @@ const Output& Trials::of(const Variant& variant) {
   return outputs_.at(variant);
 }
 
+Declared Trials::declared(std::size_t argument) {
+  if (program.is_spirv()) {
+    const auto all = parameters_of(program.modules(), launch.kernel);
+    if (argument >= all.size()) return {};
+    const auto& [name, type, layout] = all[argument];
+    // A compiler gives this type to a pointer whose own it has forgotten.
+    if (type == "uchar" && traits.casts_pointers) return {name};
+    return {name, type, layout};
+  }
+  const auto spelling = signature_entry("spellings", argument);
+  return {signature_entry("names", argument), signature_entry("types", argument),
+          layout_of(program.outline(), spelling.substr(spelling.rfind(' ') + 1)),
+          spelling == "void"};
+}
+
+// Arguments that enter one memory at several places may each read it in their own way.
+Declared Trials::declared_memory(std::size_t owner) {
+  auto own = declared(owner);
+  if (!launch.is_entered_within(owner)) return own;
+  const auto type = launch::type_named(own.type);
+  const auto size = type ? type->size() : own.layout ? own.layout->size : 1;
+  for (const auto& one : launch.arguments) {
+    if (one.index != owner && (one.kind != TestArgument::Kind::alias || one.same_as != owner))
+      continue;
+    if (one.offset % size != 0 ||
+        (one.index != owner && (!type || declared(one.index).type != own.type)))
+      return {own.name};
+  }
+  return own;
+}
+
 std::string Trials::signature_entry(const char* list, std::size_t argument) {
   for (std::size_t i = 0; !signature_ && i < replayer.devices().size(); ++i) {
     const auto device = (program.home() + i) % replayer.devices().size();
     if (!has({device})) continue;
-    auto seen = replayer.run({device}, {program.text({}, device == program.home()).program,
-                                        KernelTest::Check::signature,
-                                        {.kernel = launch.kernel}});
+    auto seen =
+        replayer.run({device}, {program.text({}, device == program.home(), launch.kernel).program,
+                                KernelTest::Check::signature,
+                                {.kernel = launch.kernel}});
     if (!seen.facts.empty()) signature_ = std::move(seen.facts);
   }
   if (!signature_) signature_.emplace();
@@ -234,12 +274,11 @@ const Reading& Trials::reading_of(std::size_t argument) {
       sample = output.memories.at(argument);
   }
   return readings_[argument] =
-             reading_for(given, signature_entry("types", argument),
-                         signature_entry("spellings", argument), program, traits, sample);
+             reading_for(given, declared_memory(argument), program, traits, sample);
 }
 
 std::string Trials::name_of(std::size_t argument) {
-  const auto name = signature_entry("names", argument);
+  const auto name = declared(argument).name;
   return text::format("argument {}{}", argument, name.empty() ? "" : " (" + name + ")");
 }
 

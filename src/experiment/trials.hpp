@@ -60,6 +60,8 @@ class Trials {
   Output run_once(const Variant& variant);
   launch::Launch launch_for(const Variant& variant, const std::string& folder);
   Bytes shared(std::size_t argument, std::string bytes);
+  Declared declared(std::size_t argument);
+  Declared declared_memory(std::size_t owner);
   std::string signature_entry(const char* list, std::size_t argument);
 
   bool may_hang_;

@@ -240,7 +240,9 @@ class Wording {
       case Kind::unexplained_dissent:
         say(complaint_about(dissent.value(), evidence_),
             "Nothing shows which side is right" + doubts(),
-            "Add a driver of another maker with --against, or install Oclgrind.");
+            evidence_.is_spirv
+                ? "Look for a race in the kernel. If it has none, report the result that is wrong."
+                : "Add a driver of another maker with --against, or install Oclgrind.");
         break;
       case Kind::unexplained_end:
         say(dissent ? complaint_about(*dissent, evidence_) : complaint_about_end(evidence_),
@@ -302,6 +304,7 @@ class Wording {
 
   std::string doubts() const {
     if (evidence_.is_clean) return "";
+    if (evidence_.is_spirv) return ". In SPIR-V no experiment looks for a race";
     if (evidence_.may_diverge) return ". A barrier may be one that only some work-items reach";
     return ". Oclgrind has not checked all of it, so a race is not ruled out";
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "experiment/replayer.hpp"
+#include "experiment/program.hpp"
 #include "experiment/ruling.hpp"
 
 // From a ruling to words. They hold no source, no options and no path.
@@ -21,7 +21,10 @@ inline const std::string passed = check_passed;
 inline const std::string failed = check_failed;
 std::string not_run(std::string_view why);
 std::string not_run(const Observation& seen);
-inline constexpr std::string_view only_a_binary = "the program has loaded it as a binary";
+inline std::string_view why_no_source(const Program& program) {
+  return program.is_spirv() ? "it is SPIR-V, and not source"
+                            : "the program has loaded it as a binary";
+}
 inline constexpr std::string_view free_group_size = "the driver chooses the size of its groups";
 
 // Within a sentence, and among the checks.

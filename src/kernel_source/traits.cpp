@@ -181,6 +181,12 @@ void note_token(Traits& traits, const Code& code, std::size_t i) {
   const auto is = [&](std::string_view words) { return is_word_among(token, words); };
   traits.reinterprets |= is("as_* union");
   traits.casts_pointers |= token == "*" && code[i + 1] == ")";
+  // As in "global int* global*", or a macro for a type.
+  traits.keeps_pointers |=
+      token == "union" ||
+      (token == "*" &&
+       (code[i + 1] == "*" || i + 1 == code.size() ||
+        is_word_among(code[i + 1], "*global *local *constant *private *generic const volatile")));
   traits.names_its_file |= is("__FILE__ __DATE__ __TIME__");
   traits.has_restrict |= is("restrict __restrict*");
   traits.has_signed_integers |=
@@ -238,6 +244,8 @@ Traits traits_of(const Outline& outline, std::string_view kernel) {
     }
     if (definition->kind == Definition::Kind::declaration) {
       traits.has_program_variable |= is_variable_of_program(outline, code);
+      traits.keeps_pointers |= definition->mentions("*") &&
+                               (definition->mentions("typedef") || definition->mentions("struct"));
       has_padded_struct |= is_padded_struct(outline, *definition);
     } else if (definition->kind != Definition::Kind::macro) {
       traits.points_to_private |= points_to_private(outline, code);
@@ -257,6 +265,7 @@ Traits traits_of(const Outline& outline, std::string_view kernel) {
     if (definition->kind != Definition::Kind::declaration) functions.push_back(std::move(code));
   }
   traits.hides_padding = has_three_lanes || (has_padded_struct && traits.casts_pointers);
+  traits.keeps_pointers |= traits.casts_pointers || traits.reads_machine || outline.has_gaps();
   traits.uses_atomic_results |= kinds_of_atomics.size() > 2;
   traits.has_floats |= has_singles || traits.has_doubles;
   traits.has_only_doubles = traits.has_doubles && !has_singles;

@@ -19,6 +19,7 @@ struct Traits {
   bool hides_padding = false;       // of a struct or a vector of three, in memory of another type
   bool points_to_private = false;   // where no index is checked
   bool has_restrict = false;
+  bool keeps_pointers = false;  // it may load one from memory, or store one
 
   bool uses_groups = false;
   bool has_barriers = false;

@@ -4,8 +4,10 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "launch/keywords.hpp"
+#include "launch/values.hpp"
 #include "launch/words.hpp"
 #include "text/format.hpp"
 
@@ -79,7 +81,8 @@ void parse_steps(Words& words, Data& data) {
 }
 
 bool is_past_values(const Words& words) {
-  constexpr std::array keywords{"tolerance", "image_type", "read_only", "write_only", "unwritten"};
+  constexpr std::array keywords{"tolerance",  "image_type", "read_only",
+                                "write_only", "unwritten",  "offset"};
   return words.at_end() || std::any_of(keywords.begin(), keywords.end(),
                                        [&](const char* keyword) { return words.is_at(keyword); });
 }
@@ -154,6 +157,8 @@ void parse_properties(Words& words, TestArgument& argument, Data& data, Directio
       argument.access = write_only;
     } else if (is_memory && words.accept("unwritten")) {
       parse_unwritten(words, argument, data.size());
+    } else if (is_memory && argument.kind == Kind::buffer && words.accept("offset")) {
+      argument.offset = parse_count(words.take("the offset"), data.size());
     } else {
       return;
     }
@@ -236,6 +241,8 @@ TestArgument parse_argument(Words& words, Direction direction) {
   } else if (words.accept("same_as")) {
     argument.kind = Kind::alias;
     argument.same_as = parse_count(words.take("the other argument's index"), limits::arguments);
+    if (words.accept("offset"))
+      argument.offset = parse_count(words.take("the offset"), limits::test_bytes);
   } else if (words.accept("sampler")) {
     argument.kind = Kind::sampler;
     argument.sampler = parse_sampler(words);
@@ -272,6 +279,8 @@ void merge(TestArgument& known, TestArgument added, Direction direction) {
   if (known.is_local())
     refuse(known.expected ? "is NULL, so it cannot have an arg_out"
                           : "is NULL, so it cannot have an arg_recorded");
+  if (added.offset > 0 && std::exchange(known.offset, added.offset) > 0)
+    refuse("has an offset on two lines");
   if (added.access == TestArgument::Access::read_write && added.unwritten.empty()) return;
   if (known.access != TestArgument::Access::read_write || !known.unwritten.empty())
     refuse("has its access or its unwritten bytes on two lines");
@@ -280,6 +289,16 @@ void merge(TestArgument& known, TestArgument added, Direction direction) {
 }
 
 }  // namespace
+
+SpecializationConstant parse_constant(std::string_view value) {
+  Words words(value);
+  const auto id = parse_count(words.take("the constant's id"), UINT32_MAX);
+  const auto data = parse_plain_value(words);
+  words.expect_end();
+  if (data.fill != Fill::listed || data.scalars() != 1)
+    throw Malformed("a specialization constant is one number, as in '7 uint 11'");
+  return {static_cast<std::uint32_t>(id), expanded(data, 0)};
+}
 
 void add_argument(Launch& test, Direction direction, std::string_view value) {
   Words words(value);

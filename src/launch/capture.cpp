@@ -35,6 +35,7 @@ class Capture {
                             "the launch");
     const std::uint64_t microseconds =
         (std::chrono::steady_clock::now() - start) / std::chrono::microseconds(1);
+    call.finish();
     for (const auto& argument : test_.launch.arguments) {
       if (!argument.has_own_memory() || test_.folder.empty()) continue;
       if (argument.kind == TestArgument::Kind::image) {
@@ -53,22 +54,23 @@ class Capture {
     return Host<char>(fixture_.declare_array("bytes", element_type<cl_uchar>(), size, start));
   }
 
-  Memory create(const TestArgument& argument) {
+  DeviceMemory create(const TestArgument& argument) {
     const auto& start = starts_[argument.index] =
         starting_bytes(argument, test_.patterns.unwritten);
     if (argument.kind == TestArgument::Kind::image)
-      return create_image(fixture_, argument, argument.access, start);
+      return {create_image(fixture_, argument, argument.access, start)};
     const auto size = start.size() + 2 * band_.size();
     const auto& whole = wholes_[argument.index] = fixture_.create(
         cl::CreateBuffer, fixture_.context(), flags_for(argument.access), size, nullptr);
     // With CL_MEM_COPY_HOST_PTR, NVIDIA would give the device only the sub-buffer, and no bands.
     fixture_.call(cl::EnqueueWriteBuffer, fixture_.queue(), whole, NAMED(CL_TRUE), 0, size,
                   host_bytes(size, band_ + start + band_), 0, nullptr, nullptr);
-    if (band_.empty()) return whole;
-    return fixture_.create(
+    if (band_.empty()) return {whole};
+    const auto part = fixture_.create(
         cl::CreateSubBuffer, whole, 0, NAMED(CL_BUFFER_CREATE_TYPE_REGION),
         fixture_.record<cl_buffer_region>({MEMBER(cl_buffer_region, origin, band_.size()),
                                            MEMBER(cl_buffer_region, size, start.size())}));
+    return {part, whole, band_.size()};
   }
 
   void read_buffer(const TestArgument& argument) {

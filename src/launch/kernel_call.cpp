@@ -22,10 +22,16 @@ void skip_unless_it_fits(const Claims& claims, const Launch& test) {
       need(argument.size(), "CL_DEVICE_MAX_MEM_ALLOC_SIZE");
     }
     if (argument.kind != Kind::image) continue;
-    need(argument.image.region[0], "CL_DEVICE_IMAGE2D_MAX_WIDTH");
+    need(argument.image.region[0], argument.image.type.value == CL_MEM_OBJECT_IMAGE1D_BUFFER
+                                       ? "CL_DEVICE_IMAGE_MAX_BUFFER_SIZE"
+                                       : "CL_DEVICE_IMAGE2D_MAX_WIDTH");
     need(argument.image.region[1], "CL_DEVICE_IMAGE2D_MAX_HEIGHT");
   }
   need(local_bytes, "CL_DEVICE_LOCAL_MEM_SIZE");
+  if (test.has_offsets() &&
+      (claims.api_version() < version(2, 0) ||
+       !claims.lists("CL_DEVICE_SVM_CAPABILITIES", "CL_DEVICE_SVM_COARSE_GRAIN_BUFFER")))
+    Fixture::skip("an argument has an offset, and the device has no shared virtual memory");
 }
 
 Host<char> host_copy(Fixture& fixture, const char* stem, const Data& data, std::string_view start) {
@@ -73,7 +79,57 @@ Named image_flags(TestArgument::Access access) {
   return NAMED(CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR);
 }
 
+Tried<Memory> try_image(Fixture& fixture, const ImageLayout& image, Named flags,
+                        const Host<cl_image_format>& format, const Host<char>& pixels) {
+  const auto& context = fixture.context();
+  const auto [width, height, depth] = image.region;
+  // clCreateImage would leave out OpenCL 1.1.
+  if (image.type.value == CL_MEM_OBJECT_IMAGE2D)
+    return fixture.try_create(cl::CreateImage2D, context, flags, format, width, height, 0, pixels);
+  if (image.type.value != CL_MEM_OBJECT_IMAGE1D_BUFFER) {
+    return fixture.try_create(cl::CreateImage, context, flags, format,
+                              description_of(fixture, image), pixels);
+  }
+  const auto buffer = fixture.create(cl::CreateBuffer, context, NAMED(CL_MEM_COPY_HOST_PTR),
+                                     pixels.size_in_bytes(), pixels);
+  const auto description = fixture.record<cl_image_desc>(
+      {MEMBER(cl_image_desc, image_type, image.type), MEMBER(cl_image_desc, image_width, width),
+       MEMBER(cl_image_desc, buffer, buffer)});
+  return fixture.try_create(cl::CreateImage, context, NAMED(CL_MEM_READ_WRITE), format, description,
+                            nullptr);
+}
+
 }  // namespace
+
+SharedCopy::SharedCopy(Fixture& fixture, const DeviceMemory& original)
+    : fixture_(fixture), original_(original) {
+  const auto size =
+      fixture.query<std::size_t>(cl::GetMemObjectInfo, original.whole, NAMED(CL_MEM_SIZE))[0];
+  bytes_ = Host<char>(fixture.declare_array("bytes", element_type<cl_uchar>(), size, {}));
+  fixture.call(cl::EnqueueReadBuffer, fixture.queue(), original.whole, NAMED(CL_TRUE), 0, size,
+               bytes_, 0, nullptr, nullptr);
+  shared_ = fixture.obtain<char>(size, cl::SVMAlloc, fixture.context(), NAMED(CL_MEM_READ_WRITE),
+                                 size, 0);
+  fixture.call(cl::EnqueueSVMMemcpy, fixture.queue(), NAMED(CL_TRUE), shared_, bytes_, size, 0,
+               nullptr, nullptr);
+}
+
+SharedCopy::~SharedCopy() { fixture_.call(cl::SVMFree, fixture_.context(), shared_); }
+
+SharedPointer SharedCopy::at(std::size_t offset) const {
+  return {shared_.slice(original_.start + offset, 0)};
+}
+
+void SharedCopy::copy_back() const {
+  fixture_.call(cl::EnqueueSVMMemcpy, fixture_.queue(), NAMED(CL_TRUE), bytes_, shared_,
+                bytes_.size(), 0, nullptr, nullptr);
+  fixture_.call(cl::EnqueueWriteBuffer, fixture_.queue(), original_.whole, NAMED(CL_TRUE), 0,
+                bytes_.size(), bytes_, 0, nullptr, nullptr);
+}
+
+void KernelCall::finish() const {
+  for (const auto& [index, copy] : copies) copy.copy_back();
+}
 
 Memory create_image(Fixture& fixture, const TestArgument& argument, TestArgument::Access access,
                     std::string_view start) {
@@ -82,13 +138,7 @@ Memory create_image(Fixture& fixture, const TestArgument& argument, TestArgument
   const auto format = fixture.record<cl_image_format>(
       {MEMBER(cl_image_format, image_channel_order, image.order),
        MEMBER(cl_image_format, image_channel_data_type, image.channel_type)});
-  const auto flags = image_flags(access);
-  // clCreateImage would leave out OpenCL 1.1.
-  const auto created = image.type.value == CL_MEM_OBJECT_IMAGE2D
-                           ? fixture.try_create(cl::CreateImage2D, fixture.context(), flags, format,
-                                                image.region[0], image.region[1], 0, pixels)
-                           : fixture.try_create(cl::CreateImage, fixture.context(), flags, format,
-                                                description_of(fixture, image), pixels);
+  const auto created = try_image(fixture, image, image_flags(access), format, pixels);
   if (created.status.code() == CL_IMAGE_FORMAT_NOT_SUPPORTED) {
     Fixture::skip(text::format("the device has no images of {} and {}", image.order.name,
                                image.channel_type.name));
@@ -107,15 +157,23 @@ Span read_image(Fixture& fixture, const TestArgument& argument, const Memory& im
 }
 
 KernelCall prepare_call(Fixture& fixture, const Program& program, const Launch& test,
-                        const std::function<Memory(const TestArgument&)>& create) {
+                        const std::function<DeviceMemory(const TestArgument&)>& create) {
   skip_unless_it_fits(fixture.claims(), test);
   KernelCall call{kernel_of(fixture, program, test), {test.global, test.local, test.offset}};
   for (const auto& argument : test.arguments) {
-    const auto memory = argument.kind == Kind::alias ? call.memories.at(argument.same_as)
-                        : argument.has_own_memory()  ? create(argument)
-                                                     : Memory();
+    const auto owner = argument.kind == Kind::alias ? argument.same_as : argument.index;
+    Memory memory = argument.kind == Kind::alias ? call.memories.at(owner) : Memory();
+    if (argument.has_own_memory()) {
+      const auto made = create(argument);
+      memory = made.memory;
+      if (test.is_entered_within(owner)) call.copies.try_emplace(owner, fixture, made);
+    }
     call.memories.push_back(memory);
-    call.arguments.push_back(memory ? memory : prepare(fixture, argument));
+    if (const auto copy = call.copies.find(owner); copy != call.copies.end()) {
+      call.arguments.emplace_back(copy->second.at(argument.offset));
+    } else {
+      call.arguments.push_back(memory ? memory : prepare(fixture, argument));
+    }
   }
   return call;
 }

@@ -35,9 +35,10 @@ struct Choice {
   std::size_t size = 0;    // an image's dimensions, an order's channels, or a channel's bytes
   bool is_packed = false;  // the size is that of a whole pixel
 };
-inline constexpr std::array<Choice, 5> image_types{{
+inline constexpr std::array<Choice, 6> image_types{{
     {"1d", NAMED(CL_MEM_OBJECT_IMAGE1D), 1},
     {"1d_array", NAMED(CL_MEM_OBJECT_IMAGE1D_ARRAY), 2},
+    {"1d_buffer", NAMED(CL_MEM_OBJECT_IMAGE1D_BUFFER), 1},
     {"2d", NAMED(CL_MEM_OBJECT_IMAGE2D), 2},
     {"2d_array", NAMED(CL_MEM_OBJECT_IMAGE2D_ARRAY), 3},
     {"3d", NAMED(CL_MEM_OBJECT_IMAGE3D), 3},

@@ -216,27 +216,44 @@ class Loading {
   LoadedFile load(const fs::path& path) {
     auto content = read_whole(path);
     const auto extension = extension_of(path);
+    const bool is_spirv = extension == ".spv";
     auto file = extension == ".program_test" ? parse_program_test(content)
-                : extension == ".bin"        ? TestFile{{.program = {true, std::move(content)}}}
-                                             : parse_kernel_file(content);
-    add_options(file.options, choice_.build_options);
-    auto& program = file.program;
-    auto program_path = path;
-    if (!program.file.empty()) {
-      program_path = path.parent_path() / native(program.file);
-      program.content = read_part(program_path, program.is_binary, program.line);
-      parts_.insert(identity(program_path));
+                : extension == ".bin" || is_spirv
+                    ? TestFile{{.program = {.is_binary = true,
+                                            .content = std::move(content),
+                                            .is_spirv = is_spirv}}}
+                    : parse_kernel_file(content);
+    auto units = file.units();
+    std::optional<Includes> includes;
+    for (auto& unit : units) {
+      auto own = load_unit(unit, path);
+      if (!includes) includes = std::move(own);
     }
-    if (program.content.empty()) throw Malformed("the program is empty", program.line);
-    auto includes = program.is_binary ? Includes() : resolve_includes(file, utf8(program_path));
-    const auto own = identity(path);
-    for (const auto& entry : includes.paths) {
-      if (entry.second != own) parts_.insert(entry.second);
-    }
+    file.set_units(std::move(units));
     for (auto& test : file.tests) find_data_files(test, path.parent_path(), choice_);
     LoadedFile loaded{std::move(file)};
-    loaded.includes = std::move(includes);
+    loaded.includes = std::move(includes).value();
     return loaded;
+  }
+
+  Includes load_unit(Unit& unit, const fs::path& test_path) {
+    add_options(unit.options, choice_.build_options);
+    auto& program = unit.program;
+    auto path = test_path;
+    if (!program.file.empty()) {
+      path = test_path.parent_path() / native(program.file);
+      program.content = read_part(path, program.is_binary, program.line);
+      parts_.insert(identity(path));
+    }
+    if (program.content.empty()) throw Malformed("the program is empty", program.line);
+    if (program.is_binary) return {};
+    TestProgram alone{.program = std::move(program), .options = unit.options};
+    auto includes = resolve_includes(alone, utf8(path));
+    unit = {std::move(alone.program), std::move(alone.options)};
+    for (const auto& entry : includes.paths) {
+      if (entry.second != identity(test_path)) parts_.insert(entry.second);
+    }
+    return includes;
   }
 
   const FileChoice& choice_;

@@ -33,7 +33,7 @@ std::string section_of(std::string_view statement) {
 }
 
 const text::Strings& sections() {
-  static const text::Strings names{"config", "test", "program source", "program binary"};
+  static const text::Strings names{"config", "unit", "test", "program source", "program binary"};
   return names;
 }
 
@@ -90,10 +90,11 @@ bool is_prose(std::string_view statement) {
   return text::has({"summary", "subject", "spec", "advice", "recorded_on"}, key);
 }
 
-void set_program(TestFile& file, ProgramText program) {
+void set_program(auto& file, ProgramText program) {
   if (!file.program.content.empty() || !file.program.file.empty()) {
     throw Malformed("the file already has a program");
   }
+  program.constants = std::move(file.program.constants);
   file.program = std::move(program);
 }
 
@@ -124,7 +125,17 @@ struct Key {
 };
 
 // clang-format off
-constexpr std::array<Key<TestFile>, 22> config_keys{{
+// The first unit has these in [config].
+template <class Target>
+constexpr std::array<Key<Target>, 5> unit_keys{{
+    {"program_source_file", [](Target& u, Setting v) { set_program(u, {.file = parse_path(v)}); }},
+    {"program_spirv_file", [](Target& u, Setting v) { set_program(u, {.is_binary = true, .file = parse_path(v), .is_spirv = true}); }},
+    {"specialization_constant", [](Target& u, Setting v) { u.program.constants.push_back(parse_constant(v)); }},
+    {"build_options", [](Target& u, Setting v) { u.options = v; }},
+    {"escaped_build_options", [](Target& u, Setting v) { u.options = parse_escaped(v); }},
+}};
+
+constexpr std::array<Key<TestFile>, 20> config_keys{{
     {"name", [](TestFile& f, Setting v) { f.name = v; }},
     {"clc_version_min", [](TestFile& f, Setting v) { f.required.oldest_c = parse_c_version(v); }},
     {"clc_version_max", [](TestFile& f, Setting v) { f.required.newest_c = parse_c_version(v); }},
@@ -133,10 +144,8 @@ constexpr std::array<Key<TestFile>, 22> config_keys{{
     {"require_platform_extensions", [](TestFile& f, Setting v) { f.required.platform_extensions = text::words(v); }},
     {"require_device_extensions", [](TestFile& f, Setting v) { f.required.device_extensions = text::words(v); }},
     {"need_image_support", [](TestFile& f, Setting v) { f.required.images = parse_flag(v); }},
-    {"program_source_file", [](TestFile& f, Setting v) { set_program(f, {.file = parse_path(v)}); }},
     {"program_binary_file", [](TestFile& f, Setting v) { set_program(f, {.is_binary = true, .file = parse_path(v)}); }},
-    {"build_options", [](TestFile& f, Setting v) { f.options = v; }},
-    {"escaped_build_options", [](TestFile& f, Setting v) { f.options = parse_escaped(v); }},
+    {"link_options", [](TestFile& f, Setting v) { f.link_options = v; }},
     {"expect_build_fail", [](TestFile& f, Setting v) { f.build_must_fail = parse_flag(v); }},
     {"summary", [](TestFile& f, Setting v) { f.probe.summary = v; }},
     {"subject", [](TestFile& f, Setting v) { f.probe.subject = v; }},
@@ -178,12 +187,28 @@ bool set_key(const std::array<Key<Target>, N>& keys, Target& target, Setting nam
   return true;
 }
 
-template <class Keys>
-text::Strings names_with_launch_keys(const Keys& keys) {
+text::Strings names_of(const auto&... tables) {
   text::Strings names;
-  for (const auto& key : keys) names.emplace_back(key.name);
-  for (const auto& key : launch_keys) names.emplace_back(key.name);
+  const auto add = [&](const auto& keys) {
+    for (const auto& key : keys) names.emplace_back(key.name);
+  };
+  (add(tables), ...);
   return names;
+}
+
+void check_units(const TestFile& file) {
+  for (const auto& [program, options] : file.units()) {
+    const auto refuse = [line = program.line](const char* cause) { throw Malformed(cause, line); };
+    if (program.content.empty() && program.file.empty())
+      refuse("the [unit] has no program_source_file or program_spirv_file");
+    if (!program.constants.empty() && !program.is_spirv)
+      refuse("a specialization_constant needs a program_spirv_file");
+    if (file.is_linked() &&
+        (program.is_binary != program.is_spirv || program.is_spirv != file.program.is_spirv))
+      refuse("what is linked must be all source, or all SPIR-V");
+    if (file.is_linked() && file.build_must_fail)
+      refuse("a file with expect_build_fail cannot be linked");
+  }
 }
 
 void fit_to_dimensions(const Launch& test, Sizes& sizes, std::string_view key) {
@@ -209,6 +234,10 @@ void complete(Launch& test) {
       throw Malformed(text::format("argument {} must be the same_as an earlier buffer or image", i),
                       test.line);
     }
+    const auto& owner =
+        test.arguments[argument.kind == TestArgument::Kind::alias ? argument.same_as : i];
+    if (argument.offset > (owner.kind == TestArgument::Kind::buffer ? owner.size() : 0))
+      throw Malformed(text::format("the offset of argument {} is in no buffer", i), test.line);
   }
 }
 
@@ -238,6 +267,7 @@ class HeaderParser {
       throw Malformed("there is no program: add program_source_file or a [program source] section",
                       config_line_);
     }
+    check_units(file_);
     for (auto& test : file_.tests) complete(test);
     return std::move(file_);
   }
@@ -277,6 +307,8 @@ class HeaderParser {
       config_line_ = line_;
     } else if (section == "test") {
       begin_test();
+    } else if (section == "unit") {
+      file_.further_units.push_back({{.line = line_}});
     } else {
       read_program(section == "program binary");
     }
@@ -305,14 +337,21 @@ class HeaderParser {
   void set(const std::string& key, Setting value) {
     if (section_ == "config") {
       if (!set_key(config_keys, file_, key, value) &&
+          !set_key(unit_keys<TestFile>, file_, key, value) &&
           !set_key(launch_keys, defaults_, key, value)) {
-        refuse_unknown("[config] key", key, names_with_launch_keys(config_keys));
+        refuse_unknown("[config] key", key,
+                       names_of(config_keys, unit_keys<TestFile>, launch_keys));
       }
       if (key.starts_with("program_")) file_.program.line = line_;
+    } else if (section_ == "unit") {
+      auto& unit = file_.further_units.back();
+      if (!set_key(unit_keys<Unit>, unit, key, value))
+        refuse_unknown("[unit] key", key, names_of(unit_keys<Unit>));
+      if (key.starts_with("program_")) unit.program.line = line_;
     } else if (section_ == "test") {
       auto& test = file_.tests.back();
       if (!set_key(test_keys, test, key, value) && !set_key(launch_keys, test, key, value)) {
-        refuse_unknown("[test] key", key, names_with_launch_keys(test_keys));
+        refuse_unknown("[test] key", key, names_of(test_keys, launch_keys));
       }
     } else {
       throw Malformed(in_quotes(key) + " stands before [config]");

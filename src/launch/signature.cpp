@@ -1,5 +1,7 @@
 #include "launch/signature.hpp"
 
+#include <algorithm>
+
 #include "launch/building.hpp"
 #include "launch/keywords.hpp"
 #include "text/format.hpp"
@@ -33,7 +35,11 @@ std::string resolving_kernel(const text::Strings& names) {
 }  // namespace
 
 void observe_signature(Fixture& fixture, TestProgram file, const std::string& kernel_name) {
-  file.options += " -cl-kernel-arg-info";
+  auto units = file.units();
+  for (auto& unit : units) unit.options += " -cl-kernel-arg-info";
+  file.set_units(units);
+  // PoCL would look for that option among these, which no type depends on.
+  file.link_options.clear();
   const auto kernel = fixture.kernel(program_of(fixture, file), kernel_name);
   const auto count = fixture.query<cl_uint>(cl::GetKernelInfo, kernel, NAMED(CL_KERNEL_NUM_ARGS));
   fixture.expect_between(count, 0, limits::arguments, "the number of arguments");
@@ -60,7 +66,11 @@ void observe_signature(Fixture& fixture, TestProgram file, const std::string& ke
   fixture.fact("types", types);
   if (text::join(typedefs, "").empty() || file.program.is_binary) return;
 
-  file.program.content += resolving_kernel(typedefs);
+  const auto own = std::find_if(units.begin(), units.end() - 1, [&](const Unit& unit) {
+    return text::contains_word(unit.program.content, kernel_name);
+  });
+  own->program.content += resolving_kernel(typedefs);
+  file.set_units(units);
   const auto numbers = fixture.buffer(std::vector<cl_int>(count[0], -1));
   fixture.run(fixture.kernel(program_of(fixture, file), "clprobe_resolve"), {1}, {numbers});
   const auto candidates = all_types();

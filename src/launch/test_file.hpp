@@ -98,7 +98,8 @@ struct TestArgument {
   std::size_t same_as = 0;             // the earlier argument whose memory an alias is
   Access access = Access::read_write;  // that its flags allow the kernel
   std::vector<ByteRange> unwritten;    // of a buffer, in order: what nothing has stored to yet
-  std::optional<Data> recorded;        // what it held after the launch in a watched program
+  std::size_t offset = 0;        // of a buffer or an alias: where in it the kernel's pointer is
+  std::optional<Data> recorded;  // what it held after the launch in a watched program
 
   bool is_local() const { return input && input->fill == Data::Fill::null; }
   bool has_own_memory() const {
@@ -121,6 +122,10 @@ struct Launch {
   std::vector<std::size_t> offset;
   std::vector<TestArgument> arguments;  // in the kernel's order, with no gap
   std::string recorded_on;              // the driver that has computed the recorded values
+
+  // Whether any argument points past the start of this one's memory.
+  bool is_entered_within(std::size_t owner) const;
+  bool has_offsets() const;
 };
 
 struct Requirements {
@@ -133,11 +138,24 @@ struct Requirements {
   text::Strings device_extensions;
 };
 
+struct SpecializationConstant {
+  std::uint32_t id = 0;
+  std::string bytes;
+};
+
 struct ProgramText {
-  bool is_binary = false;
+  bool is_binary = false;  // and not OpenCL C
   std::string content;
-  std::string file;      // holds the content, if the test file itself does not
-  std::size_t line = 0;  // that names the file
+  std::string file;       // holds the content, if the test file itself does not
+  std::size_t line = 0;   // that names the file
+  bool is_spirv = false;  // a binary that any driver may take
+  std::vector<SpecializationConstant> constants;
+};
+
+// What is compiled by itself.
+struct Unit {
+  ProgramText program;
+  std::string options;
 };
 
 // A program, and how it is to be built.
@@ -147,6 +165,16 @@ struct TestProgram {
   ProgramText program;
   std::string options;
   bool build_must_fail = false;
+  std::vector<Unit> further_units;  // that the one above is linked with
+  std::string link_options;
+
+  bool is_linked() const { return !further_units.empty() || !link_options.empty(); }
+  std::vector<Unit> units() const;
+  void set_units(std::vector<Unit> all);
+  // Of all units, and of the link.
+  std::string all_options() const;
+  // Equal only for programs that are built from the same in the same way.
+  std::string identity() const;
 };
 
 // The keys that count only in a built-in file.

@@ -90,9 +90,10 @@ void check_nans(Fixture& fixture, const Launch& test, const TestArgument& argume
 
 void run_test(Fixture& fixture, const Program& program, const Launch& test) {
   const auto call = prepare_call(fixture, program, test, [&](const TestArgument& argument) {
-    return create_memory(fixture, argument);
+    return DeviceMemory{create_memory(fixture, argument)};
   });
   fixture.run(call.kernel, call.range, call.arguments);
+  call.finish();
   std::vector<std::pair<TestArgument, Span>> outputs;
   for (const auto& given : test.arguments) {
     if (!given.expected) continue;

@@ -73,9 +73,12 @@ std::string version_line(const char* key, Version version) {
 std::string config_for(const TestProgram& program) {
   auto required = program.required;
   // Without a -cl-std drivers take OpenCL C 1.x, and a test file would get the device's newest.
-  if (!program.has_header && !text::contains(program.options, "-cl-std"))
-    required.newest_c = version(1, 2);
+  for (const auto& unit : program.units()) {
+    if (!program.has_header && !text::contains(unit.options, "-cl-std"))
+      required.newest_c = version(1, 2);
+  }
   return "[config]\n" + options_line(program.options) +
+         key_line("link_options", program.link_options) +
          version_line("clc_version_min", required.oldest_c) +
          version_line("clc_version_max", required.newest_c) +
          key_line("need_image_support", required.images ? "true" : "") +
@@ -125,7 +128,25 @@ std::string memory_words(const TestArgument& argument) {
                                                       : "";
   for (const auto [start, end] : argument.unwritten)
     words += text::format(" unwritten {} {}", start, end);
-  return words;
+  return argument.offset > 0 ? words + text::format(" offset {}", argument.offset) : words;
+}
+
+// The lines that name the file of a unit.
+std::string unit_lines(const ProgramText& program, const std::string& file) {
+  auto lines = key_line(program.is_spirv    ? "program_spirv_file"
+                        : program.is_binary ? "program_binary_file"
+                                            : "program_source_file",
+                        file);
+  for (const auto& [id, bytes] : program.constants) {
+    const DataType type{number_type(ElementType::Kind::unsigned_integer, bytes.size())};
+    lines += text::format("specialization_constant: {} {} {}\n", id, name_of_type(type),
+                          element_bits(bytes, type.scalar, 0));
+  }
+  return lines;
+}
+
+const char* extension_for(const ProgramText& program) {
+  return program.is_spirv ? ".spv" : program.is_binary ? ".bin" : ".cl";
 }
 
 class TestWriter {
@@ -154,7 +175,7 @@ class TestWriter {
   std::string lines_for(const TestArgument& argument) {
     const auto start = text::format("arg_in:  {} ", argument.index);
     if (argument.kind == TestArgument::Kind::alias)
-      return text::format("{}same_as {}\n", start, argument.same_as);
+      return text::format("{}same_as {}{}\n", start, argument.same_as, memory_words(argument));
     if (const auto& modes = argument.sampler; argument.kind == TestArgument::Kind::sampler) {
       return text::format("{}sampler normalized_coords {} addressing_mode {} filter_mode {}\n",
                           start, modes.normalized, spelled(addressing_modes, modes.addressing).word,
@@ -210,18 +231,26 @@ std::string with_header(const std::string& header, const std::string& source) {
 
 std::map<std::string, std::string> files_for(const std::string& stem, const TestProgram& program,
                                              const Launch& test) {
-  const auto& [is_binary, content, file, line] = program.program;
+  const auto& first = program.program;
   TestWriter writer(stem);
-  const auto header = config_for(program) +
-                      key_line("program_binary_file", is_binary ? stem + ".bin" : "") +
-                      writer.section_for(test);
-  if (is_binary) writer.files.insert({{stem + ".bin", content}, {stem + ".program_test", header}});
-  if (!is_binary) writer.files[stem + ".cl"] = with_header(header, content);
+  auto header = config_for(program);
+  if (first.is_binary) header += unit_lines(first, stem + extension_for(first));
+  for (std::size_t i = 0; i < program.further_units.size(); ++i) {
+    const auto& [text, options] = program.further_units[i];
+    const auto name = text::format("{}.unit{}{}", stem, i + 2, extension_for(text));
+    header += "\n[unit]\n" + unit_lines(text, name) + options_line(options);
+    writer.files[name] = text.content;
+  }
+  header += writer.section_for(test);
+  writer.files[stem + extension_for(first)] =
+      first.is_binary ? first.content : with_header(header, first.content);
+  if (first.is_binary) writer.files[stem + ".program_test"] = header;
   return std::move(writer.files);
 }
 
 std::string text_for(const TestProgram& program, std::span<const Launch> tests) {
   if (program.program.is_binary) throw Malformed("its program is a binary");
+  if (!program.further_units.empty()) throw Malformed("its program has several units");
   auto header = config_for(program);
   for (const auto& test : tests) header += TestWriter().section_for(test);
   return with_header(header, program.program.content);

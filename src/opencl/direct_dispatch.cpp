@@ -143,11 +143,10 @@ Entry entry_for(std::type_identity<R CL_API_CALL(P...)> /*signature*/) {
 const std::map<std::string_view, Entry>& entries() {
   static const auto& all = *[] {
     auto* by_name = new std::map<std::string_view, Entry>;
-#define CLPROBE_FUNCTION(name) \
-  (*by_name)["cl" #name] =     \
-      entry_for<offsetof(cl_icd_dispatch, cl##name)>(std::type_identity<decltype(::cl##name)>())
+#define CLPROBE_FUNCTION(name, since) \
+  (*by_name)["cl" #name] =            \
+      entry_for<offsetof(cl_icd_dispatch, cl##name)>(std::type_identity<decltype(::cl##name)>());
 #include "opencl/function_list.inc"
-#undef CLPROBE_FUNCTION
     return by_name;
   }();
   return all;

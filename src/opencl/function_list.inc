@@ -1,109 +1,166 @@
-// Each OpenCL function that clprobe calls. Whoever includes this defines the macro.
-CLPROBE_FUNCTION(BuildProgram);
-CLPROBE_FUNCTION(CloneKernel);
-CLPROBE_FUNCTION(CompileProgram);
-CLPROBE_FUNCTION(CreateBuffer);
-CLPROBE_FUNCTION(CreateBufferWithProperties);
-CLPROBE_FUNCTION(CreateCommandQueue);
-CLPROBE_FUNCTION(CreateCommandQueueWithProperties);
-CLPROBE_FUNCTION(CreateContext);
-CLPROBE_FUNCTION(CreateContextFromType);
-CLPROBE_FUNCTION(CreateImage);
-CLPROBE_FUNCTION(CreateImage2D);
-CLPROBE_FUNCTION(CreateImage3D);
-CLPROBE_FUNCTION(CreateImageWithProperties);
-CLPROBE_FUNCTION(CreateKernel);
-CLPROBE_FUNCTION(CreateKernelsInProgram);
-CLPROBE_FUNCTION(CreatePipe);
-CLPROBE_FUNCTION(CreateProgramWithBinary);
-CLPROBE_FUNCTION(CreateProgramWithIL);
-CLPROBE_FUNCTION(CreateProgramWithSource);
-CLPROBE_FUNCTION(CreateSampler);
-CLPROBE_FUNCTION(CreateSamplerWithProperties);
-CLPROBE_FUNCTION(CreateSubBuffer);
-CLPROBE_FUNCTION(CreateSubDevices);
-CLPROBE_FUNCTION(CreateUserEvent);
-CLPROBE_FUNCTION(EnqueueBarrier);
-CLPROBE_FUNCTION(EnqueueBarrierWithWaitList);
-CLPROBE_FUNCTION(EnqueueCopyBuffer);
-CLPROBE_FUNCTION(EnqueueCopyBufferRect);
-CLPROBE_FUNCTION(EnqueueCopyBufferToImage);
-CLPROBE_FUNCTION(EnqueueCopyImage);
-CLPROBE_FUNCTION(EnqueueCopyImageToBuffer);
-CLPROBE_FUNCTION(EnqueueFillBuffer);
-CLPROBE_FUNCTION(EnqueueFillImage);
-CLPROBE_FUNCTION(EnqueueMapBuffer);
-CLPROBE_FUNCTION(EnqueueMapImage);
-CLPROBE_FUNCTION(EnqueueMarker);
-CLPROBE_FUNCTION(EnqueueMarkerWithWaitList);
-CLPROBE_FUNCTION(EnqueueMigrateMemObjects);
-CLPROBE_FUNCTION(EnqueueNDRangeKernel);
-CLPROBE_FUNCTION(EnqueueNativeKernel);
-CLPROBE_FUNCTION(EnqueueReadBuffer);
-CLPROBE_FUNCTION(EnqueueReadBufferRect);
-CLPROBE_FUNCTION(EnqueueReadImage);
-CLPROBE_FUNCTION(EnqueueSVMFree);
-CLPROBE_FUNCTION(EnqueueSVMMap);
-CLPROBE_FUNCTION(EnqueueSVMMemFill);
-CLPROBE_FUNCTION(EnqueueSVMMemcpy);
-CLPROBE_FUNCTION(EnqueueSVMMigrateMem);
-CLPROBE_FUNCTION(EnqueueSVMUnmap);
-CLPROBE_FUNCTION(EnqueueTask);
-CLPROBE_FUNCTION(EnqueueUnmapMemObject);
-CLPROBE_FUNCTION(EnqueueWaitForEvents);
-CLPROBE_FUNCTION(EnqueueWriteBuffer);
-CLPROBE_FUNCTION(EnqueueWriteBufferRect);
-CLPROBE_FUNCTION(EnqueueWriteImage);
-CLPROBE_FUNCTION(Finish);
-CLPROBE_FUNCTION(Flush);
-CLPROBE_FUNCTION(GetCommandQueueInfo);
-CLPROBE_FUNCTION(GetContextInfo);
-CLPROBE_FUNCTION(GetDeviceAndHostTimer);
-CLPROBE_FUNCTION(GetDeviceIDs);
-CLPROBE_FUNCTION(GetDeviceInfo);
-CLPROBE_FUNCTION(GetEventInfo);
-CLPROBE_FUNCTION(GetEventProfilingInfo);
-CLPROBE_FUNCTION(GetExtensionFunctionAddressForPlatform);
-CLPROBE_FUNCTION(GetHostTimer);
-CLPROBE_FUNCTION(GetImageInfo);
-CLPROBE_FUNCTION(GetKernelArgInfo);
-CLPROBE_FUNCTION(GetKernelInfo);
-CLPROBE_FUNCTION(GetKernelSubGroupInfo);
-CLPROBE_FUNCTION(GetKernelWorkGroupInfo);
-CLPROBE_FUNCTION(GetMemObjectInfo);
-CLPROBE_FUNCTION(GetPipeInfo);
-CLPROBE_FUNCTION(GetPlatformIDs);
-CLPROBE_FUNCTION(GetPlatformInfo);
-CLPROBE_FUNCTION(GetProgramBuildInfo);
-CLPROBE_FUNCTION(GetProgramInfo);
-CLPROBE_FUNCTION(GetSamplerInfo);
-CLPROBE_FUNCTION(GetSupportedImageFormats);
-CLPROBE_FUNCTION(LinkProgram);
-CLPROBE_FUNCTION(ReleaseCommandQueue);
-CLPROBE_FUNCTION(ReleaseContext);
-CLPROBE_FUNCTION(ReleaseDevice);
-CLPROBE_FUNCTION(ReleaseEvent);
-CLPROBE_FUNCTION(ReleaseKernel);
-CLPROBE_FUNCTION(ReleaseMemObject);
-CLPROBE_FUNCTION(ReleaseProgram);
-CLPROBE_FUNCTION(ReleaseSampler);
-CLPROBE_FUNCTION(RetainCommandQueue);
-CLPROBE_FUNCTION(RetainContext);
-CLPROBE_FUNCTION(RetainDevice);
-CLPROBE_FUNCTION(RetainEvent);
-CLPROBE_FUNCTION(RetainKernel);
-CLPROBE_FUNCTION(RetainMemObject);
-CLPROBE_FUNCTION(RetainProgram);
-CLPROBE_FUNCTION(RetainSampler);
-CLPROBE_FUNCTION(SVMAlloc);
-CLPROBE_FUNCTION(SVMFree);
-CLPROBE_FUNCTION(SetContextDestructorCallback);
-CLPROBE_FUNCTION(SetEventCallback);
-CLPROBE_FUNCTION(SetKernelArg);
-CLPROBE_FUNCTION(SetKernelArgSVMPointer);
-CLPROBE_FUNCTION(SetKernelExecInfo);
-CLPROBE_FUNCTION(SetMemObjectDestructorCallback);
-CLPROBE_FUNCTION(SetProgramSpecializationConstant);
-CLPROBE_FUNCTION(SetUserEventStatus);
-CLPROBE_FUNCTION(UnloadPlatformCompiler);
-CLPROBE_FUNCTION(WaitForEvents);
+// The OpenCL API, for clprobe's own calls and for the recorder's hooks. Whoever includes this defines
+// the macros of the rows that it wants.
+// clang-format off
+
+// With the version from which on a dispatch table has it, or 0 if the recorder leaves it alone.
+#ifdef CLPROBE_FUNCTION
+CLPROBE_FUNCTION(BuildProgram, 110)
+CLPROBE_FUNCTION(CloneKernel, 210)
+CLPROBE_FUNCTION(CompileProgram, 120)
+CLPROBE_FUNCTION(CreateBuffer, 110)
+CLPROBE_FUNCTION(CreateBufferWithProperties, 300)
+CLPROBE_FUNCTION(CreateCommandQueue, 110)
+CLPROBE_FUNCTION(CreateCommandQueueWithProperties, 200)
+CLPROBE_FUNCTION(CreateContext, 110)
+CLPROBE_FUNCTION(CreateContextFromType, 110)
+CLPROBE_FUNCTION(CreateImage, 120)
+CLPROBE_FUNCTION(CreateImage2D, 110)
+CLPROBE_FUNCTION(CreateImage3D, 110)
+CLPROBE_FUNCTION(CreateImageWithProperties, 300)
+CLPROBE_FUNCTION(CreateKernel, 110)
+CLPROBE_FUNCTION(CreateKernelsInProgram, 110)
+CLPROBE_FUNCTION(CreatePipe, 200)
+CLPROBE_FUNCTION(CreateProgramWithBinary, 110)
+CLPROBE_FUNCTION(CreateProgramWithBuiltInKernels, 120)
+CLPROBE_FUNCTION(CreateProgramWithIL, 210)
+CLPROBE_FUNCTION(CreateProgramWithSource, 110)
+CLPROBE_FUNCTION(CreateSampler, 110)
+CLPROBE_FUNCTION(CreateSamplerWithProperties, 200)
+CLPROBE_FUNCTION(CreateSubBuffer, 110)
+CLPROBE_FUNCTION(CreateSubDevices, 120)
+CLPROBE_FUNCTION(CreateUserEvent, 110)
+CLPROBE_FUNCTION(EnqueueBarrier, 110)
+CLPROBE_FUNCTION(EnqueueBarrierWithWaitList, 120)
+CLPROBE_FUNCTION(EnqueueCopyBuffer, 110)
+CLPROBE_FUNCTION(EnqueueCopyBufferRect, 110)
+CLPROBE_FUNCTION(EnqueueCopyBufferToImage, 110)
+CLPROBE_FUNCTION(EnqueueCopyImage, 110)
+CLPROBE_FUNCTION(EnqueueCopyImageToBuffer, 110)
+CLPROBE_FUNCTION(EnqueueFillBuffer, 120)
+CLPROBE_FUNCTION(EnqueueFillImage, 120)
+CLPROBE_FUNCTION(EnqueueMapBuffer, 110)
+CLPROBE_FUNCTION(EnqueueMapImage, 110)
+CLPROBE_FUNCTION(EnqueueMarker, 110)
+CLPROBE_FUNCTION(EnqueueMarkerWithWaitList, 120)
+CLPROBE_FUNCTION(EnqueueMigrateMemObjects, 120)
+CLPROBE_FUNCTION(EnqueueNDRangeKernel, 110)
+CLPROBE_FUNCTION(EnqueueNativeKernel, 110)
+CLPROBE_FUNCTION(EnqueueReadBuffer, 110)
+CLPROBE_FUNCTION(EnqueueReadBufferRect, 110)
+CLPROBE_FUNCTION(EnqueueReadImage, 110)
+CLPROBE_FUNCTION(EnqueueSVMFree, 200)
+CLPROBE_FUNCTION(EnqueueSVMMap, 200)
+CLPROBE_FUNCTION(EnqueueSVMMemFill, 200)
+CLPROBE_FUNCTION(EnqueueSVMMemcpy, 200)
+CLPROBE_FUNCTION(EnqueueSVMMigrateMem, 210)
+CLPROBE_FUNCTION(EnqueueSVMUnmap, 200)
+CLPROBE_FUNCTION(EnqueueTask, 110)
+CLPROBE_FUNCTION(EnqueueUnmapMemObject, 110)
+CLPROBE_FUNCTION(EnqueueWaitForEvents, 110)
+CLPROBE_FUNCTION(EnqueueWriteBuffer, 110)
+CLPROBE_FUNCTION(EnqueueWriteBufferRect, 110)
+CLPROBE_FUNCTION(EnqueueWriteImage, 110)
+CLPROBE_FUNCTION(Finish, 110)
+CLPROBE_FUNCTION(Flush, 110)
+CLPROBE_FUNCTION(GetCommandQueueInfo, 110)
+CLPROBE_FUNCTION(GetContextInfo, 110)
+CLPROBE_FUNCTION(GetDeviceAndHostTimer, 0)
+CLPROBE_FUNCTION(GetDeviceIDs, 110)
+CLPROBE_FUNCTION(GetDeviceInfo, 110)
+CLPROBE_FUNCTION(GetEventInfo, 110)
+CLPROBE_FUNCTION(GetEventProfilingInfo, 110)
+CLPROBE_FUNCTION(GetExtensionFunctionAddressForPlatform, 120)
+CLPROBE_FUNCTION(GetHostTimer, 0)
+CLPROBE_FUNCTION(GetImageInfo, 110)
+CLPROBE_FUNCTION(GetKernelArgInfo, 120)
+CLPROBE_FUNCTION(GetKernelInfo, 110)
+CLPROBE_FUNCTION(GetKernelSubGroupInfo, 0)
+CLPROBE_FUNCTION(GetKernelWorkGroupInfo, 110)
+CLPROBE_FUNCTION(GetMemObjectInfo, 110)
+CLPROBE_FUNCTION(GetPipeInfo, 0)
+CLPROBE_FUNCTION(GetPlatformIDs, 0)
+CLPROBE_FUNCTION(GetPlatformInfo, 0)
+CLPROBE_FUNCTION(GetProgramBuildInfo, 110)
+CLPROBE_FUNCTION(GetProgramInfo, 110)
+CLPROBE_FUNCTION(GetSamplerInfo, 110)
+CLPROBE_FUNCTION(GetSupportedImageFormats, 110)
+CLPROBE_FUNCTION(LinkProgram, 120)
+CLPROBE_FUNCTION(ReleaseCommandQueue, 110)
+CLPROBE_FUNCTION(ReleaseContext, 110)
+CLPROBE_FUNCTION(ReleaseDevice, 0)
+CLPROBE_FUNCTION(ReleaseEvent, 110)
+CLPROBE_FUNCTION(ReleaseKernel, 110)
+CLPROBE_FUNCTION(ReleaseMemObject, 110)
+CLPROBE_FUNCTION(ReleaseProgram, 110)
+CLPROBE_FUNCTION(ReleaseSampler, 110)
+CLPROBE_FUNCTION(RetainCommandQueue, 110)
+CLPROBE_FUNCTION(RetainContext, 110)
+CLPROBE_FUNCTION(RetainDevice, 0)
+CLPROBE_FUNCTION(RetainEvent, 110)
+CLPROBE_FUNCTION(RetainKernel, 110)
+CLPROBE_FUNCTION(RetainMemObject, 110)
+CLPROBE_FUNCTION(RetainProgram, 110)
+CLPROBE_FUNCTION(RetainSampler, 110)
+CLPROBE_FUNCTION(SVMAlloc, 200)
+CLPROBE_FUNCTION(SVMFree, 200)
+CLPROBE_FUNCTION(SetContextDestructorCallback, 300)
+CLPROBE_FUNCTION(SetEventCallback, 110)
+CLPROBE_FUNCTION(SetKernelArg, 110)
+CLPROBE_FUNCTION(SetKernelArgSVMPointer, 200)
+CLPROBE_FUNCTION(SetKernelExecInfo, 200)
+CLPROBE_FUNCTION(SetMemObjectDestructorCallback, 110)
+CLPROBE_FUNCTION(SetProgramSpecializationConstant, 220)
+CLPROBE_FUNCTION(SetUserEventStatus, 110)
+CLPROBE_FUNCTION(UnloadPlatformCompiler, 0)
+CLPROBE_FUNCTION(WaitForEvents, 110)
+#undef CLPROBE_FUNCTION
+#endif
+
+// In the dispatch table too, but only watched programs call them.
+#ifdef CLPROBE_SHARING
+CLPROBE_SHARING(CreateEventFromEGLSyncKHR, 200)
+CLPROBE_SHARING(CreateEventFromGLsyncKHR, 110)
+CLPROBE_SHARING(CreateFromEGLImageKHR, 200)
+CLPROBE_SHARING(CreateFromGLBuffer, 110)
+CLPROBE_SHARING(CreateFromGLRenderbuffer, 110)
+CLPROBE_SHARING(CreateFromGLTexture, 120)
+CLPROBE_SHARING(CreateFromGLTexture2D, 110)
+CLPROBE_SHARING(CreateFromGLTexture3D, 110)
+CLPROBE_SHARING(EnqueueAcquireEGLObjectsKHR, 200)
+CLPROBE_SHARING(EnqueueAcquireGLObjects, 110)
+CLPROBE_SHARING(EnqueueReleaseEGLObjectsKHR, 200)
+CLPROBE_SHARING(EnqueueReleaseGLObjects, 110)
+#undef CLPROBE_SHARING
+#endif
+
+// What a watched program looks up by name, with its type. Not every system's headers have these.
+#ifdef CLPROBE_EXTENSION
+CLPROBE_EXTENSION(CreateProgramWithILKHR, cl_program(cl_context, const void*, std::size_t, cl_int*))
+CLPROBE_EXTENSION(SetKernelArgDevicePointerEXT, cl_int(cl_kernel, cl_uint, cl_ulong))
+CLPROBE_EXTENSION(SetKernelArgSVMPointerARM, cl_int(cl_kernel, cl_uint, const void*))
+CLPROBE_EXTENSION(SetKernelExecInfoARM, cl_int(cl_kernel, cl_uint, std::size_t, const void*))
+
+CLPROBE_EXTENSION(DeviceMemAllocINTEL, void*(cl_context, cl_device_id, const cl_ulong*, std::size_t, cl_uint, cl_int*))
+CLPROBE_EXTENSION(EnqueueMemcpyINTEL, cl_int(cl_command_queue, cl_bool, void*, const void*, std::size_t, cl_uint, const cl_event*, cl_event*))
+CLPROBE_EXTENSION(HostMemAllocINTEL, void*(cl_context, const cl_ulong*, std::size_t, cl_uint, cl_int*))
+CLPROBE_EXTENSION(MemBlockingFreeINTEL, cl_int(cl_context, void*))
+CLPROBE_EXTENSION(MemFreeINTEL, cl_int(cl_context, void*))
+CLPROBE_EXTENSION(SetKernelArgMemPointerINTEL, cl_int(cl_kernel, cl_uint, const void*))
+CLPROBE_EXTENSION(SharedMemAllocINTEL, void*(cl_context, cl_device_id, const cl_ulong*, std::size_t, cl_uint, cl_int*))
+
+CLPROBE_EXTENSION(CommandCopyBufferKHR, TransferCommand)
+CLPROBE_EXTENSION(CommandCopyBufferRectKHR, TransferCommand)
+CLPROBE_EXTENSION(CommandCopyBufferToImageKHR, TransferCommand)
+CLPROBE_EXTENSION(CommandCopyImageKHR, TransferCommand)
+CLPROBE_EXTENSION(CommandCopyImageToBufferKHR, TransferCommand)
+CLPROBE_EXTENSION(CommandFillBufferKHR, TransferCommand)
+CLPROBE_EXTENSION(CommandFillImageKHR, TransferCommand)
+CLPROBE_EXTENSION(CommandNDRangeKernelKHR, cl_int(CommandBuffer, cl_command_queue, const void*, cl_kernel, cl_uint, const std::size_t*, const std::size_t*, const std::size_t*, cl_uint, const void*, void*, void*))
+CLPROBE_EXTENSION(CommandSVMMemFillKHR, TransferCommand)
+CLPROBE_EXTENSION(CommandSVMMemcpyKHR, TransferCommand)
+CLPROBE_EXTENSION(CreateCommandBufferKHR, CommandBuffer(cl_uint, const cl_command_queue*, const void*, cl_int*))
+CLPROBE_EXTENSION(EnqueueCommandBufferKHR, cl_int(cl_uint, cl_command_queue*, CommandBuffer, cl_uint, const cl_event*, cl_event*))
+CLPROBE_EXTENSION(RemapCommandBufferKHR, CommandBuffer(CommandBuffer, cl_bool, cl_uint, const cl_command_queue*, cl_uint, const void*, void*, cl_int*))
+CLPROBE_EXTENSION(UpdateMutableCommandsKHR, cl_int(CommandBuffer, const void*, const void*, const void*))
+#undef CLPROBE_EXTENSION
+#endif

@@ -11,12 +11,10 @@ struct Function {
 };
 
 // NOLINTBEGIN(bugprone-macro-parentheses): it declares the name.
-#define CLPROBE_FUNCTION(name) \
-  inline constexpr Function<decltype(::cl##name)> name { "cl" #name }
+#define CLPROBE_FUNCTION(name, since) \
+  inline constexpr Function<decltype(::cl##name)> name{"cl" #name};
 // NOLINTEND(bugprone-macro-parentheses)
 
 #include "opencl/function_list.inc"
-
-#undef CLPROBE_FUNCTION
 
 }  // namespace clprobe::cl

@@ -88,6 +88,9 @@ class Fixture final : public Checks {
   // The same, but the worker keeps the program for later probes.
   Program build_once(const std::string& source, const std::string& options,
                      Caching caching = Caching::allowed);
+  // For a program that is built in another way. `make` gets the options that this job adds.
+  Program kept_program(const std::string& key,
+                       const std::function<Program(const std::string& job_options)>& make);
   // These pass the options exactly as given. try_build() attaches the log to the result.
   void build(const Program& program, const std::string& options = "");
   Status try_build(const Program& program, const std::string& options);

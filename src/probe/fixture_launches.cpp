@@ -56,6 +56,10 @@ void Fixture::set_arguments(const Kernel& kernel, const std::vector<Argument>& a
       call(cl::SetKernelArg, kernel, i, argument.local_bytes, nullptr);
       continue;
     }
+    if (argument.is_pointer) {
+      call(cl::SetKernelArgSVMPointer, kernel, i, Host<char>(argument.value, 0, 0));
+      continue;
+    }
     const auto value =
         argument.value
             ? argument.value

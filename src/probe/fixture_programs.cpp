@@ -131,13 +131,21 @@ void Fixture::shared_or_alone(const std::function<void()>& check) {
   check();
 }
 
+Program Fixture::kept_program(const std::string& key,
+                              const std::function<Program(const std::string&)>& make) {
+  const auto job_options = with_job_options("");
+  auto whole_key = joined_options(job_options, key);
+  if (const auto known = session_.program(whole_key); known && *known) return *known;
+  auto program = make(job_options);
+  session_.keep_program(std::move(whole_key), program);
+  return program;
+}
+
 Program Fixture::build_once(const std::string& source, const std::string& options,
                             Caching caching) {
-  auto key = with_job_options(options) + '\n' + source;
-  if (const auto known = session_.program(key); known && *known) return *known;
-  auto program = build(source, options, caching);
-  session_.keep_program(std::move(key), program);
-  return program;
+  return kept_program(options + '\n' + source, [&](const std::string& /*job_options*/) {
+    return build(source, options, caching);
+  });
 }
 
 Program Fixture::program() {

@@ -44,8 +44,13 @@ struct Local {
   std::size_t bytes;
 };
 
-// A kernel argument: a number, an object, local memory, or host memory to be passed by value, as
-// a vector or a struct is.
+// The start of some shared virtual memory, as a kernel argument.
+struct SharedPointer {
+  Span memory;
+};
+
+// A kernel argument: a number, an object, one of the two above, or host memory to be passed by
+// value, as a vector or a struct is.
 struct Argument {
   template <class T>
   requires std::is_arithmetic_v<T> || std::same_as<T, Half> Argument(T number)
@@ -54,11 +59,13 @@ struct Argument {
   template <std::derived_from<Span> T>
   Argument(const T& object_or_value) : value(object_or_value) {}
   Argument(Local local) : local_bytes(local.bytes) {}
+  Argument(SharedPointer pointer) : value(std::move(pointer.memory)), is_pointer(true) {}
 
   ElementType number_type;
   std::string number_bytes;
   Span value;
   std::size_t local_bytes = 0;
+  bool is_pointer = false;
 };
 
 }  // namespace clprobe

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "recorder/conditions.hpp"
+#include "recorder/devices.hpp"
 #include "recorder/folder.hpp"
 #include "recorder/ledger.hpp"
 #include "recorder/places.hpp"
@@ -18,15 +19,6 @@ struct BuildCounts {
 bool is_usable(cl_program program) {
   const auto standing = standing_of(Object(program));
   return standing == Standing::held || standing == Standing::kept;
-}
-
-// The driver's own list, since the call's may hold anything.
-std::vector<cl_device_id> devices_of(Driver& driver, cl_program program) {
-  const auto query = driver.real.clGetProgramInfo;
-  std::vector<cl_device_id> all(ask<cl_uint>(query, program, CL_PROGRAM_NUM_DEVICES));
-  query(program, CL_PROGRAM_DEVICES, all.size() * sizeof(void*), all.data(), nullptr);
-  std::erase(all, nullptr);
-  return all;
 }
 
 void count_build(std::uint64_t nanoseconds, std::uint64_t times) {
@@ -55,11 +47,13 @@ void keep(const recording::FailedBuild& build, std::string_view log) {
 BuildCall::BuildCall(Driver& driver, cl_program program, cl_uint count, const cl_device_id* devices)
     : driver_(driver) {
   if (is_usable(program)) {
-    devices_ = devices_of(driver, program);
+    // The driver's own list, since the call's may hold anything.
+    devices_ = ask_list<cl_device_id>(driver.real.clGetProgramInfo, program, CL_PROGRAM_DEVICES);
     source_ = hash_of_saved(program);
   }
   std::erase_if(devices_, [&](cl_device_id device) {
-    return devices != nullptr && std::find(devices, devices + count, device) == devices + count;
+    return device == nullptr ||
+           (devices != nullptr && std::find(devices, devices + count, device) == devices + count);
   });
   if (!devices_.empty()) this_thread().place = place_of(driver, devices_.front());
   this_thread().building = source_;
@@ -76,9 +70,10 @@ void BuildCall::end(cl_program program, cl_int status) const {
   count_build(time.count(), times);
   if (status != CL_SUCCESS && !recording::is_failure_to_build(status)) return;
   const auto query = driver_.real.clGetProgramBuildInfo;
-  const auto devices = devices_.empty() && program != nullptr && status == CL_LINK_PROGRAM_FAILURE
-                           ? devices_of(driver_, program)
-                           : devices_;
+  const auto devices =
+      devices_.empty() && program != nullptr && status == CL_LINK_PROGRAM_FAILURE
+          ? ask_list<cl_device_id>(driver_.real.clGetProgramInfo, program, CL_PROGRAM_DEVICES)
+          : devices_;
   // With a callback, a failed build may return success.
   auto failed = std::find_if(devices.begin(), devices.end(), [&](cl_device_id device) {
     return ask<cl_build_status>(query, program, device, CL_PROGRAM_BUILD_STATUS) == CL_BUILD_ERROR;

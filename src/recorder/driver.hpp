@@ -15,12 +15,26 @@
 // through any loader, and wraps no object.
 namespace clprobe::recorder {
 
+using CommandBuffer = struct CommandBufferObject*;
+// The parameters of these commands differ between versions of the extension. All are integers or
+// pointers, so this passes any of them on.
+using Word = void*;
+using TransferCommand = cl_int(CommandBuffer, cl_command_queue, Word, Word, Word, Word, Word, Word,
+                               Word, Word, Word, Word, Word, Word, Word, Word);
+
+// An extension's function is null until it has been looked up.
+struct Dispatch : cl_icd_dispatch {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name.
+#define CLPROBE_EXTENSION(name, type) std::add_pointer_t<type> cl##name;
+#include "opencl/function_list.inc"
+};
+
 struct Driver {
   std::uint32_t position = 0;  // in the list of drivers
   void* (*look_up)(const char* name) = nullptr;
   std::vector<cl_platform_id> platforms;
   cl_icd_dispatch* table = nullptr;  // that all its objects start with
-  cl_icd_dispatch real{};            // what the table held before
+  Dispatch real{};                   // what the table held before
 };
 
 // Loaded at the first call.

@@ -76,6 +76,11 @@ char* create_and_map(const std::string& name, std::size_t size) {
   return start;
 }
 
+std::uint64_t in_whole_pages(std::uint64_t size) {
+  const auto page = static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
+  return (size + page - 1) / page * page;
+}
+
 // What forbids the recording to grow from one size to the other.
 Gap limit_against(std::uint64_t before, std::uint64_t after, Share share) {
   const auto share_of = [&](std::uint64_t room) { return room / 100 * static_cast<int>(share); };
@@ -116,13 +121,18 @@ recording::Thread& this_thread() {
 }
 
 NewFile map_new_file(const std::string& name, std::size_t size, Share share) {
-  const auto page = static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
-  const auto taken = (size + page - 1) / page * page;
+  const auto taken = in_whole_pages(size);
   const auto before = board().bytes_recorded.fetch_add(taken);
   const auto gap = limit_against(before, before + taken, share);
   if (char* start = gap == Gap::none ? create_and_map(name, size) : nullptr) return {start};
   board().bytes_recorded -= taken;
   return {nullptr, gap != Gap::none ? gap : Gap::no_room};
+}
+
+void shrink_file(char* start, std::size_t size, std::size_t kept) {
+  const auto freed = in_whole_pages(size) - in_whole_pages(kept);
+  if (madvise(start + in_whole_pages(kept), freed, MADV_REMOVE) == 0)
+    board().bytes_recorded -= freed;
 }
 
 void discard_file(const std::string& name) { unlink(path_of(name).c_str()); }

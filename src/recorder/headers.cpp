@@ -5,6 +5,7 @@
 #include <climits>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <optional>
 #include <set>
 
@@ -37,9 +38,22 @@ std::string_view first_path_in(std::string_view text) {
   return text.substr(1, text.find(text.front() == '<' ? '>' : '"', 1) - 1);
 }
 
+// The folder in which the given headers seem to lie.
+constexpr std::string_view given_folder = "/(given)/";
+
+std::string normal_path(const std::string& path) {
+  return std::filesystem::path(path).lexically_normal().string();
+}
+
+std::string path_of_given(const std::string& name) {
+  return normal_path(std::string(given_folder) + name);
+}
+
 class HeaderSearch {
  public:
-  HeaderSearch(const std::string& options, const std::string& folder) : working_folder_(folder) {
+  HeaderSearch(const std::string& options, const std::string& folder, const GivenHeaders& given)
+      : working_folder_(folder) {
+    for (const auto& [name, content] : given) given_[path_of_given(name)] = content;
     const auto spaced = " " + options;
     for (auto at = spaced.find(" -I"); at != spaced.npos; at = spaced.find(" -I", at + 1))
       folders_.emplace_back(first_path_in(std::string_view(spaced).substr(at + 3)));
@@ -121,6 +135,9 @@ class HeaderSearch {
   }
 
   std::optional<std::string> locate(const std::string& beside, const std::string& name) const {
+    for (const auto& path : {normal_path(beside + "/" + name), path_of_given(name)}) {
+      if (given_.contains(path)) return path;
+    }
     for (const auto& path : candidates(beside, name)) {
       std::array<char, PATH_MAX> real{};
       struct stat status {};
@@ -132,6 +149,7 @@ class HeaderSearch {
   }
 
   std::string read(const std::string& path) {
+    if (given_.contains(path)) return given_[path];
     std::string content;
     std::FILE* file = std::fopen(path.c_str(), "re");
     if (file == nullptr) return content;
@@ -146,6 +164,7 @@ class HeaderSearch {
   }
 
   std::string working_folder_;
+  GivenHeaders given_;  // by their paths
   std::vector<std::string> folders_;
   std::set<std::string> seen_;
   std::set<std::string> possible_names_;  // that a macro may give to #include
@@ -157,8 +176,8 @@ class HeaderSearch {
 }  // namespace
 
 std::vector<Header> headers_of(const std::string& source, const std::string& options,
-                               const std::string& folder) {
-  return HeaderSearch(options, folder).run(source);
+                               const std::string& folder, const GivenHeaders& given) {
+  return HeaderSearch(options, folder, given).run(source);
 }
 
 }  // namespace clprobe::recorder

@@ -13,6 +13,7 @@
 #include "recorder/conditions_of_transfers.hpp"
 #include "recorder/folder.hpp"
 #include "recorder/host_call.hpp"
+#include "recorder/intercepted_extensions.hpp"
 #include "recorder/interception.hpp"
 #include "recorder/lifetimes.hpp"
 #include "recorder/loader_start.hpp"
@@ -25,8 +26,11 @@ namespace {
 // The first argument that says which driver a call is for.
 template <class T, class... Rest>
 const void* first_object(T argument, Rest... rest) {
-  if constexpr (std::is_same_v<T, const cl_device_id*> || std::is_same_v<T, const cl_event*>) {
+  if constexpr (std::is_same_v<T, const cl_device_id*> || std::is_same_v<T, const cl_event*> ||
+                std::is_same_v<T, const cl_command_queue*>) {
     return argument != nullptr ? *argument : nullptr;
+  } else if constexpr (std::is_same_v<T, CommandBuffer>) {
+    return queue_of(argument);
   } else if constexpr (std::is_pointer_v<T> && std::is_class_v<std::remove_pointer_t<T>>) {
     return argument;
   } else {
@@ -49,13 +53,13 @@ template <auto Member, class = decltype(Member)>
 struct Hook;
 
 // Leaves word of the call on the board, in case it never returns.
-template <auto Member, class R, class... P>
-struct Hook<Member, R (*cl_icd_dispatch::*)(P...)> {
+template <auto Member, class Table, class R, class... P>
+struct Hook<Member, R (*Table::*)(P...)> {
+  static constexpr bool is_extension = std::is_same_v<Table, Dispatch>;
   static inline recording::CallName name;
   static inline recording::Progress progress;
 
-  static R call_on(Driver& driver, P... given) {
-    if (is_loaders_own(Call<Member>())) return (driver.real.*Member)(given...);
+  static auto call_on(Driver& driver, P... given) {
     auto& thread = this_thread();
     if (thread.place.driver != driver.position) thread.place = {driver.position};
     // A callback's calls must not hide the one that it runs in.
@@ -68,9 +72,11 @@ struct Hook<Member, R (*cl_icd_dispatch::*)(P...)> {
     if constexpr (std::is_same_v<decltype(last), cl_int*&>) {
       status = last = last != nullptr ? last : status;
     }
-    HostCall host(Call<Member>(), driver, name, given...);
+    // Looking up an extension's function has ended the checks of the host that it could mislead.
+    std::conditional_t<is_extension, UncheckedCall, HostCall> host(Call<Member>(), driver, name,
+                                                                   given...);
     note_stores(Call<Member>(), given...);
-    const R result =
+    const auto result =
         std::apply([&](P... all) { return intercept(Call<Member>(), driver, all...); }, arguments);
     if constexpr (!std::is_pointer_v<R>) own_status = result;
     host.end(Call<Member>(), result, *status, given...);
@@ -90,7 +96,13 @@ struct Hook<Member, R (*cl_icd_dispatch::*)(P...)> {
   }
 
   static R CL_API_CALL call(P... given) {
-    return call_on(driver_of(first_object(given...)), given...);
+    auto* driver = &driver_of(first_object(given...));
+    // With no object, or with another driver's, it is still the function that was looked up.
+    if constexpr (is_extension) {
+      for (auto& other : drivers()) driver = driver->real.*Member != nullptr ? driver : &other;
+    }
+    if (is_loaders_own(Call<Member>())) return (driver->real.*Member)(given...);
+    return static_cast<R>(call_on(*driver, given...));
   }
 
   template <std::size_t Index>
@@ -114,86 +126,52 @@ struct Hook<Member, R (*cl_icd_dispatch::*)(P...)> {
   }
 
   // Remembers the driver's function, and returns what is to be called instead.
-  static void* take_over(Driver& driver, const char* own_name, void* function) {
+  static void* take_over(Driver& driver, const char* own_name, void* function, bool replaces) {
     name = recording::CallName(own_name);
     progress = progress_of(own_name);
     void* entry = entry_for(driver);
     if (function == nullptr || entry == nullptr || function == entry) return function;
-    driver.real.*Member = reinterpret_cast<R (*)(P...)>(function);
+    if (replaces || driver.real.*Member == nullptr)
+      driver.real.*Member = reinterpret_cast<R (*)(P...)>(function);
     return entry;
   }
 };
 
 struct Hooked {
-  int since;  // a driver of an earlier version may have a shorter table
+  int since;  // a driver of an earlier version may have a shorter table. 0 if no table has it
   const char* name;
   std::size_t offset;
-  void* (*take_over)(Driver& driver, const char* name, void* function);
+  void* (*take_over)(Driver& driver, const char* name, void* function, bool replaces);
 };
 
-#define CLPROBE_HOOK(since, name) \
-  Hooked { since, #name, offsetof(cl_icd_dispatch, name), Hook<&cl_icd_dispatch::name>::take_over }
-// clang-format off
+template <auto Member, int Since>
+constexpr Hooked hooked_in_table(const char* name, std::size_t offset) {
+  if constexpr (Since == 0) {
+    return {0, name, 0, nullptr};
+  } else {
+    return {Since, name, offset, Hook<Member>::take_over};
+  }
+}
+
 constexpr std::array hooked{
-    CLPROBE_HOOK(110, clGetDeviceIDs), CLPROBE_HOOK(110, clCreateContextFromType),
-    CLPROBE_HOOK(110, clGetDeviceInfo), CLPROBE_HOOK(110, clCreateContext),
-    CLPROBE_HOOK(110, clReleaseContext), CLPROBE_HOOK(110, clGetContextInfo),
-    CLPROBE_HOOK(110, clCreateCommandQueue), CLPROBE_HOOK(110, clReleaseCommandQueue),
-    CLPROBE_HOOK(110, clGetCommandQueueInfo), CLPROBE_HOOK(110, clCreateBuffer),
-    CLPROBE_HOOK(110, clCreateSubBuffer), CLPROBE_HOOK(110, clCreateImage2D),
-    CLPROBE_HOOK(110, clCreateImage3D), CLPROBE_HOOK(110, clReleaseMemObject),
-    CLPROBE_HOOK(110, clGetSupportedImageFormats), CLPROBE_HOOK(110, clGetMemObjectInfo),
-    CLPROBE_HOOK(110, clGetImageInfo), CLPROBE_HOOK(110, clCreateSampler),
-    CLPROBE_HOOK(110, clReleaseSampler), CLPROBE_HOOK(110, clGetSamplerInfo),
-    CLPROBE_HOOK(110, clCreateProgramWithSource), CLPROBE_HOOK(110, clCreateProgramWithBinary),
-    CLPROBE_HOOK(110, clReleaseProgram), CLPROBE_HOOK(110, clBuildProgram),
-    CLPROBE_HOOK(110, clGetProgramInfo), CLPROBE_HOOK(110, clGetProgramBuildInfo),
-    CLPROBE_HOOK(110, clCreateKernel), CLPROBE_HOOK(110, clCreateKernelsInProgram),
-    CLPROBE_HOOK(110, clReleaseKernel), CLPROBE_HOOK(110, clSetKernelArg),
-    CLPROBE_HOOK(110, clGetKernelInfo), CLPROBE_HOOK(110, clGetKernelWorkGroupInfo),
-    CLPROBE_HOOK(110, clWaitForEvents), CLPROBE_HOOK(110, clGetEventInfo),
-    CLPROBE_HOOK(110, clRetainEvent), CLPROBE_HOOK(110, clReleaseEvent),
-    CLPROBE_HOOK(110, clGetEventProfilingInfo), CLPROBE_HOOK(110, clFlush),
-    CLPROBE_HOOK(110, clFinish), CLPROBE_HOOK(110, clEnqueueReadBuffer),
-    CLPROBE_HOOK(110, clEnqueueWriteBuffer), CLPROBE_HOOK(110, clEnqueueCopyBuffer),
-    CLPROBE_HOOK(110, clEnqueueReadImage), CLPROBE_HOOK(110, clEnqueueWriteImage),
-    CLPROBE_HOOK(110, clEnqueueCopyImage), CLPROBE_HOOK(110, clEnqueueCopyImageToBuffer),
-    CLPROBE_HOOK(110, clEnqueueCopyBufferToImage), CLPROBE_HOOK(110, clEnqueueMapBuffer),
-    CLPROBE_HOOK(110, clEnqueueMapImage), CLPROBE_HOOK(110, clEnqueueUnmapMemObject),
-    CLPROBE_HOOK(110, clEnqueueNDRangeKernel), CLPROBE_HOOK(110, clEnqueueTask),
-    CLPROBE_HOOK(110, clEnqueueNativeKernel), CLPROBE_HOOK(110, clEnqueueMarker),
-    CLPROBE_HOOK(110, clEnqueueWaitForEvents), CLPROBE_HOOK(110, clEnqueueBarrier),
-    CLPROBE_HOOK(110, clCreateFromGLBuffer), CLPROBE_HOOK(110, clCreateFromGLTexture2D),
-    CLPROBE_HOOK(110, clCreateFromGLTexture3D), CLPROBE_HOOK(110, clCreateFromGLRenderbuffer),
-    CLPROBE_HOOK(110, clSetEventCallback), CLPROBE_HOOK(110, clCreateUserEvent),
-    CLPROBE_HOOK(110, clSetUserEventStatus), CLPROBE_HOOK(110, clEnqueueReadBufferRect),
-    CLPROBE_HOOK(110, clEnqueueWriteBufferRect), CLPROBE_HOOK(110, clEnqueueCopyBufferRect),
-    CLPROBE_HOOK(110, clRetainContext), CLPROBE_HOOK(110, clRetainCommandQueue),
-    CLPROBE_HOOK(110, clRetainMemObject), CLPROBE_HOOK(110, clRetainSampler),
-    CLPROBE_HOOK(110, clRetainProgram), CLPROBE_HOOK(110, clRetainKernel),
-    CLPROBE_HOOK(110, clEnqueueAcquireGLObjects), CLPROBE_HOOK(110, clEnqueueReleaseGLObjects),
-    CLPROBE_HOOK(110, clSetMemObjectDestructorCallback), CLPROBE_HOOK(200, clSVMAlloc),
-    CLPROBE_HOOK(300, clSetContextDestructorCallback), CLPROBE_HOOK(110, clCreateEventFromGLsyncKHR),
-    CLPROBE_HOOK(200, clCreateFromEGLImageKHR), CLPROBE_HOOK(200, clCreateEventFromEGLSyncKHR),
-    CLPROBE_HOOK(200, clEnqueueAcquireEGLObjectsKHR), CLPROBE_HOOK(200, clEnqueueReleaseEGLObjectsKHR),
-    CLPROBE_HOOK(200, clEnqueueSVMFree), CLPROBE_HOOK(210, clEnqueueSVMMigrateMem),
-    CLPROBE_HOOK(120, clCreateSubDevices), CLPROBE_HOOK(120, clCreateImage),
-    CLPROBE_HOOK(120, clCreateProgramWithBuiltInKernels), CLPROBE_HOOK(120, clCompileProgram),
-    CLPROBE_HOOK(120, clLinkProgram), CLPROBE_HOOK(120, clGetKernelArgInfo),
-    CLPROBE_HOOK(120, clEnqueueFillBuffer), CLPROBE_HOOK(120, clEnqueueFillImage),
-    CLPROBE_HOOK(120, clEnqueueMigrateMemObjects), CLPROBE_HOOK(120, clEnqueueMarkerWithWaitList),
-    CLPROBE_HOOK(120, clEnqueueBarrierWithWaitList), CLPROBE_HOOK(120, clCreateFromGLTexture),
-    CLPROBE_HOOK(120, clGetExtensionFunctionAddressForPlatform),
-    CLPROBE_HOOK(200, clCreateCommandQueueWithProperties), CLPROBE_HOOK(200, clCreatePipe),
-    CLPROBE_HOOK(200, clCreateSamplerWithProperties), CLPROBE_HOOK(200, clEnqueueSVMMemcpy),
-    CLPROBE_HOOK(200, clEnqueueSVMMemFill), CLPROBE_HOOK(200, clEnqueueSVMMap),
-    CLPROBE_HOOK(200, clEnqueueSVMUnmap), CLPROBE_HOOK(200, clSetKernelArgSVMPointer),
-    CLPROBE_HOOK(200, clSetKernelExecInfo), CLPROBE_HOOK(210, clCloneKernel),
-    CLPROBE_HOOK(210, clCreateProgramWithIL), CLPROBE_HOOK(300, clCreateBufferWithProperties),
-    CLPROBE_HOOK(300, clCreateImageWithProperties),
+#define CLPROBE_FUNCTION(name, since)                            \
+  hooked_in_table<&cl_icd_dispatch::cl##name, since>("cl" #name, \
+                                                     offsetof(cl_icd_dispatch, cl##name)),
+#define CLPROBE_SHARING(name, since)                             \
+  hooked_in_table<&cl_icd_dispatch::cl##name, since>("cl" #name, \
+                                                     offsetof(cl_icd_dispatch, cl##name)),
+#define CLPROBE_EXTENSION(name, type) \
+  Hooked{0, "cl" #name, 0, Hook<&Dispatch::cl##name>::take_over},
+#include "opencl/function_list.inc"
 };
-// clang-format on
-#undef CLPROBE_HOOK
+
+void* hook_named(Driver& driver, std::string_view name, void* function, bool replaces) {
+  const auto* found = std::find_if(hooked.begin(), hooked.end(),
+                                   [&](const Hooked& one) { return one.name == name; });
+  return found != hooked.end() && found->take_over != nullptr
+             ? found->take_over(driver, found->name, function, replaces)
+             : function;
+}
 
 }  // namespace
 
@@ -203,19 +181,29 @@ void install_hooks(Driver& driver) {
   const auto page_size = static_cast<std::uintptr_t>(sysconf(_SC_PAGESIZE));
   driver.real.clGetDeviceIDs = driver.table->clGetDeviceIDs;
   for (const auto& [since, name, offset, take_over] : hooked) {
-    if (version < since) continue;
+    if (since == 0 || version < since) continue;
     const auto address = reinterpret_cast<std::uintptr_t>(driver.table) + offset;
     auto* page = reinterpret_cast<void*>(address - address % page_size);
     if (mprotect(page, page_size, PROT_READ | PROT_WRITE) != 0) return;
     auto& entry = *reinterpret_cast<void**>(address);
-    entry = take_over(driver, name, entry);
+    entry = take_over(driver, name, entry, true);
   }
 }
 
 void* hook_for(Driver& driver, std::string_view name, void* function) {
-  const auto* found = std::find_if(hooked.begin(), hooked.end(),
-                                   [&](const Hooked& one) { return one.name == name; });
-  return found != hooked.end() ? found->take_over(driver, found->name, function) : function;
+  return hook_named(driver, name, function, true);
+}
+
+void* hook_for_program(Driver& driver, std::string_view name, void* function) {
+  if (function == nullptr || name.starts_with("clIcd")) return function;
+  // What a driver exports under a core function's name may call through its table again.
+  void* hook = hook_named(driver, name, function, false);
+  if (name.starts_with("clGet")) return hook;
+  give_up_on_unwritten();
+  note_extension_for_host(name);
+  if (hook == function && name.starts_with("clCommand") && !name.starts_with("clCommandBarrier"))
+    note_unknown_commands();
+  return hook;
 }
 
 }  // namespace clprobe::recorder

@@ -31,7 +31,12 @@ class HostCall {
   std::optional<Command> command_;
 };
 
-// The program has looked up a function whose calls the recorder does not see.
+struct UncheckedCall {
+  explicit UncheckedCall(auto&&... /*any*/) {}
+  void end(auto... /*any*/) const {}
+};
+
+// The program has looked up a function whose calls these checks do not see.
 void note_extension_for_host(std::string_view name);
 
 }  // namespace clprobe::recorder

@@ -3,7 +3,6 @@
 
 #include <cstring>
 
-#include "recorder/extensions.hpp"
 #include "recorder/folder.hpp"
 #include "recorder/hooks.hpp"
 #include "recorder/loader_start.hpp"
@@ -102,7 +101,7 @@ void* entry_point(std::string_view name) {
   if (name == dispatch_function) return reinterpret_cast<void*>(set_dispatch_data);
   for (auto& driver : hooked_drivers()) {
     if (void* function = driver.look_up(name.data()))
-      return hook_for_extension(driver, name, function);
+      return hook_for_program(driver, name, function);
   }
   return nullptr;
 }

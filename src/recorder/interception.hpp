@@ -1,9 +1,9 @@
 #pragma once
 
 #include "recorder/builds.hpp"
-#include "recorder/extensions.hpp"
 #include "recorder/failures.hpp"
 #include "recorder/folder.hpp"
+#include "recorder/hooks.hpp"
 #include "recorder/ledger.hpp"
 #include "recorder/programs.hpp"
 #include "recorder/snapshot.hpp"
@@ -24,21 +24,23 @@ auto pass_on(Call<Member> /*call*/, Driver& driver, auto... arguments) {
       return (driver.real.*Member)(arguments...);
   }();
   if constexpr (ends_commands<Member>) collect_times(driver);
+  if constexpr (is_among<Member, &cl_icd_dispatch::clFinish, &cl_icd_dispatch::clWaitForEvents>)
+    board().waits += result == CL_SUCCESS ? 1 : 0;
   if constexpr (std::is_pointer_v<decltype(result)>) {
     if (result != nullptr) note_created(driver, result);
   }
   return result;
 }
 
-template <auto Member, class... A>
-auto intercept(Call<Member> call, Driver& driver, A... arguments) {
+template <class AnyCall, class... A>
+auto intercept(AnyCall call, Driver& driver, A... arguments) {
   return pass_on(call, driver, arguments...);
 }
 
 inline void* intercept(Call<&cl_icd_dispatch::clGetExtensionFunctionAddressForPlatform> call,
                        Driver& driver, cl_platform_id platform, const char* name) {
   void* function = pass_on(call, driver, platform, name);
-  return name != nullptr ? hook_for_extension(driver, name, function) : function;
+  return name != nullptr ? hook_for_program(driver, name, function) : function;
 }
 
 inline cl_mem intercept(Call<&cl_icd_dispatch::clCreateBuffer> call, Driver& driver,
@@ -85,6 +87,28 @@ inline cl_program intercept(Call<&cl_icd_dispatch::clCreateProgramWithSource> ca
   return program;
 }
 
+template <auto Member>
+requires is_among<Member, &cl_icd_dispatch::clCreateProgramWithIL,
+                  &Dispatch::clCreateProgramWithILKHR>
+    cl_program intercept(Call<Member> call, Driver& driver, cl_context context, const void* module,
+                         std::size_t size, cl_int* error) {
+  auto* program = pass_on(call, driver, context, module, size, error);
+  if (program == nullptr) return program;
+  const std::string_view bytes(static_cast<const char*>(module), size);
+  // A replay loads it with the core function.
+  if (bytes.starts_with("\x03\x02\x23\x07") && driver.real.clCreateProgramWithIL != nullptr)
+    note_content(program, recording::spirv_kind, std::string(bytes));
+  return program;
+}
+
+inline cl_int intercept(Call<&cl_icd_dispatch::clSetProgramSpecializationConstant> call,
+                        Driver& driver, cl_program program, cl_uint id, std::size_t size,
+                        const void* value) {
+  const auto status = pass_on(call, driver, program, id, size, value);
+  if (status == CL_SUCCESS) note_constant(program, id, {static_cast<const char*>(value), size});
+  return status;
+}
+
 inline cl_int intercept(Call<&cl_icd_dispatch::clReleaseProgram> call, Driver& driver,
                         cl_program program) {
   if (ask<cl_uint>(driver.real.clGetProgramInfo, program, CL_PROGRAM_REFERENCE_COUNT) == 1)
@@ -122,11 +146,16 @@ inline cl_int intercept(Call<&cl_icd_dispatch::clCompileProgram> call, Driver& d
                         cl_program program, cl_uint count, const cl_device_id* devices,
                         const char* options, cl_uint header_count, const cl_program* headers,
                         const char** names, BuildCallback callback, void* data) {
-  if (header_count == 0) note_build(program, options);
+  GivenHeaders given;
+  for (cl_uint i = 0; headers != nullptr && names != nullptr && i < header_count; ++i) {
+    if (names[i] != nullptr) given.emplace(names[i], content_of(headers[i]));
+  }
+  const auto before = note_build(program, options, given);
   const BuildCall build(driver, program, count, devices);
   const auto status = pass_on(call, driver, program, count, devices, options, header_count, headers,
                               names, callback, data);
   build.end(program, status);
+  if (status == CL_INVALID_OPERATION) undo_build(program, before);
   return status;
 }
 
@@ -138,7 +167,7 @@ inline cl_program intercept(Call<&cl_icd_dispatch::clLinkProgram> call, Driver& 
   auto* linked = pass_on(call, driver, context, count, devices, options, input_count, inputs,
                          callback, data, error);
   build.end(linked, *error);
-  if (linked != nullptr && input_count == 1) note_link(linked, *inputs);
+  if (linked != nullptr && inputs != nullptr) note_link(linked, {inputs, input_count}, options);
   return linked;
 }
 
@@ -168,19 +197,6 @@ inline cl_int intercept(Call<&cl_icd_dispatch::clSetKernelArg> call, Driver& dri
   return status;
 }
 
-inline cl_int intercept(Call<&cl_icd_dispatch::clSetKernelArgSVMPointer> call, Driver& driver,
-                        cl_kernel kernel, cl_uint index, const void* pointer) {
-  note_svm_argument(kernel, index);
-  return pass_on(call, driver, kernel, index, pointer);
-}
-
-inline cl_int intercept(Call<&cl_icd_dispatch::clSetKernelExecInfo> call, Driver& driver,
-                        cl_kernel kernel, cl_kernel_exec_info name, std::size_t size,
-                        const void* value) {
-  note_indirect_svm(kernel);
-  return pass_on(call, driver, kernel, name, size, value);
-}
-
 cl_int launch(Driver& driver, cl_command_queue queue, cl_kernel kernel, const Range& range,
               const Events& events, const auto& enqueue) {
   const auto noted = note_launch(driver, queue, kernel, range);
@@ -190,11 +206,13 @@ cl_int launch(Driver& driver, cl_command_queue queue, cl_kernel kernel, const Ra
     if (status == CL_SUCCESS) timed.hand_over();
     return status;
   };
-  const auto [status, entry] =
-      noted.wanted ? enqueue_recorded(driver, queue, *noted.wanted, events, enqueue_timed)
-                   : Enqueued{enqueue_timed(events)};
+  std::vector<Snapshot> snapshot;
+  if (noted.wanted) snapshot.push_back({noted.wanted.get(), Layout(driver.real, *noted.wanted)});
+  const auto status = noted.wanted
+                          ? enqueue_recorded(driver, queue, snapshot, events, enqueue_timed)
+                          : enqueue_timed(events);
   if (status == CL_SUCCESS) {
-    timed.add_to(queue, board().profile.kernels, note_accepted(noted, entry));
+    timed.add_to(queue, board().profile.kernels, note_accepted(noted));
   } else {
     note_refused(noted);
   }

@@ -5,46 +5,53 @@
 #include <unordered_map>
 #include <utility>
 
+#include "recorder/allocations.hpp"
 #include "recorder/folder.hpp"
 #include "recorder/programs.hpp"
+#include "recorder/samples.hpp"
 #include "recorder/timing.hpp"
 #include "recorder/unwritten.hpp"
 
 namespace clprobe::recorder {
 
 struct Series {
-  std::vector<std::size_t> hashes;  // of the launches that were wanted
-  recording::LaunchSize largest;    // among those
+  recording::Gap gap = recording::Gap::none;
+  std::map<std::size_t, recording::LaunchSize> firsts;  // by their hashes
+  recording::LaunchSize largest;                        // among those
+  SampleSchedule samples;
   std::size_t refusals = 0;
   std::atomic<recording::Launch*> last_entry = nullptr;
   Sampler sampler;
 };
-
-namespace {
-
-using recording::Gap;
-
-// Each has cost a snapshot.
-constexpr std::size_t most_refusals = 16;
 
 // What all kernel objects of one name and one program share.
 struct KernelHistory {
   std::string name;
   recording::ShortName short_name;
   SavedProgram program;
+  std::vector<recording::Span> chosen;  // from the first number to the last
   std::uint64_t launches = 0;
-  std::map<std::pair<cl_device_id, Gap>, Series> series;
+  std::map<std::pair<cl_device_id, recording::Gap>, Series> series;
 };
 
 struct KernelState {
   KernelHistory* history = nullptr;
   std::vector<SetArgument> arguments;
-  bool has_indirect_svm = false;
+  Reach reach = Reach::arguments;
 };
+
+namespace {
+
+using recording::Gap;
+using recording::Reason;
+
+// Each has cost a snapshot.
+constexpr std::size_t most_refusals = 16;
 
 struct Handle {
   SetArgument::Kind kind;
   std::size_t size;
+  const void* whole = nullptr;
 };
 
 struct Kernels {
@@ -59,6 +66,7 @@ void set_argument(KernelState& kernel, cl_uint index, Handle what, std::string_v
   argument.kind = what.kind;
   argument.size = what.size;
   argument.bytes = bytes;
+  argument.whole = what.whole;
   argument.stored_in = nullptr;
 }
 
@@ -79,17 +87,17 @@ recording::LaunchSize size_of(const KernelState& kernel, const Range& range) {
   for (cl_uint i = 0; i < range.dimensions; ++i) size.work_items *= range.global[i];
   const auto& all = kernel.arguments;
   for (auto one = all.begin(); one != all.end(); ++one) {
-    const auto is_same = [&](const SetArgument& other) { return other.bytes == one->bytes; };
-    if (one->kind == SetArgument::Kind::memory && std::none_of(all.begin(), one, is_same))
-      size.memory += one->size;
+    const auto is_same = [&](const SetArgument& other) { return other.whole == one->whole; };
+    if (one->whole != nullptr && std::none_of(all.begin(), one, is_same)) size.memory += one->size;
   }
   return size;
 }
 
 Gap gap_of(const KernelState& kernel, const recording::LaunchSize& size) {
-  if (kernel.has_indirect_svm) return Gap::svm;
+  if (kernel.reach == Reach::anywhere) return Gap::foreign_pointer;
   for (const auto& argument : kernel.arguments) {
-    if (argument.kind == SetArgument::Kind::svm) return Gap::svm;
+    if (argument.kind == SetArgument::Kind::svm && argument.whole == nullptr)
+      return Gap::foreign_pointer;
     if (argument.kind == SetArgument::Kind::unset) return Gap::unknown_argument;
   }
   return size.memory > board().launch_limit ? Gap::too_large : kernel.history->program.gap;
@@ -107,26 +115,70 @@ std::size_t hash_of(const KernelState& kernel, const Range& range) {
   return std::hash<std::string>()(whole);
 }
 
-std::unique_ptr<WantedLaunch> if_wanted(const KernelState& kernel, const Series& series,
-                                        const Range& range, recording::LaunchSize size, Gap gap) {
-  const auto& hashes = series.hashes;
-  if (gap == Gap::none && series.refusals >= most_refusals) gap = Gap::often_refused;
-  const bool is_repeat = !size.dwarfs(series.largest);
-  if (is_repeat && (gap != Gap::none || hashes.size() >= recording::launches_of_a_kernel))
-    return nullptr;
-  const auto hash = hash_of(kernel, range);
-  if (std::find(hashes.begin(), hashes.end(), hash) != hashes.end()) return nullptr;
+void want(NotedLaunch& noted, const KernelState& kernel, const Range& range, Reason reason) {
   const auto& history = *kernel.history;
-  recording::Launch launch{.gap = gap,
+  recording::Launch launch{.reason = reason,
+                           .gap = noted.series->gap,
                            .program = history.program.hash,
-                           .number = history.launches,
-                           .size = size,
+                           .number = noted.number,
+                           .size = size_of(kernel, range),
                            .kernel = decltype(launch.kernel)(history.name),
                            .dimensions = range.dimensions};
   std::copy_n(range.global, range.dimensions, launch.global.begin());
   if (range.local != nullptr) std::copy_n(range.local, range.dimensions, launch.local.begin());
   if (range.offset != nullptr) std::copy_n(range.offset, range.dimensions, launch.offset.begin());
-  return std::make_unique<WantedLaunch>(WantedLaunch{launch, kernel.arguments, hash, is_repeat});
+  noted.wanted = std::make_unique<WantedLaunch>(
+      WantedLaunch{launch, kernel.arguments, noted.series, kernel.reach});
+}
+
+void decide_on(NotedLaunch& noted, const KernelState& kernel, const Range& range,
+               const recording::LaunchSize& size) {
+  auto& series = *noted.series;
+  const bool is_often_refused = series.gap == Gap::none && series.refusals >= most_refusals;
+  const bool can_be_recorded = series.gap == Gap::none && !is_often_refused;
+  const bool is_largest = size.dwarfs(series.largest);
+  if (is_largest || (can_be_recorded && series.firsts.size() < recording::launches_of_a_kernel)) {
+    const auto hash = hash_of(kernel, range);
+    if (series.firsts.emplace(hash, size).second) noted.hash = hash;
+    series.largest.widen_to(size);
+  }
+  const auto& chosen = kernel.history->chosen;
+  const bool is_chosen = std::any_of(chosen.begin(), chosen.end(), [&](const recording::Span& one) {
+    return noted.number >= one.start && noted.number <= one.end;
+  });
+  const bool is_sample = can_be_recorded && series.samples.is_due(size);
+  if (!noted.hash && !is_chosen && !is_sample) return;
+  want(noted, kernel, range,
+       is_chosen    ? Reason::chosen
+       : noted.hash ? Reason::first
+                    : Reason::sample);
+  noted.wanted->is_repeat = !is_chosen && !(noted.hash && is_largest);
+  if (is_often_refused) noted.wanted->launch.gap = Gap::often_refused;
+}
+
+// `state_in` gives the kernel.
+NotedLaunch note_any_launch(Driver& driver, cl_command_queue queue, const Range& range, Gap gap,
+                            const auto& state_in) {
+  if (range.dimensions < 1 || range.dimensions > 3 || range.global == nullptr) return {};
+  auto* device = device_of_queue(driver, queue);
+  return with_lock<Kernels>([&](Kernels& kernels) -> NotedLaunch {
+    KernelState& state = state_in(kernels);
+    const auto size = size_of(state, range);
+    if (state.history == nullptr || size.work_items == 0) return {};
+    this_thread().kernel = state.history->short_name;
+    if (gap == Gap::none) gap = gap_of(state, size);
+    auto& series = state.history->series[{device, gap}];
+    series.gap = gap;
+    const auto items = static_cast<std::uint64_t>(std::min(size.work_items, 1e18));
+    NotedLaunch noted{&series, ++state.history->launches, series.sampler.next_weight(items)};
+    decide_on(noted, state, range, size);
+    for (auto& argument : state.arguments) {
+      if (!noted.wanted && argument.kind == SetArgument::Kind::memory &&
+          std::exchange(argument.stored_in, queue) != queue)
+        note_store(queue, argument.handle<cl_mem>());
+    }
+    return noted;
+  });
 }
 
 }  // namespace
@@ -138,6 +190,9 @@ void note_created(Driver& driver, cl_kernel kernel) {
   const auto count = ask<cl_uint>(query, kernel, CL_KERNEL_NUM_ARGS);
   with_lock<Kernels>([&](Kernels& kernels) {
     KernelHistory fresh{name, recording::ShortName(name), program};
+    for (const auto& [kernel_name, first, last] : board().chosen) {
+      if (kernel_name.view() == name) fresh.chosen.push_back({first, last});
+    }
     auto& history =
         kernels.histories.try_emplace({program.hash, name}, std::move(fresh)).first->second;
     kernels.states[kernel] = {&history, std::vector<SetArgument>(count)};
@@ -147,7 +202,8 @@ void note_created(Driver& driver, cl_kernel kernel) {
 void note_created(Driver& driver, cl_mem memory) {
   note_new_memory(driver, memory);
   const Handle handle{SetArgument::Kind::memory,
-                      ask<std::size_t>(driver.real.clGetMemObjectInfo, memory, CL_MEM_SIZE)};
+                      ask<std::size_t>(driver.real.clGetMemObjectInfo, memory, CL_MEM_SIZE),
+                      memory};
   with_lock<Kernels>([&](Kernels& kernels) { kernels.handles[memory] = handle; });
 }
 
@@ -178,14 +234,23 @@ void note_argument(cl_kernel kernel, cl_uint index, std::size_t size, const void
   });
 }
 
-void note_svm_argument(cl_kernel kernel, cl_uint index) {
+void note_pointer(cl_kernel kernel, cl_uint index, const void* pointer) {
+  const auto allocation = allocation_at(pointer).value_or(Allocation());
+  // Zeros are the null buffer.
+  const auto what = pointer == nullptr
+                        ? Handle{SetArgument::Kind::value, sizeof pointer}
+                        : Handle{SetArgument::Kind::svm, allocation.size, allocation.start};
   with_lock<Kernels>([&](Kernels& kernels) {
-    set_argument(kernels.states[kernel], index, {SetArgument::Kind::svm}, "");
+    set_argument(kernels.states[kernel], index, what,
+                 {reinterpret_cast<const char*>(&pointer), sizeof pointer});
   });
 }
 
-void note_indirect_svm(cl_kernel kernel) {
-  with_lock<Kernels>([&](Kernels& kernels) { kernels.states[kernel].has_indirect_svm = true; });
+void note_reach(cl_kernel kernel, Reach reach) {
+  with_lock<Kernels>([&](Kernels& kernels) {
+    auto& known = kernels.states[kernel].reach;
+    known = std::max(known, reach);
+  });
 }
 
 recording::ShortName name_of(cl_kernel kernel) {
@@ -203,46 +268,52 @@ std::vector<SetArgument> arguments_of(cl_kernel kernel) {
   return with_lock<Kernels>([&](Kernels& kernels) { return kernels.states[kernel].arguments; });
 }
 
-NotedLaunch note_launch(Driver& driver, cl_command_queue queue, cl_kernel kernel,
-                        const Range& range, Gap gap) {
-  if (range.dimensions < 1 || range.dimensions > 3 || range.global == nullptr) return {};
-  auto* device = device_of_queue(driver, queue);
-  return with_lock<Kernels>([&](Kernels& kernels) -> NotedLaunch {
-    auto& state = kernels.states[kernel];
-    const auto size = size_of(state, range);
-    if (state.history == nullptr || size.work_items == 0) return {};
-    this_thread().kernel = state.history->short_name;
-    ++state.history->launches;
-    if (gap == Gap::none) gap = gap_of(state, size);
-    auto& series = state.history->series[{device, gap}];
-    auto wanted = if_wanted(state, series, range, size, gap);
-    for (auto& argument : state.arguments) {
-      if (!wanted && argument.kind == SetArgument::Kind::memory &&
-          std::exchange(argument.stored_in, queue) != queue)
-        note_store(queue, argument.handle<cl_mem>());
-    }
-    const auto items = static_cast<std::uint64_t>(std::min(size.work_items, 1e18));
-    return {&series, std::move(wanted), series.sampler.next_weight(items)};
-  });
+std::shared_ptr<KernelState> state_of(cl_kernel kernel) {
+  return with_lock<Kernels>(
+      [&](Kernels& kernels) { return std::make_shared<KernelState>(kernels.states[kernel]); });
 }
 
-recording::Launch* note_accepted(const NotedLaunch& noted, recording::Launch* entry) {
+NotedLaunch note_launch(Driver& driver, cl_command_queue queue, cl_kernel kernel,
+                        const Range& range) {
+  return note_any_launch(driver, queue, range, Gap::none,
+                         [&](Kernels& kernels) -> KernelState& { return kernels.states[kernel]; });
+}
+
+NotedLaunch note_launch(Driver& driver, cl_command_queue queue, KernelState& kernel,
+                        const Range& range, Gap gap) {
+  return note_any_launch(driver, queue, range, gap,
+                         [&](Kernels& /*kernels*/) -> KernelState& { return kernel; });
+}
+
+void want_as_feeder(NotedLaunch& noted, const KernelState& kernel, const Range& range) {
+  with_lock<Kernels>([&](Kernels& /*kernels*/) { want(noted, kernel, range, Reason::feeder); });
+}
+
+recording::Launch* note_accepted(const NotedLaunch& noted) {
   if (noted.series == nullptr) return nullptr;
-  auto& series = *noted.series;
-  if (noted.wanted) {
-    with_lock<Kernels>([&](Kernels& /*kernels*/) {
-      series.hashes.push_back(noted.wanted->hash);
-      series.largest.widen_to(noted.wanted->launch.size);
-    });
+  auto* entry = noted.wanted ? noted.wanted->entry : nullptr;
+  if (entry != nullptr) {
+    noted.series->last_entry = entry;
+  } else {
+    entry = noted.series->last_entry;
+    if (entry == nullptr) return nullptr;
+    __atomic_fetch_add(&entry->made, 1, __ATOMIC_RELAXED);
   }
-  if (entry != nullptr) return series.last_entry = entry;
-  auto* last = series.last_entry.load();
-  if (last != nullptr) __atomic_fetch_add(&last->made, 1, __ATOMIC_RELAXED);
-  return last;
+  const auto waits = board().waits.load(std::memory_order_relaxed);
+  if (std::exchange(entry->waits, waits) != waits) entry->first_unawaited = noted.number;
+  entry->last_unawaited = noted.number;
+  return entry;
 }
 
 void note_refused(const NotedLaunch& noted) {
-  if (noted.wanted) with_lock<Kernels>([&](Kernels& /*kernels*/) { ++noted.series->refusals; });
+  if (!noted.wanted || noted.wanted->launch.reason == Reason::feeder) return;
+  with_lock<Kernels>([&](Kernels& /*kernels*/) {
+    auto& series = *noted.series;
+    ++series.refusals;
+    if (noted.hash) series.firsts.erase(*noted.hash);
+    series.largest = {};
+    for (const auto& [hash, size] : series.firsts) series.largest.widen_to(size);
+  });
 }
 
 }  // namespace clprobe::recorder

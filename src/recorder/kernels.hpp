@@ -20,8 +20,10 @@ void note_release_of_queue();
 
 void note_clone(cl_kernel clone, cl_kernel original);
 void note_argument(cl_kernel kernel, cl_uint index, std::size_t size, const void* value);
-void note_svm_argument(cl_kernel kernel, cl_uint index);
-void note_indirect_svm(cl_kernel kernel);
+void note_pointer(cl_kernel kernel, cl_uint index, const void* pointer);
+// The memory that the program has let a kernel use.
+enum class Reach : std::uint8_t { arguments, allocations, anywhere };
+void note_reach(cl_kernel kernel, Reach reach);
 recording::ShortName name_of(cl_kernel kernel);
 // Those of one name and one program count once.
 std::size_t distinct_kernels();
@@ -32,6 +34,7 @@ struct SetArgument {
   Kind kind = Kind::unset;
   std::size_t size = 0;  // of the memory, if it is some
   std::string bytes;
+  const void* whole = nullptr;           // its memory object or its allocation, if that is known
   cl_command_queue stored_in = nullptr;  // where a launch has last made all of it count as written
 
   template <class Handle>
@@ -51,29 +54,40 @@ struct Range {
   const std::size_t* local;
 };
 
-struct WantedLaunch {
-  recording::Launch launch;
-  std::vector<SetArgument> arguments;
-  std::size_t hash = 0;
-  bool is_repeat = false;  // one of about its size has an entry, so it needs none
-};
-
 // The launches of one kernel on one device that have the same gap, or none.
 struct Series;
 
-struct NotedLaunch {
-  Series* series = nullptr;  // null if it launches nothing
-  std::unique_ptr<WantedLaunch> wanted;
-  std::uint64_t weight = 0;  // for its time
+struct WantedLaunch {
+  recording::Launch launch;
+  std::vector<SetArgument> arguments;
+  const Series* series = nullptr;
+  Reach reach = Reach::arguments;
+  bool is_repeat = true;               // one of about its size has an entry, so it needs none
+  recording::Launch* entry = nullptr;  // once it has one
 };
 
-// It wants the first few distinct launches of a series, and each that dwarfs those. The memory of
-// any other now counts as written.
+struct NotedLaunch {
+  Series* series = nullptr;  // null if it launches nothing
+  std::uint64_t number = 0;
+  std::uint64_t weight = 0;  // for its time
+  std::unique_ptr<WantedLaunch> wanted;
+  std::optional<std::size_t> hash;  // if it is among the first of its series
+};
+
+// A kernel with the arguments that it has now.
+struct KernelState;
+std::shared_ptr<KernelState> state_of(cl_kernel kernel);
+
+// It wants the first few distinct launches of a series, each that dwarfs those, samples of the
+// rest, and what the user has chosen. The memory of any other now counts as written.
 NotedLaunch note_launch(Driver& driver, cl_command_queue queue, cl_kernel kernel,
-                        const Range& range, recording::Gap gap = recording::Gap::none);
-// One of these two follows. The entry is the one that the launch has got, if any. The first
-// returns the entry that stands for it.
-recording::Launch* note_accepted(const NotedLaunch& noted, recording::Launch* entry);
+                        const Range& range);
+NotedLaunch note_launch(Driver& driver, cl_command_queue queue, KernelState& kernel,
+                        const Range& range, recording::Gap gap);
+// For a launch that is not wanted for its own sake.
+void want_as_feeder(NotedLaunch& noted, const KernelState& kernel, const Range& range);
+// One of these two follows. The first returns the entry that stands for the launch.
+recording::Launch* note_accepted(const NotedLaunch& noted);
 void note_refused(const NotedLaunch& noted);
 
 }  // namespace clprobe::recorder

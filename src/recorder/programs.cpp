@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "recorder/folder.hpp"
-#include "recorder/headers.hpp"
 
 namespace clprobe::recorder {
 namespace {
@@ -16,6 +15,15 @@ struct ProgramState {
   std::string_view kind;
   std::string content;
   SavedProgram saved;  // once it is built
+  std::map<cl_uint, std::string> constants;
+  std::vector<std::uint64_t> library;  // its units, if it is one
+
+  // None unless all can be built again.
+  std::vector<std::uint64_t> units() const {
+    const bool is_whole = saved.gap == recording::Gap::none &&
+                          (kind == recording::source_kind || kind == recording::spirv_kind);
+    return library.empty() && is_whole ? std::vector{saved.hash} : library;
+  }
 };
 
 struct Programs {
@@ -23,8 +31,8 @@ struct Programs {
   std::unordered_map<std::size_t, SavedProgram> origins;  // of binaries, by their hashes
 };
 
-SavedProgram save_program(std::string_view kind, const std::string& options,
-                          const std::string& content) {
+SavedProgram save_program(const ProgramState& program, const std::string& options,
+                          const GivenHeaders& given = {}) {
   std::array<char, PATH_MAX> room{};
   const std::string folder = getcwd(room.data(), room.size()) != nullptr ? room.data() : "/";
   std::string whole;
@@ -34,16 +42,17 @@ SavedProgram save_program(std::string_view kind, const std::string& options,
       whole.append(reinterpret_cast<const char*>(&length), sizeof length).append(text);
     }
   };
-  add({kind, folder, options, content});
-  if (kind == recording::source_kind) {
-    for (const auto& header : headers_of(content, options, folder))
+  add({program.kind, folder, options, program.content});
+  for (const auto& [id, bytes] : program.constants) add({std::to_string(id), bytes});
+  if (program.kind == recording::source_kind) {
+    for (const auto& header : headers_of(program.content, options, folder, given))
       add({header.includer, header.name, header.path, header.content});
   }
   const auto hash = std::hash<std::string>()(whole);
   return {hash, save_file(std::to_string(hash) + recording::program_suffix, whole)};
 }
 
-// For a program that was linked, or made from IL. Asking can make a driver compile every kernel.
+// For a program whose parts are not all known. Asking can make a driver compile every kernel.
 SavedProgram save_binary_of(Driver& driver, cl_program program) {
   const auto query = driver.real.clGetProgramInfo;
   if (ask<cl_uint>(query, program, CL_PROGRAM_NUM_DEVICES) != 1) return {};
@@ -51,7 +60,7 @@ SavedProgram save_binary_of(Driver& driver, cl_program program) {
   char* start = binary.data();
   if (binary.empty() || query(program, CL_PROGRAM_BINARIES, sizeof start, &start, nullptr) != 0)
     return {};
-  return save_program(recording::binary_kind, "", binary);
+  return save_program({recording::binary_kind, std::move(binary)}, "");
 }
 
 }  // namespace
@@ -63,10 +72,18 @@ void note_created(Driver& /*driver*/, cl_program program) {
 void note_content(cl_program program, std::string_view kind, std::string content) {
   with_lock<Programs>([&](Programs& programs) {
     const auto origin = programs.origins.find(std::hash<std::string>()(content));
-    programs.states[program] = origin != programs.origins.end()
+    programs.states[program] = kind == recording::binary_kind && origin != programs.origins.end()
                                    ? ProgramState{.saved = origin->second}
                                    : ProgramState{kind, std::move(content)};
   });
+}
+
+std::string content_of(cl_program program) {
+  return with_lock<Programs>([&](Programs& all) { return all.states[program].content; });
+}
+
+void note_constant(cl_program program, cl_uint id, std::string bytes) {
+  with_lock<Programs>([&](Programs& all) { all.states[program].constants[id] = std::move(bytes); });
 }
 
 void note_binary_of(cl_program program, std::string_view binary) {
@@ -76,11 +93,12 @@ void note_binary_of(cl_program program, std::string_view binary) {
   });
 }
 
-SavedProgram note_build(cl_program program, const char* options) {
+SavedProgram note_build(cl_program program, const char* options, const GivenHeaders& given) {
   return with_lock<Programs>([&](Programs& programs) {
-    auto& [kind, content, saved] = programs.states[program];
-    if (content.empty()) return saved;
-    return std::exchange(saved, save_program(kind, options != nullptr ? options : "", content));
+    auto& state = programs.states[program];
+    if (state.content.empty()) return state.saved;
+    return std::exchange(state.saved,
+                         save_program(state, options != nullptr ? options : "", given));
   });
 }
 
@@ -93,9 +111,29 @@ void note_release(cl_program program) {
       [&](Programs& programs) { programs.states[program].content = std::string(); });
 }
 
-void note_link(cl_program linked, cl_program sole_input) {
+void note_link(cl_program linked, std::span<const cl_program> inputs, const char* options) {
+  const std::string words = options != nullptr ? options : "";
   with_lock<Programs>([&](Programs& programs) {
-    programs.states[linked].saved = programs.states[sole_input].saved;
+    auto& state = programs.states[linked];
+    std::vector<std::uint64_t> units;
+    bool is_known = !inputs.empty();
+    for (auto* input : inputs) {
+      const auto& part = programs.states[input];
+      const auto own = part.units();
+      is_known = is_known && !own.empty() && part.kind == programs.states[inputs.front()].kind;
+      units.insert(units.end(), own.begin(), own.end());
+    }
+    if (!is_known) {
+      if (inputs.size() == 1) state.saved = programs.states[inputs.front()].saved;
+    } else if (words.find("-create-library") != words.npos) {
+      state = {.kind = programs.states[inputs.front()].kind, .library = units};
+    } else if (units.size() == 1 && words.find('-') == words.npos) {
+      state.saved = {units.front(), recording::Gap::none};
+    } else {
+      std::string hashes;
+      for (const auto hash : units) hashes += std::to_string(hash) + " ";
+      state.saved = save_program({recording::link_kind, hashes}, words);
+    }
   });
 }
 

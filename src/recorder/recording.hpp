@@ -4,6 +4,7 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "recorder/host_record.hpp"
@@ -31,10 +32,14 @@ inline constexpr const char* process_suffix = ".process";
 inline constexpr std::string_view ended_while_loading = "ended";
 // After its hash: texts, each after its length in 8 bytes. First come the kind, the working folder,
 // the options and the content. Then each header has the path of the file that includes it, the name
-// that it has there, its own path and its content.
+// that it has there, its own path and its content. Each specialization constant of SPIR-V has its
+// id in decimal, and its bytes. The content of a link is the hashes of its units, with spaces
+// between.
 inline constexpr const char* program_suffix = ".program";
 inline constexpr std::string_view source_kind = "source";
 inline constexpr std::string_view binary_kind = "binary";
+inline constexpr std::string_view spirv_kind = "spirv";
+inline constexpr std::string_view link_kind = "link";
 // After a number below failed_builds_kept: a FailedBuild, and its log.
 inline constexpr const char* failed_build_suffix = ".build";
 inline constexpr std::uint64_t failed_builds_kept = 32;
@@ -46,6 +51,11 @@ inline constexpr std::string_view unknown_includer = "";
 inline constexpr std::string_view absent_header = "";
 
 inline constexpr std::size_t launches_of_a_kernel = 3;
+// How many of the latest count, of its samples and of the launches that the user has chosen.
+inline constexpr std::size_t samples_of_a_kernel = 2;
+inline constexpr std::size_t chosen_of_a_kernel = 16;
+// Each is a mapping, of which a process can have only so many.
+inline constexpr std::uint64_t most_chosen = 20000;
 // How many times the limit of one launch the whole recording may take.
 inline constexpr std::uint64_t launches_in_total_limit = 16;
 
@@ -76,13 +86,29 @@ enum class Gap : std::uint32_t {
   total_reached,
   no_room,
   unreadable,
-  svm,
+  foreign_pointer,
+  host_atomics,
   unknown_argument,
   unknown_memory,
-  overlap,
   no_program,
-  command_buffer,
+  unfollowed_commands,
+  unknown_input,  // which an earlier command of its command buffer has left
   often_refused,
+  superseded,  // a later one has got its room
+};
+
+// Why a launch is recorded.
+enum class Reason : std::uint8_t {
+  first,  // or the largest so far
+  sample,
+  chosen,
+  feeder,  // only for the inputs of a later one in its command buffer
+};
+
+struct ChosenLaunches {
+  Name<1024> kernel;
+  std::uint64_t first = 0;
+  std::uint64_t last = 0;
 };
 
 struct LateError {
@@ -112,6 +138,9 @@ struct Launch {
   bool lacks_outputs = false;            // the driver has refused a command after the kernel
   bool may_have_unseen_handles = false;  // which an extension's function has made
   bool is_stuck = false;                 // set by clprobe, when it has ended the program
+  bool feeds = false;                    // a later one of its command buffer
+  bool has_mixed_outputs = false;        // other commands of its command buffer have a part in them
+  Reason reason = Reason::first;
   Gap gap = Gap::none;
   LateError late_error;  // the first that a call has returned while the launch had not ended
   Place place;
@@ -120,6 +149,13 @@ struct Launch {
   std::uint64_t number = 0;       // among the kernel's launches in its process, from 1
   std::uint64_t made = 1;         // this launch, and the unrecorded ones that it stands for
   std::uint64_t nanoseconds = 0;  // that those have taken on the device
+  // The numbers of those that the program has enqueued since the wait that `waits` counts.
+  std::uint64_t waits = UINT64_MAX;
+  std::uint64_t first_unawaited = 0;
+  std::uint64_t last_unawaited = 0;
+  // The file ends with a Span for each allocation of shared memory in the process, in order.
+  std::uint64_t allocations = 0;
+  std::uint64_t file_size = 0;
   LaunchSize size;
   Name<1024> kernel;
   std::uint32_t dimensions = 0;
@@ -134,12 +170,21 @@ struct Span {
   std::uint64_t end = 0;
 };
 
+// In a command buffer, the earlier launch that leaves an argument's bytes.
+struct Feeder {
+  std::uint64_t position = 0;
+  std::size_t argument = 0;
+};
+
 struct Argument {
   enum class Kind : std::uint32_t { value, no_value, buffer, image, sampler, alias };
 
   Kind kind = Kind::value;
   std::uint32_t earlier = 0;  // the argument that an alias repeats
   std::uint64_t size = 0;
+  std::uint64_t offset = 0;     // in its memory, at which the kernel gets it
+  bool overlaps_image = false;  // or is one that overlaps another argument
+  std::optional<Feeder> feeder;
   std::uint64_t flags = 0;  // of its memory, with those that it inherits
   // Where its bytes are in the file. What the kernel cannot change has only one copy.
   std::uint64_t before = 0;
@@ -153,6 +198,8 @@ struct Argument {
 struct Board {
   std::uint64_t launch_limit = 0;  // in bytes
   bool is_closed = false;          // the command has ended, and the recording is being read
+  std::array<ChosenLaunches, 16> chosen;
+  std::atomic<std::uint64_t> waits;  // for commands, that have succeeded
   std::atomic<std::uint64_t> bytes_recorded;
   std::atomic<std::uint64_t> launches_recorded;
   std::atomic<std::uint64_t> threads_seen;

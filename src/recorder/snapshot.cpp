@@ -2,10 +2,12 @@
 
 #include <utility>
 
+#include "recorder/allocations.hpp"
 #include "recorder/failures.hpp"
 #include "recorder/folder.hpp"
 #include "recorder/places.hpp"
 #include "recorder/released.hpp"
+#include "recorder/samples.hpp"
 #include "recorder/stand_ins.hpp"
 #include "recorder/unwritten.hpp"
 
@@ -15,107 +17,11 @@ namespace {
 using recording::Argument;
 using recording::Gap;
 
-// Decides where in its file each argument of a launch goes.
-class Layout {
- public:
-  Layout(const cl_icd_dispatch& real, WantedLaunch& wanted) : real_(real), gap_(wanted.launch.gap) {
-    size = sizeof(recording::Launch) + wanted.arguments.size() * sizeof(Argument);
-    for (const auto& set : wanted.arguments) add(set);
-  }
-
-  std::vector<Argument> arguments;
-  std::vector<cl_mem> memories;  // null for the arguments that have none of their own
-  std::uint64_t size = 0;
-
- private:
-  struct Extent {
-    cl_mem whole;
-    std::size_t start;
-    std::size_t end;
-  };
-
-  std::uint64_t reserve(std::uint64_t bytes) {
-    constexpr std::uint64_t alignment = 128;
-    const auto start = (size + alignment - 1) / alignment * alignment;
-    size = start + bytes;
-    return start;
-  }
-
-  void add(const SetArgument& set) {
-    using enum SetArgument::Kind;
-    auto& argument = arguments.emplace_back(Argument{.size = set.size});
-    memories.push_back(nullptr);
-    if (set.kind == value) argument.before = reserve(set.size);
-    if (set.kind == no_value) argument.kind = Argument::Kind::no_value;
-    if (set.kind == memory) describe(argument, set.handle<cl_mem>());
-    if (set.kind == sampler) describe(argument, set.handle<cl_sampler>());
-  }
-
-  void describe(Argument& argument, cl_sampler sampler) const {
-    const auto mode = [&](cl_uint name) {
-      return ask<cl_uint>(real_.clGetSamplerInfo, sampler, name);
-    };
-    argument = {.kind = Argument::Kind::sampler,
-                .modes = {mode(CL_SAMPLER_NORMALIZED_COORDS), mode(CL_SAMPLER_ADDRESSING_MODE),
-                          mode(CL_SAMPLER_FILTER_MODE)}};
-  }
-
-  void describe_image(Argument& argument, cl_mem image, cl_mem_object_type type) const {
-    const auto size_of = [&](cl_uint name) {
-      return std::max<std::size_t>(ask<std::size_t>(real_.clGetImageInfo, image, name), 1);
-    };
-    const auto format = ask<cl_image_format>(real_.clGetImageInfo, image, CL_IMAGE_FORMAT);
-    argument.kind = Argument::Kind::image;
-    argument.modes = {type, format.image_channel_order, format.image_channel_data_type};
-    auto& region = argument.region = {size_of(CL_IMAGE_WIDTH), 1, 1};
-    if (type == CL_MEM_OBJECT_IMAGE1D_ARRAY) region[1] = size_of(CL_IMAGE_ARRAY_SIZE);
-    if (type <= CL_MEM_OBJECT_IMAGE2D_ARRAY) region[1] = size_of(CL_IMAGE_HEIGHT);
-    if (type == CL_MEM_OBJECT_IMAGE2D_ARRAY) region[2] = size_of(CL_IMAGE_ARRAY_SIZE);
-    if (type == CL_MEM_OBJECT_IMAGE3D) region[2] = size_of(CL_IMAGE_DEPTH);
-    argument.size = size_of(CL_IMAGE_ELEMENT_SIZE) * region[0] * region[1] * region[2];
-  }
-
-  void describe(Argument& argument, cl_mem memory) {
-    if (const auto same = std::find(memories.begin(), memories.end(), memory);
-        same != memories.end()) {
-      argument = {Argument::Kind::alias, static_cast<std::uint32_t>(same - memories.begin())};
-      return;
-    }
-    memories.back() = memory;
-    const auto query = real_.clGetMemObjectInfo;
-    const auto type = ask<cl_mem_object_type>(query, memory, CL_MEM_TYPE);
-    argument = {.kind = Argument::Kind::buffer,
-                .size = ask<std::size_t>(query, memory, CL_MEM_SIZE)};
-    if (type >= CL_MEM_OBJECT_IMAGE2D && type <= CL_MEM_OBJECT_IMAGE1D_ARRAY) {
-      describe_image(argument, memory, type);
-    } else if (type != CL_MEM_OBJECT_BUFFER) {
-      gap_ = Gap::unknown_memory;
-    }
-    auto* parent = ask<cl_mem>(query, memory, CL_MEM_ASSOCIATED_MEMOBJECT);
-    const auto start = ask<std::size_t>(query, memory, CL_MEM_OFFSET);
-    const Extent own{parent != nullptr ? parent : memory, start, start + argument.size};
-    for (const auto& other : extents_) {
-      if (other.whole == own.whole && other.start < own.end && own.start < other.end)
-        gap_ = Gap::overlap;
-    }
-    extents_.push_back(own);
-    argument.after = argument.before = reserve(argument.size);
-    argument.flags = ask<cl_mem_flags>(query, memory, CL_MEM_FLAGS);
-    // Not every driver reports the flags that a sub-buffer inherits.
-    if (parent != nullptr) argument.flags |= ask<cl_mem_flags>(query, parent, CL_MEM_FLAGS);
-    if ((argument.flags & CL_MEM_READ_ONLY) == 0) argument.after = reserve(argument.size);
-  }
-
-  const cl_icd_dispatch& real_;
-  Gap& gap_;
-  std::vector<Extent> extents_;
-};
-
 // Commands that each wait for the one before, so that they keep their order in any queue. Each also
 // waits for the program's events, since not every driver passes an error on along a chain.
 class Chain {
  public:
-  Chain(const cl_icd_dispatch& real, cl_command_queue queue, const Events& of_program)
+  Chain(const Dispatch& real, cl_command_queue queue, const Events& of_program)
       : real_(real),
         queue_(queue),
         context_(ask<cl_context>(real.clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT)),
@@ -151,20 +57,27 @@ class Chain {
     return one_ != nullptr && read_buffer(one_, sizeof flag, &flag);
   }
 
-  bool read(cl_mem memory, const Argument& argument, char* target) {
+  bool read(const Layout::Source& source, const Argument& argument, char* target) {
+    auto* memory = source.memory;
+    const auto size =
+        source.range.image != nullptr ? argument.size : source.range.end - source.range.start;
+    if (memory == nullptr) {
+      const auto copy = source.is_unified ? real_.clEnqueueMemcpyINTEL : real_.clEnqueueSVMMemcpy;
+      return copy != nullptr && call(copy, CL_FALSE, target, source.range.whole, size);
+    }
     const bool is_image = argument.kind == Argument::Kind::image;
     const std::array<std::size_t, 3> origin{};
-    if ((argument.flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY)) == 0) {
-      return !is_image ? read_buffer(memory, argument.size, target)
+    if ((source.flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY)) == 0) {
+      return !is_image ? read_buffer(memory, size, target)
                        : call(real_.clEnqueueReadImage, memory, CL_FALSE, origin.data(),
                               argument.region.data(), 0, 0, target);
     }
-    auto* copy = own_buffer(0, argument.size, nullptr);
+    auto* copy = own_buffer(0, size, nullptr);
     return copy != nullptr &&
            (is_image ? call(real_.clEnqueueCopyImageToBuffer, memory, copy, origin.data(),
                             argument.region.data(), 0)
-                     : call(real_.clEnqueueCopyBuffer, memory, copy, 0, 0, argument.size)) &&
-           read_buffer(copy, argument.size, target);
+                     : call(real_.clEnqueueCopyBuffer, memory, copy, 0, 0, size)) &&
+           read_buffer(copy, size, target);
   }
 
  private:
@@ -184,7 +97,7 @@ class Chain {
     return buffer != nullptr ? own_.buffers.emplace_back(buffer) : nullptr;
   }
 
-  const cl_icd_dispatch& real_;
+  const Dispatch& real_;
   cl_command_queue queue_;
   cl_context context_;
   Events of_program_;
@@ -203,77 +116,127 @@ void assign_place(Driver& driver, cl_command_queue queue, recording::Launch& lau
   note_if_launch_is_missed();
 }
 
-// Null if the launch has a gap, or gets one here.
-recording::Launch* begin_file(Driver& driver, cl_command_queue queue, WantedLaunch& wanted,
-                              const Layout& layout) {
-  if (wanted.launch.gap != Gap::none) return nullptr;
-  assign_place(driver, queue, wanted.launch);
-  const auto [file, gap] = map_new_file(file_name_of(wanted.launch), layout.size,
-                                        wanted.is_repeat ? Share::repeat : Share::snapshot);
-  wanted.launch.gap = gap;
-  if (file == nullptr) return nullptr;
-  auto* launch = new (file) recording::Launch(wanted.launch);
-  launch->arguments = layout.arguments.size();
-  launch->may_have_unseen_handles = are_handles_doubted(ObjectKind::memory);
+void note_uses(Driver& driver, cl_command_queue queue, const Layout& layout,
+               const recording::Launch& launch, Argument* arguments) {
   const auto modes = ask<cl_command_queue_properties>(driver.real.clGetCommandQueueInfo, queue,
                                                       CL_QUEUE_PROPERTIES);
   const bool is_in_order = (modes & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
-  for (std::size_t i = 0; i < layout.arguments.size(); ++i) {
-    auto& argument =
-        *new (file + sizeof *launch + i * sizeof(Argument)) Argument(layout.arguments[i]);
-    if (argument.kind == Argument::Kind::value)
-      wanted.arguments[i].bytes.copy(file + argument.before, argument.size);
-    note_recorded_use(queue, is_in_order, layout.memories[i], *launch, argument);
+  for (const auto& source : layout.sources) {
+    if (source.memory == nullptr) {
+      note_reader(source.range.whole, launch);
+    } else if (source.range == layout.ranges[source.argument]) {
+      note_recorded_use(queue, is_in_order, source.memory, launch, arguments[source.argument]);
+    } else {
+      note_store(queue, source.memory);
+    }
   }
+}
+
+// Null if the launch has a gap, or gets one here.
+recording::Launch* begin_file(Driver& driver, cl_command_queue queue, const Snapshot& snapshot) {
+  auto& wanted = *snapshot.wanted;
+  const auto& layout = snapshot.layout;
+  auto& gap = wanted.launch.gap;
+  for (const auto& feed : snapshot.feeds) {
+    if (gap == Gap::none && feed.earlier->entry == nullptr) gap = Gap::unknown_input;
+  }
+  if (gap != Gap::none) return nullptr;
+  assign_place(driver, queue, wanted.launch);
+  const auto allocations = all_allocations();
+  const auto table_size = allocations.size() * sizeof(recording::Span);
+  wanted.launch.allocations = allocations.size();
+  wanted.launch.file_size = layout.size + table_size;
+  wanted.launch.arguments = layout.arguments.size();
+  wanted.launch.may_have_unseen_handles = are_handles_doubted(ObjectKind::memory);
+  const auto made = map_file_for(wanted, file_name_of(wanted.launch));
+  char* file = made.start;
+  if (file == nullptr) {
+    wanted.launch.arguments = 0;
+    gap = made.gap;
+    return nullptr;
+  }
+  auto* launch = reinterpret_cast<recording::Launch*>(file);
+  auto* arguments = reinterpret_cast<Argument*>(launch + 1);
+  std::uninitialized_copy(layout.arguments.begin(), layout.arguments.end(), arguments);
+  for (std::size_t i = 0; i < layout.arguments.size(); ++i) {
+    if (arguments[i].kind == Argument::Kind::value)
+      wanted.arguments[i].bytes.copy(file + arguments[i].before, arguments[i].size);
+  }
+  for (const auto& [argument, earlier, its_argument] : snapshot.feeds)
+    arguments[argument].feeder = {earlier->launch.position, its_argument};
+  std::copy_n(reinterpret_cast<const char*>(allocations.data()), table_size, file + layout.size);
+  note_uses(driver, queue, layout, *launch, arguments);
   return launch;
 }
 
 // False if the driver refuses a command.
 bool take_snapshot(Chain& chain, const Layout& layout, recording::Launch& launch, bool is_after) {
-  for (std::size_t i = 0; i < layout.arguments.size(); ++i) {
-    const auto& argument = layout.arguments[i];
-    if (layout.memories[i] == nullptr || (is_after && argument.after == argument.before)) continue;
-    char* target = reinterpret_cast<char*>(&launch) + (is_after ? argument.after : argument.before);
-    if (!chain.read(layout.memories[i], argument, target)) return false;
+  for (const auto& source : layout.sources) {
+    const auto& argument = layout.arguments[source.argument];
+    const bool is_needed =
+        !is_after || (argument.after != argument.before && !launch.has_mixed_outputs);
+    char* target = reinterpret_cast<char*>(&launch) +
+                   (is_after ? argument.after : argument.before) +
+                   (source.range.start - layout.ranges[source.argument].start);
+    if (is_needed && !chain.read(source, argument, target)) return false;
   }
   return chain.set(is_after ? launch.has_ended : launch.has_begun);
 }
 
-}  // namespace
-
-Enqueued enqueue_recorded(Driver& driver, cl_command_queue queue, WantedLaunch& wanted,
-                          const Events& events,
-                          const std::function<cl_int(const Events&)>& enqueue) {
-  const Layout layout(driver.real, wanted);
-  auto* launch = begin_file(driver, queue, wanted, layout);
-  if (launch == nullptr) {
-    for (auto* memory : layout.memories) note_store(queue, memory);
-    const auto status = enqueue(events);
-    const bool needs_entry = status == CL_SUCCESS && !wanted.is_repeat;
-    return {status, needs_entry ? record_gap(driver, queue, wanted) : nullptr};
-  }
-  Chain chain(driver.real, queue, events);
-  if (!take_snapshot(chain, layout, *launch, false)) launch->gap = Gap::unreadable;
-  if (const auto status = chain.add(enqueue); status != CL_SUCCESS) {
-    discard_file(file_name_of(*launch));
-    return {status};
-  }
-  expect_end_of(*launch);
-  auto* of_kernel = events.result != nullptr ? chain.retained_last() : nullptr;
-  if (launch->gap == Gap::none)
-    launch->lacks_outputs = !take_snapshot(chain, layout, *launch, true);
-  if (of_kernel != nullptr) add_stand_in(*events.result = chain.retained_last(), of_kernel);
-  return {CL_SUCCESS, launch};
-}
-
-recording::Launch* record_gap(Driver& driver, cl_command_queue queue, WantedLaunch& wanted) {
-  auto& launch = wanted.launch;
+// Gives a launch that has a gap its entry. Null if there is no room even for that.
+recording::Launch* record_gap(Driver& driver, cl_command_queue queue, recording::Launch& launch) {
   assign_place(driver, queue, launch);
   if (char* file = map_new_file(file_name_of(launch), sizeof launch, Share::gap).start)
     return new (file) recording::Launch(launch);
   auto& spares = board().spares;
   const auto index = board().spares_taken++;
   return index < spares.size() ? &(spares.at(index) = launch) : nullptr;
+}
+
+cl_int enqueue_between(Chain& chain, const std::vector<const Snapshot*>& snapshots,
+                       cl_event* result, const Enqueue& enqueue) {
+  for (const auto* one : snapshots) {
+    auto& launch = *one->wanted->entry;
+    if (!take_snapshot(chain, one->layout, launch, false)) launch.gap = Gap::unreadable;
+  }
+  if (const auto status = chain.add(enqueue); status != CL_SUCCESS) {
+    for (const auto* one : snapshots) discard_file(file_name_of(*one->wanted->entry));
+    return status;
+  }
+  auto* of_kernel = result != nullptr ? chain.retained_last() : nullptr;
+  for (const auto* one : snapshots) {
+    auto& launch = *one->wanted->entry;
+    expect_end_of(launch);
+    if (launch.gap == Gap::none)
+      launch.lacks_outputs = !take_snapshot(chain, one->layout, launch, true);
+  }
+  if (of_kernel != nullptr) add_stand_in(*result = chain.retained_last(), of_kernel);
+  return CL_SUCCESS;
+}
+
+}  // namespace
+
+cl_int enqueue_recorded(Driver& driver, cl_command_queue queue, const std::vector<Snapshot>& all,
+                        const Events& events, const Enqueue& enqueue) {
+  std::vector<const Snapshot*> taken;
+  for (const auto& one : all) {
+    one.wanted->entry = begin_file(driver, queue, one);
+    if (one.wanted->entry != nullptr) {
+      taken.push_back(&one);
+    } else {
+      for (const auto& source : one.layout.sources) note_store(queue, source.memory);
+    }
+  }
+  std::optional<Chain> chain;
+  const auto status = taken.empty() ? enqueue(events)
+                                    : enqueue_between(chain.emplace(driver.real, queue, events),
+                                                      taken, events.result, enqueue);
+  for (const auto& one : all) {
+    auto& wanted = *one.wanted;
+    if (status == CL_SUCCESS && wanted.entry == nullptr && !wanted.is_repeat)
+      wanted.entry = record_gap(driver, queue, wanted.launch);
+  }
+  return status;
 }
 
 }  // namespace clprobe::recorder

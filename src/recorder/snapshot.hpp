@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "recorder/kernels.hpp"
+#include "recorder/layout.hpp"
 
 namespace clprobe::recorder {
 
@@ -13,17 +13,24 @@ struct Events {
   cl_event* result;
 };
 
-struct Enqueued {
-  cl_int status;
-  recording::Launch* entry = nullptr;
+using Enqueue = std::function<cl_int(const Events&)>;
+
+// An argument whose bytes an earlier launch of the same command leaves.
+struct Feed {
+  std::size_t argument;
+  const WantedLaunch* earlier;
+  std::size_t its_argument;
 };
 
-// Enqueues a launch between commands that read its memory into a file. It waits for none of them.
-Enqueued enqueue_recorded(Driver& driver, cl_command_queue queue, WantedLaunch& wanted,
-                          const Events& events,
-                          const std::function<cl_int(const Events&)>& enqueue);
+struct Snapshot {
+  WantedLaunch* wanted;
+  Layout layout;
+  std::vector<Feed> feeds;
+};
 
-// Gives a launch that has a gap its entry. Null if there is no room even for that.
-recording::Launch* record_gap(Driver& driver, cl_command_queue queue, WantedLaunch& wanted);
+// Enqueues a command between others that read the memory of its launches into files, and gives the
+// launches their entries. It waits for none of them.
+cl_int enqueue_recorded(Driver& driver, cl_command_queue queue, const std::vector<Snapshot>& all,
+                        const Events& events, const Enqueue& enqueue);
 
 }  // namespace clprobe::recorder

@@ -44,7 +44,10 @@ auto timed_transfer(Driver& driver, cl_command_queue queue, cl_mem memory, Third
   timed.hand_over();
   timed.add_to(queue, board().profile.transfers);
   if constexpr (std::is_same_v<Third, cl_bool>) {
-    if (third != CL_FALSE) collect_times(driver);
+    if (third != CL_FALSE) {
+      collect_times(driver);
+      ++board().waits;
+    }
   }
   return result;
 }

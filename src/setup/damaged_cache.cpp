@@ -64,12 +64,13 @@ std::string pocl_cache_folder() {
   return (caches.empty() ? os::home_folder() + "/.cache" : caches) + "/pocl";
 }
 
-std::optional<Result> check_pocl_cache(const Inquiry& inquiry) {
+bool uses_pocl_cache(const Inquiry& inquiry) {
   const auto& drivers = inquiry.registry.drivers;
-  if (os::is_windows || variable("POCL_KERNEL_CACHE") == "0" ||
-      std::none_of(drivers.begin(), drivers.end(), is_a_pocl_with_devices)) {
-    return std::nullopt;
-  }
+  return !os::is_windows && variable("POCL_KERNEL_CACHE") != "0" &&
+         std::any_of(drivers.begin(), drivers.end(), is_a_pocl_with_devices);
+}
+
+Result check_pocl_cache() {
   const auto folder =
       pocl_cache_folder() + (os::environment_variable("POCL_CACHE_DIR") ? "" : "/kcache");
   const Check check{"setup.cache", "the files in PoCL's cache are whole", folder};

@@ -23,6 +23,7 @@ struct SurveySettings {
   std::size_t jobs = 1;
   bool jobs_were_asked_for = true;  // and are not merely as many as there are cores
   bool names_only = false;          // enough for a list, and quicker
+  bool defers_cache_check = false;  // to avoid_damaged_cache()
   Effort effort = Effort::usual;
 };
 

@@ -1,6 +1,7 @@
 #include "setup/survey.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "model/input_error.hpp"
 #include "opencl/loader.hpp"
@@ -83,16 +84,17 @@ void look_at_each_alone(Inquiry& inquiry) {
   if (os::is_windows && inquiry.is_about_machine()) share_out_platforms(inquiry);
 }
 
-void avoid_damaged_cache(Survey& survey, const Inquiry& inquiry) {
-  auto cache = check_pocl_cache(inquiry);
-  if (!cache) return;
-  if (!survey.report.setup.emplace_back(std::move(*cache)).failed()) return;
+}  // namespace
+
+bool avoid_damaged_cache(Survey& survey) {
+  if (!std::exchange(survey.has_unchecked_cache, false) ||
+      !survey.report.setup.emplace_back(check_pocl_cache()).failed())
+    return false;
   survey.spare_cache = std::make_shared<os::TemporaryFolder>();
   for (auto& target : survey.targets)
     target.setup.environment.push_back({"POCL_CACHE_DIR", survey.spare_cache->path()});
+  return true;
 }
-
-}  // namespace
 
 Survey survey_machine(const SurveySettings& settings) {
   Survey survey;
@@ -117,7 +119,8 @@ Survey survey_machine(const SurveySettings& settings) {
       by_load_order.emplace(driver.load_order, driver.library);
   }
   for (const auto& entry : by_load_order) survey.loaded_libraries.push_back(entry.second);
-  if (settings.effort != Effort::least) avoid_damaged_cache(survey, inquiry);
+  survey.has_unchecked_cache = settings.effort != Effort::least && uses_pocl_cache(inquiry);
+  if (!settings.defers_cache_check) avoid_damaged_cache(survey);
   return survey;
 }
 

@@ -20,10 +20,15 @@ struct Survey {
   text::Strings loaded_libraries;  // of the drivers that a program gets, in the loader's order
   std::shared_ptr<os::TemporaryFolder>
       spare_cache;  // which the targets use, if their own is damaged
+  bool has_unchecked_cache = false;
 };
 
 // After Ctrl-C the report is incomplete. Throws InputError for a bad --icd or --loader.
 Survey survey_machine(const SurveySettings& settings);
+
+// Reads all of PoCL's cache, which can take seconds, unless that has been done. True if it now
+// finds damage, and has given the targets another cache.
+bool avoid_damaged_cache(Survey& survey);
 
 // A selector is a number, a type, or part of a name.
 bool is_selected(const DeviceReport& device, const std::string& selector);

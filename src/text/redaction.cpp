@@ -4,6 +4,7 @@
 #include <cctype>
 #include <map>
 
+#include "text/build_options.hpp"
 #include "text/diagnostics.hpp"
 #include "text/paths.hpp"
 #include "text/strings.hpp"
@@ -23,30 +24,12 @@ struct OptionValue {
   std::string_view value;  // as it stands in the text
 };
 
-// Up to a space that is neither in quotes nor escaped.
-std::string_view operand_at(std::string_view rest) {
-  rest.remove_prefix(std::min(rest.find_first_not_of(" \t"), rest.size()));
-  char quote = 0;
-  std::size_t end = 0;
-  for (; end < rest.size() && rest[end] != '\n' && (quote != 0 || rest[end] != ' '); ++end) {
-    if (rest[end] == '\\' && rest.substr(end + 1).starts_with(' ')) {
-      ++end;
-    } else if (rest[end] == quote) {
-      quote = 0;
-    } else if (rest[end] == '"' || rest[end] == '\'') {
-      // Any other single quote closes one that stands around all the options.
-      if (quote == 0 && (rest[end] == '"' || end == 0 || rest[end - 1] == '=')) quote = rest[end];
-    }
-  }
-  return rest.substr(0, end);
-}
-
 std::vector<OptionValue> option_values_in(std::string_view words) {
   std::vector<OptionValue> values;
   for (auto at = words.find('-'); at != words.npos; at = words.find('-', at + 1)) {
     const auto name = words.substr(at, 2);
     if ((name != "-D" && name != "-I") || !starts_a_word(words, at)) continue;
-    const auto operand = operand_at(words.substr(at + 2));
+    const auto operand = first_option_word(words.substr(at + 2));
     const auto sign = operand.find('=');
     if (name == "-I" && !operand.empty()) values.push_back({"", operand});
     if (name == "-D" && sign != operand.npos && sign > 0)

@@ -74,6 +74,12 @@ class BuildReview {
   void judge(experiment::Replayer& replayer, const launch::TestProgram& program) {
     auto& result = review_.result = as_recorded(build_, program.options);
     if (program.program.is_binary) {
+      if (program.program.is_spirv) {
+        result.summary = "It is SPIR-V, which may need what this device lacks";
+        result.advice =
+            "Check the module with spirv-val, and its capabilities against the device's.";
+        return;
+      }
       result.summary =
           "It is a binary, which another device or version of the driver may have made";
       result.advice = "Have the program build it from its source, as it does without a cache.";
@@ -100,7 +106,7 @@ class BuildReview {
 
 std::vector<FailedBuild> failed_builds_in(const std::string& folder, const Watched& watched) {
   std::vector<FailedBuild> all;
-  const auto board = read_board(folder);
+  const auto& board = watched.board;
   const bool has_failed = watched.status.code != 0 && !watched.was_ended;
   for (const auto& file : os::list_folder(folder)) {
     if (!file.ends_with(recording::failed_build_suffix)) continue;

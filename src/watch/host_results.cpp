@@ -103,7 +103,7 @@ Result host_result(const HostRule& rule, bool is_certain, const text::Strings& l
 std::vector<const recording::CountedMistake*> mistakes_under(const HostRule& rule,
                                                              const Watched& watched) {
   std::vector<const recording::CountedMistake*> found;
-  for (const auto& one : watched.host->mistakes) {
+  for (const auto& one : watched.board->host.mistakes) {
     // A program that is told to end need not finish its work.
     if (one.first.kind == HostMistake::Kind::never_awaited && watched.was_ended) continue;
     if (one.count > 0 && &rule_of(one.first) == &rule) found.push_back(&one);
@@ -130,7 +130,7 @@ void add_mistakes(std::vector<PlacedResult>& results, const HostRule& rule,
 
 void add_pile(std::vector<PlacedResult>& results, ObjectKind kind, const Watched& watched) {
   const recording::Pile* largest = nullptr;
-  for (const auto& pile : watched.host->piles) {
+  for (const auto& pile : watched.board->host.piles) {
     if (pile.kind == kind && (pile.is_kept ? pile.is_huge() : pile.is_large_enough()) &&
         (largest == nullptr ||
          std::pair(!pile.is_kept, pile.count) > std::pair(!largest->is_kept, largest->count)))
@@ -198,7 +198,7 @@ void trace_to_host(Result& end, const Watched& watched) {
       return;
     }
   }
-  if (end.outcome == Outcome::crashed && watched.host->pending_transfers > 0)
+  if (end.outcome == Outcome::crashed && watched.board->host.pending_transfers > 0)
     end.advice += " A non-blocking transfer was pending: check that its memory was not freed.";
 }
 

@@ -1,6 +1,7 @@
 #include "watch/launches.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "launch/keywords.hpp"
 #include "text/format.hpp"
@@ -14,13 +15,7 @@ using launch::Data;
 using launch::TestArgument;
 using recording::Argument;
 using recording::Gap;
-
-std::vector<Argument> arguments_of(const RecordedLaunches::Entry& entry) {
-  std::vector<Argument> all;
-  for (std::size_t i = 0; i < entry.launch.arguments; ++i)
-    all.push_back(read_struct<Argument>(entry.file, sizeof entry.launch + i * sizeof(Argument)));
-  return all;
-}
+using recording::Reason;
 
 // Wide words give the guard behind a buffer more room.
 launch::DataType words_for(std::size_t size) {
@@ -47,7 +42,10 @@ TestArgument as_test_argument(std::size_t index, const Argument& recorded,
     return Named{recorded.modes.at(i), "the recorded value"};
   };
   if (recorded.kind == alias)
-    return {.index = index, .kind = TestArgument::Kind::alias, .same_as = recorded.earlier};
+    return {.index = index,
+            .kind = TestArgument::Kind::alias,
+            .same_as = recorded.earlier,
+            .offset = recorded.offset};
   if (recorded.kind == sampler) {
     return {.index = index,
             .kind = TestArgument::Kind::sampler,
@@ -61,6 +59,7 @@ TestArgument as_test_argument(std::size_t index, const Argument& recorded,
            .fill = recorded.kind == no_value ? Data::Fill::null : Data::Fill::file,
            .file = entry.file,
            .file_offset = recorded.before}};
+  argument.offset = recorded.offset;
   if (recorded.kind == value) argument.kind = TestArgument::Kind::value;
   if (recorded.kind == image) {
     argument.kind = TestArgument::Kind::image;
@@ -71,7 +70,8 @@ TestArgument as_test_argument(std::size_t index, const Argument& recorded,
   for (const auto [start, end] : recorded.unwritten) {
     if (start < end) argument.unwritten.push_back({start, end});
   }
-  if (entry.launch.has_ended != 0 && recorded.after > recorded.before) {
+  if (entry.launch.has_ended != 0 && !entry.launch.has_mixed_outputs &&
+      recorded.after > recorded.before) {
     argument.recorded = argument.input;
     argument.recorded->file_offset = recorded.after;
   }
@@ -80,20 +80,22 @@ TestArgument as_test_argument(std::size_t index, const Argument& recorded,
 
 using Entries = std::vector<RecordedLaunches::Entry>;
 
-Entries all_entries(const std::string& folder) {
+bool is_earlier(const RecordedLaunches::Entry& a, const RecordedLaunches::Entry& b) {
+  return a.launch.position < b.launch.position;
+}
+
+Entries all_entries(const std::string& folder, const recording::Board& board) {
   Entries all;
   for (auto& file : os::list_folder(folder)) {
     if (file.ends_with(recording::launch_suffix))
       all.push_back({read_struct<recording::Launch>(file), std::move(file)});
   }
-  const auto board = read_board(folder);
-  for (const auto& spare : board->spares) all.push_back({spare});
+  for (const auto& spare : board.spares) all.push_back({spare});
   std::erase_if(all, [](const auto& entry) { return entry.launch.kernel.view().empty(); });
   for (auto& [launch, file] : all) {
     if (launch.lacks_outputs && !late_error_of(launch)) launch.gap = Gap::unreadable;
   }
-  std::sort(all.begin(), all.end(),
-            [](const auto& a, const auto& b) { return a.launch.position < b.launch.position; });
+  std::sort(all.begin(), all.end(), is_earlier);
   return all;
 }
 
@@ -103,11 +105,12 @@ std::string kernel_and_device(const recording::Launch& launch) {
 }
 
 // Of one kernel on one device. Each process has recorded its own first few, and each larger one.
-Entries worth_judging(const Entries& all) {
+Entries firsts_worth_judging(const Entries& all) {
   Entries kept;
   std::map<std::uint64_t, std::size_t> ended;  // by program
   Entries rest;
   for (const auto& entry : all) {
+    if (entry.launch.reason != Reason::first) continue;
     const bool is_wanted =
         entry.has_snapshot() && (entry.launch.has_ended == 0 ||
                                  ++ended[entry.launch.program] <= recording::launches_of_a_kernel);
@@ -134,16 +137,47 @@ Entries worth_judging(const Entries& all) {
   return kept;
 }
 
+Entries worth_judging(const Entries& all) {
+  auto kept = firsts_worth_judging(all);
+  std::map<Reason, std::size_t> room{{Reason::sample, recording::samples_of_a_kernel},
+                                     {Reason::chosen, recording::chosen_of_a_kernel}};
+  std::set<Gap> gaps_of_chosen{Gap::none, Gap::superseded};
+  for (auto entry = all.rbegin(); entry != all.rend(); ++entry) {
+    const auto& launch = entry->launch;
+    if (entry->has_snapshot() && room[launch.reason] > 0) {
+      --room[launch.reason];
+      kept.push_back(*entry);
+    } else if (launch.reason == Reason::chosen && gaps_of_chosen.insert(launch.gap).second) {
+      kept.push_back(*entry);
+    }
+  }
+  if (kept.empty()) kept.push_back(all.front());
+  return kept;
+}
+
 }  // namespace
 
-RecordedLaunches::RecordedLaunches(std::string folder) : folder_(std::move(folder)) {
-  for (auto& entry : all_entries(folder_))
+std::vector<Argument> RecordedLaunches::Entry::arguments() const {
+  std::vector<Argument> all;
+  for (std::size_t i = 0; i < launch.arguments; ++i)
+    all.push_back(read_struct<Argument>(file, sizeof launch + i * sizeof(Argument)));
+  return all;
+}
+
+RecordedLaunches::RecordedLaunches(std::string folder, const recording::Board& board)
+    : folder_(std::move(folder)) {
+  for (auto& entry : all_entries(folder_, board))
     kernels_[kernel_and_device(entry.launch)].push_back(entry);
-  std::map<std::uint64_t, Entry> by_position;
   for (const auto& [key, all] : kernels_) {
-    for (auto& entry : worth_judging(all)) by_position[entry.launch.position] = entry;
+    for (const auto& entry : all) by_position_[entry.launch.position] = &entry;
+    for (auto& entry : worth_judging(all)) entries_.push_back(std::move(entry));
   }
-  for (auto& [position, entry] : by_position) entries_.push_back(std::move(entry));
+  std::sort(entries_.begin(), entries_.end(), is_earlier);
+}
+
+const RecordedLaunches::Entry* RecordedLaunches::at(std::uint64_t position) const {
+  const auto found = by_position_.find(position);
+  return found != by_position_.end() ? found->second : nullptr;
 }
 
 const Entries& RecordedLaunches::all_like(const Entry& entry) const {
@@ -172,9 +206,12 @@ std::shared_ptr<const launch::TestProgram> RecordedLaunches::program_of(const En
 
 const kernel_source::Outline& RecordedLaunches::outline_of(const Entry& entry) {
   const auto program = program_of(entry);
-  const auto& text = program->program;
-  return outlines_.try_emplace(entry.launch.program, text.is_binary ? "" : text.content, "")
-      .first->second;
+  if (const auto known = outlines_.find(entry.launch.program); known != outlines_.end())
+    return known->second;
+  text::Strings sources;
+  for (auto& [text, options] : program->units())
+    sources.push_back(text.is_binary ? "" : std::move(text.content));
+  return outlines_.try_emplace(entry.launch.program, text::join(sources, "\n"), "").first->second;
 }
 
 launch::Launch RecordedLaunches::launch_of(const Entry& entry) {
@@ -188,7 +225,7 @@ launch::Launch RecordedLaunches::launch_of(const Entry& entry) {
                       .global = sizes(launch.global),
                       .local = sizes(launch.local),
                       .offset = sizes(launch.offset)};
-  for (const auto& argument : arguments_of(entry))
+  for (const auto& argument : entry.arguments())
     test.arguments.push_back(as_test_argument(test.arguments.size(), argument, entry));
   return test;
 }
@@ -211,18 +248,24 @@ std::string why_unrecorded(const recording::Launch& launch) {
       return "the temporary folder has no room for it: set TMPDIR";
     case unreadable:
       return "the driver refuses to copy its memory";
-    case svm:
-      return "it uses shared virtual memory, or unified shared memory";
+    case foreign_pointer:
+      return "it may use a pointer into memory that is no allocation of SVM or USM";
+    case host_atomics:
+      return "it shares atomics with the host";
     case unknown_argument:
       return "an extension has set one of its arguments";
     case unknown_memory:
-      return "it takes a pipe, or an image over a buffer";
-    case overlap:
-      return "the memory of two of its arguments overlaps";
+      return "it takes a pipe";
     case no_program:
       return "the driver gives neither its source nor its binary";
-    case command_buffer:
-      return "it is launched through a command buffer";
+    case unfollowed_commands:
+      return "its command buffer was updated, spans several queues, or has commands or objects "
+             "that "
+             "clprobe cannot follow";
+    case unknown_input:
+      return "an earlier command of its command buffer leaves its input, and cannot be replayed";
+    case superseded:
+      return "later launches have taken its room";
     case often_refused:
       return "the driver has refused too many of its launches before";
     case none:

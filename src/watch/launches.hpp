@@ -20,11 +20,14 @@ class RecordedLaunches {
     bool has_snapshot() const {
       return launch.gap == recording::Gap::none && launch.has_begun != 0;
     }
+    std::vector<recording::Argument> arguments() const;
   };
 
-  explicit RecordedLaunches(std::string folder);
+  RecordedLaunches(std::string folder, const recording::Board& board);
 
   const std::vector<Entry>& entries() const { return entries_; }
+  // Of any launch that was recorded, to be judged or not. Null if there is none.
+  const Entry* at(std::uint64_t position) const;
   // Of kernels of its name on its device, by all processes.
   const std::vector<Entry>& all_like(const Entry& entry) const;
   std::uint64_t launches_made(const Entry& entry) const;
@@ -42,6 +45,7 @@ class RecordedLaunches {
   std::string folder_;
   std::vector<Entry> entries_;
   std::map<std::string, std::vector<Entry>> kernels_;  // by name and device
+  std::map<std::uint64_t, const Entry*> by_position_;
   std::map<std::uint64_t, kernel_source::Outline> outlines_;
   std::map<std::uint64_t, std::shared_ptr<const launch::TestProgram>> programs_;
 };

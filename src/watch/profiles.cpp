@@ -7,8 +7,8 @@
 #include "kernel_source/features.hpp"
 #include "kernel_source/outline.hpp"
 #include "launch/words.hpp"
+#include "text/build_options.hpp"
 #include "text/format.hpp"
-#include "watch/struct_files.hpp"
 
 namespace clprobe::watch {
 namespace {
@@ -27,11 +27,9 @@ class KernelProfile {
     for (const auto& token : tokens) code.append(token.text) += ' ';
     sources_.insert(text::stable_hash(code));
     std::string macros;
-    bool is_in_macro = false;
-    for (const auto& word : text::words(program.options)) {
-      if (word.starts_with("-cl-")) options_.insert(word);
-      if (word.starts_with('-')) is_in_macro = word.starts_with("-D");
-      if (is_in_macro) macros += word;
+    for (const auto& option : text::options_in(program.all_options())) {
+      if (option.starts_with("-cl-")) options_.insert(text::words(option).front());
+      if (option.starts_with("-D")) macros += text::replace_all(option, " ", "");
     }
     // One byte shows nearly any difference, and gives no value away.
     if (!macros.empty()) options_.insert("-D #" + text::stable_hash(macros).substr(14));
@@ -99,9 +97,7 @@ Fields profile_of_kernel(RecordedLaunches& recorded, const RecordedLaunches::Ent
   return fields;
 }
 
-Fields profile_of_run(const std::string& folder, std::uint64_t milliseconds) {
-  const auto board = read_board(folder);
-  const auto& profile = board->profile;
+Fields profile_of_run(const recording::Profile& profile, std::uint64_t milliseconds) {
   auto builds = fields_of(profile.builds);
   builds["most_of_one"] = profile.most_builds_of_one.load();
   return {{"microseconds", milliseconds * 1000},

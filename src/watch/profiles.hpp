@@ -9,7 +9,7 @@ namespace clprobe::watch {
 // Of the kernel and device of that entry. docs/report-format.md describes the fields.
 Fields profile_of_kernel(RecordedLaunches& recorded, const RecordedLaunches::Entry& entry);
 
-Fields profile_of_run(const std::string& folder, std::uint64_t milliseconds);
+Fields profile_of_run(const recording::Profile& profile, std::uint64_t milliseconds);
 // If builds or transfers plainly dominate such a profile.
 std::optional<Result> note_on_time(const Fields& profile);
 

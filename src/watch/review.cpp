@@ -8,6 +8,7 @@
 #include "text/format.hpp"
 #include "watch/foreign_arguments.hpp"
 #include "watch/profiles.hpp"
+#include "watch/replays.hpp"
 
 namespace clprobe::watch {
 namespace {
@@ -25,40 +26,36 @@ struct KernelLaunches {
 std::vector<KernelLaunches> by_kernel(const RecordedLaunches& recorded,
                                       const ReviewSettings& settings) {
   std::vector<KernelLaunches> kernels;
-  text::Strings names;
+  std::map<std::pair<std::size_t, std::string>, std::size_t> positions;
+  // In order, so that the ids of names that differ only in case do not depend on that of launches.
+  std::map<std::string, std::size_t> names;
   for (const auto& entry : recorded.entries()) {
     const auto device = settings.device_at(entry.launch.place);
     if (!device) continue;
     const std::string name(entry.launch.kernel.view());
-    auto known = std::find_if(kernels.begin(), kernels.end(), [&](const KernelLaunches& one) {
-      return one.device == *device && one.name == name;
-    });
-    if (known == kernels.end()) known = kernels.insert(known, {*device, name});
-    known->entries.push_back(&entry);
-    if (!text::has(names, name)) names.push_back(name);
+    const auto [known, is_new] = positions.try_emplace({*device, name}, kernels.size());
+    if (is_new) kernels.push_back({*device, name});
+    kernels[known->second].entries.push_back(&entry);
+    names.try_emplace(name);
   }
-  // So that the ids of names that differ only in case do not depend on the order of launches.
-  std::sort(names.begin(), names.end());
   text::Strings pieces;
-  for (const auto& name : names)
+  for (auto& [name, position] : names) {
+    position = pieces.size();
     pieces.push_back(text::id_piece(name).empty() ? "kernel" : text::id_piece(name));
+  }
   pieces = launch::made_unique(std::move(pieces));
-  for (auto& kernel : kernels)
-    kernel.id_piece = pieces[std::find(names.begin(), names.end(), kernel.name) - names.begin()];
+  for (auto& kernel : kernels) kernel.id_piece = pieces[names[kernel.name]];
   return kernels;
 }
-
-// By the device, and what was recorded.
-using Programs = std::map<std::pair<std::size_t, const launch::TestProgram*>, experiment::Program>;
 
 class Review {
  public:
   Review(RecordedLaunches& recorded, experiment::Replayer& replayer, const ReviewSettings& settings,
-         Programs& programs, const KernelLaunches& kernel)
+         Replays& replays, const KernelLaunches& kernel)
       : recorded_(recorded),
         replayer_(replayer),
         settings_(settings),
-        programs_(programs),
+        replays_(replays),
         kernel_(kernel),
         review_{kernel.device} {}
 
@@ -66,6 +63,7 @@ class Review {
     for (const auto* entry : kernel_.entries) {
       // A launch that has broken the device tells more than any before it.
       if (worst_ >= Kind::driver_is_wrong && !late_error_of(entry->launch)) continue;
+      is_optional_ = entry->launch.reason == recording::Reason::sample && judged_ > 0;
       try {
         review_one(*entry);
       } catch (const launch::Malformed& problem) {
@@ -93,7 +91,7 @@ class Review {
 
  private:
   void skip(const std::string& why) {
-    if (worst_ >= Kind::not_judged) return;
+    if (worst_ >= Kind::not_judged || is_optional_) return;
     worst_ = Kind::not_judged;
     review_.result = {.outcome = Outcome::skipped,
                       .reason = "not recorded: " + why,
@@ -101,18 +99,12 @@ class Review {
                       .checks = review_.result.checks};
   }
 
-  experiment::Program& program_for(const Entry& entry) {
-    const auto source = recorded_.program_of(entry);
-    return programs_.try_emplace({kernel_.device, source.get()}, source, replayer_, kernel_.device)
-        .first->second;
-  }
-
   // Such a launch need not have begun: the driver may have crashed on it.
   bool takes_foreign_argument(const Entry& entry) {
     if (entry.launch.arguments == 0) return false;
     const auto launch = RecordedLaunches::launch_of(entry);
     if (!has_handle_sized_value(launch)) return false;
-    auto found = foreign_argument(program_for(entry).outline(), launch);
+    auto found = foreign_argument(replays_.program_for(entry, kernel_.device).outline(), launch);
     if (!found) return false;
     if (entry.launch.may_have_unseen_handles) {
       skip("an extension may have made one of its arguments");
@@ -132,12 +124,14 @@ class Review {
     if (was_cut_off && !recorded_.seems_stuck(entry) && entry.launch.gap == recording::Gap::none &&
         judged_ > 0)
       return;
+    replays_.check(entry, kernel_.device);
     if (takes_foreign_argument(entry)) return;
     if (!entry.has_snapshot()) return skip(why_unrecorded(entry.launch));
-    auto& program = program_for(entry);
+    auto& program = replays_.program_for(entry, kernel_.device);
+    const bool may_hang = was_cut_off && !settings_.takes_risks;
     auto judged = std::make_unique<experiment::Judged>(
-        replayer_, program, RecordedLaunches::launch_of(entry),
-        experiment::Judged::Circumstances{has_ended, was_cut_off && !settings_.takes_risks});
+        replayer_, program, replays_.launch_for(entry, kernel_.device, may_hang),
+        experiment::Judged::Circumstances{has_ended, may_hang});
     // The program's own call has got through, so the source hides that a value is a handle.
     if (judged->evidence().replay == experiment::Evidence::Replay::crashed &&
         judged->result().call == "clSetKernelArg" &&
@@ -147,6 +141,7 @@ class Review {
       review_.guesses =
           experiment::guesses_about_arguments(program.outline(), judged->trials().launch);
     const auto kind = judged->ruling().kind;
+    if (kind == Kind::not_judged && is_optional_) return;
     if (kind != Kind::not_judged) {
       ++judged_;
       const auto sizes = experiment::sizes_of(judged->trials().launch);
@@ -183,11 +178,12 @@ class Review {
   RecordedLaunches& recorded_;
   experiment::Replayer& replayer_;
   const ReviewSettings& settings_;
-  Programs& programs_;
+  Replays& replays_;
   const KernelLaunches& kernel_;
   KernelReview review_;
   std::optional<Kind> worst_;
   std::unique_ptr<experiment::Judged> to_save_;
+  bool is_optional_ = false;  // the launch at hand is a sample, which need not be judged
   std::uint64_t judged_ = 0;
   text::Strings sizes_;
 };
@@ -200,11 +196,11 @@ void review_kernels(RecordedLaunches& recorded, experiment::Replayer& replayer,
   text::Strings stems;
   for (const auto& kernel : kernels) stems.push_back(kernel.id_piece);
   stems = launch::made_unique(std::move(stems));
-  Programs programs;
+  Replays replays(recorded, replayer);
   for (std::size_t i = 0; i < kernels.size(); ++i) {
     settings.show_progress(
         text::format("Checking {}/{} {}", i + 1, kernels.size(), kernels[i].name));
-    reviews.push_back(Review(recorded, replayer, settings, programs, kernels[i]).run(stems[i]));
+    reviews.push_back(Review(recorded, replayer, settings, replays, kernels[i]).run(stems[i]));
   }
 }
 

@@ -74,6 +74,29 @@ class SavedHeaders {
   std::map<std::string, std::string> contents_;                       // by path
 };
 
+launch::ProgramText spirv_text(std::string module, std::string_view rest) {
+  launch::ProgramText text{.is_binary = true, .content = std::move(module), .is_spirv = true};
+  while (!rest.empty()) {
+    const auto id = launch::parse_count(take_text(rest), UINT32_MAX);
+    text.constants.push_back({static_cast<std::uint32_t>(id), take_text(rest)});
+  }
+  return text;
+}
+
+launch::TestProgram linked_program(const std::string& file, const std::string& hashes,
+                                   const std::string& options) {
+  std::vector<launch::Unit> units;
+  for (const auto& hash : text::words(hashes)) {
+    auto unit =
+        read_saved_program(file.substr(0, file.rfind('/') + 1) + hash + recording::program_suffix);
+    units.push_back({std::move(unit.program), std::move(unit.options)});
+  }
+  if (units.empty()) throw launch::Malformed("the program ended while its link was being saved");
+  launch::TestProgram program{.link_options = options};
+  program.set_units(std::move(units));
+  return program;
+}
+
 }  // namespace
 
 launch::TestProgram read_saved_program(const std::string& file) {
@@ -84,6 +107,9 @@ launch::TestProgram read_saved_program(const std::string& file) {
   const auto folder = take_text(rest);
   const auto options = with_absolute_includes(take_text(rest), folder);
   auto content = take_text(rest);
+  if (kind == recording::link_kind) return linked_program(file, content, options);
+  if (kind == recording::spirv_kind)
+    return {.program = spirv_text(std::move(content), rest), .options = options};
   if (kind == recording::binary_kind) return {.program = {true, content}, .options = options};
   const SavedHeaders headers(rest);
   auto whole = launch::with_includes(

@@ -24,6 +24,7 @@ using recording::Board;
 void write_board(const WatchSettings& settings, const std::string& folder) {
   const auto board = std::make_unique<Board>();
   board->launch_limit = settings.launch_limit;
+  std::copy(settings.chosen.begin(), settings.chosen.end(), board->chosen.begin());
   board->bytes_recorded = sizeof(Board) + recorder_image().size();
   os::write_file(folder + recording::board_file,
                  {reinterpret_cast<const char*>(board.get()), sizeof(Board)});
@@ -123,10 +124,8 @@ Watched watch_command(const WatchSettings& settings, const std::string& folder) 
   count_survivors(watched, outer.path(), library);
   watched.has_missed_launches = read_struct<std::uint8_t>(home + recording::missed_file) != 0;
   set_flag_in(folder + recording::board_file, offsetof(Board, is_closed));
-  const auto board = read_board(folder);
+  const auto& board = watched.board = read_board(folder);
   watched.processes = read_processes(folder, environment);
-  watched.has_loaded_binary = board->has_loaded_binary;
-  read_into(*watched.host, folder + recording::board_file, offsetof(Board, host));
   if (watched.was_ended) {
     watched.hung = stalls.hung_thread(*board);
     stalls.mark_stuck_launches();

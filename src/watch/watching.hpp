@@ -22,6 +22,7 @@ struct WatchSettings {
   double patience = 0;
   std::function<void(const recording::Thread&)> on_long_call;
   Caches caches = Caches::kept;
+  std::vector<recording::ChosenLaunches> chosen;
 };
 
 // A run of a command under the recorder.
@@ -35,9 +36,8 @@ struct Watched {
   std::size_t survivors_with_opencl = 0;
   std::optional<recording::Thread> hung;  // in one call, for a long while before it was ended
   std::vector<recording::Thread> threads;
-  std::unique_ptr<recording::HostRecord> host = std::make_unique<recording::HostRecord>();
+  std::unique_ptr<recording::Board> board = std::make_unique<recording::Board>();  // at the end
   std::vector<Process> processes;
-  bool has_loaded_binary = false;
   std::vector<FailedCall> failed_calls;
 };
 

@@ -96,12 +96,16 @@ MEMBERS(Data, type, count, fill, listed, tolerance, file, file_offset)
 MEMBERS(ImageLayout, type, region, order, channel_type)
 MEMBERS(SamplerModes, normalized, addressing, filter)
 MEMBERS(ByteRange, start, end)
-MEMBERS(TestArgument, index, kind, input, expected, image, sampler, same_as, access, unwritten)
+MEMBERS(TestArgument, index, kind, input, expected, image, sampler, same_as, access, unwritten,
+        offset)
 MEMBERS(Launch, line, name, kernel, must_fail, dimensions, global, local, offset, arguments)
 MEMBERS(Requirements, oldest_c, newest_c, images, platform_pattern, device_pattern,
         platform_extensions, device_extensions)
-MEMBERS(ProgramText, is_binary, content, file, line)
-MEMBERS(TestProgram, has_header, required, program, options, build_must_fail)
+MEMBERS(SpecializationConstant, id, bytes)
+MEMBERS(ProgramText, is_binary, content, file, line, is_spirv, constants)
+MEMBERS(Unit, program, options)
+MEMBERS(TestProgram, has_header, required, program, options, build_must_fail, further_units,
+        link_options)
 MEMBERS(Patterns, bands, unwritten)
 MEMBERS(KernelTest, program, check, launch, severity, folder, patterns)
 }  // namespace launch

@@ -1,8 +1,10 @@
 """Runs the built clprobe on real drivers, and reads its reports."""
 
+import functools
 import json
 import os
 import subprocess
+import tempfile
 import time
 from pathlib import Path
 
@@ -59,6 +61,20 @@ def clprobe(*arguments, env=None, **options):
         timeout=1200,
         **options,
     )
+
+
+@functools.cache
+def programs_folder():
+    return tempfile.TemporaryDirectory(prefix="clprobe-tests-")
+
+
+@functools.cache
+def compiled(name):
+    """The path of a program, made of the C file of that name beside the tests."""
+    path = Path(tempfile.mkdtemp(dir=programs_folder().name)) / "program"
+    subprocess.run(["cc", ROOT / "tests" / "end_to_end" / name, "-o", path, "-lOpenCL", "-pthread"],
+                   check=True)
+    return path
 
 
 def wait_until(condition):

@@ -156,18 +156,21 @@ static void use_a_command_buffer(void) {
 }
 
 /* The kernel has had its few recorded launches with a buffer before it gets the pointer. */
-static void use_a_pointer(int is_unified) {
+static void use_a_pointer(void) {
   cl_kernel kernel = simple("pointed", blank());
   for (int i = 0; i < 4; i++) launch(kernel, count + 8 * i);
-  if (is_unified) {
-    void* (*allocate)(cl_context, cl_device_id, void*, size_t, cl_uint, void*) =
-        EXTENSION("clSharedMemAllocINTEL");
-    cl_int (*set)(cl_kernel, cl_uint, void*) = EXTENSION("clSetKernelArgMemPointerINTEL");
-    CHECK(set(kernel, 0, allocate(context, device, NULL, bytes, 0, NULL)));
-  } else {
-    CHECK(clSetKernelArgSVMPointer(kernel, 0, clSVMAlloc(context, 0, bytes, 0)));
-  }
+  CHECK(clSetKernelArgSVMPointer(kernel, 0, host));
   launch(kernel, count);
+}
+
+/* Each snapshot takes a mebibyte. */
+static void run_long(const char* command) {
+  cl_kernel kernel = simple("advance", filled(0, mebibyte / 2));
+  for (int i = 0; i < 5000; i++) {
+    launch(kernel, count);
+    CHECK(clFinish(queue));
+  }
+  CHECK(system(command));
 }
 
 /* Twelve kernels of one mebibyte each, and then a command. */
@@ -261,7 +264,8 @@ int main(int argc, char** argv) {
   if (!strcmp(task, "tune")) tune(word);
   if (!strcmp(task, "warm-up")) warm_up(atoi(word));
   if (!strcmp(task, "command-buffer")) use_a_command_buffer();
-  if (!strcmp(task, "pointer")) use_a_pointer(!strcmp(word, "unified"));
+  if (!strcmp(task, "pointer")) use_a_pointer();
+  if (!strcmp(task, "long-run")) run_long(word);
   if (!strcmp(task, "much")) use_much_memory(word);
   if (!strcmp(task, "cancel")) return cancel(!strcmp(word, "indirect")), 0;
   if (!strcmp(task, "poll")) poll_a_launch();

@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 
-from harness import (ROOT, clprobe, environment, failures_of, faulty, icd, report_of, results_of,
-                     slow, valid_report)
+from harness import (clprobe, compiled, environment, failures_of, faulty, icd, report_of,
+                     results_of, slow, valid_report)
 
 
 def kernel(body, head=""):
@@ -20,11 +20,8 @@ NOT_OF_FLOAT = kernel("out[0] = !out[1];")
 
 
 @pytest.fixture(scope="session")
-def builder(tmp_path_factory):
-    path = tmp_path_factory.mktemp("building") / "program"
-    subprocess.run(["cc", ROOT / "tests" / "end_to_end" / "building_program.c", "-o", path,
-                    "-lOpenCL"], check=True)
-    return path
+def builder():
+    return compiled("building_program.c")
 
 
 @pytest.fixture

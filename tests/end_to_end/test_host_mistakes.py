@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from harness import (BUILD, ROOT, WORKING_DRIVERS, clprobe, environment, icd, results_of, slow,
+from harness import (BUILD, WORKING_DRIVERS, clprobe, compiled, environment, icd, results_of, slow,
                      valid_report)
 
 WRITE, READ, HANDLE = "app.pending-write", "app.pending-read", "app.released-handle"
@@ -46,11 +46,8 @@ VALID = ["each_kind_of_wait", "waits_without_order", "double_buffering", "read_b
 
 
 @pytest.fixture(scope="session")
-def program(tmp_path_factory):
-    path = tmp_path_factory.mktemp("host") / "program"
-    subprocess.run(["cc", ROOT / "tests" / "end_to_end" / "host_program.c", "-o", path, "-lOpenCL",
-                    "-pthread"], check=True)
-    return path
+def program():
+    return compiled("host_program.c")
 
 
 @pytest.fixture(scope="session")

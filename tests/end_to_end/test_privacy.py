@@ -3,11 +3,12 @@
 import os
 import pty
 import re
+import shutil
 import subprocess
 
 import pytest
 
-from harness import CLPROBE, ROOT, clprobe, environment, icd
+from harness import CLPROBE, clprobe, compiled, environment, icd
 
 ENDINGS = ["json", "xml", "html", "md", "txt"]
 SECRETS = re.compile(f"c0ffee42|{0xC0FFEE42}|hush|987654|14159", re.IGNORECASE)
@@ -30,8 +31,7 @@ def folder(tmp_path_factory):
     path = tmp_path_factory.mktemp("client") / "hush-project"
     (path / "hush-include").mkdir(parents=True)
     (path / "hush-include" / "generated.h").write_text("#define N 7\nint f(int hush) { }\n")
-    subprocess.run(["cc", ROOT / "tests" / "end_to_end" / "secret_program.c", "-o",
-                    path / "program", "-lOpenCL"], check=True)
+    shutil.copy(compiled("secret_program.c"), path)
     return path
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import (BUILD, CLPROBE, ROOT, clprobe, environment, failures_of, faulty, icd,
+from harness import (BUILD, CLPROBE, clprobe, compiled, environment, failures_of, faulty, icd,
                      report_of, results_of, slow, valid_report, wait_until)
 
 WHOLE = [[0, 256]]
@@ -20,21 +20,15 @@ MEBIBYTE = 1 << 20
 UNJUDGED = ["sh", "-c", '"$@"; kill $PPID', "sh"]
 
 
-def compiled(name, tmp_path_factory):
-    path = tmp_path_factory.mktemp("recorded") / "program"
-    subprocess.run(["cc", ROOT / "tests" / "end_to_end" / name, "-o", path, "-lOpenCL"], check=True)
-    return path
+@pytest.fixture(scope="session")
+def program():
+    return compiled("recorded_program.c")
 
 
 @pytest.fixture(scope="session")
-def program(tmp_path_factory):
-    return compiled("recorded_program.c", tmp_path_factory)
-
-
-@pytest.fixture(scope="session")
-def builder(tmp_path_factory):
+def builder():
     """A program that launches the kernel `search` of any source."""
-    return compiled("secret_program.c", tmp_path_factory)
+    return compiled("secret_program.c")
 
 
 @pytest.fixture
@@ -151,26 +145,33 @@ def test_a_header_that_comes_after_the_build_is_not_replayed(watch, builder, tmp
 def test_the_largest_launch_is_judged_too_and_all_processes_are_counted(record):
     entries = record("warm-up", 256, shell=["sh", "-c", '"$@"; "$@"', "sh"])
     assert [(each["global"], each["made"]) for each in entries] == [
-        (64, 28), (72, 28), (80, 28), (65536, 28)]
+        (64, 28), (72, 28), (80, 28), (136, 28), (65536, 28), (136, 28)]
     assert not any("gap" in each for each in entries)
 
 
 def test_a_large_launch_past_the_limit_is_not_hidden_by_small_ones(record):
     *small, large = record("warm-up", 2 * MEBIBYTE, mebibytes=1)
-    assert len(small) == 3 and large["gap"].endswith("--max-size 2")
+    assert len(small) == 4 and large["gap"].endswith("--max-size 2")
 
 
-def test_a_kernel_in_a_command_buffer_has_a_gap(record):
+def test_each_run_of_a_command_buffer_is_counted(record):
     batched, direct = record("command-buffer")
     assert (batched["kernel"], batched["made"]) == ("batched", 2)
-    assert "command buffer" in batched["gap"] and unwritten(direct) == [[]]
+    assert "gap" not in batched and unwritten(direct) == [[]]
 
 
-@pytest.mark.parametrize("driver, kind", [("pocl", "shared"),
-                                          pytest.param("intel", "unified", marks=slow)])
-def test_a_launch_with_a_pointer_has_a_gap(record, driver, kind):
-    *earlier, last = record("pointer", kind, driver=driver)
-    assert len(earlier) == 3 and "shared memory" in last["gap"] and last["made"] == 5
+def test_a_launch_with_a_pointer_to_no_allocation_has_a_gap(record):
+    *earlier, last = record("pointer")
+    assert len(earlier) == 3 and "no allocation" in last["gap"] and last["made"] == 5
+
+
+def test_later_samples_take_the_room_of_earlier_ones(record, tmp_path):
+    (tmp_path / "room").mkdir()
+    entries = record("long-run", 'du -sk "$TMPDIR" > used', env={"TMPDIR": tmp_path / "room"})
+    assert [each["arguments"][0]["before"] - 7 for each in entries] == [0, 1364, 2729]
+    assert entries[0]["made"] == 5000
+    recorder = (BUILD / "generated" / "recorder.so").stat().st_size // 1024
+    assert int((tmp_path / "used").read_text().split()[0]) - recorder < 5 * 1024
 
 
 @pytest.mark.parametrize("fault", ["stray-fails-waits", "stray-fails-calls"])

@@ -2,21 +2,18 @@
 
 import re
 import shutil
-import subprocess
 
 import pytest
 
-from harness import ROOT, clprobe, failures_of, faulty, findings_of, icd, slow, valid_report
+from harness import (ROOT, clprobe, compiled, failures_of, faulty, findings_of, icd, slow,
+                     valid_report)
 
 VALID = "refused a valid call"
 
 
 @pytest.fixture(scope="session")
-def program(tmp_path_factory):
-    path = tmp_path_factory.mktemp("refused") / "program"
-    subprocess.run(["cc", ROOT / "tests" / "end_to_end" / "refused_program.c", "-o", path,
-                    "-lOpenCL"], check=True)
-    return path
+def program():
+    return compiled("refused_program.c")
 
 
 @pytest.fixture(scope="session")

@@ -4,18 +4,15 @@ import subprocess
 
 import pytest
 
-from harness import (ROOT, clprobe, environment, failures_of, faulty, findings_of, icd, report_of,
-                     results_of, slow, valid_report)
+from harness import (ROOT, clprobe, compiled, environment, failures_of, faulty, findings_of, icd,
+                     report_of, results_of, slow, valid_report)
 
 KERNELS = ROOT / "tests" / "data" / "watched.cl"
 
 
 @pytest.fixture(scope="session")
-def program(tmp_path_factory):
-    path = tmp_path_factory.mktemp("watched") / "program"
-    subprocess.run(["cc", ROOT / "tests" / "end_to_end" / "watched_program.c", "-o", path,
-                    "-lOpenCL", "-pthread"], check=True)
-    return path
+def program():
+    return compiled("watched_program.c")
 
 
 @pytest.fixture
@@ -98,9 +95,8 @@ def test_memory_that_the_host_changes_points_to_a_missing_wait(watch, without_oc
 def test_memory_of_each_kind_is_recorded_and_saved(watch, program, tmp_path):
     made, printed = watch("memory", "--save", tmp_path / "saved")
     assert printed == "3 10 3\n"
-    recorded = ["hidden", "aliased", "mixed", "sampled", "threaded"]
-    assert outcomes(made) == {**dict.fromkeys(recorded, "ok"), "shared": "skipped"}
-    assert "shared virtual memory" in results_of(made)["app.shared"]["reason"]
+    recorded = ["hidden", "aliased", "mixed", "sampled", "shared", "threaded"]
+    assert outcomes(made) == dict.fromkeys(recorded, "ok")
     again = results_of(report_of("run", tmp_path / "saved", "--icd", icd("pocl")))
     assert {again[f"file.{name}.{name}"]["outcome"] for name in recorded} == {"ok"}
     assert not [id for id in again if id.endswith(".agrees")]

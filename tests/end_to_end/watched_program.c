@@ -100,7 +100,9 @@ static void use_memory_of_each_kind(cl_program program) {
   cl_buffer_region region = {2048, 4 * count};
   cl_mem part = clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, NULL);
   cl_kernel kernel = bind(program, "mixed", out, part);
-  struct { int a, b, c; } three = {1, 2, 3};
+  struct {
+    int a, b, c;
+  } three = {1, 2, 3};
   SET(kernel, 2, three);
   CHECK(clSetKernelArg(kernel, 3, 4 * 8, NULL));
   launch(kernel);
@@ -117,6 +119,7 @@ static void use_memory_of_each_kind(cl_program program) {
   launch(kernel);
 
   void* shared = clSVMAlloc(context, CL_MEM_READ_WRITE, 4 * count, 0);
+  CHECK(clEnqueueSVMMemFill(queue, shared, &three, 4, 4 * count, 0, NULL, NULL));
   kernel = bind(program, "shared", out, hidden);
   CHECK(clSetKernelArgSVMPointer(kernel, 0, shared));
   launch(kernel);
@@ -127,7 +130,8 @@ static void use_memory_of_each_kind(cl_program program) {
   pthread_join(thread, NULL);
 }
 
-/* In an out-of-order queue, behind a user event, and with a write that waits only for the kernel. */
+/* In an out-of-order queue, behind a user event, and with a write that waits only for the kernel.
+ */
 static void use_events(cl_program program) {
   queue = clCreateCommandQueue(
       context, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE, NULL);
@@ -155,7 +159,8 @@ static void meddle(cl_program program) {
   cl_mem memory = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, sizeof host, (int*)host, NULL);
   CHECK(clEnqueueTask(queue, bind(program, "listen", memory, ramp(0)), 0, NULL, NULL));
   CHECK(clFlush(queue));
-  while (host[0] == 0) {}
+  while (host[0] == 0) {
+  }
   host[1] = 5;
   print(memory);
 }

@@ -1,5 +1,8 @@
 // Faults in one built-in function or one kernel, for `fuzz` and `watch` to find.
+#include <algorithm>
 #include <cstdlib>
+#include <cstring>
+#include <vector>
 
 #include "staging.hpp"
 
@@ -34,6 +37,16 @@ void add_compiler_faults(Faults& faults) {
     const auto at = source.find(change.substr(0, bar));
     return at == string::npos ? source : string(source).replace(at, bar, change.substr(bar + 1));
   });
+  // It takes the number 1234567 for the next one.
+  faults["misreads-spirv"] = [](Table& table) {
+    wrap<&Table::clCreateProgramWithIL>(
+        table, [](auto next, cl_context context, const void* module, size_t size, cl_int* error) {
+          std::vector<cl_uint> words(size / sizeof(cl_uint));
+          std::memcpy(words.data(), module, words.size() * sizeof(cl_uint));
+          std::replace(words.begin(), words.end(), 1234567U, 1234568U);
+          return next(context, words.data(), size, error);
+        });
+  };
   faults["crashes-on-hadd"] = rewriting_sources([](const string& source) {
     if (!contains(source, "hadd(")) return source;
     count_call();

@@ -69,7 +69,7 @@ int main(int count, char** words) {
   for (const auto& [place, result] : host_results(watched))
     host["results"][result.id] = {{"blame", name_of(*result.blame)}, {"summary", result.summary}};
   std::cout << host.dump() << "\n";
-  watch::RecordedLaunches recorded(folder.path());
+  watch::RecordedLaunches recorded(folder.path(), *watched.board);
   Values shown;
   for (const auto& entry : recorded.entries()) shown.push_back(describe(recorded, entry));
   std::cout << Value(shown).dump(-1, ' ', false, Value::error_handler_t::replace) << "\n";

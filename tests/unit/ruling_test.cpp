@@ -115,6 +115,7 @@ std::vector<Row> rows_of_dissent() {
                         {.may_lose_updates = true})),
       open("neither build is steady", with_dissent({.is_cured_unoptimised = true})),
       open("a barrier may diverge", with_dissent(two, {.may_diverge = true})),
+      open("SPIR-V may have a race", with_dissent(two, {.is_spirv = true})),
       open("only single items differ", with_dissent({.is_cured_in_single_items = true})),
       {"backed by a maker", with_dissent({.makers_against = 1, .makers_for = 1}),
        Verdict::other_is_wrong},
