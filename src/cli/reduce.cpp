@@ -19,7 +19,7 @@ namespace clprobe {
 namespace {
 
 constexpr double usual_reduce_seconds = 120;
-// As shares of the time. Each step is followed by checks, which take some of what is left.
+// Each step is followed by checks, which take some of what is left.
 constexpr double end_of_search = 0.5;
 constexpr double end_of_checks = 0.65;
 constexpr double last_start = 0.7;  // of a second search, with what the patch has left
@@ -131,12 +131,14 @@ class ReduceRun {
     }
   }
 
+  // A share of the time that the first check has left.
   reduce::Effort effort_until(double share) {
     // A year, which the clock can still count.
     constexpr double most_seconds = 3e7;
     const std::chrono::duration<double> seconds(
         arguments_.seconds > 0 ? std::min(arguments_.seconds, most_seconds) : usual_reduce_seconds);
-    return {start_ + std::chrono::duration_cast<reduce::Clock::duration>(seconds * share),
+    const auto left = seconds - (start_of_search_ - start_);
+    return {start_of_search_ + std::chrono::duration_cast<reduce::Clock::duration>(left * share),
             workers(), [this](const std::string& words) { probing_.show_progress(words); }};
   }
 
@@ -146,6 +148,7 @@ class ReduceRun {
   }
 
   void search() {
+    start_of_search_ = reduce::Clock::now();
     if (!folder_) folder_.emplace("reduced");
     auto& reduction = reduction_.emplace(*replayer_, fault_.value(), work_folder_.path());
     reduction.search(effort_until(end_of_search));
@@ -265,6 +268,7 @@ class ReduceRun {
   }
 
   reduce::Clock::time_point start_ = reduce::Clock::now();
+  reduce::Clock::time_point start_of_search_;
   const Arguments& arguments_;
   std::shared_ptr<const launch::LoadedFile> file_;
   Outputs outputs_;

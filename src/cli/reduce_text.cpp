@@ -29,17 +29,19 @@ std::pair<text::Strings, text::Strings> checks_of(const Reduced& reduced) {
     return {{"that it builds where it passes"},
             {"whether the specification obliges a compiler to accept it"}};
   text::Strings made;
-  text::Strings left_out;
+  std::map<std::string, text::Strings> by_reason;
   for (const auto& [name, value] : reduced.result.checks) {
     const auto status = to_text(value);
     if (status.starts_with(check_not_run)) {
-      left_out.push_back(
-          text::format("{} ({})", name, status.substr(std::string_view(check_not_run).size())));
+      by_reason[status.substr(std::string_view(check_not_run).size())].push_back(name);
     } else if (text::has({"bounds", "buffer flags", "order", "unwritten memory"}, name) &&
                status == check_passed) {
       made.push_back(name);
     }
   }
+  text::Strings left_out;
+  for (const auto& [reason, names] : by_reason)
+    left_out.push_back(text::format("{} ({})", text::join(names, ", "), reason));
   if (reduced.fault.evidence.is_clean) made.emplace_back("Oclgrind");
   if (reduced.fault.evidence.may_overflow)
     left_out.emplace_back("signed overflow (no experiment sees it)");

@@ -217,6 +217,14 @@ def test_without_oclgrind_no_pointer_is_left_unset_and_no_barrier_divergent(
 
 
 @slow
+def test_a_compiler_that_crashes_leaves_nothing_in_the_folder(tmp_path):
+    run = clprobe("reduce", ROOT / "tests/data/reduce/compiler-crash.cl", "--icd",
+                  icd("pocl-7.1"), "--against", icd("intel"), "--seconds", 1, cwd=tmp_path)
+    assert run.returncode == 0 and "a crash" in run.stdout, run.stdout + run.stderr
+    assert os.listdir(tmp_path) == ["reduced"]
+
+
+@slow
 def test_a_gpu_alone_is_its_own_reference(tmp_path, without_oclgrind):
     driver, env = faulty("gpu", **without_oclgrind)
     run = clprobe("reduce", ROOT / "tests/data/reduce/tree-sum.cl", *driver, "--against", driver[1],
