@@ -22,8 +22,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 ICDS = ROOT / ".drivers/icd"
-# The faulty driver and the reference. A number is that of a kernel of `fuzz --seed 1`.
-CASES = {"26": ("intel", "pocl-7.1"), "63": ("intel", "pocl-7.1"), "208": ("pocl", "intel"),
+# The faulty driver and the reference. Numbers are the seed and index of a kernel of `fuzz`.
+CASES = {"1-26": ("intel", "pocl-7.1"), "1-63": ("intel", "pocl-7.1"),
+         "26-120": ("intel", "pocl-7.1"), "1-208": ("pocl", "intel"),
          "tree-sum": ("pocl", "intel"), "pointer": ("pocl-7.1", "intel")}
 BYTES = {"char": 1, "short": 2, "int": 4, "long": 8}
 
@@ -127,10 +128,11 @@ def since(start: tuple[float, float]) -> str:
 def compare(clprobe: Path, case: str, factor: float, folder: Path) -> None:
     driver, reference = CASES[case]
     file = ROOT / f"tests/data/reduce/{case}.cl"
-    if case.isdigit():
-        subprocess.run([clprobe, "fuzz", "--seed", "1", "--count", str(int(case) + 1), "--emit",
+    if case[0].isdigit():
+        seed, index = case.split("-")
+        subprocess.run([clprobe, "fuzz", "--seed", seed, "--count", str(int(index) + 1), "--emit",
                         folder / "all"], check=True)
-        file = folder / f"all/1-{case}.cl"
+        file = folder / f"all/{case}.cl"
     env = {**os.environ, "POCL_CACHE_DIR": str(folder / "cache")}
     start = clocks()
     subprocess.run([clprobe, "reduce", file, "--icd", ICDS / f"{driver}.icd", "--against",
