@@ -8,19 +8,18 @@ trigger: mem_fence(
 
 [test]
 kernel_name: fences_in_uneven_loop
-global_size: 64
-local_size: 64
-arg_in:  0 buffer uint[64] from 0 step 1
-arg_out: 0 buffer uint[64] from 10 step 1
-arg_in:  1 buffer uint[2] 0 0
-arg_out: 1 buffer uint[2] 3 3
+global_size: 16
+local_size: 16
+arg_in:  0 buffer uint[16] from 0 step 1
+arg_out: 0 buffer uint[16] from 10 step 1
+arg_out: 1 buffer uint[6] 0 1 2 0 1 2
 arg_in:  2 uint 3
 !*/
-kernel void fences_in_uneven_loop(global uint* out, global uint* counts, uint n) {
+kernel void fences_in_uneven_loop(global uint* out, global uint* marks, uint n) {
   for (uint i = get_global_id(0); i < n; i += get_global_size(0)) {
-    atomic_inc(&counts[0]);
+    marks[i] = i;
     mem_fence(CLK_GLOBAL_MEM_FENCE);
-    atomic_inc(&counts[1]);
+    marks[n + i] = i;
     mem_fence(CLK_GLOBAL_MEM_FENCE);
   }
   out[get_global_id(0)] += 10;

@@ -106,8 +106,7 @@ class Examination {
     fault_ = blank;
     auto* fault = std::get_if<Fault>(&found);
     // Oclgrind has faults too.
-    if (fault == nullptr || !fault->shows_in_file || (!expects && fault->witnesses.size() < 2))
-      return std::nullopt;
+    if (fault == nullptr || (!expects && fault->witnesses.size() < 2)) return std::nullopt;
     return std::move(*fault);
   }
 

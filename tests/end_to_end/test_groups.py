@@ -42,6 +42,9 @@ def test_controls_pass(battery, driver):
     [
         ("pocl", "barrier.untaken-return", "violation", "11"),
         ("pocl-7.1", "barrier.pointer-on-one-path", "violation", ""),
+        ("pocl", "barrier.last-counter", "violation", "0"),
+        ("pocl-7.1", "barrier.read-then-overwritten", "violation", "0"),
+        ("rusticl", "barrier.fences-in-uneven-loop", "violation", "0"),
         ("pocl", "workitem.out-of-range.sizes", "violation", "0"),
         ("pocl-6.0", "workitem.out-of-range.sizes", "violation", "0"),
         ("oclgrind", "workitem.out-of-range.sizes", "violation", "0"),

@@ -11,6 +11,7 @@ FAULTS = [
     ("integer.mad_sat", ["intel"], "mad_sat(2, 0, -1) in lane 1: expected -1, got 2147483647"),
     ("integer.mad_sat", ["oclgrind"], "mad_sat(2, -1, 0): expected -2"),
     ("integer.constant-distance", POCL, "expected 2147483649"),
+    ("integer.halved-abs", POCL, "expected -1073741824"),
     ("integer.narrowed-sum", ["rusticl"], "expected 0, got 9223372036854775807"),
     ("integer.saturated-zero", ["rusticl"], "expected 0, got 1"),
     ("integer.widened-lane", ["rusticl"], "expected 0, got 2"),
