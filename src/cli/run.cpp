@@ -32,8 +32,9 @@ ExitCode run(const Arguments& arguments) {
       is_only_for_kernels ? launch::FileChoice() : file_choice(arguments, arguments.operands));
   for (const auto& problem : problems) complain(problem);
   const Selection selection{arguments.only, arguments.skip, arguments.deep, arguments.quick};
-  const auto plan = make_plan(probes_to_run(catalog, selection),
-                              {arguments.force, arguments.quick, drivers_with_everyday_fault});
+  const auto plan =
+      make_plan(probes_to_run(catalog, selection),
+                {arguments.force, drivers_with_everyday_fault, arguments.quick, arguments.only});
   const auto essential_ids = arguments.operands.empty() ? everyday_ids(catalog) : text::Strings();
   if (problems.empty()) {
     DeviceReport chosen;

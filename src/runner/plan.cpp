@@ -77,9 +77,10 @@ void mark_suspects(Plan& plan) {
   }
 }
 
-void choose_representatives(Plan& plan, const Positions& ids) {
+void choose_representatives(Plan& plan, const Positions& ids, const text::Strings& named) {
   for (std::size_t i = 0; i < ids.size(); ++i) {
     const auto& probe = *plan[i].probe;
+    if (text::has(named, probe.id)) continue;
     if (probe.sample.body) {
       auto planned = plan[i];
       planned.sample = std::make_shared<const Probe>(sample_of(probe));
@@ -141,7 +142,7 @@ Plan make_plan(const std::vector<const Probe*>& probes, const PlanSettings& sett
     }
     mark_suspects(plan);
   }
-  if (settings.quick) choose_representatives(plan, ids);
+  if (settings.quick) choose_representatives(plan, ids, settings.named);
   find_programs(plan);
   return plan;
 }

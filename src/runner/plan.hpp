@@ -41,9 +41,10 @@ inline bool is_long(const Plan& plan) { return plan.size() >= 100; }
 
 struct PlanSettings {
   bool independent = false;  // no probe waits for a prerequisite
-  bool quick = false;        // probes have representatives
   // On how many recorded drivers the probe with this id has shown an everyday fault.
   std::function<std::size_t(std::string_view id)> faulty_drivers;
+  bool quick = false;   // probes have representatives
+  text::Strings named;  // ids that the user has typed, whose probes are never spared
 };
 
 // Throws std::logic_error if some probes wait in a circle.

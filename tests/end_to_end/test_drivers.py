@@ -5,7 +5,7 @@ import json
 import pytest
 
 from conftest import TOO_SLOW
-from harness import (FAILED, WORKING_DRIVERS, clprobe, failures_of, faulty_report, icd, report_of,
+from harness import (FAILED, WORKING_DRIVERS, clprobe, faulty_report, icd, report_of,
                      results_of, slow)
 
 FOUNDING_AREAS = "workitem,workgroup,barrier,atomics,printf,build"

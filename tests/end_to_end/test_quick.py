@@ -14,10 +14,11 @@ def everyday(report, repeatabilities=EVERY):
 
 
 def test_a_wrong_function_is_found_by_its_sample_and_a_right_one_is_spared():
-    made = faulty_report("redefines-a-built-in", "--quick", "--only", "integer.hadd,integer.clz",
+    made = faulty_report("redefines-a-built-in", "--quick",
+                         "--only", "*.hadd,*.clz,integer.or",
                          FAULTY_DRIVER_MACRO="hadd(a, b) rhadd(a, b)")
     assert everyday(made) == {"integer.hadd"}
-    assert "integer.clz" not in results_of(made)
+    assert "integer.clz" not in results_of(made) and "integer.or" in results_of(made)
 
 
 @slow
@@ -45,7 +46,7 @@ def test_every_everyday_fault_of_a_real_driver_is_found(battery, driver):
     ("printf-binary-crash", "printf"),
     ("corrupt-binaries", "binary"),
     ("corrupt-mappings", "memory"),
-    ("crashes-on-hadd", "integer.hadd,integer.rhadd,integer.abs"),
+    ("crashes-on-hadd", "*.hadd,*.rhadd,*.abs"),
     ("loses-launches-of-threads", "threads.launch"),
     ("stopped-timers", "events.profiling"),
 ])
