@@ -7,6 +7,7 @@ driver_packages=(pocl-opencl-icd mesa-opencl-icd oclgrind)
 test_packages=(catch2 ocl-icd-opencl-dev clinfo python3-pytest python3-jsonschema
   dpkg-dev file patch fish zsh groff-base chromium)
 lint_packages=(git clang-format clang-tidy shellcheck flake8 mypy)
+sanitizer_packages=(clang libclang-rt-dev)
 windows_packages=(g++-mingw-w64-x86-64-posix)
 wine_packages=(wine wine64)
 release_packages=(qemu-user file)

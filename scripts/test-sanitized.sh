@@ -3,11 +3,14 @@
 # Arguments go to pytest, in place of those few. It needs the packages and drivers of test.sh.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+# shellcheck source=scripts/packages.sh
+source scripts/packages.sh
+install_packages "${sanitizer_packages[@]}"
 export CLPROBE_BUILD=$PWD/build/sanitized
 
-# Optimising would take longer than it saves. GCC's shared UBSan would ignore log_path.
+# Optimising would take longer than it saves, and GCC twice as long as Clang.
 cmake -B "$CLPROBE_BUILD" -DCLPROBE_TESTS=ON -DCMAKE_BUILD_TYPE=Sanitized \
-  -DCMAKE_EXE_LINKER_FLAGS=-static-libubsan \
+  -DCMAKE_CXX_COMPILER=clang++ \
   -DCMAKE_CXX_FLAGS='-O0 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all'
 cmake --build "$CLPROBE_BUILD" --parallel "$(nproc)"
 
