@@ -35,10 +35,9 @@ void AdviceSearch::start(std::size_t position, const Result& failure) {
 }
 
 void AdviceSearch::submit(Case failure, Task task, std::function<void(Completion)> on_end) {
-  if (!task.on_start) task.on_start = [](Job& /*job*/) { return true; };
   task.on_start = [=, this, own = std::move(task.on_start)](Job& job) {
-    return !is_stopped_ && (failure.lead == nullptr || *failure.lead == failure.position) &&
-           own(job);
+    const bool is_needed = failure.lead == nullptr || *failure.lead == failure.position;
+    return is_needed && !is_stopped_ && (!own || own(job));
   };
   task.on_end = std::move(on_end);
   devices_.submit(std::move(task));
