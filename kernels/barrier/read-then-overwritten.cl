@@ -4,7 +4,8 @@ summary: a value that is read from local memory is kept when that memory changes
 subject: a value from local memory that is overwritten, and used after a barrier
 spec: OpenCL_C#synchronization-functions
 advice: Make the variable that holds the value volatile.
-trigger: barrier( work_group_barrier(
+trigger: barrier-in-doubling-loop > barrier-in-branch-in-loop > barrier-in-switch > barrier-in-loop > \
+         barrier-in-nested-branch > barrier-in-branch > barrier( work_group_barrier(
 
 [test]
 kernel_name: read_then_overwritten
