@@ -57,6 +57,9 @@ Catalog battery() {
            "events.inside-callback.release-user-event host.signals.children-ignored "
            "limits.kernel-name limits.local-excess limits.private.array "
            "events.failure.at-once memory.sub-buffer.rect-copy printf.linked");
+  // One real driver hangs on it, for as long as it is given.
+  catalog.amend({"barrier.control-flow.fall-through"},
+                [](Probe& probe) { probe.deep = probe.may_hang_a_gpu = true; });
   // A compiler can go wrong on each shape of control flow, and each option, for a reason of its
   // own.
   catalog.amend({"barrier.control-flow.*", "barrier.loop.*", "barrier.call.*", "build.option.*"},
