@@ -61,8 +61,6 @@ constexpr std::array all_siblings{
     Siblings{"binary.round-trip", "binary.keeps.*"},
     Siblings{"args.struct.nested",
              "args.struct.small args.struct.long args.struct.vectors args.struct.array"},
-    Siblings{"language.vload.int", "language.vload.*"},
-    Siblings{"language.vstore.int", "language.vstore.*"},
     Siblings{"threads.launch.own-queues", "threads.launch.one-queue"},
     Siblings{"threads.build.different", "threads.build.same"},
     Siblings{"images.read.unorm", "images.read.other-orders"},

@@ -103,6 +103,17 @@ void add_smoke(Catalog& catalog) {
                .after = {"smoke.launch"},
                .kernel = scale},
               compute);
+  catalog.add(
+      {.id = "smoke.new-kernel",
+       .summary = "a trivial kernel that no cache holds gives the right results",
+       .spec = spec::api("clBuildProgram"),
+       .advice = "Reinstall or update the driver: its compiler does not work on this machine.",
+       .after = {std::string(smoke_test_id)},
+       .kernel = {.source = Source::joined("the smoke test anew", {scale.source}),
+                  .name = scale.name,
+                  .caching = Caching::defeated},
+       .deep = true},
+      compute);
   catalog.add({.id = "smoke.clean-exit",
                .summary = "a program that has run a kernel can release everything and exit",
                .spec = spec::api("clReleaseContext"),

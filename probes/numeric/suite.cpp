@@ -47,18 +47,14 @@ CheckList scalars_among(CheckList checks) {
   return checks;
 }
 
-// The scalar forms, and the narrowest vector form for each way to mix in scalars.
+// All up to four lanes, and one wider form if there is no other vector.
 CheckList sample_from(CheckList checks) {
-  std::ranges::stable_sort(checks, {}, [](const Check& check) { return check.form.result.width; });
-  std::set<std::vector<bool>> mixes;
-  CheckList sample;
-  for (auto& check : checks) {
-    std::vector<bool> mix;
-    for (const auto& operand : check.form.operands) mix.push_back(operand.width == 1);
-    if (check.form.result.width == 1 || mixes.insert(mix).second)
-      sample.push_back(std::move(check));
-  }
-  return sample;
+  const auto width_of = [](const Check& check) { return check.form.result.width; };
+  std::ranges::stable_sort(checks, {}, width_of);
+  auto end = std::ranges::upper_bound(checks, 4, {}, width_of);
+  if (end != checks.end() && (end == checks.begin() || width_of(end[-1]) == 1)) ++end;
+  checks.erase(end, checks.end());
+  return checks;
 }
 
 }  // namespace

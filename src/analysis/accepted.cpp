@@ -111,7 +111,10 @@ text::Strings AcceptedFailures::needless_entries(const Report& report) const {
       remarks.push_back(text::format("line {}: {} no longer fails", i + 1, pattern));
     if (use == Use::matches_nothing) strangers.push_back(pattern);
   }
-  if (!strangers.empty())
+  // A quick run has no result for what it spares.
+  const bool is_quick = std::any_of(report.devices.begin(), report.devices.end(),
+                                    [](const auto& device) { return device.scope == quick_scope; });
+  if (!strangers.empty() && !is_quick)
     remarks.push_back("no result matches " + text::shortened(text::listed(strangers), 300));
   return remarks;
 }

@@ -4,19 +4,9 @@
 #include "analysis/oddities.hpp"
 #include "render/answers.hpp"
 #include "runner/findings.hpp"
-#include "setup/known_messages.hpp"
 #include "text/format.hpp"
 
 namespace clprobe {
-namespace {
-
-// A failing neighbour may yet explain one that comes and goes, and a broken machine any other.
-bool is_beyond_doubt(const Result& failure) {
-  return failure.failures == failure.runs &&
-         explain_message(failure.summary + "\n" + failure.log).empty();
-}
-
-}  // namespace
 
 EarlyAnswers::EarlyAnswers(const Plan& plan, DeviceReport device, text::Strings essential_ids)
     : plan_(plan), device_(std::move(device)), essential_ids_(std::move(essential_ids)) {
@@ -34,7 +24,8 @@ text::Strings EarlyAnswers::after(std::size_t position, const std::vector<Eviden
   text::Strings lines;
   if (!probe.is_sample && !evidence[position].is_spared) {
     const auto result = verdict(probe, evidence[position]).result;
-    if (is_everyday_fault(result) && !is_beyond_doubt(result)) return {};
+    // A failing neighbour may yet explain one that comes and goes.
+    if (is_everyday_fault(result) && result.failures < result.runs) return {};
     if (is_everyday_fault(result)) lines = on_fault(result);
   }
   const auto topic = topic_of(probe.id);
@@ -57,8 +48,7 @@ text::Strings EarlyAnswers::after(std::size_t position, const std::vector<Eviden
 text::Strings EarlyAnswers::on_fault(const Result& failure) {
   if (!causes_.insert(cause_or_id(failure)).second) return {};
   text::Strings lines;
-  // A failure of the smoke test ends the run anyway.
-  if (causes_.size() == 1 && !essential_ids_.empty() && area_of(failure.id) != "smoke")
+  if (causes_.size() == 1 && !essential_ids_.empty())
     lines.push_back(line(device_.name + ": USE WITH CARE. A fault can hit everyday code."));
   lines.push_back(line(failure.id + ": " + failure_in_words(failure)));
   return lines;

@@ -78,6 +78,7 @@ std::vector<DeviceRun> Probing::run(const Plan& plan, const text::Strings& essen
   // A log has no use for them where the table follows at once, or where experiments are to come.
   const bool is_logged = is_long(plan) && !essential_ids.empty();
   auto telling = settings;
+  telling.points_to_machine = points_to_machine;
   telling.finished = [&](std::size_t device, std::size_t position, const auto& evidence) {
     for (const auto& line : answers[device].after(position, evidence)) {
       if (is_logged || progress_.value().is_shown()) progress_.value().leave(line);

@@ -171,6 +171,8 @@ std::vector<Labelled> answers_for(const Report& report, const DeviceReport& devi
   if (device.verdict == Fitness::unusable) return answers;
   answers = coverage_of_program(device);
   add("Time", {time_of_program(report, device)});
+  // What has not run would seem to work, or not to be offered.
+  if (!report.complete) return answers;
   add("Groups", about_groups(device));
   add("Atomics", about_atomics(device));
   add("printf", {Feature(device, "printf.*").state("", "works")});

@@ -76,7 +76,10 @@ void Schedule::settle(std::size_t position) {
     return finish(position, obstacle);
   }
   evidence_[position].is_spared = is_represented(position);
-  if (evidence_[position].is_spared) return leave(position);
+  if (evidence_[position].is_spared) {
+    listeners_.finished(position);
+    return leave(position);
+  }
   entries_[position].stage = Stage::ready;
 }
 
@@ -227,7 +230,33 @@ void Schedule::finish(std::size_t position, std::optional<Obstacle> obstacle) {
   if (result.failed() && !basis.shared_program) sharing_.convict(position);
   if (result.failed() && result.failures == result.runs && confirm_ && !probe.is_sample)
     advice_.start(position, result);
+  if (is_everyday_fault(result) && plan_[position].suspicion != Suspicion::none &&
+      !probe.is_sample) {
+    tell_if_device_works(position);
+  } else if (!loss_) {
+    listeners_.finished(position);
+  }
   leave(position);
+}
+
+// Another worker may be hanging the device, or only cached kernels may work on this machine.
+void Schedule::tell_if_device_works(std::size_t failed) {
+  if (area_of(plan_[failed].probe->id) == "smoke") return;
+  auto task = device_check_task();
+  task.device = device_;
+  task.on_start = [this](Job& /*job*/) { return !loss_; };
+  task.on_end = [=, this](const Completion& completion) {
+    if (loss_) return;
+    if (completion.seen.passed()) return listeners_.finished(failed);
+    if (!listeners_.points_to_machine(completion.seen) ||
+        !listeners_.points_to_machine(evidence_[failed].runs.front().seen))
+      return;
+    // Each further probe would only lose its worker.
+    loss_ = {Obstacle::Kind::failed_prerequisite, std::string(smoke_test_id)};
+    doubts_before_loss_ = doubts_.size();
+    advice_.stop();
+  };
+  devices_.submit(std::move(task));
 }
 
 void Schedule::leave(std::size_t position) {
@@ -236,7 +265,6 @@ void Schedule::leave(std::size_t position) {
   entry.stage = Stage::done;
   if (family.running == position) family.running.reset();
   ++finished_;
-  if (!loss_) listeners_.finished(position);
   for (const auto dependant : entry.dependants) settle(dependant);
   for (const auto dependant : entry.dependants) advance_family(plan_[dependant].family);
   advance_family(plan_[position].family);

@@ -21,8 +21,10 @@ class Schedule {
  public:
   struct Listeners {
     std::function<void(const Probe&)> started;
-    // The probe at this position will get no other verdict.
+    // The probe at this position will get no other verdict. Not called for every probe.
     std::function<void(std::size_t position)> finished;
+    // Whether a failure may come from the machine, such as from a lack of a linker.
+    std::function<bool(const Observation&)> points_to_machine;
   };
 
   Schedule(const Plan& plan, Devices& devices, std::size_t device, bool confirm,
@@ -55,6 +57,7 @@ class Schedule {
 
   void settle(std::size_t position);
   void leave(std::size_t position);
+  void tell_if_device_works(std::size_t failed);
   void advance_family(std::size_t first_member);
   void submit(std::size_t position, Task task, Run::Purpose purpose);
   void record(std::size_t position, Run::Purpose purpose, Completion completion);

@@ -35,8 +35,9 @@ std::vector<DeviceRun> probe_devices(const std::vector<Target>& targets, const P
     const auto tell = [&, i](std::size_t position) {
       if (settings.finished) settings.finished(i, position, schedules[i].evidence());
     };
-    auto& schedule = schedules.emplace_back(plan, devices, i, settings.confirm,
-                                            Schedule::Listeners{show_progress, tell});
+    auto& schedule = schedules.emplace_back(
+        plan, devices, i, settings.confirm,
+        Schedule::Listeners{show_progress, tell, settings.points_to_machine});
     if (const auto setting = setting_worth_trying(targets[i])) {
       schedule.advice().offer_setting(setting->name + "=" + setting->value.value_or(""),
                                       devices.add_variant(i, *setting));

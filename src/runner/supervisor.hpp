@@ -19,6 +19,10 @@ struct RunSettings {
   // Likewise as each is settled, with the evidence so far on all probes of the plan.
   std::function<void(std::size_t device, std::size_t position, const std::vector<Evidence>&)>
       finished;
+  // If that holds of a failure, and a new kernel fails too, the device gets no more probes.
+  std::function<bool(const Observation&)> points_to_machine = [](const Observation& /*seen*/) {
+    return false;
+  };
   bool takes_risks = false;  // with GPUs
 };
 

@@ -151,6 +151,12 @@ Task rerun_task(const PlannedProbe& planned, Run::Purpose purpose, const std::ve
   return task;
 }
 
+Task device_check_task() {
+  Task task{.job = {"smoke.new-kernel"}, .needs = {Wear::ordinary, Wear::light}};
+  set_rank(task, Rank::first_everyday_rerun, steps_in_a_rank);
+  return task;
+}
+
 Task workaround_task(const Probe& probe, std::size_t index, bool tries_all) {
   auto task = advice_task(probe);
   task.job.workaround = index;

@@ -35,6 +35,9 @@ struct FirstFailure {
 Task rerun_task(const PlannedProbe& planned, Run::Purpose purpose, const std::vector<Run>& runs,
                 const FirstFailure& first, bool spares_workers);
 
+// The smoke test with a kernel that no cache holds, as soon as can be.
+Task device_check_task();
+
 // With `tries_all`, those with one source share a program.
 Task workaround_task(const Probe& probe, std::size_t index, bool tries_all);
 // For the purposes `unoptimised` and `cure`.

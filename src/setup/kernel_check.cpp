@@ -82,18 +82,20 @@ void check_kernels(Survey& survey, std::size_t jobs) {
   }
 }
 
+bool points_to_machine(const Observation& seen) { return !known_meaning(seen).empty(); }
+
 bool works_only_from_cache(const Plan& plan, const std::vector<Evidence>& evidence, Target target) {
   bool has_passed = false;
-  bool points_to_the_machine = false;
+  bool is_suspected = false;
   for (std::size_t i = 0; i < plan.size(); ++i) {
     for (const auto& run : evidence[i].runs) {
       has_passed |= plan[i].probe->id == smoke_test_id && run.seen.passed();
-      points_to_the_machine |= !known_meaning(run.seen).empty();
+      is_suspected |= points_to_machine(run.seen);
     }
   }
   target.open.device.uncached = true;
   try {
-    return has_passed && points_to_the_machine &&
+    return has_passed && is_suspected &&
            ProcessWorker(std::move(target)).run({std::string(smoke_test_id)}).failure;
   } catch (const Interrupted&) {
     return false;

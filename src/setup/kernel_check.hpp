@@ -22,4 +22,7 @@ bool works_only_from_cache(const Plan& plan, const std::vector<Evidence>& eviden
 void diagnose_smoke_failures(const Plan& plan, std::vector<Evidence>& evidence,
                              const Target& target);
 
+// Whether the driver has said something that is known to mean a fault of the machine.
+bool points_to_machine(const Observation& seen);
+
 }  // namespace clprobe

@@ -22,6 +22,14 @@ def test_a_wrong_function_is_found_by_its_sample_and_a_right_one_is_spared():
 
 
 @slow
+def test_a_function_that_is_wrong_only_on_four_lanes_is_found():
+    macro = "abs(x) __builtin_choose_expr(vec_step(x) == 4, _cl_abs(~(x)), _cl_abs(x))"
+    made = faulty_report("redefines-a-built-in", "--quick", "--only", "*.abs",
+                         FAULTY_DRIVER_MACRO=macro)
+    assert everyday(made) == {"integer.abs"}
+
+
+@slow
 @pytest.mark.parametrize("driver", WORKING_DRIVERS)
 def test_every_everyday_fault_of_a_real_driver_is_found(battery, driver):
     whole, quick = battery(driver), report_of("--icd", icd(driver), "--quick")

@@ -315,6 +315,16 @@ TEST_CASE("a device is called sound before its rare probes run, but not over a d
   CHECK(device.told == (fails_once ? text::Strings() : sound));
 }
 
+TEST_CASE("no fault is told while even a new trivial kernel fails") {
+  ScriptedDevice device;
+  device.add({.id = "args.beside-a-hang"}, crash);
+  device.endings["smoke.new-kernel"] = odd;
+  device.planning = with_record({});
+  device.run();
+  CHECK(device.findings.results.front().failed());
+  CHECK(device.told.empty());
+}
+
 TEST_CASE("the record changes no result") {
   const auto results_with = [](const text::Strings& record) {
     ScriptedDevice device;
