@@ -23,9 +23,10 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[1]
 FAULT_LINE = re.compile(rb"\[\d+\] [a-z]+\.[a-z0-9._-]+: ")
-WRONG_FILES = ["algorithms/bounds.second-kernel.cl", "barrier/loop.untaken-case.cl",
-               "barrier/pointer-on-one-path.cl", "barrier/untaken-return.cl",
-               "integer/constant-distance.cl", "integer/max-of-three.cl", "language/counter-sum.cl"]
+# Each fails on some driver.
+HARD_FILES = ["algorithms/bounds.second-kernel.cl", "barrier/loop.untaken-case.cl",
+              "barrier/untaken-return.cl", "integer/clz-of-min.cl", "integer/constant-distance.cl",
+              "integer/max-of-three.cl", "integer/shifted-abs.cl"]
 KERNELS_OF_A_LARGE_PROGRAM = 1000
 
 Command = list[str | Path]
@@ -55,6 +56,11 @@ def commands_in(folder: Path, clprobe: Path, icd: Path) -> dict[str, Command]:
     for inputs in (["fuzz", "--seed", "1", "--count", "40", "--emit", "generated"],
                    ["--icd", str(icd), "--only", "memory,info,errors", "-o", "report.json"]):
         subprocess.run([clprobe, *inputs], cwd=folder, check=True, capture_output=True)
+    (folder / "hard").mkdir()
+    for name in HARD_FILES:
+        # An older build lacks some keys of a built-in file.
+        test = re.sub(r"(?m)^(subject|trigger):.*\n", "", (ROOT / "kernels" / name).read_text())
+        (folder / "hard" / Path(name).name).write_text(test)
     (folder / "reports").mkdir()
     for i in range(200):
         shutil.copy(folder / "report.json", folder / f"reports/{i}.json")
@@ -68,7 +74,7 @@ def commands_in(folder: Path, clprobe: Path, icd: Path) -> dict[str, Command]:
         "doctor": ["doctor", *on],
         "repro": ["repro", "barrier.basic", *on],
         "run 1 file": ["run", *on, ROOT / "examples/saxpy.cl"],
-        "run 7 hard files": ["run", *on, *(ROOT / "kernels" / name for name in WRONG_FILES)],
+        "run 7 hard files": ["run", *on, folder / "hard"],
         "run 40 files": ["run", *on, folder / "generated"],
         "watch 1 kernel": [*watch, kernels, "repeat", "1"],
         "watch 1 of 1000": [*watch, large, "repeat", "1"],
