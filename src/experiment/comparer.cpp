@@ -90,17 +90,19 @@ bool stores_differ(const Output::Memory& ours, const Output::Memory& theirs) {
 double usual_size(const Output::Memory& memory, const Reading& reading) {
   constexpr std::size_t most_samples = 1U << 14U;
   std::vector<double> sizes;
-  const auto elements = memory.after->size() / reading.size;
-  const auto stride = (elements * reading.scalars.size() / most_samples) | 1U;
-  for (std::size_t element = 0; element < elements; element += stride) {
-    for (const auto& scalar : reading.scalars) {
-      const auto offset = element * reading.size + scalar.offset;
-      if (!is_floating(scalar.type) ||
-          reading.bits_at(*memory.before, offset) == reading.bits_at(*memory.after, offset))
-        continue;
-      if (const auto value = reading.number_at(*memory.after, offset);
-          std::isfinite(value) && value != 0)
-        sizes.push_back(std::abs(value));
+  for (const auto& part : reading.all_parts()) {
+    const auto elements = (std::min(memory.after->size(), part.end) - part.start) / part.size;
+    const auto stride = (elements * part.scalars.size() / most_samples) | 1U;
+    for (std::size_t element = 0; element < elements; element += stride) {
+      for (const auto& scalar : part.scalars) {
+        const auto offset = part.start + element * part.size + scalar.offset;
+        if (!is_floating(scalar.type) ||
+            part.bits_at(*memory.before, offset) == part.bits_at(*memory.after, offset))
+          continue;
+        if (const auto value = part.number_at(*memory.after, offset);
+            std::isfinite(value) && value != 0)
+          sizes.push_back(std::abs(value));
+      }
     }
   }
   if (sizes.empty()) return 0;
@@ -111,17 +113,22 @@ double usual_size(const Output::Memory& memory, const Reading& reading) {
 
 Offsets differences_in(const Output::Memory& ours, const Output::Memory& theirs,
                        const Reading& reading) {
-  const Comparison comparison(ours, theirs, reading);
-  Offsets offsets;
-  reading.for_each(ours.after->size(), [&](std::size_t offset, const ElementType& type) {
-    if (stores_differ(ours, theirs, offset, type.size) && !comparison.are_close(offset, type))
-      offsets.push_back(offset);
-  });
-  const auto lane = reading.padded_lane_size;
-  if (lane > 0 && std::all_of(offsets.begin(), offsets.end(),
-                              [&](std::size_t offset) { return offset / lane % 4 == 3; }))
-    return {};
-  return offsets;
+  Offsets all;
+  for (const auto& part : reading.all_parts()) {
+    const Comparison comparison(ours, theirs, part);
+    Offsets offsets;
+    part.for_each(ours.after->size(), [&](std::size_t offset, const ElementType& type) {
+      if (stores_differ(ours, theirs, offset, type.size) && !comparison.are_close(offset, type))
+        offsets.push_back(offset);
+    });
+    const auto lane = part.padded_lane_size;
+    const auto is_padding = [&](std::size_t offset) {
+      return (offset - part.origin) / lane % 4 == 3;
+    };
+    if (lane == 0 || !std::all_of(offsets.begin(), offsets.end(), is_padding))
+      all.insert(all.end(), offsets.begin(), offsets.end());
+  }
+  return all;
 }
 
 bool includes(const Differences& differences, std::size_t argument, std::size_t offset) {

@@ -35,11 +35,11 @@ bool are_copies(const Offsets& offsets, const Reading& reading, std::string_view
 // Such as a member or a lane that is never set, and that nobody need read.
 bool are_spare_parts(const Offsets& offsets, const Reading& reading) {
   std::set<std::size_t> parts;
-  for (const auto offset : offsets) parts.insert(offset % reading.size);
+  for (const auto offset : offsets) parts.insert((offset - reading.start) % reading.size);
   return reading.is_opaque || parts.size() < reading.scalars.size() ||
          std::all_of(offsets.begin(), offsets.end(), [&](std::size_t offset) {
            return offsets.size() > 1 && reading.scalars.size() == 1 &&
-                  offset / reading.size % 4 == 3 &&
+                  (offset - reading.origin) / reading.size % 4 == 3 &&
                   offset <= offsets.front() + 4 * reading.size * offsets.size();
          });
 }
@@ -211,11 +211,14 @@ Experiments::Finding Experiments::order(const Build& build) {
       rest = open_.without_rounding(std::move(rest.differences), ours, theirs, {build});
     // Rounding that could not be tried throws only a few values far off.
     constexpr std::size_t few = 20;
+    rest.differences =
+        filtered(std::move(rest.differences), [&](std::size_t argument, std::size_t offset) {
+          return !trials_.reading_of(argument).part_at(offset).is_opaque;
+        });
     std::erase_if(rest.differences, [&](const auto& entry) {
       const auto& reading = trials_.reading_of(entry.first);
-      return reading.is_opaque ||
-             (rest.allowance == Allowance::rounding &&
-              few * entry.second.size() < count_of_stores(ours.memories.at(entry.first), reading));
+      return rest.allowance == Allowance::rounding &&
+             few * entry.second.size() < count_of_stores(ours.memories.at(entry.first), reading);
     });
     if (!rest.differences.empty())
       return Sign{.contrast = trials_.contrast(rest.differences, ours, theirs)};
@@ -251,13 +254,18 @@ Experiments::Finding Experiments::buffer_fill(const Build& build, bool of_write_
 bool Experiments::counts(Counting counting, std::size_t argument, const Offsets& offsets,
                          const Output& first, const Output& second) {
   if (counting == Counting::all) return true;
-  const auto& reading = trials_.reading_of(argument);
   const auto& memory = second.memories.at(argument);
-  if (are_copies(offsets, reading, *first.memories.at(argument).after, *memory.after)) {
-    return counting == Counting::no_padding && !trials_.traits.casts_pointers &&
-           !are_spare_parts(offsets, reading);
-  }
-  return counting != Counting::only_if_all || offsets.size() >= count_of_stores(memory, reading);
+  const auto parts = trials_.reading_of(argument).all_parts();
+  return std::any_of(parts.begin(), parts.end(), [&](const Reading& part) {
+    const Offsets own(std::lower_bound(offsets.begin(), offsets.end(), part.start),
+                      std::lower_bound(offsets.begin(), offsets.end(), part.end));
+    if (own.empty()) return false;
+    if (are_copies(own, part, *first.memories.at(argument).after, *memory.after)) {
+      return counting == Counting::no_padding && !trials_.traits.casts_pointers &&
+             !are_spare_parts(own, part);
+    }
+    return counting != Counting::only_if_all || own.size() >= count_of_stores(memory, part);
+  });
 }
 
 bool Experiments::follows_pattern(const Variant& first, const Variant& second) {

@@ -139,7 +139,8 @@ std::optional<Differences> OpenValues::moved_by_atomics(const Build& build) {
   }
   return filtered(std::move(*moved), [&](std::size_t argument, std::size_t offset) {
     constexpr std::size_t near = 16;
-    return is_in_span(dependent, argument, offset, near * trials_.reading_of(argument).size);
+    return is_in_span(dependent, argument, offset,
+                      near * trials_.reading_of(argument).part_at(offset).size);
   });
 }
 
@@ -264,9 +265,10 @@ OpenValues::Rest OpenValues::unexplained(const Output& ours, const Output& their
   auto rest = without_rounding(std::move(differences), ours, theirs, builds);
   if (rest.differences.empty()) return {};
   if (allowance != Allowance::none) rest.allowance = allowance;
-  if (std::all_of(rest.differences.begin(), rest.differences.end(),
-                  [&](const auto& entry) { return trials_.reading_of(entry.first).is_opaque; }))
-    rest.allowance = Allowance::padding;
+  const auto is_typed = [&](std::size_t argument, std::size_t offset) {
+    return !trials_.reading_of(argument).part_at(offset).is_opaque;
+  };
+  if (filtered(rest.differences, is_typed).empty()) rest.allowance = Allowance::padding;
   return rest;
 }
 

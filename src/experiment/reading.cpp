@@ -44,9 +44,17 @@ bool looks_like(const ElementType& type, const Output::Memory& sample) {
 
 bool is_likely_float(double value) { return std::abs(value) > 1e-12 && std::abs(value) < 1e12; }
 
+const Reading& Reading::part_at(std::size_t offset) const {
+  if (parts.empty()) return *this;
+  return *std::partition_point(parts.begin(), parts.end() - 1,
+                               [&](const Reading& one) { return one.end <= offset; });
+}
+
 const Reading::Scalar& Reading::scalar_at(std::size_t offset) const {
-  return *std::partition_point(scalars.begin(), scalars.end() - 1,
-                               [&](const Scalar& one) { return one.offset < offset % size; });
+  const auto& part = part_at(offset);
+  const auto within = (offset - part.start) % part.size;
+  return *std::partition_point(part.scalars.begin(), part.scalars.end() - 1,
+                               [&](const Scalar& one) { return one.offset < within; });
 }
 
 std::uint64_t Reading::bits_at(std::string_view bytes, std::size_t offset) const {

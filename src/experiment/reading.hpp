@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <span>
+
 #include "experiment/output.hpp"
 #include "experiment/program.hpp"
 #include "kernel_source/traits.hpp"
@@ -24,6 +27,18 @@ struct Reading {
   bool is_relaxed = false;                 // the options allow large errors
   bool is_finite = false;                  // and anything for an infinity or a NaN
 
+  // Memory that pointers of several types enter has a part for each, up to the next pointer.
+  std::vector<Reading> parts;  // in order
+  std::size_t start = 0;       // of a part, in the memory
+  std::size_t end = SIZE_MAX;
+  std::size_t argument = 0;  // that points into a part
+  std::size_t origin = 0;    // where it does
+
+  // Without parts, both give this reading itself.
+  std::span<const Reading> all_parts() const {
+    return parts.empty() ? std::span(this, 1) : std::span(parts);
+  }
+  const Reading& part_at(std::size_t offset) const;
   const Scalar& scalar_at(std::size_t offset) const;
   std::uint64_t bits_at(std::string_view bytes, std::size_t offset) const;
   double number_at(std::string_view bytes, std::size_t offset) const;
@@ -32,10 +47,13 @@ struct Reading {
 
   // Calls `visit` with the offset and the type of each scalar in so many bytes.
   void for_each(std::size_t bytes, const auto& visit) const {
-    for (std::size_t element = 0; element < bytes; element += size) {
-      for (const auto& scalar : scalars) {
-        if (element + scalar.offset + scalar.type.size <= bytes)
-          visit(element + scalar.offset, scalar.type);
+    for (const auto& part : all_parts()) {
+      const auto last = std::min(bytes, part.end);
+      for (auto element = part.start; element < last; element += part.size) {
+        for (const auto& scalar : part.scalars) {
+          if (element + scalar.offset + scalar.type.size <= last)
+            visit(element + scalar.offset, scalar.type);
+        }
       }
     }
   }

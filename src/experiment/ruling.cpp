@@ -104,7 +104,9 @@ Ruling weigh(const Evidence& evidence, const Dissent& dissent, const Sign* suspi
   }
   if (suspicion != nullptr)
     return {Kind::suspected_mistake, Severity::hazard, Blame::unknown, suspicion};
-  if (has_ended && is_rival_outweighed(dissent)) return {Kind::other_is_wrong};
+  // A race can outvote the right result, and in SPIR-V nothing has looked for one.
+  if (has_ended && !evidence.is_spirv && is_rival_outweighed(dissent))
+    return {Kind::other_is_wrong};
   return {has_ended ? Kind::unexplained_dissent : Kind::unexplained_end, Severity::hazard};
 }
 

@@ -10,6 +10,7 @@
 namespace clprobe::experiment {
 
 std::optional<launch::DataType> type_of(const Reading& reading, std::size_t size) {
+  if (!reading.parts.empty()) return std::nullopt;
   if (reading.vector) return reading.vector;
   const auto& first = reading.scalars.front().type;
   const bool is_uniform = reading.scalars.size() * first.size == reading.size &&

@@ -51,6 +51,18 @@ void add_control(launch::Launch& launch, const GuardedKernel& kernel, const Vari
        in_file(folder + "/control", bytes_of(words), {element_type<cl_uint>()})});
 }
 
+std::size_t element_size(const Declared& declared) {
+  if (const auto type = launch::type_named(declared.type)) return type->size();
+  return declared.layout ? declared.layout->size : 1;
+}
+
+Output::Memory slice_of(const Output::Memory& memory, std::size_t start, std::size_t size) {
+  if (!memory.after) return {};
+  const auto before = std::make_shared<const std::string>(*memory.before, start, size);
+  const auto after = std::make_shared<const std::string>(*memory.after, start, size);
+  return {before, *before == *after ? before : after};
+}
+
 }  // namespace
 
 bool Output::has_died() const {
@@ -234,19 +246,39 @@ Declared Trials::declared(std::size_t argument) {
 }
 
 // Arguments that enter one memory at several places may each read it in their own way.
-Declared Trials::declared_memory(std::size_t owner) {
-  auto own = declared(owner);
-  if (!launch.is_entered_within(owner)) return own;
-  const auto type = launch::type_named(own.type);
-  const auto size = type ? type->size() : own.layout ? own.layout->size : 1;
+Reading Trials::reading_of_memory(std::size_t owner, const Output::Memory& sample) {
+  const auto& given = launch.arguments.at(owner);
+  const auto own = declared(owner);
+  auto whole = reading_for(given, own, program, traits, sample);
+  if (!launch.is_entered_within(owner)) return whole;
+  std::map<std::size_t, std::size_t> pointers;  // the first argument at each offset
+  bool is_uniform = true;
   for (const auto& one : launch.arguments) {
     if (one.index != owner && (one.kind != TestArgument::Kind::alias || one.same_as != owner))
       continue;
-    if (one.offset % size != 0 ||
-        (one.index != owner && (!type || declared(one.index).type != own.type)))
-      return {own.name};
+    if (one.offset < given.size()) pointers.emplace(one.offset, one.index);
+    is_uniform = is_uniform && one.offset % element_size(own) == 0 &&
+                 (one.index == owner ||
+                  (launch::type_named(own.type) && declared(one.index).type == own.type));
   }
-  return own;
+  if (is_uniform) return whole;
+  for (auto pointer = pointers.begin(); pointer != pointers.end(); ++pointer) {
+    const auto& [origin, argument] = *pointer;
+    const auto type = declared(argument);
+    const auto step = element_size(type);
+    // What lies before all pointers is reached by a negative index.
+    const auto start = pointer == pointers.begin() ? origin % step : origin;
+    const auto end =
+        std::next(pointer) != pointers.end() ? std::next(pointer)->first : given.size();
+    const auto size = end - start < step ? end - start : (end - start) / step * step;
+    const TestArgument bytes{argument, TestArgument::Kind::buffer,
+                             Data{.type = {element_type<cl_uchar>()}, .count = size}};
+    auto& part = whole.parts.emplace_back(
+        reading_for(bytes, type, program, traits, slice_of(sample, start, size)));
+    std::tie(part.start, part.end, part.argument, part.origin) =
+        std::tie(start, end, argument, origin);
+  }
+  return whole;
 }
 
 std::string Trials::signature_entry(const char* list, std::size_t argument) {
@@ -266,15 +298,13 @@ std::string Trials::signature_entry(const char* list, std::size_t argument) {
 
 const Reading& Trials::reading_of(std::size_t argument) {
   if (const auto known = readings_.find(argument); known != readings_.end()) return known->second;
-  const auto& given = launch.arguments.at(argument);
   Output::Memory sample;
   for (const auto& [variant, output] : outputs_) {
     if (variant == Variant{variant.build} && output.memories.contains(argument) &&
         (!sample.before || sample.before == sample.after))
       sample = output.memories.at(argument);
   }
-  return readings_[argument] =
-             reading_for(given, declared_memory(argument), program, traits, sample);
+  return readings_[argument] = reading_of_memory(argument, sample);
 }
 
 std::string Trials::name_of(std::size_t argument) {
@@ -303,6 +333,20 @@ Contrast Trials::contrast(const Differences& differences, const Output& ours,
                             reading.scalar_at(offset).type);
   };
   const auto& given = launch.arguments[argument];
+  if (!reading.parts.empty()) {
+    const auto& part = reading.part_at(offset);
+    const auto index = static_cast<std::int64_t>((offset - part.start) / part.size) -
+                       static_cast<std::int64_t>((part.origin - part.start) / part.size);
+    const auto& scalar = part.scalar_at(offset);
+    const auto member =
+        part.vector && part.vector->width > 1
+            ? std::string(".s") + "0123456789abcdef"[scalar.offset / scalar.type.size]
+            : scalar.path;
+    const std::size_t differing =
+        std::lower_bound(offsets.begin(), offsets.end(), part.end) - offsets.begin();
+    return {text::format("{} [{}]{}", name_of(part.argument), index, member), value_in(ours),
+            value_in(theirs), differing, (part.end - part.start) / part.size * part.scalars.size()};
+  }
   const auto place =
       reading.vector
           ? place_of(given, *reading.vector, offset / reading.vector->scalar.size)

@@ -61,7 +61,7 @@ class Trials {
   launch::Launch launch_for(const Variant& variant, const std::string& folder);
   Bytes shared(std::size_t argument, std::string bytes);
   Declared declared(std::size_t argument);
-  Declared declared_memory(std::size_t owner);
+  Reading reading_of_memory(std::size_t owner, const Output::Memory& sample);
   std::string signature_entry(const char* list, std::size_t argument);
 
   bool may_hang_;

@@ -94,6 +94,13 @@ def test_a_store_past_an_allocation_is_the_programs_mistake(watch):
     assert (results["spill"]["blame"], results["spill"]["mistake"]) == ("program", "out-of-bounds")
 
 
+@slow
+def test_each_pointer_into_one_allocation_has_its_own_type(watch):
+    results, _ = watch("pool", driver="intel", against="intel")
+    assert results["pooled"]["mistake"] == "race"
+    assert "argument 1 (n) [0] is 10000000" in results["pooled"]["summary"]
+
+
 SYCL = """#include <sycl/sycl.hpp>
 int main(int count, char**) {
   sycl::queue queue;

@@ -26,6 +26,7 @@ static const char* source =
     "kernel void pointed(global int* out, global int* in) { out[ID] = hadd(in[ID - 3], 1); }\n"
     "kernel void unified(global int* out, global int* in) { out[ID] = hadd(in[ID], 1); }\n"
     "kernel void spill(global int* out, global int* in) { out[ID + 1] = in[ID]; }\n"
+    "kernel void pooled(global float* f, global int* n) { f[ID] = ID; n[0] = 1000000000 + ID; }\n"
     "kernel void follow(global int* out, global ulong* in) { out[ID] = *(global int*)in[0]; }\n"
     "kernel void parts(global int* out, global int* in) { out[ID] = in[ID + 64] + 1; }\n"
     "kernel void pixels(global int* out, image1d_buffer_t in) { out[ID] = read_imagei(in, ID).x; "
@@ -95,6 +96,11 @@ static void use_svm(void) {
   CHECK(clEnqueueSVMMemcpy(queue, CL_TRUE, &got, pool + 101, sizeof got, NO_EVENTS));
   printf("%d\n", got);
   clSVMFree(context, pool);
+}
+
+static void use_a_pool(void) {
+  int* pool = shared(4 * bytes, ramp);
+  launch_on(kernel_named("pooled"), pool, pool + 128);
 }
 
 static void use_usm(const char* name) {
@@ -247,6 +253,7 @@ int main(int argc, char** argv) {
   for (int i = 1; i < argc; i++) {
     const char* task = argv[i];
     if (!strcmp(task, "svm")) use_svm();
+    if (!strcmp(task, "pool")) use_a_pool();
     if (!strcmp(task, "usm")) use_usm(argv[++i]);
     if (!strcmp(task, "views")) use_views();
     if (!strcmp(task, "link")) use_a_link();
