@@ -64,12 +64,17 @@ MemoryRange range_of(const Dispatch& real, cl_mem memory) {
   auto* sized = is_of_image && whole != memory ? parent_of(real, memory) : memory;
   const auto size = std::max<std::size_t>(ask<std::size_t>(query, sized, CL_MEM_SIZE), 1);
   MemoryRange range{whole, start, start + size, is_of_image ? memory : nullptr};
-  if ((ask<cl_mem_flags>(query, whole, CL_MEM_FLAGS) & CL_MEM_USE_HOST_PTR) == 0) return range;
-  const auto* host = ask<void*>(query, whole, CL_MEM_HOST_PTR);
-  const auto allocation = allocation_at(host);
-  if (!allocation || distance_in(*allocation, host) + range.end > allocation->size) return range;
-  start += distance_in(*allocation, host);
-  return {allocation->start, start, start + size, range.image};
+  // Intel's runtime gives a buffer over SVM a parent that answers no query.
+  for (const auto& [holder, offset] : {std::pair(whole, start), std::pair(sized, std::size_t{0})}) {
+    if ((ask<cl_mem_flags>(query, holder, CL_MEM_FLAGS) & CL_MEM_USE_HOST_PTR) == 0) continue;
+    const auto* host = ask<void*>(query, holder, CL_MEM_HOST_PTR);
+    const auto allocation = allocation_at(host);
+    if (!allocation) continue;
+    const auto first = distance_in(*allocation, host) + offset;
+    if (first + size <= allocation->size)
+      return {allocation->start, first, first + size, range.image};
+  }
+  return range;
 }
 
 Layout::Layout(const Dispatch& real, WantedLaunch& wanted)
