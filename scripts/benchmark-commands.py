@@ -59,7 +59,7 @@ def commands_in(folder: Path, clprobe: Path, icd: Path) -> dict[str, Command]:
     (folder / "hard").mkdir()
     for name in HARD_FILES:
         # An older build lacks some keys of a built-in file.
-        test = re.sub(r"(?m)^(subject|trigger):.*\n", "", (ROOT / "kernels" / name).read_text())
+        test = re.sub(r"(?m)^(subject|trigger):(.*\\\n)*.*\n", "", (ROOT / "kernels" / name).read_text())
         (folder / "hard" / Path(name).name).write_text(test)
     (folder / "reports").mkdir()
     for i in range(200):

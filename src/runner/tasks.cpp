@@ -78,12 +78,12 @@ Constraints needs_of(Isolation isolation) {
   }
 }
 
-// These wait for the ordinary probes, which may show that another probe's advice is the one to try.
+// These come after the ordinary probes, which may show that another probe's advice is the one to
+// try.
 Task advice_task(const Probe& probe) {
   Task task{.job = job_of(probe),
             .needs = needs_of(probe.isolation),
-            .sleeps = probe.cost == Cost::sleep,
-            .yields = probe.cost != Cost::sleep};
+            .sleeps = probe.cost == Cost::sleep};
   set_rank(task, Rank::advice, 0);
   // It must not pass or fail for what another probe has done to the driver.
   task.needs.tolerates = std::min(task.needs.tolerates, Wear::ordinary);
@@ -173,6 +173,8 @@ Task workaround_task(const Probe& probe, std::size_t index, bool tries_all) {
 Task unoptimised_task(const Probe& probe, Run::Purpose purpose) {
   auto task = advice_task(probe);
   task.job.build.unoptimised = true;
+  // A cure's new worker would otherwise start last of all, and hold up the end.
+  set_rank(task, Rank::rerun, steps_in_a_rank);
   // The option may outlive its build, and would then hide the failures of ordinary probes.
   if (task.needs.leaves == Wear::ordinary) task.needs = {Wear::light, Wear::light};
   if (purpose == Run::Purpose::cure)
@@ -183,6 +185,8 @@ Task unoptimised_task(const Probe& probe, Run::Purpose purpose) {
 Task setting_task(const Probe& probe) {
   auto task = advice_task(probe);
   task.needs = {Wear::light, Wear::light};
+  // So that one new worker can take them all.
+  task.yields = true;
   return task;
 }
 
