@@ -59,8 +59,9 @@ def commands_in(folder: Path, clprobe: Path, icd: Path) -> dict[str, Command]:
     (folder / "hard").mkdir()
     for name in HARD_FILES:
         # An older build lacks some keys of a built-in file.
-        test = re.sub(r"(?m)^(subject|trigger):(.*\\\n)*.*\n", "", (ROOT / "kernels" / name).read_text())
-        (folder / "hard" / Path(name).name).write_text(test)
+        test = (ROOT / "kernels" / name).read_text()
+        (folder / "hard" / Path(name).name).write_text(
+            re.sub(r"(?m)^(subject|trigger):(.*\\\n)*.*\n", "", test))
     (folder / "reports").mkdir()
     for i in range(200):
         shutil.copy(folder / "report.json", folder / f"reports/{i}.json")

@@ -13,10 +13,11 @@ enum class Rank : std::uint8_t {
   advice,
   rerun,
   ordinary,
-  early,
+  long_build,
   everyday,
   akin,
   awaited,
+  long_wait,
   // The rest is urgent.
   slow_suspect,
   everyday_rerun,
@@ -28,7 +29,7 @@ constexpr int steps_in_a_rank = 1 << 20;
 void set_rank(Task& task, Rank rank, std::size_t step) {
   task.priority = static_cast<int>(rank) * steps_in_a_rank +
                   static_cast<int>(std::min<std::size_t>(step, steps_in_a_rank - 1));
-  task.urgency = std::max(static_cast<int>(rank) - static_cast<int>(Rank::awaited), 0);
+  task.urgency = std::max(static_cast<int>(rank) - static_cast<int>(Rank::long_wait), 0);
 }
 
 Rank rank_of(const PlannedProbe& planned) {
@@ -36,10 +37,11 @@ Rank rank_of(const PlannedProbe& planned) {
   const bool is_slow = probe.cost == Cost::long_build;
   if (planned.suspicion == Suspicion::recorded) return is_slow ? Rank::slow_suspect : Rank::suspect;
   if (probe.cost == Cost::crash) return Rank::costs_a_worker;
+  if (planned.starts_early && !is_slow) return Rank::long_wait;
   if (planned.is_awaited && probe.isolation == Isolation::none) return Rank::awaited;
   if (planned.suspicion != Suspicion::none && !is_slow && probe.isolation == Isolation::none)
     return planned.suspicion == Suspicion::akin ? Rank::akin : Rank::everyday;
-  if (planned.starts_early) return Rank::early;
+  if (is_slow) return Rank::long_build;
   if (probe.isolation == Isolation::damaging) return Rank::damaging;
   if (probe.isolation == Isolation::invalid_call) return Rank::invalid_call;
   return Rank::ordinary;
