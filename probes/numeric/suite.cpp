@@ -109,7 +109,7 @@ Suite::Suite(SuiteProgram program, const std::string& name)
   program_.suites_->push_back(contents_);
 }
 
-void Suite::add(ProbeInfo info, std::function<CheckList()> list_checks,
+void Suite::add(ProbeInfo info, const std::function<CheckList()>& list_checks,
                 const std::string& error_fact) {
   const auto list_sample = [=] { return sample_from(list_checks()); };
   contents_->whole.probes.emplace_back(info.id, list_checks);

@@ -57,7 +57,7 @@ class Suite {
   Suite(SuiteProgram program, const std::string& name);
 
   // Checks are listed only when they are needed. The largest error, in ulp, can be kept as a fact.
-  void add(ProbeInfo info, std::function<CheckList()> list_checks,
+  void add(ProbeInfo info, const std::function<CheckList()>& list_checks,
            const std::string& error_fact = "");
 
  private:

@@ -48,8 +48,8 @@ Rank rank_of(const PlannedProbe& planned) {
 }
 
 std::size_t step_of(const PlannedProbe& planned) {
-  if (planned.suspicion == Suspicion::recorded)
-    return planned.is_awaited ? steps_in_a_rank : planned.faulty_drivers;
+  // A small program gives its answer soonest.
+  if (planned.suspicion == Suspicion::recorded) return steps_in_a_rank - planned.sharers;
   // What could hold up the end of a run goes first: a large program, and before it a probe that
   // shares none, which is often because it fails on some driver.
   return planned.sharers == 1 ? steps_in_a_rank : planned.sharers;
