@@ -179,6 +179,7 @@ Task unoptimised_task(const Probe& probe, Run::Purpose purpose) {
   set_rank(task, Rank::rerun, steps_in_a_rank);
   // The option may outlive its build, and would then hide the failures of ordinary probes.
   if (task.needs.leaves == Wear::ordinary) task.needs = {Wear::light, Wear::light};
+  task.yields = purpose == Run::Purpose::unoptimised;
   if (purpose == Run::Purpose::cure)
     task.needs = {std::min(task.needs.tolerates, Wear::none), Wear::spent};
   return task;
