@@ -248,12 +248,12 @@ void add_half_storage(const SuiteProgram& program, const Type& type) {
 void add_float_conversions(const SuiteProgram& program, const Type& type) {
   Suite suite(program, "conversions");
   const auto add = [&](const std::string& name, const std::string& summary, const char* anchor,
-                       const char* advice, std::function<CheckList()> list_checks) {
+                       const char* advice, const std::function<CheckList()>& list_checks) {
     suite.add({.id = typed_id("math." + name, type),
                .summary = text::replace_word(summary, "T", type.name),
                .spec = spec::c(anchor),
                .advice = advice},
-              std::move(list_checks));
+              list_checks);
   };
   constexpr auto round_first = "Round with rint, trunc, ceil or floor, and then cast.";
   constexpr auto correct_after =
