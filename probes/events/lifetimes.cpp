@@ -54,6 +54,8 @@ void release_owners_first(Fixture& test) {
   steps::bind_scale(test, kernel, buffer, buffer);
   const auto launched = steps::enqueue_scale(test, queue, kernel);
   const auto result = steps::read_words(test, queue, buffer, words);
+  // A status that is merely late is the matter of events.status.finish.
+  test.call(cl::WaitForEvents, 1, launched);
   for (const Span& object : std::array<Span, 3>{queue, kernel, buffer}) test.release(object);
   test.expect_equal(result, steps::scaled(), "the result in a released context");
   expect_complete(test, launched, "an event that has outlived all else");

@@ -29,13 +29,17 @@ void wait_for_read(Fixture& test) {
   expect_complete(test, read, "a read that was waited for");
 }
 
+// A driver's thread may set a status just too late, which shows only now and then.
 void finish_everything(Fixture& test) {
+  constexpr int rounds = 256;
   Bench bench(test);
-  const auto first = bench.launch();
-  const auto second = bench.launch();
-  bench.finish();
-  expect_complete(test, second, "the last kernel after clFinish");
-  expect_complete(test, first, "an earlier kernel after clFinish");
+  for (int round = 0; round < rounds; ++round) {
+    const auto first = bench.launch();
+    const auto second = bench.launch();
+    bench.finish();
+    expect_complete(test, second, "the last kernel after clFinish");
+    expect_complete(test, first, "an earlier kernel after clFinish");
+  }
 }
 
 // The first launch may compile, which polling should not have to sit out.
