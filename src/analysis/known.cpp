@@ -36,10 +36,10 @@ const Records& all_records() {
 
 }  // namespace
 
-std::size_t drivers_with_everyday_fault(std::string_view id) {
+bool has_shown_everyday_fault(std::string_view id) {
   const auto& marks = all_records().marks;
   const auto row = marks.find(id);
-  return row == marks.end() ? 0 : std::count(row->second.begin(), row->second.end(), 'x');
+  return row != marks.end() && row->second.find('x') != std::string::npos;
 }
 
 std::optional<Known> known_about(std::string_view id, const DeviceReport* device) {

@@ -11,7 +11,7 @@ namespace clprobe {
 // device, it also looks for a later version of that device's driver.
 std::optional<Known> known_about(std::string_view id, const DeviceReport* device = nullptr);
 
-// Of the recorded drivers, for one probe.
-std::size_t drivers_with_everyday_fault(std::string_view id);
+// Whether this probe has, on any recorded driver.
+bool has_shown_everyday_fault(std::string_view id);
 
 }  // namespace clprobe

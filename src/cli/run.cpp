@@ -34,7 +34,7 @@ ExitCode run(const Arguments& arguments) {
   const Selection selection{arguments.only, arguments.skip, arguments.deep, arguments.quick};
   const auto plan =
       make_plan(probes_to_run(catalog, selection),
-                {arguments.force, drivers_with_everyday_fault, arguments.quick, arguments.only});
+                {arguments.force, has_shown_everyday_fault, arguments.quick, arguments.only});
   const auto essential_ids = arguments.operands.empty() ? everyday_ids(catalog) : text::Strings();
   if (problems.empty()) {
     DeviceReport chosen;

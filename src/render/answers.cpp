@@ -56,7 +56,7 @@ class Feature {
     };
     if (!is_present_) return "";
     if (!failures_.empty()) return faults(said("has"));
-    if (has_gaps_) return said(has_run_ ? "was tested only in part" : "was not tested");
+    if (has_gaps_) return said(has_run_ ? "tested only in part" : "not tested");
     return said(has_run_ ? if_sound : "is not offered");
   }
 

@@ -66,12 +66,12 @@ void suspect(Plan& plan, std::size_t position, Suspicion suspicion) {
 void mark_suspects(Plan& plan) {
   std::set<std::size_t> faulty_families;
   for (const auto& planned : plan) {
-    if (planned.faulty_drivers > 0) faulty_families.insert(planned.family);
+    if (planned.is_on_record) faulty_families.insert(planned.family);
   }
   for (std::size_t i = 0; i < plan.size(); ++i) {
     if (!is_about_everyday_code(*plan[i].probe) || !plan[i].probe->file.empty()) continue;
     suspect(plan, i,
-            plan[i].faulty_drivers > 0                 ? Suspicion::recorded
+            plan[i].is_on_record                       ? Suspicion::recorded
             : faulty_families.contains(plan[i].family) ? Suspicion::akin
                                                        : Suspicion::everyday);
   }
@@ -91,7 +91,7 @@ void choose_representatives(Plan& plan, const Positions& ids, const text::String
     // One that has failed on some driver is known to have faults of its own. One that is awaited
     // may be so by that very sibling.
     const auto sibling = ids.find(probe.represented_by);
-    if (sibling != ids.end() && plan[i].faulty_drivers == 0 && !plan[i].is_awaited)
+    if (sibling != ids.end() && !plan[i].is_on_record && !plan[i].is_awaited)
       plan[i].representative = sibling->second;
   }
 }
@@ -135,10 +135,10 @@ Plan make_plan(const std::vector<const Probe*>& probes, const PlanSettings& sett
     plan.push_back({.probe = probe, .family = first_with(families, probe->family, position)});
   }
   if (!settings.independent) tie_together(plan, ids);
-  if (settings.faulty_drivers) {
+  if (settings.is_on_record) {
     for (auto& planned : plan) {
       if (planned.probe->impact == Impact::everyday)
-        planned.faulty_drivers = settings.faulty_drivers(planned.probe->id);
+        planned.is_on_record = settings.is_on_record(planned.probe->id);
     }
     mark_suspects(plan);
   }

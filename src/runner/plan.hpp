@@ -30,7 +30,7 @@ struct PlannedProbe {
   bool is_awaited = false;                    // by another probe
   bool starts_early = false;  // it, or one that awaits it, may hold its worker up for seconds
   Suspicion suspicion = Suspicion::none;  // its own, or that of one that awaits it
-  std::size_t faulty_drivers = 0;         // on which it has shown an everyday fault
+  bool is_on_record = false;              // for an everyday fault on some driver
   std::shared_ptr<const Probe> sample;    // keeps `probe` alive, if that is another's sample
 };
 
@@ -41,8 +41,8 @@ inline bool is_long(const Plan& plan) { return plan.size() >= 100; }
 
 struct PlanSettings {
   bool independent = false;  // no probe waits for a prerequisite
-  // On how many recorded drivers the probe with this id has shown an everyday fault.
-  std::function<std::size_t(std::string_view id)> faulty_drivers;
+  // Whether the probe with this id has shown an everyday fault on some driver.
+  std::function<bool(std::string_view id)> is_on_record;
   bool quick = false;   // probes have representatives
   text::Strings named;  // ids that the user has typed, whose probes are never spared
 };

@@ -80,13 +80,18 @@ Constraints needs_of(Isolation isolation) {
   }
 }
 
-// These come after the ordinary probes, which may show that another probe's advice is the one to
-// try.
-Task advice_task(const Probe& probe) {
+Task task_for(const Probe& probe, Rank rank, std::size_t step) {
   Task task{.job = job_of(probe),
             .needs = needs_of(probe.isolation),
             .sleeps = probe.cost == Cost::sleep};
-  set_rank(task, Rank::advice, 0);
+  set_rank(task, rank, step);
+  return task;
+}
+
+// These come after the ordinary probes, which may show that another probe's advice is the one to
+// try.
+Task advice_task(const Probe& probe) {
+  auto task = task_for(probe, Rank::advice, 0);
   // It must not pass or fail for what another probe has done to the driver.
   task.needs.tolerates = std::min(task.needs.tolerates, Wear::ordinary);
   return task;
@@ -108,11 +113,8 @@ bool goes_before(const PlannedProbe& a, const PlannedProbe& b) {
 
 Task first_task(const PlannedProbe& planned, bool is_confirmed) {
   const auto& probe = *planned.probe;
-  Task task{.job = job_of(probe),
-            .needs = needs_of(probe.isolation),
-            .builds_slowly = probe.cost == Cost::long_build || probe.cost == Cost::second_context,
-            .sleeps = probe.cost == Cost::sleep};
-  set_rank(task, rank_of(planned), step_of(planned));
+  auto task = task_for(probe, rank_of(planned), step_of(planned));
+  task.builds_slowly = probe.cost == Cost::long_build || probe.cost == Cost::second_context;
   if (!goes_last(planned)) task.program = planned.program;
   // A worker keeps that context as it keeps a program.
   if (probe.cost == Cost::second_context) task.program = planned.family;
@@ -124,13 +126,9 @@ Task first_task(const PlannedProbe& planned, bool is_confirmed) {
 Task rerun_task(const PlannedProbe& planned, Run::Purpose purpose, const std::vector<Run>& runs,
                 const FirstFailure& first, bool spares_workers) {
   using Purpose = Run::Purpose;
-  const auto& probe = *planned.probe;
-  Task task{.job = job_of(probe),
-            .needs = needs_of(probe.isolation),
-            .sleeps = probe.cost == Cost::sleep};
   // The latest failure first, so that one worker can take them all without repeating the order in
   // which they failed.
-  set_rank(task, rank_of(first.haste), first.order);
+  auto task = task_for(*planned.probe, rank_of(first.haste), first.order);
   auto& needs = task.needs;
   const auto& failure = runs.front().seen.failure;
   if (needs.leaves == Wear::ordinary) needs.leaves = Wear::light;

@@ -112,7 +112,7 @@ KernelSpec kernel_saying(const std::string& words) { return {Source::verbatim(wo
 
 // As if these ids had shown an everyday fault on one driver.
 PlanSettings with_record(const text::Strings& ids) {
-  return {.faulty_drivers = [=](std::string_view id) { return text::has(ids, id) ? 1U : 0U; }};
+  return {.is_on_record = [=](std::string_view id) { return text::has(ids, id); }};
 }
 
 }  // namespace
