@@ -33,13 +33,8 @@ std::shared_ptr<const launch::LoadedFile> file_to_reduce(const Arguments& argume
   if (os::interrupted()) throw Interrupted();
   if (files.empty()) throw InputError(text::join(problems, "\n"));
   auto& file = files.front();
-  if (file.program.is_binary) throw InputError(path + " holds a binary, and reduce needs source");
-  if (file.is_linked()) throw InputError(path + " is linked, and reduce needs one source");
-  if (std::any_of(file.tests.begin(), file.tests.end(), std::mem_fn(&launch::Launch::has_offsets)))
-    throw InputError(path + " has an argument with an offset, and reduce needs whole buffers");
-  if (file.build_must_fail || std::any_of(file.tests.begin(), file.tests.end(),
-                                          [](const launch::Launch& one) { return one.must_fail; }))
-    throw InputError(path + " expects a failure, so no other driver can say what is right");
+  if (const auto why = reduce::why_irreducible(file, file.tests); !why.empty())
+    throw InputError(path + " " + why);
   return std::make_shared<const launch::LoadedFile>(std::move(file));
 }
 

@@ -1,5 +1,6 @@
 #include "cli/reduce_text.hpp"
 
+#include "cli/catalogs.hpp"
 #include "cli/version.hpp"
 #include "experiment/judge.hpp"
 #include "os/paths.hpp"
@@ -103,6 +104,11 @@ std::string indented(std::string_view lines, std::string_view indent) {
   return all;
 }
 
+bool is_reducible(const std::string& path, const Arguments& given) {
+  const auto files = launch::load_files(file_choice(given, {path})).files;
+  return !files.empty() && reduce::why_irreducible(files.front(), files.front().tests).empty();
+}
+
 }  // namespace
 
 std::string hint_to_reduce(const std::string& file, const DeviceReport& device,
@@ -126,10 +132,11 @@ text::Strings hints_to_reduce(const Report& report, const Arguments& given) {
   for (const auto& device : report.devices) {
     for (const auto& result : device.results) {
       if (result.file.empty() || !result.failed() || result.blame != Blame::driver ||
-          result.id.ends_with(".recorded") || result.file.ends_with(".program_test"))
+          result.id.ends_with(".recorded"))
         continue;
       auto hint = hint_to_reduce(result.file, device, given);
-      if (hints.size() < most_hints && !text::has(hints, hint)) hints.push_back(std::move(hint));
+      if (hints.size() < most_hints && !text::has(hints, hint) && is_reducible(result.file, given))
+        hints.push_back(std::move(hint));
     }
   }
   return hints;

@@ -283,7 +283,7 @@ class WatchRun {
           saved_->note_unsaved(added.subject.empty() ? added.id : added.subject, one.why_not_saved);
         if (!one.program) continue;
         failing.push_back(with_evidence({&added, one.program, added.subject}, one.evidence));
-        if (one.program->program.is_binary || one.program->is_linked() ||
+        if (!reduce::why_irreducible(*one.program, {one.launch}).empty() ||
             (saved_ && one.saved_stem.empty()))
           continue;
         for_terminal_.push_back(

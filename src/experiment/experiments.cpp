@@ -102,7 +102,7 @@ Sign Experiments::sign_at(const kernel_source::Site& site) {
   if (site.argument && *site.argument < trials_.launch.arguments.size()) {
     const auto& argument = trials_.launch.arguments[*site.argument];
     sign.memory = "argument " + std::to_string(argument.index) + " (" + site.name + ")";
-    sign.size = argument.size();
+    sign.size = argument.reach > 0 ? argument.reach : argument.size();
   }
   return sign;
 }

@@ -38,8 +38,10 @@ void add_control(launch::Launch& launch, const GuardedKernel& kernel, const Vari
     // If a macro stands for several parameters, it is unknown which is which.
     // From within its memory, an index may be negative.
     if (kernel.parameters == launch.arguments.size() && own.size() < UINT32_MAX &&
-        argument.offset == 0)
-      words[GuardedKernel::first_size_word + argument.index] = own.size();
+        (argument.offset == 0 || argument.reach > 0)) {
+      words[GuardedKernel::first_size_word + argument.index] =
+          std::min(argument.reach > 0 ? argument.reach : SIZE_MAX, own.size() - argument.offset);
+    }
     if (!argument.is_local()) continue;
     argument.input = {.type = {element_type<cl_uchar>()},
                       .count = argument.size() + kernel_source::local_band_before +
@@ -264,7 +266,15 @@ Reading Trials::reading_of_memory(std::size_t owner, const Output::Memory& sampl
   if (is_uniform) return whole;
   for (auto pointer = pointers.begin(); pointer != pointers.end(); ++pointer) {
     const auto& [origin, argument] = *pointer;
-    const auto type = declared(argument);
+    auto type = declared(argument);
+    // Pointers this close may be to the members of one array of structs.
+    constexpr std::size_t farthest_member = 60;
+    const auto is_of_other_type = [&](const auto& near) {
+      return declared(near.second).type != type.type;
+    };
+    if (std::any_of(pointers.lower_bound(origin - std::min(origin, farthest_member)), pointer,
+                    is_of_other_type))
+      type = {type.name};
     const auto step = element_size(type);
     // What lies before all pointers is reached by a negative index.
     const auto start = pointer == pointers.begin() ? origin % step : origin;

@@ -12,6 +12,7 @@ inline constexpr const char* repeat = "repeat";
 inline constexpr const char* bounds = "bounds";
 inline constexpr const char* flags = "buffer flags";
 inline constexpr const char* unwritten = "unwritten memory";
+inline constexpr const char* unwritten_arguments = "unwritten arguments";
 inline constexpr const char* local = "local memory";
 inline constexpr const char* order = "order";
 inline constexpr const char* unoptimised = "-cl-opt-disable";

@@ -81,8 +81,8 @@ void parse_steps(Words& words, Data& data) {
 }
 
 bool is_past_values(const Words& words) {
-  constexpr std::array keywords{"tolerance",  "image_type", "read_only",
-                                "write_only", "unwritten",  "offset"};
+  constexpr std::array keywords{"tolerance", "image_type", "read_only", "write_only",
+                                "unwritten", "offset",     "reach"};
   return words.at_end() || std::any_of(keywords.begin(), keywords.end(),
                                        [&](const char* keyword) { return words.is_at(keyword); });
 }
@@ -159,6 +159,8 @@ void parse_properties(Words& words, TestArgument& argument, Data& data, Directio
       parse_unwritten(words, argument, data.size());
     } else if (is_memory && argument.kind == Kind::buffer && words.accept("offset")) {
       argument.offset = parse_count(words.take("the offset"), data.size());
+    } else if (is_memory && argument.kind == Kind::buffer && words.accept("reach")) {
+      argument.reach = parse_count(words.take("the reach"), data.size());
     } else {
       return;
     }
@@ -243,6 +245,8 @@ TestArgument parse_argument(Words& words, Direction direction) {
     argument.same_as = parse_count(words.take("the other argument's index"), limits::arguments);
     if (words.accept("offset"))
       argument.offset = parse_count(words.take("the offset"), limits::test_bytes);
+    if (words.accept("reach"))
+      argument.reach = parse_count(words.take("the reach"), limits::test_bytes);
   } else if (words.accept("sampler")) {
     argument.kind = Kind::sampler;
     argument.sampler = parse_sampler(words);
@@ -281,6 +285,8 @@ void merge(TestArgument& known, TestArgument added, Direction direction) {
                           : "is NULL, so it cannot have an arg_recorded");
   if (added.offset > 0 && std::exchange(known.offset, added.offset) > 0)
     refuse("has an offset on two lines");
+  if (added.reach > 0 && std::exchange(known.reach, added.reach) > 0)
+    refuse("has a reach on two lines");
   if (added.access == TestArgument::Access::read_write && added.unwritten.empty()) return;
   if (known.access != TestArgument::Access::read_write || !known.unwritten.empty())
     refuse("has its access or its unwritten bytes on two lines");

@@ -98,7 +98,8 @@ struct TestArgument {
   std::size_t same_as = 0;             // the earlier argument whose memory an alias is
   Access access = Access::read_write;  // that its flags allow the kernel
   std::vector<ByteRange> unwritten;    // of a buffer, in order: what nothing has stored to yet
-  std::size_t offset = 0;        // of a buffer or an alias: where in it the kernel's pointer is
+  std::size_t offset = 0;  // of a buffer or an alias: where in it the kernel's pointer is
+  std::size_t reach = 0;   // how many bytes from there it may use, as of a sub-buffer. 0 for all
   std::optional<Data> recorded;  // what it held after the launch in a watched program
 
   bool is_local() const { return input && input->fill == Data::Fill::null; }

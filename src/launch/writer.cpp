@@ -128,7 +128,8 @@ std::string memory_words(const TestArgument& argument) {
                                                       : "";
   for (const auto [start, end] : argument.unwritten)
     words += text::format(" unwritten {} {}", start, end);
-  return argument.offset > 0 ? words + text::format(" offset {}", argument.offset) : words;
+  if (argument.offset > 0) words += text::format(" offset {}", argument.offset);
+  return argument.reach > 0 ? words + text::format(" reach {}", argument.reach) : words;
 }
 
 // The lines that name the file of a unit.

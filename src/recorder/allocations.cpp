@@ -13,6 +13,7 @@ struct Allocations {
     Readers readers;
   };
   std::map<std::uintptr_t, Known> by_start;
+  bool has_late_frees = false;
 };
 
 std::uintptr_t address_of(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
@@ -67,6 +68,14 @@ Readers forget_allocation(const void* start) {
     const auto gone = all.by_start.extract(address_of(start));
     return gone.empty() ? Readers() : gone.mapped().readers;
   });
+}
+
+void note_late_free() {
+  with_lock<Allocations>([](Allocations& all) { all.has_late_frees = true; });
+}
+
+bool has_late_frees() {
+  return with_lock<Allocations>([](Allocations& all) { return all.has_late_frees; });
 }
 
 void await_snapshots(const Readers& readers) {

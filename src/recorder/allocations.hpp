@@ -24,6 +24,9 @@ using Readers = std::vector<const recording::Launch*>;
 // The launch's snapshots read the allocation that starts here.
 void note_reader(const void* start, const recording::Launch& launch);
 Readers forget_allocation(const void* start);
+// For one that a queue will free, perhaps after launches that are enqueued later.
+void note_late_free();
+bool has_late_frees();
 // A program may see from the memory itself that a kernel has ended, and free it before the snapshot
 // has been taken.
 void await_snapshots(const Readers& readers);

@@ -199,7 +199,8 @@ void* hook_for_program(Driver& driver, std::string_view name, void* function) {
   // What a driver exports under a core function's name may call through its table again.
   void* hook = hook_named(driver, name, function, false);
   if (name.starts_with("clGet")) return hook;
-  give_up_on_unwritten();
+  if (name.starts_with("clCommand") || (hook == function && !leaves_buffers_alone(name)))
+    give_up_on_unwritten();
   note_extension_for_host(name);
   if (hook == function && name.starts_with("clCommand") && !name.starts_with("clCommandBarrier"))
     note_unknown_commands();

@@ -20,6 +20,7 @@ struct HostMistake {
     released_handle,
     released_twice,
     released_argument,  // of a kernel that is launched
+    freed_argument,
   };
 
   Kind kind = Kind::source_changed;

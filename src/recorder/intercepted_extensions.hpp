@@ -47,6 +47,7 @@ intercept(Call<Member> call, Driver& driver, cl_context context, void* start) {
 template <class... A>
 cl_int intercept(Call<&Dispatch::clEnqueueSVMFree> call, Driver& driver, cl_command_queue queue,
                  cl_uint count, void** starts, A... rest) {
+  note_late_free();
   for (cl_uint i = 0; starts != nullptr && i < count; ++i) forget_allocation(starts[i]);
   return pass_on(call, driver, queue, count, starts, rest...);
 }

@@ -7,6 +7,7 @@
 
 #include "recorder/allocations.hpp"
 #include "recorder/folder.hpp"
+#include "recorder/host_mistakes.hpp"
 #include "recorder/programs.hpp"
 #include "recorder/samples.hpp"
 #include "recorder/timing.hpp"
@@ -93,6 +94,22 @@ recording::LaunchSize size_of(const KernelState& kernel, const Range& range) {
   return size;
 }
 
+// Its memory was allocated when it was set.
+bool has_freed_argument(const KernelState& kernel) {
+  const auto& all = kernel.arguments;
+  const auto freed = std::find_if(all.begin(), all.end(), [](const SetArgument& one) {
+    return one.kind == SetArgument::Kind::svm && one.whole != nullptr &&
+           !allocation_at(one.handle<void*>());
+  });
+  if (freed == all.end()) return false;
+  note_mistake({.kind = recording::HostMistake::Kind::freed_argument,
+                .is_certain = !has_late_frees(),
+                .call = this_thread().call,
+                .kernel = kernel.history->short_name,
+                .position = static_cast<std::uint64_t>(freed - all.begin())});
+  return true;
+}
+
 Gap gap_of(const KernelState& kernel, const recording::LaunchSize& size) {
   if (kernel.reach == Reach::anywhere) return Gap::foreign_pointer;
   for (const auto& argument : kernel.arguments) {
@@ -166,7 +183,8 @@ NotedLaunch note_any_launch(Driver& driver, cl_command_queue queue, const Range&
     const auto size = size_of(state, range);
     if (state.history == nullptr || size.work_items == 0) return {};
     this_thread().kernel = state.history->short_name;
-    if (gap == Gap::none) gap = gap_of(state, size);
+    if (gap == Gap::none)
+      gap = has_freed_argument(state) ? Gap::freed_pointer : gap_of(state, size);
     auto& series = state.history->series[{device, gap}];
     series.gap = gap;
     const auto items = static_cast<std::uint64_t>(std::min(size.work_items, 1e18));

@@ -43,6 +43,12 @@ cl_mem parent_of(const Dispatch& real, cl_mem memory) {
   return ask<cl_mem>(real.clGetMemObjectInfo, memory, CL_MEM_ASSOCIATED_MEMOBJECT);
 }
 
+recording::Span host_memory_of(const Dispatch& real, const Layout::Source& source) {
+  if ((source.flags & CL_MEM_USE_HOST_PTR) == 0) return {};
+  const auto start = ask<std::uintptr_t>(real.clGetMemObjectInfo, source.memory, CL_MEM_HOST_PTR);
+  return {start, start == 0 ? 0 : start + source.range.end - source.range.start};
+}
+
 std::uint64_t distance_in(const Allocation& allocation, const void* pointer) {
   return static_cast<const char*>(pointer) - static_cast<const char*>(allocation.start);
 }
@@ -129,6 +135,8 @@ void Layout::add(const Dispatch& real, const SetArgument& set, Gap& gap) {
       source.flags |= ask<cl_mem_flags>(query, parent, CL_MEM_FLAGS);
     argument.kind = Argument::Kind::buffer;
     argument.offset = source.range.start;
+    argument.reach = source.range.end - source.range.start;
+    source.on_host = host_memory_of(real, source);
     const auto type = ask<cl_mem_object_type>(query, source.memory, CL_MEM_TYPE);
     if (is_image(type)) describe_image(real, argument, source.memory, type);
     if (!is_image(type) && type != CL_MEM_OBJECT_BUFFER) gap = Gap::unknown_memory;
@@ -143,15 +151,18 @@ void Layout::add(const Dispatch& real, const SetArgument& set, Gap& gap) {
 bool Layout::join(Source& later, const Source& earlier) {
   const auto first = std::min(earlier.argument, later.argument);
   const auto second = std::max(earlier.argument, later.argument);
-  if (first == second || !later.range.overlaps(earlier.range)) return false;
-  if (later.range.image != earlier.range.image) {
-    arguments[first].overlaps_image = arguments[second].overlaps_image = true;
+  const bool overlaps = later.range.overlaps(earlier.range);
+  const bool overlaps_on_host =
+      later.on_host.start < earlier.on_host.end && earlier.on_host.start < later.on_host.end;
+  if (first == second || (!overlaps && !overlaps_on_host)) return false;
+  if (!overlaps || later.range.image != earlier.range.image) {
+    arguments[first].has_other_view = arguments[second].has_other_view = true;
     return false;
   }
   const auto gone = std::exchange(ranges[second], {});
   ranges[first].start = std::min(ranges[first].start, gone.start);
   ranges[first].end = std::max(ranges[first].end, gone.end);
-  arguments[first].overlaps_image |= arguments[second].overlaps_image;
+  arguments[first].has_other_view |= arguments[second].has_other_view;
   for (auto& source : sources)
     source.argument = source.argument == second ? first : source.argument;
   for (auto& argument : arguments) {
@@ -159,7 +170,8 @@ bool Layout::join(Source& later, const Source& earlier) {
     if (was_alias || &argument == &arguments[second]) {
       argument = {.kind = Argument::Kind::alias,
                   .earlier = static_cast<std::uint32_t>(first),
-                  .offset = argument.offset};
+                  .offset = argument.offset,
+                  .reach = argument.reach};
     }
   }
   return true;
@@ -169,8 +181,10 @@ void Layout::place(std::size_t owner) {
   const auto& range = ranges[owner];
   auto& own = arguments[owner];
   for (auto& argument : arguments) {
-    if (&argument == &own || (argument.kind == Argument::Kind::alias && argument.earlier == owner))
-      argument.offset -= range.start;
+    if (&argument != &own && (argument.kind != Argument::Kind::alias || argument.earlier != owner))
+      continue;
+    argument.offset -= range.start;
+    if (argument.reach == range.end - range.start) argument.reach = 0;
   }
   own.flags = ~cl_mem_flags{0};
   for (std::size_t i = 0; i < sources.size(); ++i) {

@@ -30,6 +30,7 @@ class Layout {
     cl_mem_flags flags = 0;
     bool is_unified = false;
     std::size_t argument = 0;  // that holds it
+    recording::Span on_host;   // the addresses of the program's memory that it uses, if any
   };
 
   // It may give the launch a gap.

@@ -87,6 +87,7 @@ enum class Gap : std::uint32_t {
   no_room,
   unreadable,
   foreign_pointer,
+  freed_pointer,
   host_atomics,
   unknown_argument,
   unknown_memory,
@@ -137,6 +138,7 @@ struct Launch {
   std::uint32_t has_ended = 0;
   bool lacks_outputs = false;            // the driver has refused a command after the kernel
   bool may_have_unseen_handles = false;  // which an extension's function has made
+  bool may_have_unseen_stores = false;   // so unwritten bytes of an argument count as written
   bool is_stuck = false;                 // set by clprobe, when it has ended the program
   bool feeds = false;                    // a later one of its command buffer
   bool has_mixed_outputs = false;        // other commands of its command buffer have a part in them
@@ -182,8 +184,11 @@ struct Argument {
   Kind kind = Kind::value;
   std::uint32_t earlier = 0;  // the argument that an alias repeats
   std::uint64_t size = 0;
-  std::uint64_t offset = 0;     // in its memory, at which the kernel gets it
-  bool overlaps_image = false;  // or is one that overlaps another argument
+  std::uint64_t offset = 0;  // in its memory, at which the kernel gets it
+  std::uint64_t reach = 0;   // from there, if it is a buffer that has only part of that memory
+  // Another argument has its bytes too, and a replay cannot: one of the two is an image, or they
+  // are separate buffers over the same memory of the host.
+  bool has_other_view = false;
   std::optional<Feeder> feeder;
   std::uint64_t flags = 0;  // of its memory, with those that it inherits
   // Where its bytes are in the file. What the kernel cannot change has only one copy.

@@ -117,15 +117,19 @@ void assign_place(Driver& driver, cl_command_queue queue, recording::Launch& lau
 }
 
 void note_uses(Driver& driver, cl_command_queue queue, const Layout& layout,
-               const recording::Launch& launch, Argument* arguments) {
+               recording::Launch& launch, Argument* arguments) {
   const auto modes = ask<cl_command_queue_properties>(driver.real.clGetCommandQueueInfo, queue,
                                                       CL_QUEUE_PROPERTIES);
   const bool is_in_order = (modes & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+  launch.may_have_unseen_stores = has_given_up_on_unwritten();
   for (const auto& source : layout.sources) {
+    if (source.memory != nullptr && source.range == layout.ranges[source.argument]) {
+      note_recorded_use(queue, is_in_order, source.memory, launch, arguments[source.argument]);
+      continue;
+    }
+    launch.may_have_unseen_stores = true;
     if (source.memory == nullptr) {
       note_reader(source.range.whole, launch);
-    } else if (source.range == layout.ranges[source.argument]) {
-      note_recorded_use(queue, is_in_order, source.memory, launch, arguments[source.argument]);
     } else {
       note_store(queue, source.memory);
     }

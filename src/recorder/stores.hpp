@@ -9,6 +9,15 @@ namespace clprobe::recorder {
 template <auto Member>
 void note_stores(Call<Member> /*call*/, auto... /*arguments*/) {}
 
+// Of the extensions' functions that have no hook.
+inline bool leaves_buffers_alone(std::string_view name) {
+  constexpr std::array starts{"clCreateCommandQueue",    "clSetProgram",
+                              "clEnqueueMemFillINTEL",   "clEnqueueMemsetINTEL",
+                              "clEnqueueMemAdviseINTEL", "clEnqueueMigrateMemINTEL"};
+  return std::any_of(starts.begin(), starts.end(),
+                     [&](const char* start) { return name.starts_with(start); });
+}
+
 // From the first byte of a rectangle to its last.
 inline recording::Span span_around(const std::size_t* origin, const std::size_t* region,
                                    std::size_t row_pitch, std::size_t slice_pitch) {

@@ -119,4 +119,8 @@ void give_up_on_unwritten() {
   });
 }
 
+bool has_given_up_on_unwritten() {
+  return with_lock<Views>([](Views& views) { return views.has_given_up; });
+}
+
 }  // namespace clprobe::recorder

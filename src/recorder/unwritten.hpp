@@ -20,5 +20,6 @@ void note_recorded_use(cl_command_queue queue, bool is_in_order, cl_mem memory,
                        const recording::Launch& launch, recording::Argument& argument);
 // From now on the program may store in ways that the recorder does not see.
 void give_up_on_unwritten();
+bool has_given_up_on_unwritten();
 
 }  // namespace clprobe::recorder

@@ -327,6 +327,20 @@ class Examination {
 
 }  // namespace
 
+std::string why_irreducible(const launch::TestProgram& program,
+                            const std::vector<launch::Launch>& tests) {
+  const auto has = [&](auto member) {
+    return std::any_of(tests.begin(), tests.end(), std::mem_fn(member));
+  };
+  if (program.program.is_binary) return "holds a binary, and reduce needs source";
+  if (program.is_linked()) return "is linked, and reduce needs one source";
+  if (has(&launch::Launch::has_offsets))
+    return "has an argument with an offset, and reduce needs whole buffers";
+  if (program.build_must_fail || has(&launch::Launch::must_fail))
+    return "expects a failure, so no other driver can say what is right";
+  return "";
+}
+
 bool has_expectations(const launch::Launch& launch) {
   return std::any_of(launch.arguments.begin(), launch.arguments.end(),
                      [](const launch::TestArgument& one) { return one.expected.has_value(); });

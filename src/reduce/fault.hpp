@@ -53,6 +53,10 @@ bool is_silent(const experiment::Output& output);
 // Whether it fails in the same way, is right wherever the first is, and is as surely the driver's.
 bool is_same_fault(const Fault& first, const Fault& later);
 
+// As in "is linked, and reduce needs one source". "" if nothing stands in the way.
+std::string why_irreducible(const launch::TestProgram& program,
+                            const std::vector<launch::Launch>& tests);
+
 bool has_expectations(const launch::Launch& launch);
 // By their names. Throws launch::Malformed.
 std::map<std::string, std::string> files_of(const std::string& stem, const Test& test);

@@ -29,9 +29,15 @@ constexpr HostRule released_handle{
     "app.released-handle", Mistake::call, "no use of a handle after its last release",
     "Release it later, or retain it. A kernel does not retain its arguments."};
 
+constexpr HostRule freed_memory{
+    "app.freed-memory", Mistake::call, "no launch on shared memory that has been freed",
+    "Free it later, or set the argument again. A kernel keeps its arguments between launches."};
+constexpr std::array host_rules{&released_handle, &freed_memory, &pending_write, &pending_read};
+
 const HostRule& rule_of(const HostMistake& one) {
   using enum HostMistake::Kind;
   if (one.kind == source_changed || one.kind == source_freed) return pending_write;
+  if (one.kind == freed_argument) return freed_memory;
   return one.kind < HostMistake::Kind::released_handle ? pending_read : watch::released_handle;
 }
 
@@ -80,6 +86,10 @@ std::string words_for(const HostMistake& one) {
       return text::format("{} was launched with {} as argument {} that the program {}released",
                           one.kernel.view(), noun_for(one.object), one.position,
                           one.is_certain ? "had " : perhaps);
+    case freed_argument:
+      return text::format("{} was launched with a pointer as argument {} whose memory {}freed",
+                          one.kernel.view(), one.position,
+                          one.is_certain ? "had been " : "may have been ");
   }
   return "";
 }
@@ -161,8 +171,7 @@ void add_pile(std::vector<PlacedResult>& results, ObjectKind kind, const Watched
 
 std::vector<PlacedResult> host_results(const Watched& watched) {
   std::vector<PlacedResult> results;
-  for (const auto* rule : {&released_handle, &pending_write, &pending_read})
-    add_mistakes(results, *rule, watched);
+  for (const auto* rule : host_rules) add_mistakes(results, *rule, watched);
   for (const auto kind : {ObjectKind::memory, ObjectKind::event}) add_pile(results, kind, watched);
   return results;
 }
@@ -182,11 +191,11 @@ void add_guesses(std::vector<KernelReview>& reviews) {
 
 void trace_to_host(Result& end, const Watched& watched) {
   if (!end.cause.empty()) return;
-  for (const auto* rule : {&released_handle, &pending_write, &pending_read}) {
+  for (const auto* rule : host_rules) {
     for (const auto* one : mistakes_under(*rule, watched)) {
       const auto kind = one->first.kind;
-      const bool is_freed =
-          kind == HostMistake::Kind::source_freed || kind == HostMistake::Kind::target_freed;
+      const bool is_freed = rule == &freed_memory || kind == HostMistake::Kind::source_freed ||
+                            kind == HostMistake::Kind::target_freed;
       // Only memory that is gone makes a crash. A hang needs the very call that got the handle.
       if (!one->first.is_certain || (rule != &released_handle && !is_freed) ||
           (end.outcome != Outcome::crashed && end.call != one->first.call.view()))

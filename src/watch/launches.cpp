@@ -45,7 +45,8 @@ TestArgument as_test_argument(std::size_t index, const Argument& recorded,
     return {.index = index,
             .kind = TestArgument::Kind::alias,
             .same_as = recorded.earlier,
-            .offset = recorded.offset};
+            .offset = recorded.offset,
+            .reach = recorded.reach};
   if (recorded.kind == sampler) {
     return {.index = index,
             .kind = TestArgument::Kind::sampler,
@@ -60,6 +61,7 @@ TestArgument as_test_argument(std::size_t index, const Argument& recorded,
            .file = entry.file,
            .file_offset = recorded.before}};
   argument.offset = recorded.offset;
+  argument.reach = recorded.reach;
   if (recorded.kind == value) argument.kind = TestArgument::Kind::value;
   if (recorded.kind == image) {
     argument.kind = TestArgument::Kind::image;
@@ -250,6 +252,8 @@ std::string why_unrecorded(const recording::Launch& launch) {
       return "the driver refuses to copy its memory";
     case foreign_pointer:
       return "it may use a pointer into memory that is no allocation of SVM or USM";
+    case freed_pointer:
+      return "one of its arguments points into shared memory that the program has freed";
     case host_atomics:
       return "it shares atomics with the host";
     case unknown_argument:
@@ -260,8 +264,7 @@ std::string why_unrecorded(const recording::Launch& launch) {
       return "the driver gives neither its source nor its binary";
     case unfollowed_commands:
       return "its command buffer was updated, spans several queues, or has commands or objects "
-             "that "
-             "clprobe cannot follow";
+             "that clprobe cannot follow";
     case unknown_input:
       return "an earlier command of its command buffer leaves its input, and cannot be replayed";
     case superseded:

@@ -50,15 +50,16 @@ void Replays::check(const Entry& entry, std::size_t device) {
     const bool is_value = argument.kind == Argument::Kind::value;
     const bool may_hold_pointers =
         !allocations.empty() && (is_value || argument.kind == Argument::Kind::buffer);
-    if (!may_hold_pointers && !argument.overlaps_image) continue;
+    if (!may_hold_pointers && !argument.has_other_view) continue;
     const auto before = os::read_file(entry.file, argument.size, argument.before);
     const auto after = has_outputs && argument.after > argument.before
                            ? os::read_file(entry.file, argument.size, argument.after)
                            : before;
     // A replay gives each its own copy.
-    if (argument.overlaps_image && (!has_outputs || after != before)) {
+    if (argument.has_other_view && (!has_outputs || after != before)) {
       throw launch::Malformed(text::format(
-          "it may write to argument {}, whose memory it gets both as an image and in another way",
+          "it may write to argument {}, whose memory it also gets as an image, or through "
+          "another buffer with CL_MEM_USE_HOST_PTR",
           i));
     }
     const auto step = is_value ? sizeof(std::uint32_t) : sizeof(std::uintptr_t);

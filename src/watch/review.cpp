@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "experiment/guesses.hpp"
+#include "experiment/wording.hpp"
 #include "launch/ids.hpp"
 #include "opencl/headers.hpp"
 #include "text/format.hpp"
@@ -162,7 +163,7 @@ class Review {
            (sign != nullptr && mistake_of(sign->kind) == Mistake::out_of_bounds);
   }
 
-  void take(const experiment::Judged& judged, const Entry& entry,
+  void take(experiment::Judged& judged, const Entry& entry,
             const std::optional<recording::LateError>& late_error) {
     auto& result = review_.result = judged.result();
     auto& words = result.failed() ? result.summary : result.observed;
@@ -172,7 +173,12 @@ class Review {
                             status_name(late_error->status));
       review_.late_error = late_error;
     }
+    if (entry.launch.may_have_unseen_stores && judged.ruling().kind != Kind::mistake) {
+      result.checks[experiment::check::unwritten_arguments] = experiment::not_run(
+          "not every store can be seen, with shared memory, overlapping buffers or an extension");
+    }
     review_.evidence = judged.evidence();
+    review_.launch = judged.trials().launch;
   }
 
   RecordedLaunches& recorded_;

@@ -25,6 +25,7 @@ struct KernelReview {
   // If the driver is blamed.
   std::shared_ptr<const launch::TestProgram> program;
   experiment::Evidence evidence;
+  launch::Launch launch;
   // If it has made a later call fail.
   std::optional<recording::LateError> late_error;
   std::string why_not_saved;

@@ -52,6 +52,8 @@ def test_a_staged_fault_is_named_in_each_kind_of_launch(watch):
     assert results["reverse"]["launches"]["judged"] == len([1, 5, 6, 10])
     assert results["linked"]["summary"].startswith("launch 1: argument 0 (out) [0] is 3, but 2")
     assert results["beside"]["checks"]["order"] == "passed"
+    assert "shared memory" in results["pointed"]["checks"]["unwritten arguments"]
+    assert "unwritten arguments" not in results["beside"]["checks"]
     for name, words in NOT_JUDGED.items():
         assert words in results[name]["reason"]
 
@@ -96,9 +98,24 @@ def test_a_store_past_an_allocation_is_the_programs_mistake(watch):
 
 @slow
 def test_each_pointer_into_one_allocation_has_its_own_type(watch):
-    results, _ = watch("pool", driver="intel", against="intel")
+    results, _ = watch("pool", driver="intel", against="pocl-7.1")
+    assert results["mixed"]["outcome"] == "ok"
     assert results["pooled"]["mistake"] == "race"
     assert "argument 1 (n) [0] is 10000000" in results["pooled"]["summary"]
+
+
+@slow
+@pytest.mark.parametrize("driver", ["intel", "pocl-7.1"])
+def test_mistakes_with_overlapping_freed_and_unwritten_memory(watch, driver, tmp_path):
+    results, _ = watch("unset misuse", "--save", tmp_path / "saved", driver=driver, against=driver)
+    # Some drivers crash on the freed pointer.
+    assert results.pop("end-of-program", {}).get("cause", "app.freed-memory") == "app.freed-memory"
+    assert {name: each.get("mistake") for name, each in results.items()} == {
+        "unset": "uninitialised", "past": "out-of-bounds", "freed-memory": "call", "twins": None,
+        "stale": None}
+    assert "argument 1" in results["freed-memory"]["summary"]
+    assert "CL_MEM_USE_HOST_PTR" in results["twins"]["reason"]
+    assert "offset 1024 reach 1024" in (tmp_path / "saved" / "past.cl").read_text()
 
 
 SYCL = """#include <sycl/sycl.hpp>

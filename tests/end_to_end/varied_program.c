@@ -29,6 +29,12 @@ static const char* source =
     "kernel void pooled(global float* f, global int* n) { f[ID] = ID; n[0] = 1000000000 + ID; }\n"
     "kernel void follow(global int* out, global ulong* in) { out[ID] = *(global int*)in[0]; }\n"
     "kernel void parts(global int* out, global int* in) { out[ID] = in[ID + 64] + 1; }\n"
+    "kernel void past(global int* out, global int* in) { out[ID + 193] = in[ID]; }\n"
+    "kernel void twins(global int* out, global int* in) { out[ID] = 7; in[ID + 64] = in[ID]; }\n"
+    "kernel void stale(global int* out, global int* in) { out[ID] = 1; }\n"
+    "kernel void unset(global int* out, global int* in) { out[ID] = in[ID] + 1; }\n"
+    "kernel void mixed(global float* f, global int* n) {"
+    " f[2 * ID] = tan(0.37f * ID) + pow(1.1f, 0.3f * ID) + erf(0.02f * ID); n[2 * ID] = ID; }\n"
     "kernel void pixels(global int* out, image1d_buffer_t in) { out[ID] = read_imagei(in, ID).x; "
     "}\n"
     "kernel void reverse(global int* out, global int* in) { out[ID] = 63 - ID; }\n"
@@ -101,6 +107,8 @@ static void use_svm(void) {
 static void use_a_pool(void) {
   int* pool = shared(4 * bytes, ramp);
   launch_on(kernel_named("pooled"), pool, pool + 128);
+  pool = shared(4 * bytes, ramp);
+  launch_on(kernel_named("mixed"), pool, pool + 1);
 }
 
 static void use_usm(const char* name) {
@@ -136,6 +144,28 @@ static void use_views(void) {
   cl_image_desc over = {CL_MEM_OBJECT_IMAGE1D_BUFFER, count, .buffer = buffer(4 * bytes)};
   launch(bound(kernel_named("pixels"), out, clCreateImage(context, 0, &format, &over, NULL, NULL)));
   print(out);
+}
+
+/* Of these only `twins` may do what it does, and only on a device that works in the host's array. */
+static void misuse_memory(void) {
+  cl_mem whole = buffer(sizeof ramp);
+  launch(bound(kernel_named("past"), part_of(whole, 1024, 1024), part_of(whole, 0, 4096)));
+  static _Alignas(4096) int array[1024];
+  launch(bound(kernel_named("twins"),
+               clCreateBuffer(context, CL_MEM_USE_HOST_PTR, sizeof array, array, NULL),
+               clCreateBuffer(context, CL_MEM_USE_HOST_PTR, sizeof array, array, NULL)));
+  cl_kernel stale = kernel_named("stale");
+  int* gone = shared(bytes, ramp);
+  launch_on(stale, shared(bytes, ramp), gone);
+  CHECK(clFinish(queue));
+  clSVMFree(context, gone);
+  launch(stale);
+}
+
+static void read_unset_after_a_look_up(void) {
+  EXTENSION("clEnqueueMemFillINTEL");
+  EXTENSION("clCreateProgramWithILKHR");
+  launch(bound(kernel_named("unset"), buffer(bytes), clCreateBuffer(context, 0, bytes, NULL, NULL)));
 }
 
 /* Each unit has its own options and its own `part`, and the second asks for the work-item's id. */
@@ -256,6 +286,8 @@ int main(int argc, char** argv) {
     if (!strcmp(task, "pool")) use_a_pool();
     if (!strcmp(task, "usm")) use_usm(argv[++i]);
     if (!strcmp(task, "views")) use_views();
+    if (!strcmp(task, "misuse")) misuse_memory();
+    if (!strcmp(task, "unset")) read_unset_after_a_look_up();
     if (!strcmp(task, "link")) use_a_link();
     if (!strcmp(task, "commands")) use_a_command_buffer(0);
     if (!strcmp(task, "commands-with-a-copy")) use_a_command_buffer(1);

@@ -45,9 +45,9 @@ global_offset: 0 1
 arg_in:  0 buffer float[3] 0 -0 0.1 write_only unwritten 0 4 unwritten 8 12
 arg_out: 0 buffer float[3] 1 inf NaN tolerance 0.0012345 tolerance 2 ulp
 arg_recorded: 0 buffer float[3] 1 2 3
-arg_in:  1 buffer int2[100] repeat -1 2 read_only offset 16
+arg_in:  1 buffer int2[100] repeat -1 2 read_only offset 16 reach 64
 arg_out: 2 buffer uchar[2] 1 255 tolerance 1 write_only
-arg_in:  3 same_as 1 offset 8
+arg_in:  3 same_as 1 offset 8 reach 32
 arg_in:  4 buffer int[8] NULL
 arg_in:  5 buffer int[8] random
 arg_in:  6 long3 1 2 3
