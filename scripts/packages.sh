@@ -4,6 +4,7 @@
 build_packages=(g++ cmake make opencl-c-headers libcli11-dev nlohmann-json3-dev libfmt-dev
   libutfcpp-dev spirv-tools ocl-icd-libopencl1 pocl-opencl-icd)
 driver_packages=(pocl-opencl-icd mesa-opencl-icd oclgrind)
+compiler_packages=(clang-15 rocm-device-libs)
 test_packages=(catch2 ocl-icd-opencl-dev clinfo python3-pytest python3-jsonschema
   dpkg-dev file patch fish zsh groff-base chromium)
 lint_packages=(git clang-format clang-tidy shellcheck flake8 mypy)

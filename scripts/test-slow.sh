@@ -5,6 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 scripts/install-drivers.sh
+scripts/install-compilers.sh
 CLPROBE_SLOW_TESTS=1 scripts/test.sh
 scripts/test-windows.sh
 scripts/test-release.sh

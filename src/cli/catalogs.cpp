@@ -23,6 +23,13 @@ launch::FileChoice file_choice(const Arguments& arguments, const text::Strings& 
           [&arguments](const std::string& path) { check_not_written(arguments, {path}); }};
 }
 
+void check_some_loaded(bool has_any, const text::Strings& problems) {
+  if (os::interrupted()) throw Interrupted();
+  if (has_any) return;
+  throw InputError(problems.empty() ? "the files only include each other: name one of them"
+                                    : text::join(problems, "\n"));
+}
+
 LoadedCatalog load_catalog(const launch::FileChoice& choice) {
   if (choice.files.empty()) {
     if (!choice.build_options.empty()) throw InputError("--options needs a file to build");
@@ -31,10 +38,8 @@ LoadedCatalog load_catalog(const launch::FileChoice& choice) {
   LoadedCatalog loaded{smoke_chain()};
   const auto smoke_probes = loaded.catalog.probes().size();
   loaded.problems = launch::add_files(loaded.catalog, choice);
-  if (os::interrupted()) throw Interrupted();
-  if (loaded.catalog.probes().size() > smoke_probes) return loaded;
-  throw InputError(loaded.problems.empty() ? "the files only include each other: name one of them"
-                                           : text::join(loaded.problems, "\n"));
+  check_some_loaded(loaded.catalog.probes().size() > smoke_probes, loaded.problems);
+  return loaded;
 }
 
 }  // namespace clprobe

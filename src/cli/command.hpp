@@ -54,6 +54,7 @@ struct Arguments {
   std::optional<std::uint64_t> max_size;
   text::Strings kernels;  // of --for
   text::Strings launches;
+  text::Strings targets;
   bool keep_caches = false;
   bool from_source = false;
   bool force = false;

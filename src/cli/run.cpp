@@ -9,6 +9,7 @@
 #include "cli/probing.hpp"
 #include "cli/reduce_text.hpp"
 #include "cli/reproducers.hpp"
+#include "cli/targets.hpp"
 #include "os/process.hpp"
 #include "os/system.hpp"
 
@@ -24,6 +25,7 @@ text::Strings everyday_ids(const Catalog& catalog) {
 }
 
 ExitCode run(const Arguments& arguments) {
+  if (!arguments.targets.empty()) return build_for_targets(arguments);
   const Outputs outputs(arguments);
   Gates gates(arguments);
   const UsersKernels kernels(arguments);
@@ -80,6 +82,9 @@ Command run_command() {
           {"FILE...", "", "Run these kernels, test files or folders instead of the battery",
            &Arguments::operands},
           {"--options", "TEXT", "Build options for the files", &Arguments::build_options},
+          {"--target", "MAKER:GPU",
+           "Only build the files, for a GPU that need not be there: amd:ARCH or intel:DEVICE",
+           &Arguments::targets},
           option::report_format(),
           option::output(),
           option::all(),
@@ -115,6 +120,8 @@ Command run_command() {
           {"clprobe --quick", "Learn sooner whether everyday code is safe"},
           {"clprobe --device gpu --only atomics,barrier", "Probe two areas on the GPUs"},
           {"clprobe --accept known-failures.txt --require fp64", "Gate a CI job"},
+          {"clprobe run kernels --target amd:gfx1030",
+           "Build your kernels for a GPU that you lack"},
       },
       run};
 }

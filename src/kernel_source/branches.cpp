@@ -8,6 +8,14 @@
 namespace clprobe::kernel_source {
 namespace {
 
+// Up to the condition that it stands for.
+std::string answer_to(std::string_view directive, bool is_taken) {
+  return text::format("{} {:d} /* clprobe has answered: ", directive, is_taken);
+}
+
+}  // namespace
+namespace {
+
 // What the specification or a driver may define. The optimiser's own macros belong to the build.
 bool is_macro_of_device(const Token& token) {
   return is_word_among(token,
@@ -77,10 +85,23 @@ std::string Branches::portable(const std::vector<bool>& taken) const {
     const bool is_taken = taken.at(branch++);
     if (!asks || directive.name == "else") continue;
     rewriter.replace(code_[start - 1],
-                     text::format("{} {:d}", directive.name[0] == 'i' ? "if" : "elif", is_taken));
+                     answer_to(directive.name[0] == 'i' ? "if" : "elif", is_taken) +
+                         code_.text(start - 1, directive.end) + " */");
     for (auto i = start; i < directive.end; ++i) rewriter.replace(code_[i], "");
   }
   return rewriter.result();
+}
+
+std::string with_own_conditions(std::string_view source) {
+  std::string own(source);
+  for (const auto& answer : {answer_to("elif", false), answer_to("elif", true),
+                             answer_to("if", false), answer_to("if", true)}) {
+    for (auto at = own.find(answer); at != own.npos; at = own.find(answer, at)) {
+      if (const auto end = own.find(" */", at); end != own.npos) own.erase(end, 3);
+      own.erase(at, answer.size());
+    }
+  }
+  return own;
 }
 
 }  // namespace clprobe::kernel_source

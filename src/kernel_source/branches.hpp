@@ -21,6 +21,7 @@ class Branches {
   // The source with blanks in place of the conditions, and of the branches that are not taken.
   std::string live(const std::vector<bool>& taken) const;
   // The source in which each condition that asks about the device has that device's answer.
+  // The condition stays in a comment.
   std::string portable(const std::vector<bool>& taken) const;
 
  private:
@@ -37,5 +38,8 @@ class Branches {
   std::vector<Directive> directives_;
   std::size_t count_ = 0;
 };
+
+// Undoes Branches::portable(), so that a device answers those conditions for itself.
+std::string with_own_conditions(std::string_view source);
 
 }  // namespace clprobe::kernel_source

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "model/other_gpus.hpp"
 #include "render/program_summary.hpp"
 #include "text/diagnostics.hpp"
 #include "text/format.hpp"
@@ -27,6 +28,17 @@ std::string lesser_faults_in_words(const DeviceReport& device) {
       counts.push_back(text::format("{} {}", count, name_of(impact)));
   }
   return counts.empty() ? "" : " Others: " + text::join(counts, ", ") + ".";
+}
+
+Labelled verdict_on_target(const DeviceReport& device) {
+  std::size_t files = 0;
+  std::size_t built = 0;
+  for (const auto& result : device.results) {
+    files += text::count(result.id, ".") == 1 ? 1 : 0;
+    built += result.reason == only_built ? 1 : 0;
+  }
+  return {"BUILT ONLY", text::format("the compiler takes {} of {}. Nothing was launched.", built,
+                                     text::counted(files, "file"))};
 }
 
 bool was_searched(const DeviceReport& device) {
@@ -149,6 +161,7 @@ std::vector<Finding> findings_of(const DeviceReport& device) {
 }  // namespace
 
 Labelled verdict_in_words(const Report& report, const DeviceReport& device) {
+  if (device.scope == target_scope) return verdict_on_target(device);
   if (device.results.empty()) return {"NOT PROBED", "this report has only what it claims."};
   if (!device.verdict)
     return {"NOT RATED",

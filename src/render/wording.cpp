@@ -51,7 +51,8 @@ std::string device_title(const DeviceReport& device) {
   const auto& version = device.driver_version;
   const auto driver =
       version.starts_with(device.platform) ? version : device.platform + " " + version;
-  return text::format("{} · {} · OpenCL {}", device.name, driver, device.opencl_version);
+  return text::format("{} · {} · OpenCL {}", device.name, text::trim(driver),
+                      device.opencl_version);
 }
 
 std::string numbered_title(const DeviceReport& device) {

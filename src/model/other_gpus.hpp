@@ -1,0 +1,9 @@
+#pragma once
+
+// How a report marks what it says of a GPU that is not there.
+namespace clprobe {
+
+// The scope of a device that only its offline compiler stands for.
+inline constexpr const char* target_scope = "target";
+
+}  // namespace clprobe
