@@ -146,7 +146,7 @@ static void use_views(void) {
   print(out);
 }
 
-/* Of these only `twins` may do what it does, and only on a device that works in the host's array. */
+/* Only `twins` can get away with this, on a device that works in the array of the host. */
 static void misuse_memory(void) {
   cl_mem whole = buffer(sizeof ramp);
   launch(bound(kernel_named("past"), part_of(whole, 1024, 1024), part_of(whole, 0, 4096)));
@@ -165,7 +165,8 @@ static void misuse_memory(void) {
 static void read_unset_after_a_look_up(void) {
   EXTENSION("clEnqueueMemFillINTEL");
   EXTENSION("clCreateProgramWithILKHR");
-  launch(bound(kernel_named("unset"), buffer(bytes), clCreateBuffer(context, 0, bytes, NULL, NULL)));
+  cl_mem unset = clCreateBuffer(context, 0, bytes, NULL, NULL);
+  launch(bound(kernel_named("unset"), buffer(bytes), unset));
 }
 
 /* Each unit has its own options and its own `part`, and the second asks for the work-item's id. */
