@@ -54,12 +54,16 @@ class Bounding {
                                                 reduce_helpers::access_bounds.content)
                                  : "");
     if (bounds_.counts_barriers) {
-      const auto counter = new_tokens(text::format(
-          "void clprobe_count(__global uint* control, uint place) {{ size_t item = 0;"
-          "for (uint i = 0; i < 3; ++i) item = item * get_num_groups(i) + get_group_id(i);"
-          "for (uint i = 0; i < 3; ++i) item = item * get_local_size(i) + get_local_id(i);"
-          "if (item < {}) control[{} + item] += place; }}",
-          counted_items, spare_words));
+      // No loop over the dimensions, which PoCL 7.1 compiles wrongly.
+      const auto counter = new_tokens(
+          text::format("void clprobe_count(__global uint* control, uint place) {{"
+                       "size_t item = get_group_id(0) * get_num_groups(1) + get_group_id(1);"
+                       "item = item * get_num_groups(2) + get_group_id(2);"
+                       "item = item * get_local_size(0) + get_local_id(0);"
+                       "item = item * get_local_size(1) + get_local_id(1);"
+                       "item = item * get_local_size(2) + get_local_id(2);"
+                       "if (item < {}) control[{} + item] += place; }}",
+                       counted_items, spare_words));
       tokens.insert(tokens.end(), counter.begin(), counter.end());
     }
     for (std::size_t i = 0; i < code_.size(); ++i) {

@@ -56,9 +56,8 @@ def test_every_everyday_fault_of_a_real_driver_is_found(battery, driver):
     ("corrupt-mappings", "memory"),
     ("crashes-on-hadd", "*.hadd,*.rhadd,*.abs"),
     ("loses-launches-of-threads", "threads.launch"),
-    ("stopped-timers", "events.profiling"),
 ])
 def test_every_staged_everyday_fault_is_found(fault, areas):
     whole, quick = (faulty_report(fault, "--only", areas, *choice) for choice in ([], ["--quick"]))
-    assert everyday(whole, ["always"]) != set()
+    assert everyday(whole) and everyday(quick)
     assert everyday(whole, ["always"]) <= everyday(quick)

@@ -220,7 +220,7 @@ def test_without_oclgrind_no_pointer_is_left_unset_and_no_barrier_divergent(
 def test_a_compiler_that_crashes_leaves_nothing_in_the_folder(tmp_path):
     run = clprobe("reduce", ROOT / "tests/data/reduce/compiler-crash.cl", "--icd",
                   icd("pocl-7.1"), "--against", icd("intel"), "--seconds", 1, cwd=tmp_path)
-    assert run.returncode == 0 and "a crash" in run.stdout, run.stdout + run.stderr
+    assert run.returncode == 0 and "the driver crashed" in run.stdout, run.stdout + run.stderr
     assert os.listdir(tmp_path) == ["reduced"]
 
 
