@@ -83,6 +83,15 @@ clprobe_layer(cli analysis render repro setup fuzz watch reduce target probes)
 target_link_libraries(clprobe_os PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 set_source_files_properties(src/cli/version.cpp PROPERTIES COMPILE_DEFINITIONS
                             CLPROBE_VERSION="${PROJECT_VERSION}")
+set(commit_header "${PROJECT_BINARY_DIR}/generated/commit.hpp")
+add_custom_target(
+  find_commit
+  COMMAND "${CMAKE_COMMAND}" "-DHEADER=${commit_header}"
+          -P "${PROJECT_SOURCE_DIR}/cmake/find_commit.cmake"
+  BYPRODUCTS "${commit_header}"
+  VERBATIM)
+add_dependencies(clprobe_cli find_commit)
+set_property(SOURCE src/cli/version.cpp PROPERTY INCLUDE_DIRECTORIES "${PROJECT_BINARY_DIR}/generated")
 # Each of these alone includes a large library.
 set_source_files_properties(src/text/format.cpp src/worker/messages.cpp src/cli/parser.cpp
                             src/opencl/direct_dispatch.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -104,6 +104,7 @@ void Outputs::write(Material material,
 void finish_report(Report& report) {
   report.tool["name"] = "clprobe";
   report.tool["version"] = tool_version();
+  if (const std::string commit = tool_commit(); !commit.empty()) report.tool["commit"] = commit;
   remove_users_secrets(report);
   mask_identity(report, {os::home_folder(), os::user_name(), os::host_name()});
   for (auto& device : report.devices) {

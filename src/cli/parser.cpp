@@ -151,7 +151,7 @@ Invocation parse_command_line(text::Strings words) {
     return {.answer = named != nullptr ? command_help(*named) : general_help()};
   }
   if (text::has(options, "--version"))
-    return {.answer = text::format("clprobe {}\n", tool_version())};
+    return {.answer = text::format("clprobe {}\n", version_and_commit())};
   const auto& command = named != nullptr ? *named : all_commands().front();
   auto arguments = parse_arguments(command, std::move(words));
   if (named == nullptr && !arguments.operands.empty()) {

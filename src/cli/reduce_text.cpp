@@ -190,7 +190,7 @@ std::string bug_report_for(const Reduced& reduced, const std::string& stem,
                      "clprobe run " + shell_word(stem + ".cl"));
   const auto [made, left_out] = checks_of(reduced);
   page += text::format("## What was checked\n\nclprobe {} has reduced this kernel to {}.\n\n",
-                       tool_version(), size_in_words(reduced));
+                       version_and_commit(), size_in_words(reduced));
   if (!made.empty())
     page += "- Checked, with no mistake found in the kernel: " + markdown(text::join(made, ", ")) +
             ".\n";

@@ -27,6 +27,7 @@ struct Case {
 struct Suite {
   std::string name;
   std::vector<Case> cases;
+  std::string origin;
 };
 
 struct Totals {
@@ -82,6 +83,11 @@ std::string document_of(const std::vector<Suite>& suites) {
         R"(  <testsuite name="{}" tests="{}" failures="{}" errors="0" skipped="{}" time="{}">)",
         escape::markup(suite.name), own.tests, own.failures, own.skipped,
         seconds(own.milliseconds));
+    if (!suite.origin.empty()) {
+      body += "\n" +
+              text::format(R"(    <properties><property name="origin" value="{}"/></properties>)",
+                           escape::markup(suite.origin));
+    }
     body += "\n" + cases + "  </testsuite>\n";
   }
   return text::format(
@@ -176,6 +182,7 @@ void add_report(std::vector<Suite>& suites, const Material& material) {
   if (const auto failure = failure_of_command(report); !report.command.empty())
     check("run.program", failure.empty(), failure);
   check("run.devices", !report.devices.empty(), no_device_found);
+  setup.origin = origin_of(report);
   suites.push_back(std::move(setup));
   for (const auto& device : report.devices) {
     suites.push_back(suite_of(prefix + numbered_title(device), device.results, material, &device));

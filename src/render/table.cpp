@@ -30,7 +30,8 @@ std::string footer_rows(const Report& report, const View& view, const Style& sty
                     "'clprobe explain ID' shows a probe and its kernel.";
   std::string rows;
   for (const auto& words :
-       {circumstances_of_program(report), time_of(report), can_explain ? hint : ""}) {
+       {circumstances_of_program(report), time_of(report),
+        view.all ? "Made by " + origin_of(report) + "." : "", can_explain ? hint : ""}) {
     const auto paragraph = words.empty() ? "" : style.paragraph("", words);
     for (const auto line : text::lines(paragraph)) rows += style.dim(line) + "\n";
   }

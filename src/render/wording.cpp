@@ -62,6 +62,8 @@ std::string numbered_title(const DeviceReport& device) {
 std::string origin_of(const Report& report) {
   const auto* version = field(report.tool, "version");
   text::Strings pieces{version == nullptr ? "clprobe" : "clprobe " + to_text(*version)};
+  if (const auto* commit = field(report.tool, "commit"))
+    pieces.front() += " (commit " + to_text(*commit) + ")";
   for (const auto* name : {"os", "kernel", "architecture", "cpu"}) {
     if (const auto* value = field(report.host, name)) pieces.push_back(to_text(*value));
   }
