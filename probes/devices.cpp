@@ -25,20 +25,24 @@ Ids halves_of_the_device(Fixture& test) {
   return parts.slice(0, 2);
 }
 
-// Only a twin, so that no other kind of device is used unasked, or gets this one blamed.
+// Only a twin, so that no other model is used unasked, or gets this one blamed.
 Ids device_and_twin(Fixture& test) {
   const auto all = all_devices(test, {test.platform()});
   const auto type_of = [&](const auto& device) {
     return test.query<cl_device_type>(cl::GetDeviceInfo, device, NAMED(CL_DEVICE_TYPE))[0] &
            ~cl_device_type{CL_DEVICE_TYPE_DEFAULT};
   };
+  const auto name_of = [&](const auto& device) {
+    return std::string(test.query_text(cl::GetDeviceInfo, device, NAMED(CL_DEVICE_NAME)).view());
+  };
   for (std::size_t i = 0; i < all.size(); ++i) {
     const auto other = all.element(i);
     if (all[i] != test.device().get() && type_of(other) == type_of(test.device()) &&
+        name_of(other) == name_of(test.device()) &&
         test.query<cl_bool>(cl::GetDeviceInfo, other, NAMED(CL_DEVICE_AVAILABLE))[0] != CL_FALSE)
       return test.list<cl_device_id>({test.device(), other});
   }
-  Fixture::skip("the platform has no other device of this type");
+  Fixture::skip("the platform has no other device of this model");
 }
 
 class Pair {

@@ -78,6 +78,12 @@ def test_two_devices_share_a_context():
     assert pair == dict.fromkeys(pair, "ok")
 
 
+def test_another_model_of_the_same_type_is_no_twin():
+    report = report_of("--icd", icd("pocl"), "--device", 1, "--only", "devices.pair.launch",
+                       env={"POCL_DEVICES": "pthread basic"})
+    assert "no other device of this model" in results_of(report)["devices.pair.launch"]["reason"]
+
+
 @slow
 @pytest.mark.parametrize("driver", ["pocl", "intel"])
 def test_races_do_not_fail_a_baseline(driver, tmp_path):
