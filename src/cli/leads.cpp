@@ -3,12 +3,13 @@
 #include <algorithm>
 
 #include "analysis/known.hpp"
+#include "analysis/oddities.hpp"
 #include "battery.hpp"
 #include "cli/catalogs.hpp"
 #include "cli/console.hpp"
 #include "kernel_source/triggers.hpp"
-#include "launch/loading.hpp"
 #include "model/input_error.hpp"
+#include "model/other_gpus.hpp"
 #include "os/paths.hpp"
 #include "os/system.hpp"
 #include "pool/worker_process.hpp"
@@ -16,6 +17,7 @@
 #include "runner/confirmation.hpp"
 #include "runner/findings.hpp"
 #include "runner/symptom.hpp"
+#include "target/fit.hpp"
 #include "text/diagnostics.hpp"
 #include "text/format.hpp"
 #include "text/paths.hpp"
@@ -97,6 +99,19 @@ std::vector<Touch> touches_of(const Oddity& oddity, const DeviceReport& device,
   return touches;
 }
 
+// In place of those of an earlier --for. A target has only some claims, and results of its own.
+void add_fits(DeviceReport& device, const std::vector<launch::LoadedFile>& files) {
+  const auto is_fit = [](const auto& one) { return one.id.ends_with(fit_suffix); };
+  std::erase_if(device.results, is_fit);
+  std::erase_if(device.oddities, is_fit);
+  if (device.info.empty() || device.scope == target_scope) return;
+  std::vector<Result> fits;
+  for (const auto& file : files) fits.push_back(target::fit_of(file, Claims(device.info)));
+  const auto oddities = group_into_oddities(fits);
+  device.oddities.insert(device.oddities.begin(), oddities.begin(), oddities.end());
+  device.results.insert(device.results.end(), fits.begin(), fits.end());
+}
+
 // Similar code is no evidence: a broken driver fails many probes, each for a reason of its own.
 bool is_same_fault(const FailingKernel& kernel, const Result& result, const Evidence& evidence) {
   const auto& first = evidence.runs.front().seen.failure;
@@ -160,6 +175,7 @@ UsersKernels::UsersKernels(const Arguments& arguments) {
   name_missing_headers(files, shown);
   for (const auto& file : files) {
     if (!file.program.is_binary) add_constructs(constructs, file, shown);
+    if (!file.tests.empty()) test_files_.push_back(file);
     if (os::interrupted()) throw Interrupted();
   }
   if (!constructs.contains("kernel") && !constructs.contains("__kernel"))
@@ -171,6 +187,7 @@ void UsersKernels::mark(Report& report) const {
   if (!constructs_) return;
   const auto battery = probes::battery();
   for (auto& device : report.devices) {
+    add_fits(device, test_files_);
     for (auto& oddity : device.oddities)
       oddity.touches = touches_of(oddity, device, battery, *constructs_);
   }

@@ -3,6 +3,7 @@
 #include "cli/command.hpp"
 #include "experiment/evidence.hpp"
 #include "kernel_source/constructs.hpp"
+#include "launch/loading.hpp"
 #include "model/report.hpp"
 #include "runner/supervisor.hpp"
 
@@ -16,11 +17,12 @@ class UsersKernels {
   explicit UsersKernels(const Arguments& arguments);
 
   bool has_problems() const { return has_problems_; }
-  // Does nothing without --for.
+  // Adds what touches them, and whether their launches would fit. Does nothing without --for.
   void mark(Report& report) const;
 
  private:
   std::optional<kernel_source::Constructs> constructs_;
+  std::vector<launch::LoadedFile> test_files_;
   bool has_problems_ = false;
 };
 

@@ -49,6 +49,7 @@ Command show_command() {
       {{"clprobe show report.json", "Read a report that someone sent"},
        {"clprobe show report.json --only printf --all", "Read all about one area"},
        {"clprobe show report.json --for src/kernels", "See which faults may touch your kernels"},
+       {"clprobe show theirs.json --for saved", "See whether saved launches would fit there"},
        {"clprobe show report.json --format markdown", "Make text to paste into an issue"},
        {"clprobe show report.json -o report.html", "Make a page to browse"}},
       show};

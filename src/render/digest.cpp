@@ -162,7 +162,9 @@ std::vector<Finding> findings_of(const DeviceReport& device) {
 
 Labelled verdict_in_words(const Report& report, const DeviceReport& device) {
   if (device.scope == target_scope) return verdict_on_target(device);
-  if (device.results.empty()) return {"NOT PROBED", "this report has only what it claims."};
+  if (std::all_of(device.results.begin(), device.results.end(),
+                  [](const Result& one) { return one.id.ends_with(fit_suffix); }))
+    return {"NOT PROBED", "this report has only what it claims."};
   if (!device.verdict)
     return {"NOT RATED",
             "an earlier release made this report, so all its faults count as everyday."};

@@ -16,4 +16,7 @@ text::Strings broken_limits(const launch::TestFile& file, const Claims& claims,
 // The hazard that those phrases amount to.
 Result misfit(const text::Strings& phrases);
 
+// Whether the launches of a test file would fit, with no compiler to ask.
+Result fit_of(const launch::LoadedFile& file, const Claims& claims);
+
 }  // namespace clprobe::target
