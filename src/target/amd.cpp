@@ -155,6 +155,9 @@ class AmdCompiler : public Compiler {
                             "opencl-c.h",
                             "-D__IMAGE_SUPPORT__=1",
                             is_of_1_2_ ? "-D__OPENCL_VERSION__=120" : "-D__OPENCL_VERSION__=200"};
+    // With its new kind of pointers, Clang 15 drops calls of printf or crashes on them.
+    if (version.starts_with("clang 15."))
+      arguments.insert(arguments.end(), {"-Xclang", "-no-opaque-pointers"});
     // The runtime's header is precompiled, so the user's macros must come after it here too.
     std::string macros = "#line 1 \"options\"\n";
     for (const auto& option : text::options_in(unit.options)) {

@@ -112,8 +112,11 @@ text::Strings undefined_in_amd_assembly(std::string_view assembly) {
     const auto start = assembly.rfind(' ', at) + 1;
     used.emplace(assembly.substr(start, assembly.find('@', start) - start));
   }
-  std::erase_if(used,
-                [&](const auto& name) { return text::contains(assembly, "\n" + name + ":"); });
+  std::erase_if(used, [&](const std::string& name) {
+    return text::contains(assembly, "\n" + name + ":") ||
+           text::contains(assembly, "comm\t" + name + ",") ||
+           text::contains(assembly, ".set " + name + ",");
+  });
   return {used.begin(), used.end()};
 }
 

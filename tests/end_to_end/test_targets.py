@@ -153,6 +153,9 @@ PORTABLE = {
     "makers.cl": "kernel void k(global uint* p) {\n#if defined cl_amd_media_ops\n"
                  "p[0] = amd_bitalign(p[1], p[2], 3u);\n#elif defined cl_intel_media_block_io\n"
                  "p[0] = intel_sub_group_shuffle(p[1], 0u);\n#else\n#error\n#endif\n}",
+    "printing.cl": 'kernel void k(global int* p) { if (*p) *p = printf("%d", 1); printf("a"); }',
+    "global.cl": launch("build_options: -cl-std=CL2.0", "static int zero; int one = 1;\n"
+                        "kernel void k(global int* p) { *p = zero++ + one++; }"),
     "strict.cl": launch("build_options: -Werror -cl-fast-relaxed-math -cl-opt-disable"),
     "linked.program_test": "[config]\nprogram_source_file: main.cl\nbuild_options: -DAT=4\n"
                            "[unit]\nprogram_source_file: helper.cl\n",
