@@ -54,7 +54,8 @@ class Limits {
 
   void require_within(std::uint64_t amount, std::optional<std::uint64_t> limit,
                       const std::string& need) {
-    if (limit && amount > *limit) add(text::format("{}, and the limit is {}", need, *limit));
+    if (limit.value_or(0) > 0 && amount > *limit)
+      add(text::format("{}, and the limit is {}", need, *limit));
   }
 
   void check_local_memory(const std::string& kernel, std::uint64_t bytes) {
@@ -160,7 +161,9 @@ Result misfit(const text::Strings& phrases) {
           .severity = Severity::hazard,
           .impact = Impact::everyday,
           .summary = text::join(phrases, "; "),
-          .advice = "Have the program ask the device, and choose its sizes and its code by that."};
+          .advice = "Have the program ask the device, and choose its sizes and its code by that.",
+          .runs = 0,
+          .failures = 0};
 }
 
 Result fit_of(const launch::LoadedFile& file, const Claims& claims) {

@@ -3,7 +3,7 @@
 #include "launch/loading.hpp"
 #include "target/compiler.hpp"
 
-// Whether a file fits a device, by the device's claims. A property that it lacks limits nothing.
+// Whether a file fits a device, by the device's claims. A limit of 0, or none, limits nothing.
 namespace clprobe::target {
 
 // Why the file is not meant for the device, as its header says, or "".

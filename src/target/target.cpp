@@ -105,7 +105,9 @@ Result result_of_limits(const launch::TestFile& file, const Claims& claims, cons
           .impact = Impact::rare,
           .summary = "registers spill to memory: " + text::join(spilling, ", "),
           .advice = "If the kernel is slow on this GPU, keep fewer values alive at once.",
-          .cause = "registers spill to memory"};
+          .cause = "registers spill to memory",
+          .runs = 0,
+          .failures = 0};
 }
 
 }  // namespace
@@ -182,6 +184,8 @@ std::vector<Result> Target::results_for(const launch::LoadedFile& file) const {
   auto unmeant = why_not_meant(file, claims);
   if (file.program.is_spirv && claims.find("CL_DEVICE_IL_VERSION") == nullptr)
     unmeant = "the device takes no SPIR-V";
+  if (file.build_must_fail && !options_left_out(file).empty())
+    unmeant = "it is to be refused with options that the compiler is not given";
   Result built{.outcome = Outcome::skipped, .reason = unmeant};
   auto limits = built;
   if (unmeant.empty()) {

@@ -68,7 +68,7 @@ def test_the_table_has_misfits_and_the_oddities_that_touch_the_launches(tmp_path
     faulty = device(result("barrier.basic", "violation"), info=SMALL_GPU, verdict="care")
     (theirs,) = save(tmp_path, theirs=report(faulty))
     table = clprobe("show", theirs, "--for", tmp_path, "-o", tmp_path / "fit.json").stdout
-    assert "HAZARD        file.wave.would-fit" in table and "May touch wave.cl:9" in table
+    assert "HAZARD        file.wave.would-fit\n" in table and "May touch wave.cl:9" in table
     assert clprobe("show", tmp_path / "fit.json", "--for", tmp_path).stdout == table
     gate = clprobe("show", tmp_path / "fit.json", "--only", "file", "--fail-on", "hazard")
     assert gate.returncode == 1 and "has 1 hazard" in gate.stderr
