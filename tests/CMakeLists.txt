@@ -13,7 +13,10 @@ add_subdirectory(faulty_driver)
 
 add_executable(show_recording show_recording/main.cpp)
 target_link_libraries(show_recording PRIVATE clprobe_watch)
-set_target_properties(show_recording PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+add_executable(battery_programs battery_programs/main.cpp)
+target_link_libraries(battery_programs PRIVATE clprobe_probes)
+set_target_properties(show_recording battery_programs
+                      PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 # The system's Python comes first, as it is the one that sees the system's pytest.
 find_program(PYTHON python3 HINTS /usr/bin REQUIRED)

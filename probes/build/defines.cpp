@@ -37,8 +37,9 @@ std::vector<Definition> definitions() {
        "-D SIDE=16 -D AREA=(SIDE+1)*-2", -34},
       {"type", "a -D value can name a type", "-D VECTOR=short4", 8},
       {"equals-sign", "a -D value can hold '='", "-D LENGTH=16 -D IS_SIXTEEN=(LENGTH==16)", 7},
+      // No name may be that of a parameter in a driver's own header, as "width" is in Intel's.
       {"like-an-option", "a -D value can hold what looks like an option",
-       "-D ROWS=18-gap -D gap=2 -D COLUMNS=9-width -D width=1", 1608, false},
+       "-D ROWS=18-gap -D gap=2 -D COLUMNS=9-waste -D waste=1", 1608, false},
       {"many", "300 definitions fit in the options", many_definitions(), 1608, false},
       {"attached", "-DNAME works without a space", "-DTILE=16 -DBANKS=8", 1608, false,
        Severity::hazard, "Put a space after -D."},
