@@ -52,30 +52,34 @@ CLAIMS = {
 NOT_TO_BUILD = """
     build.bad-option.* extensions.unadvertised.* build.log.error build.log.line-number
     build.refusal.* build.source.byte-order-mark build.unload-compiler binary.link.*
-    binary.header.* binary.stale-header limits.arguments.scalars""".split()
+    binary.header.* binary.stale-header limits.arguments.scalars build.warnings.as-errors
+""".split()
 # What others add as they run.
 LATE_OPTIONS = {"limits.*": "-D WORDS=64", "limits.global-variable": "-cl-std=CL2.0",
                 "atomics.float-increment": "-D CELL=uint",
-                "subgroups.required-size": "-D REQUIRED=16"}
+                "subgroups.required-size": "-D REQUIRED=16 -cl-std=CL3.0"}
 
 # The programs that a compiler gets wrong, by their first probe.
 CLANG_CRASHES = ["language.swizzle.half-of-three"]  # on .hi and .odd of three lanes
-COMPILERS_FAULTS = {
-    # It shares its program with -D SUM="(10 + 6)", whose quotes AMD's runtime does not take off.
-    "amd": [*CLANG_CRASHES, "build.define.one-letter"],
-    # An assertion fails on the compare-and-exchange of a float.
-    "intel": [*CLANG_CRASHES, "atomics.float-c11.float-global"],
-}
+# It shares its program with -D SUM="(10 + 6)", whose quotes AMD's runtime does not take off.
+AMD_FAULTS = [*CLANG_CRASHES, "build.define.one-letter"]
+# An assertion fails on the compare-and-exchange of a float.
+INTEL_FAULTS = [*CLANG_CRASHES, "atomics.float-c11.float-global"]
+COMPILERS_FAULTS = {"amd:gfx803": AMD_FAULTS, "amd:gfx1030": AMD_FAULTS, "intel:dg2": INTEL_FAULTS,
+                    "intel:skl": [*INTEL_FAULTS, "build.std.cl1-1"]}  # its own header is refused
 
 
 def programs_for(target):
     claims = {f"CL_DEVICE_{name}": value for name, value in {**ANY_GPU, **CLAIMS[target]}.items()}
     printed = subprocess.run([BUILD / "battery_programs"], input=json.dumps(claims), text=True,
                              capture_output=True, check=True).stdout
+    programs = {}
+    for one in json.loads(printed):
+        programs.setdefault((one["source"], one["options"]), []).extend(one["probes"])
     # Headers in a scratch folder are there only while their probe runs.
-    return {(one["source"], one["options"]): one["probes"][0] for one in json.loads(printed)
-            if "$SCRATCH" not in one["options"]
-            and not any(fnmatch.fnmatch(one["probes"][0], glob) for glob in NOT_TO_BUILD)}
+    return {(source, options): probes[0] for (source, options), probes in programs.items()
+            if "$SCRATCH" not in options
+            and not any(fnmatch.filter(probes, glob) for glob in NOT_TO_BUILD)}
 
 
 def write_programs(target, folder):
@@ -85,9 +89,9 @@ def write_programs(target, folder):
         stem = probe.replace(".", "_")
         options += "".join(f" {late}" for glob, late in LATE_OPTIONS.items()
                            if fnmatch.fnmatch(probe, glob))
+        key = f"escaped_build_options: {quote(options)}" if options else ""
         (folder / f"{stem}.cl").write_text(
-            f"/*!\n[config]\nclc_version_max: 12\nescaped_build_options: -w {quote(options)}\n!*/\n"
-            + source)
+            f"/*!\n[config]\nclc_version_max: 12\n{key}\n!*/\n{source}")
         probes[f"file.{stem}"] = probe
     return probes
 
@@ -101,6 +105,6 @@ def test_a_compiler_refuses_only_what_it_is_known_to_get_wrong(target, tmp_path)
     results = results_of(report_of("run", tmp_path, "--target", target, "--timeout", 300, env=REAL))
     unbuilt = {probe: results[id].get("summary") or results[id]["reason"]
                for id, probe in probes.items() if results[id]["outcome"] != "ok"}
-    assert sorted(unbuilt) == sorted(COMPILERS_FAULTS[target.split(":")[0]]), unbuilt
+    assert sorted(unbuilt) == sorted(COMPILERS_FAULTS[target]), unbuilt
     assert not [one for id, one in results.items() if id not in probes
                 and one["outcome"] in FAILED and one["severity"] != "note"]
