@@ -34,7 +34,8 @@ std::string extensions_of(const IntelFamily& family) {
   if (family.has_images) {
     all +=
         ",+cl_khr_depth_images,+cl_khr_image2d_from_buffer,+cl_khr_mipmap_image,"
-        "+cl_khr_mipmap_image_writes,+cl_intel_media_block_io";
+        "+cl_khr_mipmap_image_writes,+cl_intel_media_block_io,+cl_intel_planar_yuv,+cl_intel_"
+        "packed_yuv";
   } else {
     all += ",+cl_intel_subgroup_extended_block_read,+cl_khr_subgroup_named_barrier";
   }
@@ -93,9 +94,16 @@ class IntelCompiler : public Compiler {
 
   // Only the format "zebin" describes kernels, but drivers of old GPUs use another by default.
   Build build(const std::vector<launch::Unit>& units) const override {
-    auto built = build_as(units, {"--format", "zebin"});
+    auto given = units;
+    auto built = build_as(given, {"--format", "zebin"});
+    // Unlike the driver, ocloc turns on an extension that breaks its header in OpenCL C 1.1.
+    if (text::contains(built.log, "unknown type name 'intel_sub_group_avc_")) {
+      for (auto& unit : given)
+        unit.options = text::replace_all(unit.options, "-cl-std=CL1.1", "-cl-std=CL1.2");
+      built = build_as(given, {"--format", "zebin"});
+    }
     if (built.end == Build::End::refused || built.end == Build::End::crashed)
-      built = build_as(units, {});
+      built = build_as(given, {});
     built.log = without_ocloc_remarks(built.log);
     return built;
   }

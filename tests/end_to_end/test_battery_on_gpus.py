@@ -65,8 +65,8 @@ CLANG_CRASHES = ["language.swizzle.half-of-three"]  # on .hi and .odd of three l
 AMD_FAULTS = [*CLANG_CRASHES, "build.define.one-letter"]
 # An assertion fails on the compare-and-exchange of a float.
 INTEL_FAULTS = [*CLANG_CRASHES, "atomics.float-c11.float-global"]
-COMPILERS_FAULTS = {"amd:gfx803": AMD_FAULTS, "amd:gfx1030": AMD_FAULTS, "intel:dg2": INTEL_FAULTS,
-                    "intel:skl": [*INTEL_FAULTS, "build.std.cl1-1"]}  # its own header is refused
+COMPILERS_FAULTS = {"amd:gfx803": AMD_FAULTS, "amd:gfx1030": AMD_FAULTS,
+                    "intel:skl": INTEL_FAULTS, "intel:dg2": INTEL_FAULTS}
 
 
 def programs_for(target):
