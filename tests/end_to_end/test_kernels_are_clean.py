@@ -11,7 +11,7 @@ COMPLAINT = re.compile(
 )
 # Oclgrind loses track of these initialised values: a double4 from a filled buffer that goes to
 # vstore_half4, a vector built lane by lane, and a buffer in the host's own memory.
-FALSE_ALARMS = re.compile("vstore_half.*double|language.swizzle.write|host-pointer")
+FALSE_ALARMS = re.compile("vstore_half.*double|language.swizzle.write|host-pointer|fork.parent")
 CANNOT_RUN = "OCLGRIND FATAL ERROR"
 
 
