@@ -46,14 +46,20 @@ target_compile_options(
             -ffp-contract=off
             $<$<BOOL:${CLPROBE_WERROR}>:-Werror>)
 
-# clprobe_layer(<name> <layer>...) builds src/<name>, which may use the other layers named.
-function(clprobe_layer name)
+# clprobe_sources(<variable> <name>) lists the files in src/<name> that are for this system.
+function(clprobe_sources variable name)
   file(GLOB sources CONFIGURE_DEPENDS src/${name}/*.cpp)
   if(WIN32)
-    list(FILTER sources EXCLUDE REGEX "_posix\\.cpp$")
+    list(FILTER sources EXCLUDE REGEX "_(posix|linux)\\.cpp$")
   else()
     list(FILTER sources EXCLUDE REGEX "_windows\\.cpp$")
   endif()
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+
+# clprobe_layer(<name> <layer>...) builds src/<name>, which may use the other layers named.
+function(clprobe_layer name)
+  clprobe_sources(sources ${name})
   add_library(clprobe_${name} STATIC ${sources})
   list(TRANSFORM ARGN PREPEND clprobe_)
   target_link_libraries(clprobe_${name} PUBLIC clprobe_settings ${ARGN})
@@ -146,7 +152,7 @@ elseif(NOT APPLE AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   target_link_options(clprobe PRIVATE -static-libstdc++ -static-libgcc)
 endif()
 
-if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux OR WIN32)
   include(cmake/Recorder.cmake)
 endif()
 include(cmake/Packaging.cmake)

@@ -98,7 +98,7 @@ class WatchRun {
     os::forget_interrupt();
     auto& command = survey_.report.command;
     command["name"] = watch::program_name(arguments_.operands.front(), watched_.processes);
-    command["status"] = static_cast<std::uint64_t>(watched_.status.code);
+    command["status"] = std::uint64_t{static_cast<std::uint32_t>(watched_.status.code)};
     if (watched_.ran_out_of_time) command["ended_by"] = "seconds";
     const auto profile = watch::profile_of_run(watched_.board->profile, watched_.milliseconds);
     command["profile"] = profile;
@@ -150,7 +150,8 @@ class WatchRun {
                   arguments_.timeout, watch::whereabouts_of(thread)));
             },
             caches(),
-            chosen_};
+            chosen_,
+            !arguments_.icds.empty()};
   }
 
   watch::Caches caches() const {
@@ -196,8 +197,9 @@ class WatchRun {
     survey_.report.setup.push_back(describe_caches(caches(), has_used_binaries));
     if (!has_used_binaries) return;
     for_terminal_.push_back(
-        arguments_.from_source
-            ? "the program has still loaded kernels as binaries. If it has a cache, move that "
+        arguments_.from_source || !watch::can_hide_caches
+            ? "the program has loaded kernels as binaries, which allow few checks. If it has a "
+              "cache, move that "
               "aside or turn it off with an option of the program's"
             : "the program has loaded kernels as binaries, which allow few checks. This hides its "
               "cache for one run, and leaves the files alone:\n" +
@@ -206,7 +208,10 @@ class WatchRun {
 
   std::optional<std::size_t> device_at(const recording::Place& place) const {
     if (place.driver >= survey_.loaded_libraries.size()) return std::nullopt;
-    const Target wanted{{{survey_.loaded_libraries[place.driver]}},
+    const auto& library = survey_.loaded_libraries[place.driver];
+    // A platform whose driver is not known has its place in the loader's list.
+    const bool is_loader = library == watch::loader_path_in(survey_);
+    const Target wanted{{is_loader ? text::Strings() : text::Strings{library}},
                         {{place.platform, place.device}}};
     for (std::size_t i = 0; i < survey_.targets.size(); ++i) {
       if (is_same_device(survey_.targets[i], wanted)) return i;
@@ -311,11 +316,16 @@ class WatchRun {
 
 ExitCode watch_program(const Arguments& arguments) {
   if (watch::recorder_image().empty())
-    throw InputError("watch works only on Linux. Elsewhere, write a test file for 'clprobe run'");
+    throw InputError(
+        "watch works only on Linux and Windows. Elsewhere, write a test file for 'clprobe run'");
   if (arguments.operands.empty())
     throw InputError("give a command to watch, as in 'clprobe watch -- ./app'");
   if (arguments.keep_caches && arguments.from_source)
     throw InputError("--keep-caches and --from-source contradict each other");
+  if (arguments.from_source && !watch::can_hide_caches)
+    throw InputError(
+        "--from-source needs Linux, since Windows cannot hide a folder from one program. Move the "
+        "program's cache aside instead");
   const Outputs outputs(arguments, stderr);
   Gates gates(arguments);
   std::optional<SaveFolder> saved;

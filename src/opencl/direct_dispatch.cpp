@@ -10,6 +10,7 @@
 #include <map>
 #include <stdexcept>
 
+#include "opencl/owner.hpp"
 #include "os/library.hpp"
 
 namespace clprobe::direct_dispatch {
@@ -95,24 +96,6 @@ cl_int CL_API_CALL list_platforms(cl_uint room, cl_platform_id* listed, cl_uint*
   if (count != nullptr) *count = static_cast<cl_uint>(all.size());
   if (listed != nullptr) std::copy_n(all.begin(), std::min<std::size_t>(room, all.size()), listed);
   return all.empty() ? CL_PLATFORM_NOT_FOUND_KHR : CL_SUCCESS;
-}
-
-// The object among a call's arguments whose table has the function. It is the first for all but
-// clWaitForEvents, clCreateContext and clCreateContextFromType.
-const void* owner(const void* first, auto... /*rest*/) { return first; }
-const void* owner(cl_uint count, const cl_event* events) {
-  return count > 0 && events != nullptr ? events[0] : nullptr;
-}
-const void* owner(const cl_context_properties* /*properties*/, cl_uint count,
-                  const cl_device_id* devices, auto... /*rest*/) {
-  return count > 0 && devices != nullptr ? devices[0] : nullptr;
-}
-const void* owner(const cl_context_properties* properties, cl_device_type /*type*/,
-                  auto... /*rest*/) {
-  for (; properties != nullptr && properties[0] != 0; properties += 2) {
-    if (properties[0] == CL_CONTEXT_PLATFORM) return reinterpret_cast<const void*>(properties[1]);
-  }
-  return nullptr;
 }
 
 void* address_in_table(const void* object, std::size_t offset) {

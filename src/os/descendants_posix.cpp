@@ -46,14 +46,19 @@ void keep_folder(int channel) {
 
 }  // namespace
 
-InheritedFolder::InheritedFolder() {
+struct InheritedFolder::Keeper {
+  pid_t id = 0;  // of the process that removes it
+  int channel = -1;
+};
+
+InheritedFolder::InheritedFolder() : keeper_(std::make_unique<Keeper>()) {
   const auto failure = [] {
     return std::system_error(errno, std::generic_category(), "cannot create a temporary folder");
   };
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0) throw failure();
-  keeper_ = fork();
-  if (keeper_ == 0) {
+  keeper_->id = fork();
+  if (keeper_->id == 0) {
     try {
       keep_folder(ends[1]);
     } catch (const std::system_error&) {
@@ -62,18 +67,19 @@ InheritedFolder::InheritedFolder() {
     _exit(0);
   }
   close(ends[1]);
-  channel_ = ends[0];
-  fcntl(channel_, F_SETFD, FD_CLOEXEC);
+  keeper_->channel = ends[0];
+  fcntl(keeper_->channel, F_SETFD, FD_CLOEXEC);
   std::array<char, PATH_MAX> path{};
-  if (read(channel_, path.data(), path.size() - 1) <= 0) throw failure();
+  if (read(keeper_->channel, path.data(), path.size() - 1) <= 0) throw failure();
   path_ = path.data();
 }
 
 InheritedFolder::~InheritedFolder() {
-  shutdown(channel_, SHUT_WR);
+  shutdown(keeper_->channel, SHUT_WR);
   char unused = 0;
-  if (read(channel_, &unused, 1) == 0) waitpid(keeper_, nullptr, exists(path_) ? WNOHANG : 0);
-  close(channel_);
+  if (read(keeper_->channel, &unused, 1) == 0)
+    waitpid(keeper_->id, nullptr, exists(path_) ? WNOHANG : 0);
+  close(keeper_->channel);
 }
 
 std::vector<std::int64_t> heirs_of(const std::string& folder, std::int64_t root) {

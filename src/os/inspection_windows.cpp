@@ -101,12 +101,8 @@ SystemFacts system_facts() {
 }
 
 std::string library_holding(const void* address) {
-  constexpr DWORD by_address =
-      GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT;
-  HMODULE library = nullptr;
-  if (address == nullptr ||
-      GetModuleHandleExW(by_address, static_cast<LPCWSTR>(address), &library) == 0)
-    return "";
+  const HMODULE library = windows::module_holding(address);
+  if (library == nullptr) return "";
   std::vector<wchar_t> path(windows::longest_text);
   GetModuleFileNameW(library, path.data(), windows::longest_text - 1);
   return windows::narrow(path.data());

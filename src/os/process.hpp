@@ -71,15 +71,16 @@ struct Foreground {
   std::string folder;  // an InheritedFolder
   // Folders that it finds empty, and cannot change for others, if the system allows that.
   std::vector<std::string> covered;
+  std::string library;  // that it is made to load on Windows, where no variable can do that
 };
 
 // Runs a command as a shell would, with this process's streams and the signals that it was started
 // to ignore. Asks `must_end` several times a second, and then ends the command and the heirs of
-// its folder. A signal's status is 128 and its number. Throws std::system_error
-// if it cannot be started. Not on Windows.
+// its folder. A signal's status is 128 and its number. Throws std::system_error if it cannot be
+// started.
 ExitStatus run_in_foreground(const Foreground& command, const std::function<bool()>& must_end);
-// Whether a process brings this signal on itself by a fault.
-bool is_crash_signal(int number);
+// As by a closed pipe, a user or a lack of memory. A shell in between passes such a status on.
+bool is_ended_from_outside(const ExitStatus& status);
 
 std::string own_executable();
 

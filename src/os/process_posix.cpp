@@ -330,9 +330,12 @@ ExitStatus run_in_foreground(const Foreground& command, const std::function<bool
   return {128 + number, signal_name(number)};
 }
 
-bool is_crash_signal(int number) {
+bool is_ended_from_outside(const ExitStatus& status) {
+  constexpr int last_signal = 64;
   constexpr std::array crashes{SIGSEGV, SIGABRT, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGSYS};
-  return std::find(crashes.begin(), crashes.end(), number) != crashes.end();
+  const int signal = status.code - 128;
+  return signal > 0 && signal <= last_signal &&
+         std::find(crashes.begin(), crashes.end(), signal) == crashes.end();
 }
 
 std::string own_executable() {

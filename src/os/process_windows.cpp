@@ -40,20 +40,6 @@ Handle make_job() {
   return job;
 }
 
-std::wstring environment_block(const std::vector<EnvironmentChange>& changes) {
-  auto entries = windows::environment();
-  for (const auto& change : changes) {
-    const auto prefix = windows::wide(change.name + "=");
-    std::erase_if(entries, [&](const std::wstring& entry) {
-      return _wcsnicmp(entry.c_str(), prefix.c_str(), prefix.size()) == 0;
-    });
-    if (change.value) entries.push_back(prefix + windows::wide(*change.value));
-  }
-  std::wstring block;
-  for (const auto& entry : entries) block += entry + L'\0';
-  return block + L'\0';
-}
-
 // The child inherits these three streams and nothing else, and is in the job before it runs.
 Handle spawn(const ProcessSpec& spec, std::array<HANDLE, 3> streams, HANDLE job) {
   SIZE_T size = 0;
@@ -75,41 +61,13 @@ Handle spawn(const ProcessSpec& spec, std::array<HANDLE, 3> streams, HANDLE job)
   const auto started = CreateProcessW(
       windows::wide(spec.executable).c_str(), command.data(), nullptr, nullptr, TRUE,
       CREATE_SUSPENDED | CREATE_UNICODE_ENVIRONMENT | EXTENDED_STARTUPINFO_PRESENT,
-      environment_block(spec.environment).data(), nullptr, &start.StartupInfo, &child);
+      windows::environment_block(spec.environment).data(), nullptr, &start.StartupInfo, &child);
   const auto error = windows::last_error(cannot_start);
   DeleteProcThreadAttributeList(start.lpAttributeList);
   if (started == 0) throw std::system_error(error);
   AssignProcessToJobObject(job, child.hProcess);
   ResumeThread(Handle(child.hThread).get());
   return Handle(child.hProcess);
-}
-
-ExitStatus status_of(DWORD code) {
-  constexpr std::array<std::pair<DWORD, const char*>, 15> names{{
-      {0x80000002, "misaligned data"},
-      {0x80000003, "breakpoint"},
-      {0xC0000005, "access violation"},
-      {0xC0000006, "page could not be read"},
-      {0xC0000017, "out of memory"},
-      {0xC000001D, "illegal instruction"},
-      {0xC000008E, "float division by zero"},
-      {0xC0000094, "integer division by zero"},
-      {0xC0000095, "integer overflow"},
-      {0xC0000096, "privileged instruction"},
-      {0xC00000FD, "stack overflow"},
-      {0xC0000374, "heap corruption"},
-      {0xC0000409, "abort or stack buffer overrun"},
-      {0xE06D7363, "uncaught C++ exception"},
-      {0x40000015, "abort"},
-  }};
-  std::array<char, 16> number{};
-  std::snprintf(number.data(), number.size(), "0x%08lX", code);
-  for (const auto& [known, name] : names) {
-    if (known == code) return {.crash = std::string(name) + ", " + number.data()};
-  }
-  const bool is_error_status = code >> 28U == 0xC;
-  return is_error_status ? ExitStatus{.crash = number.data()}
-                         : ExitStatus{.code = static_cast<int>(code)};
 }
 
 // One read or write that goes on in the background.
@@ -131,6 +89,49 @@ struct Transfer {
 };
 
 }  // namespace
+
+std::wstring windows::environment_block(const std::vector<EnvironmentChange>& changes) {
+  auto entries = windows::environment();
+  for (const auto& change : changes) {
+    const auto prefix = windows::wide(change.name + "=");
+    std::erase_if(entries, [&](const std::wstring& entry) {
+      return _wcsnicmp(entry.c_str(), prefix.c_str(), prefix.size()) == 0;
+    });
+    if (change.value) entries.push_back(prefix + windows::wide(*change.value));
+  }
+  std::wstring block;
+  for (const auto& entry : entries) block += entry + L'\0';
+  return block + L'\0';
+}
+
+ExitStatus windows::status_of(DWORD code) {
+  constexpr std::array<std::pair<DWORD, const char*>, 16> names{{
+      {0x80000002, "misaligned data"},
+      {0x80000003, "breakpoint"},
+      {0xC0000005, "access violation"},
+      {0xC0000006, "page could not be read"},
+      {0xC0000017, "out of memory"},
+      {0xC000001D, "illegal instruction"},
+      {0xC000008E, "float division by zero"},
+      {0xC0000094, "integer division by zero"},
+      {0xC0000095, "integer overflow"},
+      {0xC0000096, "privileged instruction"},
+      {0xC00000FD, "stack overflow"},
+      {0xC000013A, "interrupted"},
+      {0xC0000374, "heap corruption"},
+      {0xC0000409, "abort or stack buffer overrun"},
+      {0xE06D7363, "uncaught C++ exception"},
+      {0x40000015, "abort"},
+  }};
+  std::array<char, 16> number{};
+  std::snprintf(number.data(), number.size(), "0x%08lX", code);
+  for (const auto& [known, name] : names) {
+    if (known == code) return {.crash = std::string(name) + ", " + number.data()};
+  }
+  const bool is_error_status = code >> 28U == 0xC;
+  return is_error_status ? ExitStatus{.crash = number.data()}
+                         : ExitStatus{.code = static_cast<int>(code)};
+}
 
 struct ChildProcess::State {
   Handle job = make_job();
@@ -194,7 +195,7 @@ std::optional<ExitStatus> ChildProcess::receive(std::string& bytes,
   bytes += got;
   DWORD code = 0;
   if (!got.empty() || !has_ended || GetExitCodeProcess(process.get(), &code) == 0) return {};
-  return status_of(code);
+  return windows::status_of(code);
 }
 
 // The child shares these handles' positions.
@@ -245,12 +246,6 @@ std::string own_executable() {
   path.resize(GetModuleFileNameW(nullptr, path.data(), windows::longest_text));
   return windows::narrow(path);
 }
-
-ExitStatus run_in_foreground(const Foreground& command, const std::function<bool()>& /*must_end*/) {
-  throw std::system_error(std::make_error_code(std::errc::not_supported), command.words.front());
-}
-
-bool is_crash_signal(int /*number*/) { return false; }
 
 void catch_interrupts() {
   SetConsoleCtrlHandler(

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <map>
 #include <thread>
 
 #include "os/files.hpp"
@@ -18,30 +19,56 @@ HANDLE handle_of(std::FILE* stream) {
   return reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(stream)));
 }
 
+struct ConsoleState {
+  UINT code_page = GetConsoleOutputCP();
+  std::map<HANDLE, DWORD> modes;
+
+  ConsoleState() {
+    for (HANDLE stream : {handle_of(stdout), handle_of(stderr)}) {
+      if (DWORD mode = 0; GetConsoleMode(stream, &mode) != 0) modes[stream] = mode;
+    }
+  }
+  void restore() const {
+    SetConsoleOutputCP(code_page);
+    for (const auto& [stream, mode] : modes) SetConsoleMode(stream, mode);
+  }
+};
+
+const ConsoleState& console_as_found() {
+  static const ConsoleState found;
+  return found;
+}
+
+void adapt_console() {
+  for (const auto& [stream, mode] : console_as_found().modes)
+    SetConsoleMode(stream, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+  SetConsoleOutputCP(CP_UTF8);
+}
+
 }  // namespace
 
-std::vector<std::string> command_line(int /*count*/, char** /*words*/) {
+std::vector<std::string> windows::arguments_in(const std::wstring& line) {
   int count = 0;
-  wchar_t** words = CommandLineToArgvW(GetCommandLineW(), &count);
+  wchar_t** words = CommandLineToArgvW(line.c_str(), &count);
   std::vector<std::string> result;
-  for (int i = 1; i < count; ++i) result.push_back(windows::narrow(words[i]));
+  for (int i = 1; i < count; ++i) result.push_back(narrow(words[i]));
   LocalFree(words);
   return result;
 }
 
-void prepare_console() {
-  static const UINT code_page_before = GetConsoleOutputCP();
-  SetConsoleOutputCP(CP_UTF8);
-  std::atexit([] { SetConsoleOutputCP(code_page_before); });
-  for (std::FILE* stream : {stdout, stderr}) {
-    DWORD mode = 0;
-    if (GetConsoleMode(handle_of(stream), &mode) != 0) {
-      SetConsoleMode(handle_of(stream), mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
-    }
-    // A report has the same bytes on every system.
-    _setmode(_fileno(stream), _O_BINARY);
-  }
+std::vector<std::string> command_line(int /*count*/, char** /*words*/) {
+  return windows::arguments_in(GetCommandLineW());
 }
+
+void prepare_console() {
+  adapt_console();
+  std::atexit([] { console_as_found().restore(); });
+  // A report has the same bytes on every system.
+  for (std::FILE* stream : {stdout, stderr}) _setmode(_fileno(stream), _O_BINARY);
+}
+
+windows::ConsoleAsFound::ConsoleAsFound() { console_as_found().restore(); }
+windows::ConsoleAsFound::~ConsoleAsFound() { adapt_console(); }
 
 std::optional<std::string> environment_variable(const std::string& name) {
   const wchar_t* value = _wgetenv(windows::wide(name).c_str());
@@ -84,7 +111,7 @@ void flush_all_streams() {
   std::fflush(nullptr);
   const HMODULE library = GetModuleHandleW(L"ucrtbase.dll");
   const auto flush = library != nullptr ? GetProcAddress(library, "fflush") : nullptr;
-  if (flush != nullptr) reinterpret_cast<int (*)(void*)>(reinterpret_cast<void*>(flush))(nullptr);
+  if (flush != nullptr) windows::function_cast<int (*)(void*)>(flush)(nullptr);
 }
 
 std::string process_id_space() { return host_name(); }

@@ -1,10 +1,12 @@
 #pragma once
 
-// What the files for Windows share. Nothing else includes it.
+// What the files for Windows share. The recorder uses only what is defined here.
 #ifndef NOMINMAX
 #define NOMINMAX
 #endif
+#ifndef WIN32_LEAN_AND_MEAN
 #define WIN32_LEAN_AND_MEAN
+#endif
 #include <windows.h>
 
 #include <memory>
@@ -12,6 +14,8 @@
 #include <string_view>
 #include <system_error>
 #include <vector>
+
+#include "os/process.hpp"
 
 namespace clprobe::os::windows {
 
@@ -57,5 +61,33 @@ inline Handle owned(HANDLE handle, const std::string& what) {
 
 // The longest path, variable or command line.
 constexpr DWORD longest_text = 32768;
+
+// To and from the types of functions.
+template <class To, class From>
+To function_cast(From function) {
+  return reinterpret_cast<To>(reinterpret_cast<void*>(function));
+}
+
+// Null if there is none.
+inline HMODULE module_holding(const void* address) {
+  constexpr DWORD by_address =
+      GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT;
+  HMODULE module = nullptr;
+  if (address != nullptr) GetModuleHandleExW(by_address, static_cast<LPCWSTR>(address), &module);
+  return module;
+}
+
+// The words of a command line after the program's name.
+std::vector<std::string> arguments_in(const std::wstring& line);
+std::wstring environment_block(const std::vector<EnvironmentChange>& changes);
+ExitStatus status_of(DWORD code);
+// Of an InheritedFolder.
+Handle job_for_heirs_of(const std::string& folder);
+
+// While it lives, the console is as it was before prepare_console().
+struct ConsoleAsFound {
+  ConsoleAsFound();
+  ~ConsoleAsFound();
+};
 
 }  // namespace clprobe::os::windows

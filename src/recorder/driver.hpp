@@ -10,9 +10,8 @@
 
 #include "recorder/recording.hpp"
 
-// The recorder is an ICD, which `clprobe watch` shows a program in place of the real ones. It loads
-// those, hands out their own platforms, and puts hooks into their dispatch tables. So it works
-// through any loader, and wraps no object.
+// The recorder is a library in a watched program. It has hooks in a dispatch table for each driver,
+// and wraps no object.
 namespace clprobe::recorder {
 
 using CommandBuffer = struct CommandBufferObject*;
@@ -29,11 +28,15 @@ struct Dispatch : cl_icd_dispatch {
 #include "opencl/function_list.inc"
 };
 
+using LookUp = void* (*)(const char* name);
+
 struct Driver {
-  std::uint32_t position = 0;  // in the list of drivers
-  void* (*look_up)(const char* name) = nullptr;
+  std::uint32_t position = 0;        // in the list of drivers
+  std::uint32_t first_platform = 0;  // if that position stands for a loader, with others' platforms
+  LookUp look_up = nullptr;
   std::vector<cl_platform_id> platforms;
-  cl_icd_dispatch* table = nullptr;  // that all its objects start with
+  const void* mark = nullptr;        // that all its objects start with
+  cl_icd_dispatch* table = nullptr;  // through which the program's calls pass
   Dispatch real{};                   // what the table held before
 };
 

@@ -1,12 +1,10 @@
 #include "recorder/failures.hpp"
 
-#include <unistd.h>
-
-#include <cstdlib>
 #include <tuple>
 #include <utility>
 
 #include "recorder/folder.hpp"
+#include "recorder/native.hpp"
 
 namespace clprobe::recorder {
 namespace {
@@ -40,9 +38,9 @@ struct Noting {
 };
 
 // A script may fail for another reason, after one of its programs has coped with an error.
-[[maybe_unused]] void note_exit(int status, void* /*data*/) {
+void note_exit(int status) {
   for (auto& call : board().failures.calls) {
-    if (status == 0 && call.process == getpid()) call.has_process_succeeded = true;
+    if (status == 0 && call.process == native::process_id()) call.has_process_succeeded = true;
   }
 }
 
@@ -120,12 +118,10 @@ void note_failure(const recording::CallName& call, cl_kernel kernel, Examination
       .diagnosis = diagnosis,
       .overcome_by = what_overcomes(call.view(), diagnosis),
       .may_be_late = may_be_late(status),
-      .process = getpid(),
+      .process = native::process_id(),
       .time = std::chrono::steady_clock::now()};
-  with_lock<Noting>([&]([[maybe_unused]] Noting& noting) {
-#ifdef __GLIBC__
-    if (!std::exchange(noting.awaits_exit, true)) on_exit(note_exit, nullptr);
-#endif
+  with_lock<Noting>([&](Noting& noting) {
+    if (!std::exchange(noting.awaits_exit, true)) native::call_at_exit(note_exit);
     auto& place = place_for(failed);
     failed.number = ++board().failures.seen;
     failed.count = place.count + 1;

@@ -3,10 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bitset>
-#include <cinttypes>
-#include <cstdio>
 #include <span>
-#include <string_view>
 
 #include "recorder/host_memory.hpp"
 
@@ -79,28 +76,9 @@ class HandleSearch {
   std::bitset<samples> found_;
 };
 
-struct WritableRange {
-  std::uintptr_t start;
-  std::size_t size;
-  bool is_heap;
-};
-
 // The likeliest first: large mappings mostly hold data.
-std::vector<WritableRange> writable_ranges() {
-  std::vector<WritableRange> ranges;
-  auto* maps = std::fopen("/proc/self/maps", "re");
-  if (maps == nullptr) return ranges;
-  for (std::array<char, 4352> line{}; std::fgets(line.data(), line.size(), maps) != nullptr;) {
-    const auto has = [text = std::string_view(line.data())](const char* part) {
-      return text.find(part) != text.npos;
-    };
-    std::uintptr_t start = 0;
-    std::uintptr_t end = 0;
-    if (has(" rw-p ") && !has(" /dev/") &&
-        std::sscanf(line.data(), "%" SCNxPTR "-%" SCNxPTR, &start, &end) == 2)
-      ranges.push_back({start, end - start, has("[heap]")});
-  }
-  std::fclose(maps);
+std::vector<native::WritableRange> ranges_to_search() {
+  auto ranges = native::writable_ranges();
   std::sort(ranges.begin(), ranges.end(), [](const auto& a, const auto& b) {
     return std::pair(!a.is_heap, a.size) < std::pair(!b.is_heap, b.size);
   });
@@ -120,7 +98,7 @@ bool are_in_memory(const std::vector<std::uintptr_t>& handles) {
   constexpr std::size_t most_of_one = 128U << 20U;
   std::size_t left = 3 * most_of_one;
   HandleSearch search(handles);
-  for (const auto& range : writable_ranges()) {
+  for (const auto& range : ranges_to_search()) {
     const auto size = std::min({range.size, most_of_one, left});
     search.look_through(range.start, size);
     left -= size;

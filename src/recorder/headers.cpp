@@ -1,14 +1,9 @@
 #include "recorder/headers.hpp"
 
-#include <sys/stat.h>
-
-#include <climits>
-#include <cstdio>
-#include <cstdlib>
-#include <filesystem>
 #include <optional>
 #include <set>
 
+#include "recorder/native.hpp"
 #include "recorder/recording.hpp"
 
 namespace clprobe::recorder {
@@ -42,7 +37,15 @@ std::string_view first_path_in(std::string_view text) {
 constexpr std::string_view given_folder = "/(given)/";
 
 std::string normal_path(const std::string& path) {
-  return std::filesystem::path(path).lexically_normal().string();
+  std::string normal;
+  for (const auto piece : pieces_of(path, "/")) {
+    if (piece == "..") {
+      normal.erase(std::min(normal.rfind('/'), normal.size()));
+    } else if (piece != ".") {
+      normal.append("/").append(piece);
+    }
+  }
+  return normal;
 }
 
 std::string path_of_given(const std::string& name) {
@@ -127,10 +130,11 @@ class HeaderSearch {
 
   std::vector<std::string> candidates(const std::string& beside, std::string name) const {
     std::replace(name.begin(), name.end(), '\\', '/');
-    if (name.starts_with('/')) return {name};
+    if (native::is_absolute(name)) return {name};
     std::vector<std::string> paths{beside + "/" + name};
     for (const auto& folder : folders_)
-      paths.push_back((folder.starts_with('/') ? "" : working_folder_ + "/") + folder + "/" + name);
+      paths.push_back((native::is_absolute(folder) ? "" : working_folder_ + "/") + folder + "/" +
+                      name);
     return paths;
   }
 
@@ -139,26 +143,14 @@ class HeaderSearch {
       if (given_.contains(path)) return path;
     }
     for (const auto& path : candidates(beside, name)) {
-      std::array<char, PATH_MAX> real{};
-      struct stat status {};
-      if (stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
-          realpath(path.c_str(), real.data()) != nullptr)
-        return real.data();
+      if (auto real = native::real_path_of_file(path)) return real;
     }
     return std::nullopt;
   }
 
   std::string read(const std::string& path) {
     if (given_.contains(path)) return given_[path];
-    std::string content;
-    std::FILE* file = std::fopen(path.c_str(), "re");
-    if (file == nullptr) return content;
-    for (std::array<char, 4096> chunk{}; bytes_read_ + content.size() < most_header_bytes;) {
-      const auto count = std::fread(chunk.data(), 1, chunk.size(), file);
-      if (count == 0) break;
-      content.append(chunk.data(), count);
-    }
-    std::fclose(file);
+    auto content = native::read_file(path, most_header_bytes - bytes_read_);
     bytes_read_ += content.size();
     return content;
   }

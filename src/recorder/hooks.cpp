@@ -1,8 +1,5 @@
 #include "recorder/hooks.hpp"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <tuple>
 
 #include "recorder/conditions_of_devices.hpp"
@@ -17,6 +14,7 @@
 #include "recorder/interception.hpp"
 #include "recorder/lifetimes.hpp"
 #include "recorder/loader_start.hpp"
+#include "recorder/native.hpp"
 #include "recorder/stores.hpp"
 #include "recorder/timed_queues.hpp"
 
@@ -61,7 +59,8 @@ struct Hook<Member, R (*Table::*)(P...)> {
 
   static auto call_on(Driver& driver, P... given) {
     auto& thread = this_thread();
-    if (thread.place.driver != driver.position) thread.place = {driver.position};
+    if (thread.place.driver != driver.position)
+      thread.place = {driver.position, driver.first_platform};
     // A callback's calls must not hide the one that it runs in.
     if (thread.depth++ == 0) thread.call = name;
     ++thread.calls;
@@ -178,13 +177,13 @@ void* hook_named(Driver& driver, std::string_view name, void* function, bool rep
 void install_hooks(Driver& driver) {
   const auto version = version_in(
       ask_text(driver.table->clGetPlatformInfo, driver.platforms.front(), CL_PLATFORM_VERSION));
-  const auto page_size = static_cast<std::uintptr_t>(sysconf(_SC_PAGESIZE));
+  const auto page_size = native::page_size();
   driver.real.clGetDeviceIDs = driver.table->clGetDeviceIDs;
   for (const auto& [since, name, offset, take_over] : hooked) {
     if (since == 0 || version < since) continue;
     const auto address = reinterpret_cast<std::uintptr_t>(driver.table) + offset;
     auto* page = reinterpret_cast<void*>(address - address % page_size);
-    if (mprotect(page, page_size, PROT_READ | PROT_WRITE) != 0) return;
+    if (!native::make_page_writable(page)) return;
     auto& entry = *reinterpret_cast<void**>(address);
     entry = take_over(driver, name, entry, true);
   }

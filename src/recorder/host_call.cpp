@@ -1,20 +1,16 @@
 #include "recorder/host_call.hpp"
 
 #include "recorder/folder.hpp"
-#include "recorder/host_mistakes.hpp"
+#include "recorder/native.hpp"
 
 namespace clprobe::recorder {
-namespace {
 
-// It runs after the program's own handlers and destructors. A signal's handler may exit while its
-// thread holds a lock.
-[[gnu::destructor]] void look_at_exit() {
-  if (!has_counted_calls() || is_forked() || this_thread().depth > 0) return;
+// A signal's handler may exit while its thread holds a lock.
+void look_at_exit() {
+  if (!has_counted_calls() || native::is_forked() || this_thread().depth > 0) return;
   note_unawaited_reads();
   note_piles_at_exit();
 }
-
-}  // namespace
 
 void note_extension_for_host(std::string_view name) {
   using enum ObjectKind;

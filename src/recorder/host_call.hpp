@@ -36,6 +36,9 @@ struct UncheckedCall {
   void end(auto... /*any*/) const {}
 };
 
+// After the program's own handlers and destructors.
+void look_at_exit();
+
 // The program has looked up a function whose calls these checks do not see.
 void note_extension_for_host(std::string_view name);
 

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <sys/uio.h>
-
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
+
+#include "recorder/native.hpp"
 
 // The program's own memory, which it may free at any time.
 namespace clprobe::recorder {
@@ -86,7 +86,7 @@ class Sample {
 
  private:
   std::optional<HeapBlock> block_;
-  std::vector<iovec> pieces_;
+  std::vector<native::Piece> pieces_;
   std::vector<std::size_t> positions_;
   std::string bytes_;
 };

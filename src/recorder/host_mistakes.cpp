@@ -1,7 +1,5 @@
 #include "recorder/host_mistakes.hpp"
 
-#include <pthread.h>
-
 #include <tuple>
 
 #include "recorder/folder.hpp"
@@ -25,13 +23,6 @@ std::atomic<std::int64_t>* note_mistake(recording::HostMistake mistake) {
   added.first = mistake;
   ++added.count;
   return &added.count;
-}
-
-bool is_forked() {
-  static bool is_child = false;
-  [[maybe_unused]] static const int status =
-      pthread_atfork(nullptr, nullptr, [] { is_child = true; });
-  return is_child;
 }
 
 }  // namespace clprobe::recorder

@@ -8,7 +8,4 @@ namespace clprobe::recorder {
 // it back. That is null if the board is full.
 std::atomic<std::int64_t>* note_mistake(recording::HostMistake mistake);
 
-// In the child of a fork(), what the recorder knows is about another process.
-bool is_forked();
-
 }  // namespace clprobe::recorder

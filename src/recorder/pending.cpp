@@ -6,6 +6,7 @@
 
 #include "recorder/folder.hpp"
 #include "recorder/host_mistakes.hpp"
+#include "recorder/native.hpp"
 #include "recorder/watchpoint.hpp"
 
 namespace clprobe::recorder {
@@ -205,7 +206,7 @@ struct Transfers {
 };
 
 void with_transfers(const auto& action) {
-  if (!is_blind && !is_forked()) with_lock<Transfers>(action);
+  if (!is_blind && !native::is_forked()) with_lock<Transfers>(action);
 }
 
 void if_any_is_pending(const auto& action) {

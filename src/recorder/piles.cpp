@@ -4,8 +4,8 @@
 
 #include "recorder/folder.hpp"
 #include "recorder/handle_search.hpp"
-#include "recorder/host_mistakes.hpp"
 #include "recorder/kernels.hpp"
+#include "recorder/native.hpp"
 
 namespace clprobe::recorder {
 namespace {
@@ -68,7 +68,7 @@ Pile pile_among(const Lives& lives, ObjectKind kind) {
 }
 
 void look_for_piles() {
-  if (is_forked()) return;
+  if (native::is_forked()) return;
   for (const auto kind : {ObjectKind::memory, ObjectKind::event}) {
     auto lives = lives_of(kind);
     auto pile = pile_among(lives, kind);

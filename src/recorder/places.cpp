@@ -14,9 +14,10 @@ recording::Place place_of(Driver& driver, cl_device_id device) {
   for (std::uint32_t platform = 0; platform < driver.platforms.size(); ++platform) {
     const auto all = devices_on(driver, driver.platforms[platform]);
     if (const auto found = std::find(all.begin(), all.end(), device); found != all.end())
-      return {driver.position, platform, static_cast<std::uint32_t>(found - all.begin())};
+      return {driver.position, driver.first_platform + platform,
+              static_cast<std::uint32_t>(found - all.begin())};
   }
-  return {driver.position};
+  return {driver.position, driver.first_platform};
 }
 
 }  // namespace clprobe::recorder

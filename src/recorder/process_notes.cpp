@@ -1,35 +1,15 @@
 #include "recorder/process_notes.hpp"
 
-#include <dlfcn.h>
-#include <link.h>
-#include <unistd.h>
-
-#include <climits>
-#include <cstdlib>
-
 #include "recorder/folder.hpp"
+#include "recorder/native.hpp"
 
 namespace clprobe::recorder {
 namespace {
 
 std::atomic<const void*> first_caller;
 
-std::string resolved(const char* path) {
-  std::array<char, PATH_MAX> room{};
-  return realpath(path, room.data()) != nullptr ? room.data() : "";
-}
-
-// "" if the loader is a part of the program itself.
-std::string loader_path() {
-  Dl_info info{};
-  link_map* library = nullptr;
-  const bool is_known =
-      dladdr1(first_caller, &info, reinterpret_cast<void**>(&library), RTLD_DL_LINKMAP) != 0;
-  return is_known ? resolved(library->l_name) : "";
-}
-
 std::string file_while_loading() {
-  return "loading-" + std::to_string(getpid()) + recording::process_suffix;
+  return "loading-" + std::to_string(native::process_id()) + recording::process_suffix;
 }
 
 }  // namespace
@@ -39,9 +19,9 @@ void note_caller(const void* address) {
   first_caller.compare_exchange_strong(none, address);
 }
 
-ProcessNotes::ProcessNotes() : identity_(resolved("/proc/self/exe") + '\0' + loader_path() + '\0') {
-  for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry)
-    variables_.append(*entry) += '\0';
+ProcessNotes::ProcessNotes()
+    : identity_(native::program_path() + '\0' + native::library_path_at(first_caller) + '\0') {
+  for (const auto& variable : native::variables()) variables_.append(variable) += '\0';
 }
 
 void ProcessNotes::begin_loading(const std::string& library) const {

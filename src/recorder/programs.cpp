@@ -1,12 +1,10 @@
 #include "recorder/programs.hpp"
 
-#include <unistd.h>
-
-#include <climits>
 #include <unordered_map>
 #include <utility>
 
 #include "recorder/folder.hpp"
+#include "recorder/native.hpp"
 
 namespace clprobe::recorder {
 namespace {
@@ -33,8 +31,7 @@ struct Programs {
 
 SavedProgram save_program(const ProgramState& program, const std::string& options,
                           const GivenHeaders& given = {}) {
-  std::array<char, PATH_MAX> room{};
-  const std::string folder = getcwd(room.data(), room.size()) != nullptr ? room.data() : "/";
+  const auto folder = native::working_folder();
   std::string whole;
   const auto add = [&](std::initializer_list<std::string_view> texts) {
     for (const auto text : texts) {

@@ -1,11 +1,11 @@
 #include "recorder/timing.hpp"
 
 #include <bit>
-#include <ctime>
 #include <deque>
 #include <map>
 
 #include "recorder/folder.hpp"
+#include "recorder/native.hpp"
 
 namespace clprobe::recorder {
 namespace {
@@ -32,13 +32,9 @@ std::atomic<std::uint64_t> samples_taken;
 // A sample costs microseconds, so one in each millisecond does not slow the program down.
 bool can_spare_a_sample() {
   constexpr std::uint64_t at_first = 4096;
-  const auto milliseconds = [] {
-    timespec now{};
-    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
-    return static_cast<std::uint64_t>(now.tv_sec) * 1000 + now.tv_nsec / 1000000;
-  };
-  static const auto start = milliseconds();
-  return samples_taken < at_first + milliseconds() - start && samples_waiting < 4 * at_first;
+  static const auto start = native::rough_milliseconds();
+  return samples_taken < at_first + native::rough_milliseconds() - start &&
+         samples_waiting < 4 * at_first;
 }
 
 // False if its command has not ended.

@@ -102,7 +102,7 @@ Result describe_caches(Caches caches, bool has_used_binaries) {
   } else {
     words = caches == Caches::kept ? "Caches of kernels were kept, as asked."
                                    : words + "; --keep-caches leaves them on.";
-    if (has_used_binaries)
+    if (has_used_binaries && can_hide_caches)
       words += " Kernels came as binaries; --from-source asks for their source.";
   }
   return Check{"setup.program-caches", "kernels are built from their source"}.passed(words);

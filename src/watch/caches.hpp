@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "model/result.hpp"
+#include "os/inspection.hpp"
 #include "text/strings.hpp"
 #include "watch/processes.hpp"
 
@@ -14,6 +15,8 @@ enum class Caches : std::uint8_t {
   off_in_libraries,
   hidden,  // also those of the program itself
 };
+
+inline constexpr bool can_hide_caches = !os::is_windows;
 
 // For the command. What it then caches goes under `scratch`, and no file of the user's is touched.
 Variables variables_for(Caches caches, const std::string& scratch);

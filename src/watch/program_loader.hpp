@@ -5,7 +5,7 @@
 namespace clprobe::watch {
 
 // Which ICD loader the program has used, and whether that one is missing, lacks a function, or
-// finds other drivers when clprobe does not name them. Throws Interrupted.
+// keeps the recorder from some of its calls or its drivers. Throws Interrupted.
 void check_program_loader(Surroundings& found, const WatchedCommand& command);
 
 }  // namespace clprobe::watch

@@ -33,12 +33,6 @@ Result abrupt_end(const Watched& watched, const recording::Thread& thread) {
 
 }  // namespace
 
-bool is_ended_from_outside(const os::ExitStatus& status) {
-  constexpr int last_signal = 64;
-  const int signal = status.code - 128;
-  return signal > 0 && signal <= last_signal && !os::is_crash_signal(signal);
-}
-
 std::string whereabouts_of(const recording::Thread& thread) {
   const auto kernel = thread.kernel.view();
   return text::format("{} {}{}{}", thread.depth > 0 ? "in" : "after", thread.call.view(),
@@ -49,7 +43,7 @@ std::vector<PlacedResult> program_results(const Watched& watched,
                                           const std::vector<DeviceReport>& devices) {
   auto results = results_on_calls(watched, devices);
   if (watched.hung) results.push_back({watched.hung->place, abrupt_end(watched, *watched.hung)});
-  if (watched.was_ended || watched.threads.empty() || is_ended_from_outside(watched.status))
+  if (watched.was_ended || watched.threads.empty() || os::is_ended_from_outside(watched.status))
     return results;
   const auto& thread = most_telling(watched.threads);
   // A shell in between turns a crash into a status, and a driver may call exit().

@@ -1,13 +1,15 @@
 #include "watch/recorder_image.hpp"
 
 #ifdef CLPROBE_RECORDER
-asm(".pushsection .rodata\n"
+asm(".section " CLPROBE_READ_ONLY_SECTION
+    "\n"
     "clprobe_recorder_start: .incbin \"" CLPROBE_RECORDER
     "\"\n"
     "clprobe_recorder_end:\n"
-    ".popsection");
-extern "C" [[gnu::visibility("hidden")]] const char clprobe_recorder_start[],
-    clprobe_recorder_end[];
+    ".text");
+#pragma GCC visibility push(hidden)
+extern "C" const char clprobe_recorder_start[], clprobe_recorder_end[];
+#pragma GCC visibility pop
 #endif
 
 namespace clprobe::watch {

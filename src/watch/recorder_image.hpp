@@ -4,7 +4,7 @@
 
 namespace clprobe::watch {
 
-// The recorder's shared library. It is empty on any system but Linux.
+// The recorder's shared library. It is empty on any system but Linux and Windows.
 std::string_view recorder_image();
 
 }  // namespace clprobe::watch

@@ -121,7 +121,7 @@ const FailedCall* fatal_call(const Watched& watched) {
   // One that has ended within a later call was still at work.
   const bool is_in_call =
       std::any_of(threads.begin(), threads.end(), [](const auto& one) { return one.depth > 0; });
-  if (watched.status.code == 0 || watched.was_ended || is_ended_from_outside(watched.status) ||
+  if (watched.status.code == 0 || watched.was_ended || os::is_ended_from_outside(watched.status) ||
       is_in_call)
     return nullptr;
   const auto last = std::find_if(calls.rbegin(), calls.rend(),

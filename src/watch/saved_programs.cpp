@@ -5,9 +5,11 @@
 #include "launch/includes.hpp"
 #include "launch/words.hpp"
 #include "os/files.hpp"
+#include "os/native_path.hpp"
 #include "os/paths.hpp"
 #include "recorder/recording.hpp"
 #include "text/format.hpp"
+#include "text/unicode.hpp"
 
 namespace clprobe::watch {
 namespace {
@@ -28,7 +30,9 @@ std::string with_absolute_includes(const std::string& options, const std::string
     if (!words[i].starts_with("-I") || (words[i] == "-I" && i + 1 == words.size())) continue;
     auto& path = words[i] == "-I" ? words[++i] : words[i];
     const auto start = path.find_first_not_of('"', path.starts_with("-I") ? 2 : 0);
-    if (start == path.npos || path[start] == '/' || text::contains(folder, " ")) continue;
+    if (start == path.npos || os::native(text::valid_utf8(path.substr(start))).has_root_path() ||
+        text::contains(folder, " "))
+      continue;
     path.insert(start, folder + "/");
     has_changed = true;
   }

@@ -10,6 +10,7 @@
 #include "setup/shell_commands.hpp"
 #include "text/format.hpp"
 #include "text/redaction.hpp"
+#include "watch/attachment.hpp"
 #include "watch/linking.hpp"
 #include "watch/program_loader.hpp"
 
@@ -69,14 +70,12 @@ Problem why_not_loaded(const LoadFailure& failure, const Target& target) {
               ? "that process has ended while the driver was being loaded"
           : failure.error.empty() ? "it offers no platform there"
                                   : failure.error,
-          "Look for a library that the program brings, or that its LD_LIBRARY_PATH names, and that "
-          "takes the place of one of the driver's."};
+          advice_on_unloaded_driver()};
 }
 
 bool has_failed_by_itself(const Watched& watched) {
   const auto& status = watched.status;
-  return !watched.was_ended && status.code != 0 &&
-         (status.code < 128 || os::is_crash_signal(status.code - 128));
+  return !watched.was_ended && status.code != 0 && !os::is_ended_from_outside(status);
 }
 
 void check_drivers(Surroundings& found, const WatchedCommand& command) {
@@ -158,8 +157,13 @@ bool WatchedCommand::has_used_a_device() const {
 std::string WatchedCommand::name() const { return os::file_name(words.front()); }
 
 std::string WatchedCommand::usual_loader() const {
+  const auto path = loader_path_in(survey);
+  return path.empty() ? "" : os::real_path(path);
+}
+
+std::string loader_path_in(const Survey& survey) {
   const auto* loader = field(survey.report.host, "loader");
-  return loader != nullptr ? os::real_path(loader->value("path", "")) : "";
+  return loader != nullptr ? loader->value("path", "") : "";
 }
 
 Surroundings examine_surroundings(const WatchedCommand& command) {

@@ -31,6 +31,9 @@ struct WatchedCommand {
   std::string usual_loader() const;
 };
 
+// As the survey has it, or "".
+std::string loader_path_in(const Survey& survey);
+
 // Starts workers only if something is amiss, or the program has a loader of its own.
 Surroundings examine_surroundings(const WatchedCommand& command);
 

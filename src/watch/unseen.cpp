@@ -4,6 +4,7 @@
 
 #include "setup/check.hpp"
 #include "text/format.hpp"
+#include "watch/attachment.hpp"
 #include "watch/refusal_words.hpp"
 #include "watch/refused_calls.hpp"
 
@@ -46,9 +47,7 @@ std::optional<Result> why_no_launch(const Watched& watched, const Report& report
                   "It has failed before that: read its own messages. If a script "
                   "starts it, put 'clprobe watch --' into the script.");
   }
-  return unseen(report, why,
-                "Check that it is set to use OpenCL. If it is, something on the way has "
-                "removed or replaced the variable OCL_ICD_VENDORS: set that for clprobe.");
+  return unseen(report, why, advice_on_unseen_calls());
 }
 
 }  // namespace

@@ -1,17 +1,13 @@
 #include "watch/watching.hpp"
 
-#include <filesystem>
 #include <random>
 #include <system_error>
 #include <thread>
 
 #include "model/input_error.hpp"
 #include "os/descendants.hpp"
-#include "os/library.hpp"
-#include "os/native_path.hpp"
-#include "os/paths.hpp"
-#include "pool/worker_process.hpp"
 #include "text/format.hpp"
+#include "watch/attachment.hpp"
 #include "watch/recorder_image.hpp"
 #include "watch/stalls.hpp"
 #include "watch/struct_files.hpp"
@@ -25,26 +21,17 @@ void write_board(const WatchSettings& settings, const std::string& folder) {
   const auto board = std::make_unique<Board>();
   board->launch_limit = settings.launch_limit;
   std::copy(settings.chosen.begin(), settings.chosen.end(), board->chosen.begin());
+  board->reach.hides_unlisted_drivers = settings.are_libraries_chosen;
   board->bytes_recorded = sizeof(Board) + recorder_image().size();
   os::write_file(folder + recording::board_file,
                  {reinterpret_cast<const char*>(board.get()), sizeof(Board)});
 }
 
-std::string install_recorder(const WatchSettings& settings, const std::string& home,
-                             const std::string& folder) {
+void write_settings(const WatchSettings& settings, const std::string& home,
+                    const std::string& folder) {
   os::write_file(home + recording::settings_file,
                  folder + "\n" + text::join(settings.libraries, "\n") + "\n");
   os::write_file(home + recording::missed_file, std::string(1, '\0'));
-  auto library = home + "/libclprobe-recorder.so";
-  os::write_file(library, recorder_image());
-  // A loader would drop it without a word, and leave the program no device.
-  try {
-    const os::Library loaded(library);
-  } catch (const std::runtime_error& error) {
-    throw InputError(std::string("cannot load the recorder: ") + error.what() +
-                     ". Set TMPDIR to a folder from which programs may run");
-  }
-  return library;
 }
 
 // A name that only the command's environment gives away.
@@ -53,33 +40,18 @@ std::string secret_name() {
   return text::format("{:x}{:x}{:x}", random(), random(), random());
 }
 
-// A process that has changed its user must still load the recorder, which leads it to the drivers.
-// The recording is in another folder, and stays private.
-void open_to_other_users(const std::string& outer, const std::string& home) {
-  namespace fs = std::filesystem;
-  std::error_code ignored;
-  const auto allow = [&](const fs::path& path, int mode) {
-    fs::permissions(path, static_cast<fs::perms>(mode), ignored);
-  };
-  for (const auto& entry : fs::recursive_directory_iterator(os::native(home), ignored))
-    allow(entry.path(), entry.is_directory() ? 0755 : 0644);
-  allow(os::native(home + recording::missed_file), 0666);
-  allow(os::native(home), 0711);
-  allow(os::native(outer), 0711);
-}
-
 // Those that use OpenCL get a second, since workers often end just after their parent.
-void count_survivors(Watched& watched, const std::string& outer, const std::string& library) {
-  const auto has_recorder = [&](std::int64_t process) {
-    return text::contains(os::peek(text::format("/proc/{}/maps", process), SIZE_MAX),
-                          os::file_name(library));
+void count_survivors(Watched& watched, const std::string& outer, const Attachment& attachment,
+                     const std::string& folder) {
+  const auto uses_opencl = [&](std::int64_t process) {
+    return has_used_opencl(process, attachment, folder);
   };
   constexpr int looks = 20;
   for (int look = 0; look < looks; ++look) {
     const auto heirs = os::heirs_of(outer);
     watched.survivors = heirs.size();
     watched.survivors_with_opencl =
-        static_cast<std::size_t>(std::count_if(heirs.begin(), heirs.end(), has_recorder));
+        static_cast<std::size_t>(std::count_if(heirs.begin(), heirs.end(), uses_opencl));
     if (watched.survivors_with_opencl == 0) return;
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
   }
@@ -100,13 +72,13 @@ Watched watch_command(const WatchSettings& settings, const std::string& folder) 
   // A child that outlives the command still has to find its drivers.
   const os::InheritedFolder outer;
   const auto home = outer.path() + "/" + secret_name();
-  const auto library = install_recorder(settings, home, folder);
-  auto environment = environment_for({{library}}, home);
-  open_to_other_users(outer.path(), home);
+  write_settings(settings, home, folder);
+  const auto attachment = attach_recorder(settings, outer.path(), home);
+  auto environment = attachment.environment;
   for (auto& change : variables_for(settings.caches, outer.path()))
     environment.push_back(std::move(change));
   const os::Foreground run{settings.command, environment, outer.path(),
-                           folders_to_cover(settings.caches, settings.command)};
+                           folders_to_cover(settings.caches, settings.command), attachment.library};
   Watched watched;
   Stalls stalls(settings, folder);
   const auto start = std::chrono::steady_clock::now();
@@ -121,7 +93,7 @@ Watched watch_command(const WatchSettings& settings, const std::string& folder) 
   watched.milliseconds = static_cast<std::uint64_t>((std::chrono::steady_clock::now() - start) /
                                                     std::chrono::milliseconds(1));
   watched.was_ended = watched.ran_out_of_time || os::interrupted();
-  count_survivors(watched, outer.path(), library);
+  count_survivors(watched, outer.path(), attachment, folder);
   watched.has_missed_launches = read_struct<std::uint8_t>(home + recording::missed_file) != 0;
   set_flag_in(folder + recording::board_file, offsetof(Board, is_closed));
   const auto& board = watched.board = read_board(folder);

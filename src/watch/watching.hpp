@@ -23,6 +23,7 @@ struct WatchSettings {
   std::function<void(const recording::Thread&)> on_long_call;
   Caches caches = Caches::kept;
   std::vector<recording::ChosenLaunches> chosen;
+  bool are_libraries_chosen = false;  // by the user, so that it is to see no other driver
 };
 
 // A run of a command under the recorder.

@@ -1,5 +1,3 @@
-#include "recorder/watchpoint.hpp"
-
 #include <link.h>
 #include <linux/hw_breakpoint.h>
 #include <linux/perf_event.h>
@@ -12,6 +10,8 @@
 #include <atomic>
 #include <cerrno>
 
+#include "recorder/watchpoint.hpp"
+
 namespace clprobe::recorder {
 namespace {
 
@@ -19,8 +19,6 @@ struct LoggedAccess {
   perf_event_header header;
   std::uint64_t instruction;
 };
-
-std::size_t page_bytes() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
 
 // The C library and the dynamic linker. It is found at the start, since that takes the linker's
 // lock.
@@ -58,7 +56,7 @@ perf_event_mmap_page* open_log(std::uintptr_t address, std::size_t length) {
       static_cast<int>(syscall(SYS_perf_event_open, &wanted, 0, -1, -1, close_on_exec));
   if (file < 0) return nullptr;
   // The mapping keeps it alive, so the program never meets the descriptor.
-  void* log = mmap(nullptr, 2 * page_bytes(), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  void* log = mmap(nullptr, 2 * native::page_size(), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
   close(file);
   return log == MAP_FAILED ? nullptr : static_cast<perf_event_mmap_page*>(log);
 }
@@ -79,14 +77,15 @@ std::unique_ptr<Watchpoint> Watchpoint::at(const HostRegion& region, std::size_t
   return std::make_unique<Watchpoint>(log, position, std::min(before, after) < farthest_overread);
 }
 
-Watchpoint::~Watchpoint() { munmap(log_, 2 * page_bytes()); }
+Watchpoint::~Watchpoint() { munmap(log_, 2 * native::page_size()); }
 
 Watchpoint::Access Watchpoint::take_access() {
   const auto head = std::atomic_ref(log_->data_head).load(std::memory_order_acquire);
   auto access = Access::none;
   for (auto next = log_->data_tail; next < head;) {
     const auto word_at = [&](std::uint64_t offset) {
-      return reinterpret_cast<const char*>(log_) + page_bytes() + (next + offset) % page_bytes();
+      return reinterpret_cast<const char*>(log_) + native::page_size() +
+             (next + offset) % native::page_size();
     };
     const auto& header = *reinterpret_cast<const perf_event_header*>(word_at(0));
     if (header.type == PERF_RECORD_SAMPLE) {

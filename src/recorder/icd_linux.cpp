@@ -1,76 +1,32 @@
-// The entry points that a loader looks for.
+// On Linux the recorder is an ICD, which `clprobe watch` shows a program in place of the real ones.
+// It loads those, hands out their own platforms, and puts hooks into their dispatch tables. So it
+// works through any loader. These are the entry points that a loader looks for.
 #include <dlfcn.h>
 
 #include <cstring>
 
+#include "recorder/drivers.hpp"
 #include "recorder/folder.hpp"
 #include "recorder/hooks.hpp"
+#include "recorder/host_call.hpp"
 #include "recorder/loader_start.hpp"
 #include "recorder/process_notes.hpp"
 
 namespace clprobe::recorder {
 namespace {
 
-cl_icd_dispatch* table_of(const void* object) {
-  return *static_cast<cl_icd_dispatch* const*>(object);
-}
-
 Driver ask_for_platforms(void* handle, std::uint32_t position) {
   Driver driver{position};
   if (handle == nullptr) return driver;
-  driver.look_up =
-      reinterpret_cast<decltype(driver.look_up)>(dlsym(handle, "clGetExtensionFunctionAddress"));
-  if (driver.look_up == nullptr) return driver;
-  const auto list =
-      reinterpret_cast<decltype(&clGetPlatformIDs)>(driver.look_up("clIcdGetPlatformIDsKHR"));
-  cl_uint count = 0;
-  if (list == nullptr || list(0, nullptr, &count) != CL_SUCCESS || count == 0) return driver;
-  driver.platforms.resize(count);
-  list(count, driver.platforms.data(), nullptr);
-  driver.table = table_of(driver.platforms.front());
+  driver.look_up = reinterpret_cast<LookUp>(dlsym(handle, "clGetExtensionFunctionAddress"));
+  driver.platforms = platforms_from(driver.look_up);
+  if (!driver.platforms.empty()) driver.mark = driver.table = table_of(driver.platforms.front());
   return driver;
-}
-
-std::vector<Driver> load_all() {
-  std::vector<Driver> all;
-  std::uint32_t position = 0;
-  ProcessNotes notes;
-  for (const auto& library : driver_libraries()) {
-    notes.begin_loading(library);
-    void* handle = dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
-    const char* error = handle == nullptr ? dlerror() : nullptr;
-    auto driver = ask_for_platforms(handle, position++);
-    ProcessNotes::end_loading();
-    if (driver.table == nullptr) notes.add_failure(library, error != nullptr ? error : "");
-    const auto has_its_table = [&](const Driver& other) { return other.table == driver.table; };
-    if (driver.table != nullptr && std::none_of(all.begin(), all.end(), has_its_table))
-      all.push_back(std::move(driver));
-  }
-  notes.save();
-  return all;
-}
-
-// A driver may call through its own table while it answers a query, so the list must stand first.
-std::vector<Driver>& hooked_drivers() {
-  static const bool are_hooked = [] {
-    for (auto& driver : drivers()) install_hooks(driver);
-    return true;
-  }();
-  static_cast<void>(are_hooked);
-  return drivers();
 }
 
 cl_int CL_API_CALL list_platforms(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
   note_loader_start(__builtin_return_address(0));
-  cl_uint found = 0;
-  for (const auto& driver : hooked_drivers()) {
-    for (auto* platform : driver.platforms) {
-      if (platforms != nullptr && found < room) platforms[found] = platform;
-      ++found;
-    }
-  }
-  if (count != nullptr) *count = found;
-  return found > 0 ? CL_SUCCESS : CL_PLATFORM_NOT_FOUND_KHR;
+  return list_platforms_of_drivers(room, platforms, count);
 }
 
 cl_int CL_API_CALL platform_info(cl_platform_id platform, cl_platform_info name, std::size_t room,
@@ -106,20 +62,28 @@ void* entry_point(std::string_view name) {
   return nullptr;
 }
 
+// It runs after the program's own handlers and destructors.
+[[gnu::destructor]] void on_unload() { look_at_exit(); }
+
 }  // namespace
 
-// Like all state here it is never destroyed, since programs call OpenCL while they exit.
-std::vector<Driver>& drivers() {
-  static auto& all = *new std::vector<Driver>(load_all());
-  return all;
-}
-
-Driver& driver_of(const void* object) {
-  auto& all = drivers();
-  for (auto& driver : all) {
-    if (object != nullptr && driver.table == table_of(object)) return driver;
+std::vector<Driver> load_drivers() {
+  std::vector<Driver> all;
+  std::uint32_t position = 0;
+  ProcessNotes notes;
+  for (const auto& library : driver_libraries()) {
+    notes.begin_loading(library);
+    void* handle = dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
+    const char* error = handle == nullptr ? dlerror() : nullptr;
+    auto driver = ask_for_platforms(handle, position++);
+    ProcessNotes::end_loading();
+    if (driver.table == nullptr) notes.add_failure(library, error != nullptr ? error : "");
+    const auto has_its_table = [&](const Driver& other) { return other.table == driver.table; };
+    if (driver.table != nullptr && std::none_of(all.begin(), all.end(), has_its_table))
+      all.push_back(std::move(driver));
   }
-  return all.front();
+  notes.save();
+  return all;
 }
 
 }  // namespace clprobe::recorder
