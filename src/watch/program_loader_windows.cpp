@@ -46,16 +46,6 @@ void check_reach(Surroundings& found, const WatchedCommand& command) {
   const Check check{"setup.program-processes", "clprobe sees the calls of each process",
                     command.name()};
   const auto& reach = command.watched.board->reach;
-  if (reach.has_bypassed_loader || reach.has_come_late) {
-    found.add(check.failed(
-        reach.has_come_late
-            ? Problem{"a process has started OpenCL while its libraries were being loaded, so "
-                      "clprobe has seen none of its calls",
-                      "Make the first OpenCL call outside DllMain and a library's global objects."}
-            : Problem{"a process has got to a driver past its first OpenCL.dll, so clprobe has not "
-                      "seen those calls",
-                      "Link it with one OpenCL.dll, in place of a static ICD loader."}));
-  }
   // Whether these have used OpenCL is not known.
   const auto note_unseen = [&](const std::string& what, const std::string& advice) {
     found.add(check.failed({what + ". If that has launched kernels, they are not seen", advice,

@@ -27,10 +27,10 @@ std::map<std::string, void*> functions;
 std::map<void*, StandIn> stand_ins;
 
 template <class T>
-constexpr bool is_object =
-    std::is_same_v<T, cl_platform_id> || std::is_same_v<T, cl_device_id> ||
-    std::is_same_v<T, cl_context> || std::is_same_v<T, cl_command_queue> ||
-    std::is_same_v<T, cl_program> || std::is_same_v<T, cl_kernel> || std::is_same_v<T, cl_mem>;
+constexpr bool is_object = std::is_same_v<T, cl_platform_id> || std::is_same_v<T, cl_device_id> ||
+                           std::is_same_v<T, cl_context> || std::is_same_v<T, cl_command_queue> ||
+                           std::is_same_v<T, cl_program> || std::is_same_v<T, cl_kernel> ||
+                           std::is_same_v<T, cl_mem> || std::is_same_v<T, cl_event>;
 
 template <class T>
 T outward(T value) {
@@ -65,15 +65,46 @@ const cl_context_properties* inward(const cl_context_properties* /*platform*/) {
 
 template <class F>
 F of_wine(const char* name) {
-  return reinterpret_cast<F>(
-      reinterpret_cast<void*>(GetProcAddress(LoadLibraryA("OpenCL.dll"), name)));
+  return reinterpret_cast<F>(reinterpret_cast<void*>(
+      GetProcAddress(LoadLibraryA("C:\\windows\\system32\\OpenCL.dll"), name)));
+}
+
+// The list of events that a call has, after their number.
+void take_events(std::vector<cl_event>& /*room*/) {}
+template <class First, class... Rest>
+void take_events(std::vector<cl_event>& room, First& /*other*/, Rest&... rest) {
+  take_events(room, rest...);
+}
+template <class... Rest>
+void take_events(std::vector<cl_event>& room, cl_uint& count, const cl_event*& list, Rest&...) {
+  for (cl_uint i = 0; i < count; ++i) room.push_back(inward(list[i]));
+  if (count > 0) list = room.data();
+}
+
+// The event that a call has made, or the object that a query has answered with.
+void give_objects() {}
+void give_objects(cl_event* event) {
+  if (event != nullptr) *event = outward(*event);
+}
+void give_objects(size_t size, void* answer, size_t* /*needed*/) {
+  if (size != sizeof answer || answer == nullptr) return;
+  auto& word = *static_cast<void**>(answer);
+  if (stand_ins.count(word) > 0) word = &stand_ins[word];
+}
+template <class First, class... Rest>
+void give_objects(First /*other*/, Rest... rest) {
+  give_objects(rest...);
 }
 
 template <int line, class R, class... P>
 auto forwarder(R (*)(P...), const char* name) {
   static const char* const called = name;
   return +[](P... arguments) {
-    return outward(of_wine<R (*)(P...)>(called)(inward(arguments)...));
+    std::vector<cl_event> events;
+    take_events(events, arguments...);
+    const auto result = outward(of_wine<R (*)(P...)>(called)(inward(arguments)...));
+    if (!result) give_objects(arguments...);
+    return result;
   };
 }
 
@@ -146,6 +177,18 @@ void offer_all() {
   FORWARD(clEnqueueNDRangeKernel);
   FORWARD(clEnqueueReadBuffer);
   FORWARD(clEnqueueWriteBuffer);
+  FORWARD(clEnqueueMarkerWithWaitList);
+  FORWARD(clGetCommandQueueInfo);
+  FORWARD(clGetEventInfo);
+  FORWARD(clGetEventProfilingInfo);
+  FORWARD(clGetKernelArgInfo);
+  FORWARD(clGetMemObjectInfo);
+  FORWARD(clRetainEvent);
+  FORWARD(clRetainKernel);
+  FORWARD(clRetainMemObject);
+  FORWARD(clReleaseEvent);
+  FORWARD(clWaitForEvents);
+  FORWARD(clFlush);
   FORWARD(clFinish);
   FORWARD(clReleaseKernel);
   FORWARD(clReleaseProgram);

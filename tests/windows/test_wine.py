@@ -2,45 +2,14 @@
 
 import contextlib
 import os
-import shutil
 import signal
 import subprocess
-import zipfile
 from pathlib import Path
 
 import pytest
 
-from harness import (FAILED, ROOT, clprobe, environment, failures_of, faulty, icd, results_of,
-                     valid_report)
-
-CL_HEADERS = ROOT / "build-windows" / "include"
-WINES_LOADER = "/usr/lib/x86_64-linux-gnu/wine/x86_64-windows/opencl.dll"
-VENDORS = r"HKLM\SOFTWARE\Khronos\OpenCL\Vendors"
-
-
-@pytest.fixture(scope="module")
-def on_windows(tmp_path_factory):
-    """A function that runs clprobe.exe, from a folder whose name is not ASCII."""
-    folder = tmp_path_factory.mktemp("wine")
-    (package,) = (ROOT / "build-windows").glob("clprobe-*.zip")
-    zipfile.ZipFile(package).extractall(folder / "Загрузки")
-    (executable,) = folder.glob("Загрузки/*/clprobe.exe")
-    wine = {"WINEPREFIX": folder / "prefix", "WINEDEBUG": "-all", "LC_ALL": "C.UTF-8",
-            "WINEDLLOVERRIDES": "mscoree,mshtml=", "OCL_ICD_VENDORS": icd("pocl")}
-
-    def run(*arguments, status=0, env=None, cwd=folder):
-        # To a file, as Wine's services would hold a pipe open.
-        with open(folder / "stdout", "wb") as stdout:
-            ended = subprocess.run(["wine", executable, *map(str, arguments), "--format", "json"],
-                                   env=environment(**{**wine, **(env or {})}), cwd=cwd,
-                                   stdout=stdout, timeout=900)
-        assert ended.returncode == status
-        return valid_report((folder / "stdout").read_bytes())
-
-    run.environment = environment(**wine)
-    yield run
-    subprocess.run(["wineserver", "--wait"], env=environment(**wine))
-    shutil.rmtree(folder)
+from harness import FAILED, clprobe, failures_of, faulty, icd, results_of, valid_report
+from wine import CL_HEADERS, VENDORS, WINES_LOADER, on_drive, reg
 
 
 def test_it_probes_pocl_and_writes_to_a_unicode_path(on_windows, tmp_path):
@@ -84,27 +53,6 @@ def test_a_crash_code_is_named(on_windows, tmp_path):
     report = on_windows("--loader", "./crashing.dll", status=3, cwd=tmp_path)
     assert any("access violation, 0xC0000005" in check["observed"]
                for check in report["setup"] if check["outcome"] in FAILED)
-
-
-def reg(on_windows, *arguments):
-    subprocess.run(["wine", "reg", *arguments, "/f"], env=on_windows.environment, check=True,
-                   stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-
-
-def on_drive(path):
-    return "Z:" + str(path).replace("/", "\\")
-
-
-@pytest.fixture(scope="module")
-def drivers(tmp_path_factory):
-    """The Windows paths of staged drivers, by name."""
-    folder = tmp_path_factory.mktemp("drivers")
-    options = {"sound": [], "icd2": ["-DICD2"], "crashing": ["-DCRASHES"]}
-    for name, defines in options.items():
-        subprocess.run(["x86_64-w64-mingw32-g++-posix", "-std=c++17", "-shared", "-static",
-                        "-isystem", CL_HEADERS, *defines, "-o", folder / f"{name}.dll",
-                        Path(__file__).with_name("forwarding_driver.cpp")], check=True)
-    return {name: on_drive(folder / f"{name}.dll") for name in options}
 
 
 @pytest.mark.parametrize("kind", ["sound", "icd2"])
