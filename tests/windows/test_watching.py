@@ -29,8 +29,9 @@ def folder(tmp_path_factory):
     build(made, "OpenCL-own.dll", "-shared", HERE / "simple_loader.c")
     build(made, "own-loader.exe", source, "OpenCL-own.dll")
     build(made, "static-loader.exe", source, HERE / "simple_loader.c")
-    (made / "empty.c").write_text("void start(void) {}\n")
-    build(made, "32-bit.exe", "-m32", "-nostdlib", "-Wl,-m,i386pe,-e,_start", "empty.c")
+    # MinGW for x86-64 cannot link such a program, and only its header is read.
+    for_x86 = (made / PROGRAM).read_bytes().replace(b"PE\0\0\x64\x86", b"PE\0\0\x4c\x01")
+    (made / "32-bit.exe").write_bytes(for_x86)
     return made
 
 
