@@ -71,14 +71,14 @@ F of_wine(const char* name) {
 
 // The list of events that a call has, after their number.
 void take_events(std::vector<cl_event>& /*room*/) {}
-template <class First, class... Rest>
-void take_events(std::vector<cl_event>& room, First& /*other*/, Rest&... rest) {
-  take_events(room, rest...);
-}
 template <class... Rest>
 void take_events(std::vector<cl_event>& room, cl_uint& count, const cl_event*& list, Rest&...) {
   for (cl_uint i = 0; i < count; ++i) room.push_back(inward(list[i]));
   if (count > 0) list = room.data();
+}
+template <class First, class... Rest>
+void take_events(std::vector<cl_event>& room, First& /*other*/, Rest&... rest) {
+  take_events(room, rest...);
 }
 
 // The event that a call has made, or the object that a query has answered with.
@@ -167,6 +167,9 @@ void offer_all() {
   FORWARD(clGetContextInfo);
   FORWARD(clCreateCommandQueue);
   FORWARD(clCreateBuffer);
+  FORWARD(clCreateSubBuffer);
+  FORWARD(clEnqueueCopyBuffer);
+  FORWARD(clEnqueueFillBuffer);
   FORWARD(clCreateProgramWithSource);
   FORWARD(clBuildProgram);
   FORWARD(clGetProgramBuildInfo);

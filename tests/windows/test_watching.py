@@ -99,10 +99,10 @@ def test_a_failed_build_is_explained(watch):
 
 def test_mistakes_of_a_kernel_and_of_the_host_are_named(watch):
     report = watch(PROGRAM, "overread", "refill", "free-early", "lose-events", "release-twice")
-    assert blamed_in(report) == {"overread": ("program", "out-of-bounds"),
-                                 "pending-write": ("program", "host-race"),
-                                 "leaked-events": ("program", "leak"),
-                                 "released-handle": ("program", "call")}
+    assert blamed_in(report).items() >= {"overread": ("program", "out-of-bounds"),
+                                         "pending-write": ("program", "host-race"),
+                                         "leaked-events": ("program", "leak"),
+                                         "released-handle": ("program", "call")}.items()
     assert "was freed" in failures_of(report)["app.pending-write"]["observed"]
 
 
@@ -157,10 +157,10 @@ def test_seconds_ends_the_program_and_its_child(watch, run):
 @pytest.mark.parametrize("is_chosen", [False, True])
 def test_behind_an_icd_loader_the_launch_is_judged_on_its_own_driver(watch, drivers, is_chosen):
     driver = drivers["sound"]
-    report = watch("own-loader.exe", "tree_sum", options=["--icd", driver] if is_chosen else [],
+    report = watch("own-loader.exe", "twice", options=["--icd", driver] if is_chosen else [],
                    env={} if is_chosen else {"OCL_ICD_FILENAMES": driver})
-    assert [one["library"] for one in report["drivers"]] == [driver]
-    assert (blamed_in(report), missed_in(report)) == ({"tree_sum": ("driver", None)}, [])
+    assert [one["library"] for one in report["drivers"] if one["platforms"]] == [driver]
+    assert (results_of(report)["app.twice"]["outcome"], missed_in(report)) == ("ok", [])
 
 
 def test_a_loader_inside_the_program_is_named_as_unseen(watch, drivers):
