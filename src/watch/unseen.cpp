@@ -59,15 +59,15 @@ std::optional<Result> check_for_unseen(const Watched& watched, const Sightings& 
                   "one of its processes has launched a kernel, and could not reach the recording",
                   "Run clprobe as the user who launches the kernels.");
   }
+  if (watched.board->reach.has_bypassed_loader) {
+    return unseen(report, "a process has got to a driver past its first OpenCL.dll",
+                  "Link it with one OpenCL.dll, and with no static ICD loader.");
+  }
   if (watched.board->reach.has_come_late) {
     return unseen(report,
                   "a process has started OpenCL while its libraries were being loaded, and so "
                   "before clprobe could see its calls",
                   "Make the first OpenCL call outside DllMain and a library's global objects.");
-  }
-  if (watched.board->reach.has_bypassed_loader) {
-    return unseen(report, "a process has got to a driver past its first OpenCL.dll",
-                  "Link it with one OpenCL.dll, and with no static ICD loader.");
   }
   if (watched.survivors_with_opencl > 0) {
     return unseen(report, "a process that uses OpenCL has outlived it, and is no longer recorded",
