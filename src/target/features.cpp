@@ -55,8 +55,12 @@ std::string feature_at(const Code& code, std::size_t at, const Outline& outline)
       return "";
     word = only.tokens.front();
   }
-  const bool is_type =
-      !kernel_source::scalar_of(word.text).empty() && !word.text.starts_with("half");
+  const bool declares_value =
+      code.is_word(at + 1) &&
+      !is_word_among(code[at + 1], "const volatile *global *local *constant *private *generic") &&
+      code[at - 1] != "typedef" && code[at - 2] != "typedef";
+  const bool is_type = !kernel_source::scalar_of(word.text).empty() &&
+                       (!word.text.starts_with("half") || declares_value);
   const bool is_call = code[at + 1] == "(" && !word.text.starts_with("cl_");
   return is_type || is_call ? kernel_source::feature_behind(word) : "";
 }

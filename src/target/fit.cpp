@@ -34,10 +34,18 @@ class Limits {
       if (argument.is_local()) local_bytes += argument.size();
     }
     check_local_memory(test.kernel, local_bytes);
-    if (kernel.required_group.empty())
+    if (kernel.required_group.empty()) {
       check_group(test.kernel + " is launched in", test.local, kernel);
+    } else if (!test.local.empty() && items_in(test.local) != items_in(kernel.required_group)) {
+      add(text::format("{} is launched in groups of {} items, and requires {}", test.kernel,
+                       items_in(test.local), items_in(kernel.required_group)));
+    }
     check_range(test);
     check_arguments(test);
+  }
+
+  void add(const std::string& phrase) {
+    if (!text::has(broken, phrase)) broken.push_back(phrase);
   }
 
   text::Strings broken;
@@ -46,10 +54,6 @@ class Limits {
   std::optional<std::uint64_t> claimed(const char* property) const {
     const auto* number = held<std::uint64_t>(claims_.find(property));
     return number != nullptr ? std::optional(*number) : std::nullopt;
-  }
-
-  void add(const std::string& phrase) {
-    if (!text::has(broken, phrase)) broken.push_back(phrase);
   }
 
   void require_within(std::uint64_t amount, std::optional<std::uint64_t> limit,
@@ -116,6 +120,11 @@ class Limits {
     for (const auto& argument : test.arguments) {
       const auto name = text::format("argument {} of {}", argument.index, test.kernel);
       if (argument.kind == TestArgument::Kind::value) value_bytes += argument.size();
+      if (argument.offset > 0 && argument.reach == 0 &&
+          !claims_.lists("CL_DEVICE_SVM_CAPABILITIES", "CL_DEVICE_SVM_COARSE_GRAIN_BUFFER") &&
+          (claims_.api_version() < version(2, 0) ||
+           claims_.find("CL_DEVICE_SVM_CAPABILITIES") != nullptr))
+        add(name + " points into shared memory, and the device has none");
       if (argument.kind == TestArgument::Kind::image) check_image(name, argument.image);
       if (!argument.has_own_memory()) continue;
       require_within(argument.size(), claimed("CL_DEVICE_MAX_MEM_ALLOC_SIZE"),
@@ -149,8 +158,11 @@ text::Strings broken_limits(const launch::TestFile& file, const Claims& claims,
   Limits limits(file, claims);
   for (const auto& kernel : kernels) limits.check(kernel);
   for (const auto& test : file.tests) {
+    if (test.must_fail) continue;
     const auto kernel = std::find_if(kernels.begin(), kernels.end(),
                                      [&](const auto& one) { return one.name == test.kernel; });
+    if (kernel == kernels.end() && !kernels.empty())
+      limits.add(test.kernel + " is launched, and is not among the kernels that are built");
     limits.check(test, kernel != kernels.end() ? *kernel : KernelResources());
   }
   return std::move(limits.broken);

@@ -38,6 +38,8 @@ CASES = {
     "option": (OUT, f"REAL f(REAL x);\n{PLAIN}", "-DREAL=double", "needs cl_khr_fp64"),
     "call": (OUT, "kernel void k(global int* p) { *p = sub_group_elect(); }", "",
              "needs cl_khr_subgroup_non_uniform_vote"),
+    "half": (OUT, "kernel void k(global float* p) { half x = *p; }", "", "needs cl_khr_fp16"),
+    "shared": (f"{OUT} offset 4", PLAIN, "", "points into shared memory"),
     "innocent": (OUT, "#ifdef cl_khr_fp64\ndouble d(void);\n#else\n#define IF_WIDE(x)\n#endif\n"
                       "IF_WIDE(double e(void);)\nint work_group_any(int x) { return x; }\n"
                       "kernel void k(global half* p) { int doubled = get_sub_group_size();\n"

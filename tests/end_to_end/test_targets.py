@@ -87,6 +87,15 @@ def test_each_target_is_a_device_that_a_baseline_knows(mock, tmp_path):
     assert clprobe(*run, "--baseline", tmp_path / "old.json", env=mock).returncode == 1
 
 
+def test_a_launch_needs_its_kernel_and_the_group_that_it_requires(mock, tmp_path):
+    files = write(tmp_path / "k", {
+        "absent.cl": launch("[test]\nkernel_name: wide"),
+        "other.cl": launch("[test]\nglobal_size: 32\nlocal_size: 32")})
+    (results,) = by_device(report_of("run", files, "--target", "intel:dg2", env=mock))
+    assert "wide is launched, and is not among" in results["file.absent.limits"]["summary"]
+    assert "32 items, and requires 512" in results["file.other.limits"]["summary"]
+
+
 def test_a_compiler_that_hangs_is_ended(mock, tmp_path):
     files = write(tmp_path / "k", {"hang.cl": "HANG"})
     (results,) = by_device(report_of("run", files, "--target", "intel:dg2", "--timeout", 2,
