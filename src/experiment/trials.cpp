@@ -35,12 +35,14 @@ void add_control(launch::Launch& launch, const GuardedKernel& kernel, const Vari
     const auto& own = argument.kind == TestArgument::Kind::alias
                           ? launch.arguments.at(argument.same_as)
                           : argument;
+    // A pointer that is set to another may rightly go further.
+    const auto reach = kernel.steady_pointers.contains(argument.index) ? argument.reach : 0;
     // If a macro stands for several parameters, it is unknown which is which.
     // From within its memory, an index may be negative.
     if (kernel.parameters == launch.arguments.size() && own.size() < UINT32_MAX &&
-        (argument.offset == 0 || argument.reach > 0)) {
+        (argument.offset == 0 || reach > 0)) {
       words[GuardedKernel::first_size_word + argument.index] =
-          std::min(argument.reach > 0 ? argument.reach : SIZE_MAX, own.size() - argument.offset);
+          std::min(reach > 0 ? reach : SIZE_MAX, own.size() - argument.offset);
     }
     if (!argument.is_local()) continue;
     argument.input = {.type = {element_type<cl_uchar>()},

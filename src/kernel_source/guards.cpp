@@ -159,6 +159,16 @@ class KernelGuard {
            });
   }
 
+  bool is_only_subscripted(std::string_view name) const {
+    for (auto i = function_.body; i < end_; ++i) {
+      if (code_[i] == name && code_[i + 1] != "[") return false;
+    }
+    const auto used = program_.outline.used_by(code_[function_.name].text);
+    return std::none_of(used.begin(), used.end(), [&](const Definition* one) {
+      return one->kind == Definition::Kind::macro && (one->mentions(name) || one->mentions("##"));
+    });
+  }
+
   // Returns the statement that fills it.
   std::string add_bands(std::string_view name, const Region& region, const std::string& memory) {
     kernel_.has_local_memory = true;
@@ -213,6 +223,7 @@ class KernelGuard {
     prologue_ += text::format(" const size_t {} = (size_t){};", region.start, name);
     ++(is_local ? kernel_.local_arguments : kernel_.buffers);
     if (is_local) return;
+    if (is_only_subscripted(name)) kernel_.steady_pointers.insert(index);
     buffers_ += text::format("{}, {}, ", region.start, region.size);
     if (has_keyword(program_.outline, code_, parameter.start, parameter.name, global_words))
       regions_[name].pointer_type = type_of_pointer(code_, parameter.start, parameter);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 
 #include "kernel_source/outline.hpp"
@@ -47,6 +48,7 @@ struct GuardedKernel {
   std::size_t parameters = 0;
   std::size_t buffers = 0;  // among those, as far as they are understood
   std::size_t local_arguments = 0;
+  std::set<std::size_t> steady_pointers;  // parameters that the kernel cannot set to another value
   std::vector<Site> sites;
   bool has_local_memory = false;
   bool logs_every_access = true;  // through those buffers, and to local memory

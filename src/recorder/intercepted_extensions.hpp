@@ -40,8 +40,11 @@ inline cl_int intercept(Call<&Dispatch::clSVMFree> /*call*/, Driver& driver, cl_
 template <auto Member>
 requires is_among<Member, &Dispatch::clMemFreeINTEL, &Dispatch::clMemBlockingFreeINTEL> cl_int
 intercept(Call<Member> call, Driver& driver, cl_context context, void* start) {
+  const auto allocation = allocation_at(start);
   await_snapshots(forget_allocation(start));
-  return pass_on(call, driver, context, start);
+  const auto status = pass_on(call, driver, context, start);
+  if (status != CL_SUCCESS && allocation) note_allocation(*allocation);
+  return status;
 }
 
 template <class... A>

@@ -43,10 +43,25 @@ cl_mem parent_of(const Dispatch& real, cl_mem memory) {
   return ask<cl_mem>(real.clGetMemObjectInfo, memory, CL_MEM_ASSOCIATED_MEMOBJECT);
 }
 
+// The object that it is a part of, and where it starts in that.
+std::pair<cl_mem, std::size_t> origin_in_whole(const Dispatch& real, cl_mem memory) {
+  // An image over an image over a sub-buffer has the most.
+  constexpr int most_parents = 3;
+  auto start = ask<std::size_t>(real.clGetMemObjectInfo, memory, CL_MEM_OFFSET);
+  for (int i = 0; i < most_parents && parent_of(real, memory) != nullptr; ++i) {
+    memory = parent_of(real, memory);
+    start += ask<std::size_t>(real.clGetMemObjectInfo, memory, CL_MEM_OFFSET);
+  }
+  return {memory, start};
+}
+
+// Not every driver knows the address of a sub-buffer.
 recording::Span host_memory_of(const Dispatch& real, const Layout::Source& source) {
   if ((source.flags & CL_MEM_USE_HOST_PTR) == 0) return {};
-  const auto start = ask<std::uintptr_t>(real.clGetMemObjectInfo, source.memory, CL_MEM_HOST_PTR);
-  return {start, start == 0 ? 0 : start + source.range.end - source.range.start};
+  const auto [whole, offset] = origin_in_whole(real, source.memory);
+  const auto start = ask<std::uintptr_t>(real.clGetMemObjectInfo, whole, CL_MEM_HOST_PTR);
+  if (start == 0) return {};
+  return {start + offset, start + offset + source.range.end - source.range.start};
 }
 
 std::uint64_t distance_in(const Allocation& allocation, const void* pointer) {
@@ -56,15 +71,8 @@ std::uint64_t distance_in(const Allocation& allocation, const void* pointer) {
 }  // namespace
 
 MemoryRange range_of(const Dispatch& real, cl_mem memory) {
-  // An image over an image over a sub-buffer has the most.
-  constexpr int most_parents = 3;
   const auto query = real.clGetMemObjectInfo;
-  auto* whole = memory;
-  auto start = ask<std::size_t>(query, whole, CL_MEM_OFFSET);
-  for (int i = 0; i < most_parents && parent_of(real, whole) != nullptr; ++i) {
-    whole = parent_of(real, whole);
-    start += ask<std::size_t>(query, whole, CL_MEM_OFFSET);
-  }
+  const auto [whole, start] = origin_in_whole(real, memory);
   const bool is_of_image = is_image(ask<cl_mem_object_type>(query, memory, CL_MEM_TYPE));
   // The rows of an image may lie anywhere in what it is made of.
   auto* sized = is_of_image && whole != memory ? parent_of(real, memory) : memory;

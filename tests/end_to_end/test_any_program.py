@@ -97,6 +97,12 @@ def test_a_store_past_an_allocation_is_the_programs_mistake(watch):
 
 
 @slow
+def test_a_free_that_is_refused_frees_nothing(watch):
+    results, _ = watch("usm apart", driver="intel", against="intel")
+    assert results["apart"]["outcome"] == "ok" and "freed-memory" not in results
+
+
+@slow
 def test_each_pointer_into_one_allocation_has_its_own_type(watch):
     results, _ = watch("pool", driver="intel", against="pocl-7.1")
     assert results["mixed"]["outcome"] == "ok"
@@ -112,7 +118,8 @@ def test_mistakes_with_overlapping_freed_and_unwritten_memory(watch, driver, tmp
     assert results.pop("end-of-program", {}).get("cause", "app.freed-memory") == "app.freed-memory"
     assert {name: each.get("mistake") for name, each in results.items()} == {
         "unset": "uninitialised", "past": "out-of-bounds", "freed-memory": "call", "twins": None,
-        "stale": None}
+        "stale": None, "swapped": None, "apart": None}
+    assert named(results, "ok") >= {"swapped", "apart"}
     assert "argument 1" in results["freed-memory"]["summary"]
     assert "CL_MEM_USE_HOST_PTR" in results["twins"]["reason"]
     assert "offset 1024 reach 1024" in (tmp_path / "saved" / "past.cl").read_text()

@@ -30,6 +30,8 @@ static const char* source =
     "kernel void follow(global int* out, global ulong* in) { out[ID] = *(global int*)in[0]; }\n"
     "kernel void parts(global int* out, global int* in) { out[ID] = in[ID + 64] + 1; }\n"
     "kernel void past(global int* out, global int* in) { out[ID + 193] = in[ID]; }\n"
+    "kernel void swapped(global int* out, global int* in) { out = in; out[ID + 300] = 1; }\n"
+    "kernel void apart(global int* out, global int* in) { out[ID] = in[ID]; }\n"
     "kernel void twins(global int* out, global int* in) { out[ID] = 7; in[ID + 64] = in[ID]; }\n"
     "kernel void stale(global int* out, global int* in) { out[ID] = 1; }\n"
     "kernel void unset(global int* out, global int* in) { out[ID] = in[ID] + 1; }\n"
@@ -125,6 +127,7 @@ static void use_usm(const char* name) {
   cl_kernel kernel = kernel_named(name);
   CHECK(set(kernel, 0, out + 2));
   CHECK(set(kernel, 1, in));
+  if (!strcmp(name, "apart")) release(clCreateContext(NULL, 1, &device, NULL, NULL, NULL), in);
   launch(kernel);
   CHECK(clFinish(queue));
   printf("%d\n", out[3]);
@@ -146,11 +149,15 @@ static void use_views(void) {
   print(out);
 }
 
-/* Only `twins` can get away with this, on a device that works in the array of the host. */
+/* `swapped` and `apart` are right. `twins` is only on a device that works in the host's array. */
 static void misuse_memory(void) {
   cl_mem whole = buffer(sizeof ramp);
   launch(bound(kernel_named("past"), part_of(whole, 1024, 1024), part_of(whole, 0, 4096)));
+  launch(bound(kernel_named("swapped"), part_of(whole, 0, 1024), whole));
   static _Alignas(4096) int array[1024];
+  whole = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, sizeof array, array, NULL);
+  launch(bound(kernel_named("apart"), part_of(whole, 1024, 512), part_of(whole, 2048, 512)));
+  CHECK(clFinish(queue));
   launch(bound(kernel_named("twins"),
                clCreateBuffer(context, CL_MEM_USE_HOST_PTR, sizeof array, array, NULL),
                clCreateBuffer(context, CL_MEM_USE_HOST_PTR, sizeof array, array, NULL)));
