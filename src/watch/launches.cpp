@@ -4,6 +4,7 @@
 #include <set>
 
 #include "launch/keywords.hpp"
+#include "os/inspection.hpp"
 #include "text/format.hpp"
 #include "watch/saved_programs.hpp"
 #include "watch/struct_files.hpp"
@@ -247,7 +248,8 @@ std::string why_unrecorded(const recording::Launch& launch) {
     case total_reached:
       return "earlier launches have used up the limit of a recording: raise --max-size";
     case no_room:
-      return "the temporary folder has no room for it: set TMPDIR";
+      return text::format("the temporary folder has no room for it: set {}",
+                          os::is_windows ? "TMP" : "TMPDIR");
     case unreadable:
       return "the driver refuses to copy its memory";
     case foreign_pointer:
