@@ -143,7 +143,8 @@ struct Evidence {
   bool is_clean = false;            // Oclgrind has run all of it, and found nothing
   bool has_clean_logs = false;      // they hold every access, and none that could race
   bool is_binary = false;
-  bool is_spirv = false;         // so neither another order nor Oclgrind has looked for a race
+  bool is_spirv = false;  // so neither another order nor Oclgrind has looked for a race
+  bool has_overlapping_buffers = false;  // sub-buffers, which a replay joins into one memory
   bool has_open_values = false;  // runs differ where rounding or atomics were shown to allow it
 
   // What no experiment here rules out.

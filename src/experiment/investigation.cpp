@@ -61,6 +61,9 @@ class Investigation {
     evidence_.has_ended = has_ended;
     evidence_.is_binary = trials.program.is_native();
     evidence_.is_spirv = trials.program.is_spirv();
+    evidence_.has_overlapping_buffers =
+        std::any_of(trials.launch.arguments.begin(), trials.launch.arguments.end(),
+                    [](const launch::TestArgument& one) { return one.reach > 0; });
     evidence_.home_maker = devices[home_.device].maker;
     evidence_.setting = replayer_.setting_of(home_.device);
     evidence_.may_diverge = trials.traits.may_diverge;

@@ -192,7 +192,8 @@ Ruling ruling_on_recording(const Evidence& evidence) {
   if (own.kind >= Kind::not_judged) return {Kind::not_judged};
   if (!evidence.deviation) return {};
   if (evidence.deviation->allowance != Allowance::none) return {Kind::allowed};
-  if (evidence.makers_agreeing < 2 || may_be_undefined(evidence))
+  if (evidence.makers_agreeing < 2 || may_be_undefined(evidence) ||
+      evidence.has_overlapping_buffers)
     return {Kind::unexplained_deviation, Severity::hazard};
   return {Kind::driver_is_wrong, Severity::hazard, Blame::driver};
 }

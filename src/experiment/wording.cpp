@@ -367,7 +367,11 @@ class Wording {
   }
 
   void deviate(const Deviation& deviation) {
-    if (deviation.source == Deviation::Source::recording) {
+    if (deviation.source == Deviation::Source::recording && evidence_.has_overlapping_buffers) {
+      say(complaint_about(deviation),
+          "Two of its buffers overlap, and a driver need not keep a store to one of them",
+          "Pass the whole buffer once, and the offsets as further arguments.");
+    } else if (deviation.source == Deviation::Source::recording) {
       say(complaint_about(deviation),
           "Something else in the program may use that memory at the same time",
           "Look for a missing wait: on another queue, in an out-of-order one, or on mapped or host "

@@ -166,6 +166,15 @@ TEST_CASE("each kind of evidence has its ruling, and each ruling its words") {
   CHECK(kinds.size() == static_cast<std::size_t>(Verdict::mistake) + 1);
 }
 
+TEST_CASE("a store that is lost between overlapping buffers is no fault of the driver") {
+  const Evidence evidence{.has_ended = true,
+                          .deviation = Deviation{},
+                          .makers_agreeing = 2,
+                          .has_overlapping_buffers = true};
+  CHECK(text::contains(result_for(ruling(evidence), evidence).summary, "buffers overlap"));
+  CHECK(ruling_on_recording(evidence).blame == Blame::unknown);
+}
+
 TEST_CASE("another machine's output is blamed only against two makers") {
   const auto kind_with = [](const Evidence& evidence) {
     return ruling_on_recording(evidence).kind;
