@@ -73,7 +73,7 @@ recording::Thread& this_thread() {
   static thread_local auto& own = *[] {
     auto& threads = board().threads;
     auto* thread = &threads[board().threads_seen++ % threads.size()];
-    *thread = {};
+    *thread = {.process = native::process_id()};
     return thread;
   }();
   return own;

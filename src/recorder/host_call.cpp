@@ -8,6 +8,10 @@ namespace clprobe::recorder {
 // A signal's handler may exit while its thread holds a lock.
 void look_at_exit() {
   if (!has_counted_calls() || native::is_forked() || this_thread().depth > 0) return;
+  // A thread that has made no call may be the driver's own.
+  for (auto& thread : board().threads) {
+    if (thread.process == this_thread().process && this_thread().calls > 0) thread.was_left = true;
+  }
   note_unawaited_reads();
   note_piles_at_exit();
 }

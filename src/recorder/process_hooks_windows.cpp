@@ -68,6 +68,28 @@ struct ProcessCreation {
   static void take_over(const char* name) { real = divert_system_function(name, call); }
 };
 
+UINT(WINAPI* real_execute)(const char*, UINT);
+
+// WinExec() reaches CreateProcess() through no import.
+UINT WINAPI execute(const char* line, UINT window) {
+  constexpr UINT has_started = 33;
+  constexpr DWORD patience = 30000;
+  STARTUPINFOA startup{.cb = sizeof startup,
+                       .dwFlags = STARTF_USESHOWWINDOW,
+                       .wShowWindow = static_cast<WORD>(window)};
+  PROCESS_INFORMATION child{};
+  std::string copy = line != nullptr ? line : "";
+  if (ProcessCreation<char, STARTUPINFOA>::call(nullptr, copy.data(), nullptr, nullptr, FALSE, 0,
+                                                nullptr, nullptr, &startup, &child) == 0)
+    return real_execute(line, window);
+  const auto await_window = function_cast<DWORD(WINAPI*)(HANDLE, DWORD)>(
+      GetProcAddress(GetModuleHandleW(L"user32.dll"), "WaitForInputIdle"));
+  if (await_window != nullptr) await_window(child.hProcess, patience);
+  CloseHandle(child.hThread);
+  CloseHandle(child.hProcess);
+  return has_started;
+}
+
 FARPROC WINAPI look_up_function(HMODULE module, const char* name) {
   void* address = function_cast<void*>(GetProcAddress(module, name));
   const KeptError kept;
@@ -119,6 +141,7 @@ void enter_process(HMODULE module) {
   if (listen == nullptr || listen(0, on_module_event, nullptr, &cookie) != 0) return;
   divert_system_function("GetProcAddress", look_up_function);
   divert_system_function("ExitProcess", exit_process);
+  real_execute = divert_system_function("WinExec", execute);
   ProcessCreation<wchar_t, STARTUPINFOW>::take_over("CreateProcessW");
   ProcessCreation<char, STARTUPINFOA>::take_over("CreateProcessA");
   ProcessCreation<wchar_t, STARTUPINFOW, HANDLE>::take_over("CreateProcessAsUserW");

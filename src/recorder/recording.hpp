@@ -64,6 +64,8 @@ inline constexpr std::uint64_t launches_in_total_limit = 16;
 struct alignas(64) Thread {
   std::uint64_t calls = 0;
   std::uint32_t depth = 0;  // 0 between calls
+  std::int32_t process = 0;
+  bool was_left = false;  // another of the program's threads has ended the process in order
   Place place;
   CallName call;
   ShortName kernel;            // that it has launched last

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "os/inspection.hpp"
 #include "os/paths.hpp"
 #include "probe/spec.hpp"
 #include "setup/environment.hpp"
@@ -140,7 +141,9 @@ Results check_loader_age(const Inquiry& inquiry) {
                "of OpenCL {}. A program that needs such a function ends with 'undefined "
                "symbol', or does not start",
                version_text(newest), loader.absent_function, version_text(loader.absent_since)),
-           "Install a newer loader, and remove any older one that LD_LIBRARY_PATH names.",
+           os::is_windows
+               ? "Update the display driver, which brings a newer OpenCL.dll."
+               : "Install a newer loader, and remove any older one that LD_LIBRARY_PATH names.",
            Severity::note})};
 }
 

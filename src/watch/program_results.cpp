@@ -47,7 +47,8 @@ std::vector<PlacedResult> program_results(const Watched& watched,
     return results;
   const auto& thread = most_telling(watched.threads);
   // A shell in between turns a crash into a status, and a driver may call exit().
-  if (watched.status.crash.empty() && (thread.depth == 0 || watched.status.code == 0))
+  if (watched.status.crash.empty() &&
+      (thread.depth == 0 || thread.was_left || watched.status.code == 0))
     return results;
   auto end = abrupt_end(watched, thread);
   if (!results.empty() && results.front().result.id == fatal_call_id) {

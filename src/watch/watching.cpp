@@ -61,7 +61,7 @@ void count_survivors(Watched& watched, const std::string& outer, const Attachmen
 
 const recording::Thread& most_telling(std::span<const recording::Thread> threads) {
   const auto rank = [](const recording::Thread& one) {
-    return std::tuple(one.depth > 0, !one.kernel.view().empty(), one.calls);
+    return std::tuple(one.depth > 0, !one.was_left, !one.kernel.view().empty(), one.calls);
   };
   return *std::max_element(threads.begin(), threads.end(),
                            [&](const auto& a, const auto& b) { return rank(a) < rank(b); });

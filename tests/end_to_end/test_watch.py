@@ -140,6 +140,11 @@ def test_a_crash_names_the_call_and_the_kernel(watch):
     assert failures_of(made)["app.end-of-program"]["call"].startswith("clEnqueue")
 
 
+def test_an_exit_beside_a_waiting_thread_is_no_crash(watch, without_oclgrind):
+    made, _ = watch("give-up", against="pocl", env=without_oclgrind)
+    assert made["command"]["status"] == 3 and failures_of(made) == {}
+
+
 def test_a_hang_names_the_call_and_the_kernel(watch, without_oclgrind):
     # The output ends only when the shell's child has been ended too.
     made, _ = watch("chain endless", "--seconds", 6, "--timeout", 4, against="pocl",

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { count = 64 };
 static cl_device_id device;
@@ -176,6 +177,19 @@ static void repeat(cl_program program, int launches) {
   print(out);
 }
 
+static void* wait_for_ever(void* gate) {
+  clWaitForEvents(1, (cl_event*)&gate);
+  return NULL;
+}
+
+static void give_up_beside_a_waiting_thread(cl_program program) {
+  pthread_t thread;
+  repeat(program, 1);
+  pthread_create(&thread, NULL, wait_for_ever, clCreateUserEvent(context, NULL));
+  usleep(200000);
+  exit(3);
+}
+
 int main(int argc, char** argv) {
   static char source[1 << 16];
   FILE* file = argc > 2 ? fopen(argv[1], "r") : NULL;
@@ -191,6 +205,7 @@ int main(int argc, char** argv) {
   if (!strcmp(task, "cached")) chain(from_cache(program, argv[3]), argv + 4);
   if (!strcmp(task, "memory")) use_memory_of_each_kind(program);
   if (!strcmp(task, "events")) use_events(program);
+  if (!strcmp(task, "give-up")) give_up_beside_a_waiting_thread(program);
   if (!strcmp(task, "meddle")) meddle(program);
   if (!strcmp(task, "repeat")) repeat(program, atoi(argv[3]));
   if (!strcmp(task, "refused")) launch(clCreateKernel(program, "twice", NULL));

@@ -140,6 +140,11 @@ def test_children_and_libraries_that_come_late_are_watched(watch):
     assert (results_of(report)["app.twice"]["outcome"], missed_in(report)) == ("ok", [])
 
 
+def test_a_child_of_winexec_is_watched(watch):
+    report = watch(PROGRAM, "old-style-child")
+    assert blamed_in(report) == {"overread": ("program", "out-of-bounds")}
+
+
 def test_a_crash_is_named_and_earlier_launches_are_judged(watch):
     report = watch(PROGRAM, "twice", "crash")
     assert report["command"]["status"] == 0xC0000005

@@ -123,6 +123,13 @@ static void start_child(wchar_t* line) {
 }
 static void child(void) { start_child((wchar_t[]){L"child twice"}); }
 static void sleeping_child(void) { start_child((wchar_t[]){L"child twice sleep"}); }
+static HANDLE childs_end(void) { return CreateEventA(NULL, TRUE, FALSE, "clprobe-test-child"); }
+static void tell_parent(void) { finish(), SetEvent(childs_end()); }
+static void old_style_child(void) {
+  HANDLE end = childs_end();
+  must(WinExec("starter.exe plugin.dll overread tell-parent", SW_HIDE) < 32);
+  WaitForSingleObject(end, INFINITE);
+}
 
 static const struct {
   const char* name;
@@ -141,6 +148,8 @@ static const struct {
              {"crash", crash},
              {"sleep", sleep_on},
              {"child", child},
+             {"tell-parent", tell_parent},
+             {"old-style-child", old_style_child},
              {"sleeping-child", sleeping_child}};
 
 /* The tests also build this file as a library, which another program loads. */
