@@ -13,9 +13,6 @@ std::string answer_to(std::string_view directive, bool is_taken) {
   return text::format("{} {:d} /* clprobe has answered: ", directive, is_taken);
 }
 
-}  // namespace
-namespace {
-
 // What the specification or a driver may define. The optimiser's own macros belong to the build.
 bool is_macro_of_device(const Token& token) {
   return is_word_among(token,

@@ -163,8 +163,7 @@ class KernelGuard {
     for (auto i = function_.body; i < end_; ++i) {
       if (code_[i] == name && code_[i + 1] != "[") return false;
     }
-    const auto used = program_.outline.used_by(code_[function_.name].text);
-    return std::none_of(used.begin(), used.end(), [&](const Definition* one) {
+    return std::none_of(used_.begin(), used_.end(), [&](const Definition* one) {
       return one->kind == Definition::Kind::macro && (one->mentions(name) || one->mentions("##"));
     });
   }
@@ -297,6 +296,7 @@ class KernelGuard {
   Rewriter& rewriter_;
   const Function& function_;
   std::size_t end_;
+  Definitions used_ = program_.outline.used_by(code_[function_.name].text);
   Regions regions_;
   std::set<std::size_t> names_declared_;
   GuardedKernel kernel_;
