@@ -19,6 +19,16 @@ Numbers inputs_of(const Algorithm& algorithm, std::size_t count) {
   });
 }
 
+// The widest group up to `width` that the driver claims for the kernel, or else the least.
+std::size_t fitting_width(Fixture& test, const Kernel& kernel, const Spelling& spelling,
+                          std::size_t width) {
+  const auto least = spelling.widths().least;
+  while (width > least &&
+         !test.fits(kernel, spelling.algorithm->is_square ? Extent{width, width} : Extent(width)))
+    width = std::max(width / 2, least);
+  return width;
+}
+
 template <class T>
 void launch(Fixture& test, const Kernel& kernel, const Spelling& spelling, std::size_t width) {
   const auto& algorithm = *spelling.algorithm;
@@ -44,12 +54,21 @@ void check(Fixture& test, const Kernel& kernel, const Spelling& spelling) {
                             : spelling.has("ulong")  ? launch<cl_ulong>
                             : algorithm.modulus == 0 ? launch<cl_uint>
                                                      : launch<cl_int>;
-  const auto [usual, wide] = spelling.widths();
-  for (const auto width : {usual, wide}) {
-    if (width == wide && (spelling.has("constant") || !test.claims().is_gpu())) return;
-    test.in_case(width == wide ? algorithm.words + ", in wide groups" : algorithm.words,
-                 [&] { typed_launch(test, kernel, spelling, width); });
-  }
+  const auto widths = spelling.widths();
+  const auto usual = fitting_width(test, kernel, spelling, widths.usual);
+  test.in_case(algorithm.words, [&] {
+    const bool has_other_bound = spelling.has("constant") && usual != widths.usual;
+    typed_launch(test,
+                 has_other_bound
+                     ? test.kernel(test.build(spelling.code(usual)), spelling.kernel_name())
+                     : kernel,
+                 spelling, usual);
+  });
+  if (spelling.has("constant") || !test.claims().is_gpu()) return;
+  const auto wide = fitting_width(test, kernel, spelling, widths.wide);
+  if (wide == usual) return;
+  test.in_case(algorithm.words + ", in wide groups",
+               [&] { typed_launch(test, kernel, spelling, wide); });
 }
 
 // With another option of one axis: the advised one, if that is another.
@@ -68,7 +87,7 @@ Spelling neighbour(Spelling spelling, std::size_t axis) {
 Source source_of(const std::string& name, const std::vector<Spelling>& spellings) {
   return {name, [=] {
             std::string all;
-            for (const auto& spelling : spellings) all += spelling.code();
+            for (const auto& spelling : spellings) all += spelling.code(spelling.widths().usual);
             return all;
           }};
 }

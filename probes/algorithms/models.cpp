@@ -186,7 +186,8 @@ Numbers guarded(const Numbers& in, std::size_t width, const Spelling& spelling) 
 Numbers counted(const Numbers& in, std::size_t width, const Spelling& spelling) {
   return tabulate<std::int64_t>(in.size(), [&](std::size_t i) {
     auto value = in[i];
-    const std::size_t last = spelling.has("data-length") ? in[i] : i % width;
+    std::size_t last = spelling.has("data-length") ? in[i] : i % width;
+    if (spelling.has("even")) last = std::min(last, width - 1);
     for (std::size_t turn = 0; turn <= last; ++turn)
       value = spelling.has("private") ? 3 * value % 1000 : value + 1;
     return value;

@@ -29,8 +29,9 @@ std::string chosen_lines(std::string_view lines, std::string indent,
 }  // namespace
 
 Widths Spelling::widths() const {
-  if (algorithm->is_square) return {4, 16};
-  return {has("narrow") ? 4U : 32U, 128};
+  if (algorithm->is_square) return {4, 16, 2};
+  if (has("narrow")) return {4, 128, 4};
+  return {32, 128, has("repeated") ? 10U : 8U};
 }
 
 bool Spelling::has(std::string_view option_name) const {
@@ -53,12 +54,11 @@ std::string Spelling::kernel_name() const {
 }
 
 std::size_t Spelling::room() const {
-  const auto [usual, wide] = widths();
-  const auto width = has("constant") ? usual : wide;
+  const auto width = has("constant") ? widths().usual : widths().wide;
   return algorithm->is_square ? 2 * width * width : width + 2;
 }
 
-std::string Spelling::code() const {
+std::string Spelling::code(std::size_t width) const {
   const auto body =
       chosen_lines(algorithm->body.content, "  ", [&](auto mark) { return has(mark); });
   auto whole = chosen_lines(kernels::algorithms::frame.content, "", [&](auto mark) {
@@ -71,7 +71,7 @@ std::string Spelling::code() const {
   for (std::size_t axis = 0; axis < choices.size(); ++axis) replace(option(axis).replacements);
   // What no axis has spoken for.
   replace({{"BOUND", "get_local_size(0)"},
-           {"WIDTH", std::to_string(widths().usual)},
+           {"WIDTH", std::to_string(width)},
            {"ROOM", std::to_string(room())},
            {"ID", "get_global_id(0)"},
            {"INDEX", "uint"},

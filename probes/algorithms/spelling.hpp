@@ -47,10 +47,11 @@ struct Algorithm {
 };
 
 // Every spelling is launched in groups of this width. A GPU may run those in lockstep, so it gets
-// the wider ones too.
+// the wider ones too. Where a device cannot have either, it gets narrower ones.
 struct Widths {
   std::size_t usual;
   std::size_t wide;
+  std::size_t least;  // at which every line of the kernel still runs
 };
 
 struct Spelling {
@@ -65,8 +66,8 @@ struct Spelling {
   Widths widths() const;
   // The elements of its tile.
   std::size_t room() const;
-  // The kernel and its helper, as a section under the kernel's name.
-  std::string code() const;
+  // The kernel and its helper, as a section under the kernel's name. A constant bound is `width`.
+  std::string code(std::size_t width) const;
 };
 
 std::vector<Spelling> all_spellings(const Algorithm& algorithm);

@@ -29,9 +29,13 @@ Modes all_modes() {
   return modes;
 }
 
-Rounding rounding_to_float(const Mode& mode, Fixture& test, const Type& to) {
-  const bool inward = basic_tolerance(test.claims(), to).may_round_inward;
-  return mode.rounding.value_or(inward ? Rounding::toward_zero : Rounding::nearest_even);
+// Where arithmetic rounds toward zero, the specification names both as the default of conversions.
+Answer rounded_to_float(const Mode& mode, bool may_round_inward,
+                        const std::function<Bits(Rounding)>& convert) {
+  auto answer = exactly(convert(mode.rounding.value_or(Rounding::nearest_even)));
+  if (!mode.rounding && may_round_inward)
+    answer.allowed.push_back(exactly(convert(Rounding::toward_zero)).allowed.front());
+  return answer;
 }
 
 // Only one vector width, as there are many pairs of types.
@@ -138,13 +142,15 @@ CheckList from_integer_checks(const Type& to, const Modes& modes) {
       // What is exact anyway need not be compiled in every mode.
       if (mode.rounding && from.bits <= to.digits()) continue;
       for (const auto& form : conversion_forms(from, to, mode.suffix)) {
-        checks.push_back(
-            {form, [=](Fixture& test, const Form& own) {
-               const auto rounding = rounding_to_float(mode, test, to);
-               return lane_by_lane(own, integers_to_convert(from, to), [&](const Tuple& in) {
-                 return exactly(to.encode(integer_to_float(in[0], from, to, rounding)));
-               });
-             }});
+        checks.push_back({form, [=](Fixture& test, const Form& own) {
+                            const bool inward = basic_tolerance(test.claims(), to).may_round_inward;
+                            return lane_by_lane(
+                                own, integers_to_convert(from, to), [&](const Tuple& in) {
+                                  return rounded_to_float(mode, inward, [&](Rounding rounding) {
+                                    return to.encode(integer_to_float(in[0], from, to, rounding));
+                                  });
+                                });
+                          }});
       }
     }
   }
@@ -156,13 +162,16 @@ Check between_floats_check(const Form& form, const Mode& mode, bool is_storage) 
   return {form, [=](Fixture& test, const Form& own) {
             const auto from = own.operands.front().type;
             const auto to = own.result.type;
-            const auto rounding = rounding_to_float(mode, test, is_storage ? from : to);
+            const bool inward =
+                basic_tolerance(test.claims(), is_storage ? from : to).may_round_inward;
             const bool may_flush = !is_storage || test.claims().is_embedded();
             auto inputs = values_to_convert(from, to.bits < from.bits ? to : i16);
             if (!may_flush && from == f16) inputs.insert(inputs.end(), {{1}, {0x83FF}});
             return lane_by_lane(own, inputs, [&](const Tuple& in) {
               const Real value = from.decode(in[0]);
-              auto answer = exactly(to.encode(to.round(value, rounding)));
+              auto answer = rounded_to_float(mode, inward, [&](Rounding rounding) {
+                return to.encode(to.round(value, rounding));
+              });
               if (may_flush && to.is_denormal(value))
                 answer.allowed.push_back({to.encode(-0.0L), 0});
               return answer;

@@ -81,7 +81,9 @@ void Replayer::in_lanes(std::size_t count, const std::function<void(std::size_t)
 Observation Replayer::run(const Build& build, const launch::KernelTest& test, RunTerms terms) {
   if (!terms.patience) terms.patience = patience_;
   if (is_gpu(build.device)) terms.patience.reset();
-  const auto program = std::hash<std::string>()(test.program->identity());
+  // Asking for a signature builds further programs, whose failure says nothing about this one.
+  const std::pair program{std::hash<std::string>()(test.program->identity()),
+                          test.check == launch::KernelTest::Check::signature};
   const Attempt at_build{build, program, ""};
   const Attempt at_kernel{build, program, test.launch.kernel};
   const bool is_unoptimised = build.mode == Build::Mode::unoptimised;

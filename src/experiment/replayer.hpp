@@ -75,8 +75,8 @@ class Replayer {
   bool has_seen_failure() const { return has_seen_failure_; }
 
  private:
-  // The build, the program, and the kernel or "" for all.
-  using Attempt = std::tuple<Build, std::size_t, std::string>;
+  // The build, the program and whether its signature is asked for, and the kernel or "" for all.
+  using Attempt = std::tuple<Build, std::pair<std::size_t, bool>, std::string>;
 
   std::vector<Device> devices_;
   std::optional<std::size_t> oclgrind_;

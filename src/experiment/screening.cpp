@@ -34,6 +34,8 @@ void note_checks(Trials& trials, const Variant& first, const Variant& second, Fi
   const auto& output = trials.of(trials.of(first).has_ended() ? first : second);
   const auto status = output.has_ended() ? passed : not_run(output.seen);
   checks[check::bounds] = checks[check::unwritten] = checks[check::flags] = status;
+  if (output.seen.facts.contains("lacks_bands"))
+    checks[check::bounds] = not_run("a buffer of the largest size leaves no room for bands");
   checks[check::order] =
       first.rewriting.changes_order() ? status : not_run(why_no_other_order(trials));
   if (output.has_ended() && output.guarded == nullptr && (is_binary || trials.traits.uses_groups))

@@ -21,11 +21,7 @@ Named flags_for(TestArgument::Access access) {
 
 class Capture {
  public:
-  Capture(Fixture& fixture, const KernelTest& test)
-      : fixture_(fixture),
-        test_(test),
-        band_(test.patterns.bands ? band_size : 0,
-              static_cast<char>(test.patterns.bands.value_or(0))) {}
+  Capture(Fixture& fixture, const KernelTest& test) : fixture_(fixture), test_(test) {}
 
   void run(const Program& program) {
     const auto call = prepare_call(fixture_, program, test_.launch,
@@ -54,38 +50,49 @@ class Capture {
     return Host<char>(fixture_.declare_array("bytes", element_type<cl_uchar>(), size, start));
   }
 
+  std::string band_of(const TestArgument& argument) {
+    const auto& pattern = test_.patterns.bands;
+    if (!pattern) return "";
+    if (fixture_.can_allocate(argument.size() + 2 * band_size))
+      return std::string(band_size, static_cast<char>(*pattern));
+    fixture_.fact("lacks_bands", true);
+    return "";
+  }
+
   DeviceMemory create(const TestArgument& argument) {
     const auto& start = starts_[argument.index] =
         starting_bytes(argument, test_.patterns.unwritten);
     if (argument.kind == TestArgument::Kind::image)
       return {create_image(fixture_, argument, argument.access, start)};
-    const auto size = start.size() + 2 * band_.size();
+    const auto band = band_of(argument);
+    const auto size = start.size() + 2 * band.size();
     const auto& whole = wholes_[argument.index] = fixture_.create(
         cl::CreateBuffer, fixture_.context(), flags_for(argument.access), size, nullptr);
     // With CL_MEM_COPY_HOST_PTR, NVIDIA would give the device only the sub-buffer, and no bands.
     fixture_.call(cl::EnqueueWriteBuffer, fixture_.queue(), whole, NAMED(CL_TRUE), 0, size,
-                  host_bytes(size, band_ + start + band_), 0, nullptr, nullptr);
-    if (band_.empty()) return {whole};
+                  host_bytes(size, band + start + band), 0, nullptr, nullptr);
+    if (band.empty()) return {whole};
     const auto part = fixture_.create(
         cl::CreateSubBuffer, whole, 0, NAMED(CL_BUFFER_CREATE_TYPE_REGION),
-        fixture_.record<cl_buffer_region>({MEMBER(cl_buffer_region, origin, band_.size()),
+        fixture_.record<cl_buffer_region>({MEMBER(cl_buffer_region, origin, band.size()),
                                            MEMBER(cl_buffer_region, size, start.size())}));
-    return {part, whole, band_.size()};
+    return {part, whole, band.size()};
   }
 
   void read_buffer(const TestArgument& argument) {
     const auto size = argument.size();
-    const auto whole = host_bytes(size + 2 * band_.size(), {});
+    const auto band = band_of(argument);
+    const auto whole = host_bytes(size + 2 * band.size(), {});
     fixture_.call(cl::EnqueueReadBuffer, fixture_.queue(), wholes_.at(argument.index),
                   NAMED(CL_TRUE), 0, whole.size_in_bytes(), whole, 0, nullptr, nullptr);
-    const auto before = whole.bytes().substr(0, band_.size());
-    const auto after = whole.bytes().substr(band_.size() + size);
-    if (before != band_ || after != band_) {
+    const auto before = whole.bytes().substr(0, band.size());
+    const auto after = whole.bytes().substr(band.size() + size);
+    if (before != band || after != band) {
       overruns_.push_back({argument.index,
-                           before == band_ ? 0 : band_.size() - before.find_first_not_of(band_[0]),
-                           after.find_last_not_of(band_[0]) + 1});
+                           before == band ? 0 : band.size() - before.find_first_not_of(band[0]),
+                           after.find_last_not_of(band[0]) + 1});
     }
-    save(argument, whole.bytes().substr(band_.size(), size));
+    save(argument, whole.bytes().substr(band.size(), size));
   }
 
   void save(const TestArgument& argument, std::string_view bytes) const {
@@ -95,7 +102,6 @@ class Capture {
 
   Fixture& fixture_;
   const KernelTest& test_;
-  std::string band_;
   std::map<std::size_t, std::string> starts_;
   std::map<std::size_t, Memory> wholes_;  // the buffers with their bands
   Values overruns_;

@@ -10,19 +10,20 @@ namespace clprobe::launch {
 namespace {
 
 // Drivers name a typedef, and only the compiler knows what that stands for under these options.
-std::string resolving_kernel(const text::Strings& names) {
+std::string resolving_kernel(const text::Strings& names, const Claims& claims) {
   std::string source = "\nkernel void clprobe_resolve(global int* clprobe_types) {\n";
   int number = 0;
   for (const auto& [candidate, type] : all_types()) {
     const bool is_optional =
         type.scalar.kind == ElementType::Kind::floating && type.scalar.size != 4;
+    const bool is_lacking = text::contains(candidate, "long") && !claims.has_int64();
     if (is_optional) {
       source +=
           text::format("#ifdef cl_khr_fp{0}\n#pragma OPENCL EXTENSION cl_khr_fp{0} : enable\n",
                        8 * type.scalar.size);
     }
     for (std::size_t i = 0; i < names.size(); ++i) {
-      if (names[i].empty()) continue;
+      if (names[i].empty() || is_lacking) continue;
       source += text::format("if (__builtin_types_compatible_p({}, {})) clprobe_types[{}] = {};\n",
                              names[i], candidate, i, number);
     }
@@ -69,7 +70,7 @@ void observe_signature(Fixture& fixture, TestProgram file, const std::string& ke
   const auto own = std::find_if(units.begin(), units.end() - 1, [&](const Unit& unit) {
     return text::contains_word(unit.program.content, kernel_name);
   });
-  own->program.content += resolving_kernel(typedefs);
+  own->program.content += resolving_kernel(typedefs, fixture.claims());
   file.set_units(units);
   const auto numbers = fixture.buffer(std::vector<cl_int>(count[0], -1));
   fixture.run(fixture.kernel(program_of(fixture, file), "clprobe_resolve"), {1}, {numbers});

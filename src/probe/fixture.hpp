@@ -113,6 +113,8 @@ class Fixture final : public Checks {
   Host<T> read(const Buffer<T>& from) {
     return {read_guarded(from, element_type<T>(), from.count), 0, from.count};
   }
+  // Whether the device claims buffers of this size.
+  bool can_allocate(std::size_t bytes) const;
   // The untyped forms of the above.
   Memory guarded_buffer(const ElementType& type, std::size_t count, std::string_view start);
   Span read_guarded(const Memory& from, const ElementType& type, std::size_t count);
@@ -147,6 +149,7 @@ class Fixture final : public Checks {
   std::string with_job_options(const std::string& options) const;
   void call_build(const Program& program, const std::string& with_scratch, Status* status);
   Status enqueue(const Kernel& kernel, const Range& range, bool must_succeed);
+  std::size_t guards_after(const ElementType& type, std::size_t count) const;
   std::size_t kernel_limit(const Kernel& kernel);
   Text text_from_helper(const char* helper, const std::vector<Operand>& arguments,
                         const std::string& content, const char* stem);

@@ -6,19 +6,29 @@
 
 namespace clprobe {
 
+bool Fixture::can_allocate(std::size_t bytes) const {
+  const auto* most = held<std::uint64_t>(claims().find("CL_DEVICE_MAX_MEM_ALLOC_SIZE"));
+  return most == nullptr || bytes <= *most;
+}
+
+std::size_t Fixture::guards_after(const ElementType& type, std::size_t count) const {
+  return can_allocate((count + guard_elements) * type.size) ? guard_elements : 0;
+}
+
 Memory Fixture::guarded_buffer(const ElementType& type, std::size_t count, std::string_view start) {
   const auto& home = context();
-  const Host<char> contents(
-      declare_array(start.empty() ? "poison" : "input", type, count + guard_elements, start));
+  const Host<char> contents(declare_array(start.empty() ? "poison" : "input", type,
+                                          count + guards_after(type, count), start));
   return create(cl::CreateBuffer, home, NAMED(CL_MEM_COPY_HOST_PTR), contents.size_in_bytes(),
                 contents);
 }
 
 Span Fixture::read_guarded(const Memory& from, const ElementType& type, std::size_t count) {
-  const Host<char> contents(declare_array("output", type, count + guard_elements, {}));
+  const auto guards = guards_after(type, count);
+  const Host<char> contents(declare_array("output", type, count + guards, {}));
   call(cl::EnqueueReadBuffer, queue(), from, NAMED(CL_TRUE), 0, contents.size_in_bytes(), contents,
        0, nullptr, nullptr);
-  const Span guard(contents, count, guard_elements);
+  const Span guard(contents, count, guards);
   // Intact guards are no expectation of the probe's own, and no part of its reproducer.
   if (guard.bytes().find_first_not_of(static_cast<char>(poison_byte)) != std::string_view::npos) {
     next_summary_.clear();

@@ -1,15 +1,21 @@
 /* What a kernel calls whose every access is checked. Each piece of memory is noted where it is
    declared, and an access outside all of them goes to spare memory of the same address space. */
-#define CLPROBE_SPARE 64
+#if defined __EMBEDDED_PROFILE__ && !defined cles_khr_int64 && !defined __opencl_c_int64
+typedef uint16 clprobe_Widest;
+#else
+typedef ulong16 clprobe_Widest;
+#endif
+#define CLPROBE_SPARE_BYTES 512
+#define CLPROBE_SPARE (CLPROBE_SPARE_BYTES / sizeof(clprobe_Widest))
 typedef struct {
-  ulong16 spare_private[CLPROBE_SPARE / 16];
+  clprobe_Widest spare_private[CLPROBE_SPARE];
   __global uint* broken;
-  __local ulong16* spare_local;
+  __local clprobe_Widest* spare_local;
   size_t starts[CLPROBE_PIECES];
   size_t sizes[CLPROBE_PIECES];
   uchar spaces[CLPROBE_PIECES];
 } clprobe_Memory;
-__constant ulong16 clprobe_spare_constant[CLPROBE_SPARE / 16] = {(ulong16)(0)};
+__constant clprobe_Widest clprobe_spare_constant[CLPROBE_SPARE] = {(clprobe_Widest)(0)};
 
 bool clprobe_holds(clprobe_Memory* memory, uchar space, size_t start, size_t size, size_t step) {
   for (int i = 0; i < CLPROBE_PIECES; ++i) {
@@ -38,7 +44,7 @@ CLPROBE_SPACE(__private, 4, memory->spare_private);
 /* It does not build for more than the spare memory holds. */
 #define CLPROBE_CHECKED(at, count)                                                                \
   ((__typeof__(at))clprobe_checked(                                                               \
-      at, sizeof(char[(count) * sizeof(*(at)) <= 8 * CLPROBE_SPARE ? (count) * sizeof(*(at)) : -1]), \
+      at, sizeof(char[(count) * sizeof(*(at)) <= CLPROBE_SPARE_BYTES ? (count) * sizeof(*(at)) : -1]), \
       __alignof__(*(at)), clprobe_memory))
 #define CLPROBE_NOTE(piece, at, size)                                                             \
   (clprobe_memory->starts[piece] = (size_t)(at), clprobe_memory->sizes[piece] = (size),           \

@@ -174,7 +174,7 @@ class Bounding {
   void note_arguments(const Item& kernel) {
     auto& start = after_[kernel.body.start];
     start +=
-        "__local ulong16 clprobe_spare[CLPROBE_SPARE / 16];"
+        "__local clprobe_Widest clprobe_spare[CLPROBE_SPARE];"
         "clprobe_Memory clprobe_own = {{(ulong16)(0)}, clprobe_broken, clprobe_spare};"
         "clprobe_Memory* clprobe_memory = &clprobe_own;";
     const auto parameters = parameters_of(code_, kernel.function.value());

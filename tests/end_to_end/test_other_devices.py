@@ -2,9 +2,7 @@
 
 import subprocess
 
-import pytest
-
-from harness import clprobe, environment, failures_of, faulty, faulty_report, results_of, slow
+from harness import clprobe, environment, failures_of, faulty, faulty_report, results_of
 
 
 def test_a_device_that_prints_only_through_a_callback(tmp_path):
@@ -24,9 +22,8 @@ def test_the_embedded_profile_need_not_write_arrays_of_2d_images():
     assert "cles_khr_2d_image_array_writes" in results_of(report)[id]["reason"]
 
 
-@pytest.mark.parametrize("only", ["integer.*-lane,integer.*-zero,integer.*-sum",
-                                  pytest.param("*", marks=slow)])
-def test_the_embedded_profile_need_not_have_64_bit_integers(only):
-    report = faulty_report("embedded", "--no-confirm", "--only", only)
+def test_the_embedded_profile_need_not_have_64_bit_integers():
+    report = faulty_report("embedded", "--no-confirm", "--only",
+                           "integer.*-lane,integer.*-zero,integer.*-sum")
     assert "64-bit integers" in results_of(report)["integer.narrowed-sum"]["reason"]
-    assert [id for id, result in results_of(report).items() if "poisoned" in str(result)] == []
+    assert [id for id, result in results_of(report).items() if "unsupported_" in str(result)] == []

@@ -9,13 +9,19 @@
 namespace faulty {
 
 void rewrite_sources(Table& table, string (*rewritten)(const string&)) {
-  wrap<&Table::clCreateProgramWithSource>(table, [rewritten](auto next, cl_context context,
-                                                             cl_uint count, const char** strings,
-                                                             const size_t* lengths, cl_int* error) {
+  // As with wrap(), the latest comes first.
+  static std::vector<decltype(rewritten)> rewrites;
+  rewrites.insert(rewrites.begin(), rewritten);
+  if (rewrites.size() > 1) return;
+  wrap<&Table::clCreateProgramWithSource>(table, [](auto next, cl_context context, cl_uint count,
+                                                    const char** strings, const size_t* lengths,
+                                                    cl_int* error) {
+    if (count == 0 || strings == nullptr || std::count(strings, strings + count, nullptr) > 0)
+      return next(context, count, strings, lengths, error);
     string source;
     for (cl_uint i = 0; i < count; ++i)
       source += lengths != nullptr && lengths[i] > 0 ? string(strings[i], lengths[i]) : strings[i];
-    source = rewritten(source);
+    for (const auto rewrite : rewrites) source = rewrite(source);
     const char* text = source.c_str();
     return next(context, 1, &text, nullptr, error);
   });

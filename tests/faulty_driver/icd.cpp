@@ -43,12 +43,14 @@ cl_platform_id stage_faults() {
   reinterpret_cast<GetPlatforms>(look_up("clIcdGetPlatformIDsKHR"))(1, &platform, nullptr);
   auto& table = writable_table(platform);
   real = table;
+  wrapped_platform = platform;
 
   Faults faults;
   add_founding_faults(faults);
   add_mishaps(faults);
   add_corruptions(faults);
   add_other_devices(faults);
+  add_small_gpus(faults);
   add_chance_faults(faults);
   add_host_faults(faults);
   add_compiler_faults(faults);

@@ -5,11 +5,13 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
-#include <vector>
+#include <iterator>
+#include <sstream>
 
 namespace faulty {
 
 Table real;
+cl_platform_id wrapped_platform = nullptr;
 
 cl_int answer(std::string_view bytes, size_t room, void* value, size_t* size) {
   if (value != nullptr && room < bytes.size()) return CL_INVALID_VALUE;
@@ -48,6 +50,11 @@ long count_call() {
 
 bool contains(std::string_view text, std::string_view piece) {
   return text.find(piece) != std::string_view::npos;
+}
+
+std::vector<string> words_of(const string& text) {
+  std::istringstream words(text);
+  return {std::istream_iterator<string>(words), {}};
 }
 
 cl_program program_of(cl_kernel kernel) {

@@ -9,6 +9,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 // A real ICD that wraps another and stages the faults that FAULTY_DRIVER names, separated by
 // commas. FAULTY_DRIVER_WRAPS names the other's library. It knows nothing of clprobe's kernels.
@@ -24,6 +25,7 @@ void add_founding_faults(Faults& faults);
 void add_mishaps(Faults& faults);
 void add_corruptions(Faults& faults);
 void add_other_devices(Faults& faults);
+void add_small_gpus(Faults& faults);
 void add_chance_faults(Faults& faults);
 void add_host_faults(Faults& faults);
 void add_compiler_faults(Faults& faults);
@@ -31,6 +33,7 @@ void add_refusals(Faults& faults);
 
 // The table as the wrapped driver made it.
 extern Table real;
+extern cl_platform_id wrapped_platform;
 
 template <auto Member, class Wrapper, class R, class... P>
 void wrap_one(R (*&function)(P...), const Wrapper& wrapper) {
@@ -53,13 +56,20 @@ cl_int answer_number(T number, size_t room, void* value, size_t* size) {
   return answer({reinterpret_cast<const char*>(&number), sizeof number}, room, value, size);
 }
 
-// The whole answer to a clGet...Info call, up to its first zero.
+// The whole answer to a clGet...Info call.
 template <class Query, class... A>
-string ask_text(Query query, A... arguments) {
+string ask_bytes(Query query, A... arguments) {
   size_t size = 0;
   if (query(arguments..., 0, nullptr, &size) != CL_SUCCESS) return {};
-  string text(size, '\0');
-  query(arguments..., size, text.data(), nullptr);
+  string bytes(size, '\0');
+  query(arguments..., size, bytes.data(), nullptr);
+  return bytes;
+}
+
+// The same, up to its first zero.
+template <class Query, class... A>
+string ask_text(Query query, A... arguments) {
+  const auto text = ask_bytes(query, arguments...);
   return text.substr(0, text.find('\0'));
 }
 
@@ -68,6 +78,7 @@ string ask_text(Query query, A... arguments) {
 [[noreturn]] void hang();
 
 bool contains(std::string_view text, std::string_view piece);
+std::vector<string> words_of(const string& text);
 cl_program program_of(cl_kernel kernel);
 string source_of(cl_program program);
 string name_of(cl_kernel kernel);
