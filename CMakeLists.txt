@@ -40,6 +40,8 @@ target_compile_options(
             # GCC takes the files of such a unit for headers.
             $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
             $<$<PLATFORM_ID:Windows>:-Wa,-mbig-obj>
+            # Or else macOS would have a driver use our copies of the templates that both have.
+            $<$<PLATFORM_ID:Darwin>:-fvisibility=hidden>
             # GCC 12 gives this falsely for std::string (bug 105329).
             $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
             # Reference values must not depend on whether the host has a fused multiply-add.

@@ -13,9 +13,9 @@ constexpr std::size_t spellings_in_a_program = 24;
 // Big numbers get full limbs among the others, so that carries run on.
 Numbers inputs_of(const Algorithm& algorithm, std::size_t count) {
   const auto words = scattered<cl_uint>(count);
-  return tabulate<std::int64_t>(count, [&](std::size_t i) {
+  return tabulate<std::int64_t>(count, [&](std::size_t i) -> std::uint64_t {
     if (algorithm.modulus != 0) return (i * 37 + 3) % algorithm.modulus;
-    return std::size_t{i % 3 == 1 || i % 7 == 2 ? CL_UINT_MAX : words[i]};
+    return i % 3 == 1 || i % 7 == 2 ? CL_UINT_MAX : words[i];
   });
 }
 

@@ -11,6 +11,7 @@
 #include <random>
 #include <system_error>
 
+#include "os/inspection.hpp"
 #include "os/native_path.hpp"
 #include "os/paths.hpp"
 #include "os/system.hpp"
@@ -65,6 +66,11 @@ fs::path final_target(const std::string& path) {
   for (int hops = 0; hops < 40 && fs::is_symlink(target, error); ++hops)
     target = target.parent_path() / fs::read_symlink(target, error);
   return target;
+}
+
+// On macOS, the links from /dev/stdout end at the descriptor, and not at the file behind it.
+bool is_written_in_place(const std::string& path) {
+  return is_special(path) || (is_macos && final_target(path).parent_path() == "/dev/fd");
 }
 
 // A new file beside the one that it will replace. It is removed unless committed.
@@ -186,7 +192,7 @@ void append_to_file(const std::string& path, std::string_view content) {
 }
 
 void replace_file(const std::string& path, std::string_view content) {
-  if (is_special(path)) return write_all(open_file(path, "wb").get(), content, path);
+  if (is_written_in_place(path)) return write_all(open_file(path, "wb").get(), content, path);
   Draft draft(path);
   draft.fill(content, true);
   draft.commit();
@@ -199,7 +205,7 @@ void replace_files(const std::map<std::string, std::string>& files) {
 }
 
 void check_replaceable(const std::string& path) {
-  if (!is_special(path)) const Draft draft(path);
+  if (!is_written_in_place(path)) const Draft draft(path);
 }
 
 Redirection::Redirection(std::FILE* stream, std::FILE* target)

@@ -6,18 +6,24 @@
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
+#ifdef __APPLE__
+#include <libproc.h>
+#include <malloc/malloc.h>
+#endif
 
 #include <array>
 #include <atomic>
+#include <climits>
 #include <csignal>
-#include <filesystem>
 #include <memory>
 #include <set>
+#include <system_error>
 #include <thread>
 #include <utility>
 
 #include "os/files.hpp"
 #include "os/host_state.hpp"
+#include "os/inspection.hpp"
 #include "os/paths.hpp"
 
 namespace clprobe::os {
@@ -70,6 +76,16 @@ std::set<int> open_descriptors(int flags_to_lack) {
 }
 
 const auto inherited_at_start = open_descriptors(FD_CLOEXEC);
+
+std::string file_behind(int descriptor) {
+#ifdef __APPLE__
+  // The entries of /dev/fd are no links there, and a socket or a pipe has no path.
+  std::array<char, PATH_MAX> path{};
+  return fcntl(descriptor, F_GETPATH, path.data()) == 0 ? path.data() : "unnamed descriptor";
+#else
+  return link_target("/dev/fd/" + std::to_string(descriptor));
+#endif
+}
 
 // Fields 14 and 15 count the CPU time of all its threads, and the name before them may hold spaces.
 std::string cpu_time_of(pid_t process) {
@@ -150,23 +166,31 @@ std::size_t open_descriptor_count() { return open_descriptors(0).size(); }
 std::vector<std::string> descriptors_left_to_children() {
   std::vector<std::string> files;
   for (const int number : open_descriptors(FD_CLOEXEC)) {
-    std::error_code ignored;
-    if (!inherited_at_start.contains(number))
-      files.push_back(std::filesystem::read_symlink("/dev/fd/" + std::to_string(number), ignored));
+    if (!inherited_at_start.contains(number)) files.push_back(file_behind(number));
   }
   return files;
 }
 
 std::uint64_t resident_bytes() {
+#ifdef __APPLE__
+  malloc_zone_pressure_relief(nullptr, 0);
+  rusage_info_v0 usage{};
+  if (proc_pid_rusage(getpid(), RUSAGE_INFO_V0, reinterpret_cast<rusage_info_t*>(&usage)) != 0)
+    throw Unsupported("the system does not tell how much memory a process uses");
+  // Unlike the resident size, it leaves out freed pages that the system has not yet taken back.
+  return usage.ri_phys_footprint;
+#else
   require_proc();
 #ifdef __GLIBC__
   malloc_trim(0);
 #endif
   const auto pages = peek("/proc/self/statm");
   return std::stoull(pages.substr(pages.find(' '))) * sysconf(_SC_PAGESIZE);
+#endif
 }
 
 std::string in_forked_child(const std::function<std::string()>& body) {
+  if (is_macos) throw Unsupported("macOS allows a forked child no use of its libraries");
   require_proc();
   struct Answer {
     bool is_given;

@@ -24,6 +24,7 @@
 
 #include "os/cover_posix.hpp"
 #include "os/descendants.hpp"
+#include "os/paths.hpp"
 #include "os/process.hpp"
 #include "os/system.hpp"
 
@@ -185,7 +186,8 @@ std::optional<ExitStatus> exit_status(pid_t id) {
       info.si_pid == 0) {
     return std::nullopt;
   }
-  if (info.si_code == CLD_EXITED) return ExitStatus{.code = info.si_status};
+  // macOS keeps more bits of it than a shell would show.
+  if (info.si_code == CLD_EXITED) return ExitStatus{.code = info.si_status & 0xFF};
   const int number = info.si_status;
   return ExitStatus{
       .crash = signal_name(number),
@@ -343,14 +345,16 @@ std::string own_executable() {
 #ifdef __APPLE__
   auto size = static_cast<uint32_t>(path.size());
   _NSGetExecutablePath(path.data(), &size);
+  // It may be relative, or a link.
+  return real_path(path.data());
 #else
   // The link itself still works after the file has been replaced or removed.
   constexpr const char* link = "/proc/self/exe";
   if (readlink(link, path.data(), path.size() - 1) < 0 || access(path.data(), X_OK) != 0) {
     return link;
   }
-#endif
   return path.data();
+#endif
 }
 
 void catch_interrupts() {

@@ -89,7 +89,13 @@ std::FILE* open_uninherited(const std::string& path, const char* mode) {
   return file;
 }
 
-bool flush_to_disk(std::FILE* file) { return fsync(fileno(file)) == 0 || errno == EINVAL; }
+bool flush_to_disk(std::FILE* file) {
+#ifdef __APPLE__
+  // After fsync() alone, the drive may store a later rename first. Some file systems refuse this.
+  if (fcntl(fileno(file), F_BARRIERFSYNC) == 0) return true;
+#endif
+  return fsync(fileno(file)) == 0 || errno == EINVAL || errno == ENOTSUP;
+}
 
 std::uint64_t file_size(const std::string& path) {
   struct stat status {};
