@@ -135,15 +135,14 @@ Results check_devices(const Inquiry& inquiry, const Driver& driver) {
   }
   const auto known =
       explain_message(what_is_lacking(driver.alone.found) + "\n" + driver.alone.output);
+  const auto* usual =
+      os::is_macos ? "That is normal without hardware for this driver, as in a virtual machine."
+                   : "That is normal without hardware for this driver. If there is some, check "
+                     "that its kernel module is loaded, and is of the driver's version.";
   auto result = check.failed(
       try_cures(inquiry, driver)
-          .value_or(Problem{
-              what_is_lacking(driver.alone.found),
-              known.empty()
-                  ? "That is normal without hardware for this driver. If there is some, check "
-                    "that its kernel module is loaded, and is of the driver's version."
-                  : known,
-              inquiry.severity_of_absence()}));
+          .value_or(Problem{what_is_lacking(driver.alone.found), known.empty() ? usual : known,
+                            inquiry.severity_of_absence()}));
   result.step = "discovery";
   result.log = text::as_log(driver.alone.output);
   return {result};

@@ -93,7 +93,7 @@ std::string pe_architecture(const std::string& path) {
 
 std::string library_stem(std::string_view path) {
   auto name = last_part(path);
-  name = name.substr(0, name.find(".so"));
+  name = name.substr(0, std::min(name.find(".so"), name.find(".dylib")));
   return std::string(name.substr(0, name.find_last_not_of("0123456789.-_") + 1));
 }
 

@@ -34,15 +34,21 @@ Check loader_check(std::string subject) {
   return {"setup.loader", "an ICD loader can be opened", std::move(subject)};
 }
 
+const char* how_to_get_a_loader() {
+  if (os::is_windows)
+    return "Install your GPU's driver, which brings OpenCL.dll, or name a loader with --loader.";
+  if (os::is_macos)
+    return "The OpenCL framework is a part of macOS. Without it, name a loader with --loader.";
+  return "Install one, or name one with --loader. On Debian and Ubuntu:\n"
+         "sudo apt install --reinstall ocl-icd-libopencl1";
+}
+
 Result unusable_loader(const std::string& error) {
   const bool is_absent = error.starts_with("libOpenCL") && text::contains(error, "No such file");
   auto result = loader_check("").failed(
       {is_absent ? "no ICD loader is installed, so no OpenCL program can start: " + error
                  : "the ICD loader cannot be opened, so no OpenCL program can start: " + error,
-       os::is_windows
-           ? "Install your GPU's driver, which brings OpenCL.dll, or name a loader with --loader."
-           : "Install one, or name one with --loader. On Debian and Ubuntu:\n"
-             "sudo apt install --reinstall ocl-icd-libopencl1"});
+       how_to_get_a_loader()});
   result.step = "load";
   result.observed = error;
   return result;

@@ -57,7 +57,8 @@ void add_driver(Survey& survey, const Driver& driver, const WorkerSetup& setup) 
 }
 
 Registry find_drivers(const SurveySettings& settings, const LoaderFacts& loader) {
-  if (loader.failure && os::is_windows) return {};
+  const bool has_vendors_folder = !os::is_windows && !os::is_macos;
+  if (loader.failure && !has_vendors_folder) return {};
   if (loader.failure || loader.takes_icd_files()) {
     return settings.icds.empty() ? registered_drivers(loader) : drivers_at(settings.icds, loader);
   }
@@ -66,7 +67,7 @@ Registry find_drivers(const SurveySettings& settings, const LoaderFacts& loader)
     registry.drivers.push_back({.library = loader.path});
     return registry;
   }
-  if (os::is_windows || loader.path == no_loader) return drivers_at(settings.icds, loader);
+  if (!has_vendors_folder || loader.path == no_loader) return drivers_at(settings.icds, loader);
   throw InputError("--icd cannot be used with " + loader.path + ", which chooses its own drivers");
 }
 
