@@ -5,6 +5,7 @@
 #include "experiment/judge.hpp"
 #include "os/paths.hpp"
 #include "render/escaping.hpp"
+#include "repro/reproducer.hpp"
 #include "setup/shell_commands.hpp"
 #include "text/format.hpp"
 #include "text/unicode.hpp"
@@ -180,14 +181,14 @@ std::string bug_report_for(const Reduced& reduced, const std::string& stem,
       "\n## The kernel\n\nIts comment gives the launch, the inputs and the expected output.\n\n" +
       fenced("c", files.at(stem + ".cl"));
   if (!result.log.empty()) page += "## What the driver prints\n\n" + fenced("", result.log);
-  page += "## To reproduce it\n\n" +
-          fenced("sh",
-                 (files.contains(stem + ".c")
-                      ? text::format("cc {} -lOpenCL\n./a.out   # exits with 0 if all is right. On "
-                                     "another driver or version, add part of the device's name\n",
-                                     shell_word(stem + ".c"))
-                      : "") +
-                     "clprobe run " + shell_word(stem + ".cl"));
+  page +=
+      "## To reproduce it\n\n" +
+      fenced("sh", (files.contains(stem + ".c")
+                        ? text::format("cc {} {}\n./a.out   # exits with 0 if all is right. On "
+                                       "another driver or version, add part of the device's name\n",
+                                       shell_word(stem + ".c"), link_option_for(device))
+                        : "") +
+                       "clprobe run " + shell_word(stem + ".cl"));
   const auto [made, left_out] = checks_of(reduced);
   page += text::format("## What was checked\n\nclprobe {} has reduced this kernel to {}.\n\n",
                        version_and_commit(), size_in_words(reduced));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "os/inspection.hpp"
 #include "repro/c_text.hpp"
 #include "repro/trace_slice.hpp"
 #include "reproducer_helpers.hpp"
@@ -65,27 +66,41 @@ std::string helpers_for(const std::string& program) {
   return code;
 }
 
-std::string includes_for(const std::string& program) {
+// Apple's OpenCL is a framework, which has its own headers, and which no ICD loader can reach.
+bool is_in_framework(const DeviceReport& device) { return device.platform == "Apple"; }
+
+// The framework has no cl_half.h, but its compiler has the type.
+constexpr const char* apple_half_to_float =
+    "#define cl_half_to_float(half) ((float)(union { cl_half bits; __fp16 value; }){half}.value)\n";
+
+std::string includes_for(const std::string& program, bool for_framework) {
   const auto code = only_code(program);
   const auto uses = [&](std::initializer_list<const char*> words) {
     return std::any_of(words.begin(), words.end(),
                        [&](const char* word) { return text::contains_word(code, word); });
   };
   const bool needs_posix = uses({"dup", "mkdir", "mkdtemp", "nanosleep", "clock_gettime"});
-  std::string lines = needs_posix ? "#define _POSIX_C_SOURCE 200809L\n" : "";
-  lines += "#define CL_TARGET_OPENCL_VERSION 300\n#define CL_USE_DEPRECATED_OPENCL_1_2_APIS\n";
+  // On macOS that would hide mkdtemp.
+  const bool asks_for_posix = needs_posix && !for_framework && !os::is_macos;
+  std::string lines = asks_for_posix ? "#define _POSIX_C_SOURCE 200809L\n" : "";
+  lines +=
+      for_framework
+          ? "#define CL_SILENCE_DEPRECATION\n"
+          : "#define CL_TARGET_OPENCL_VERSION 300\n#define CL_USE_DEPRECATED_OPENCL_1_2_APIS\n";
   if (uses({"clCreateImage2D", "clCreateImage3D", "clEnqueueMarker", "clEnqueueBarrier",
             "clEnqueueWaitForEvents"})) {
     lines += "#define CL_USE_DEPRECATED_OPENCL_1_1_APIS\n";
   }
-  text::Strings headers{"CL/cl.h", "stdio.h", "stdlib.h", "string.h"};
+  text::Strings headers{for_framework ? "OpenCL/cl.h" : "CL/cl.h", "stdio.h", "stdlib.h",
+                        "string.h"};
   if (uses({"NAN", "INFINITY", "isnan"})) headers.emplace_back("math.h");
   if (uses({"clock", "time", "nanosleep", "clock_gettime"})) headers.emplace_back("time.h");
-  if (uses({"cl_half_to_float"})) headers.emplace_back("CL/cl_half.h");
+  const bool reads_half = uses({"cl_half_to_float"});
+  if (reads_half && !for_framework) headers.emplace_back("CL/cl_half.h");
   if (uses({"signal"})) headers.emplace_back("signal.h");
   if (needs_posix) headers.insert(headers.end(), {"sys/stat.h", "unistd.h"});
   for (const auto& header : headers) lines += "#include <" + header + ">\n";
-  return lines + "\n";
+  return lines + (reads_half && for_framework ? apple_half_to_float : "") + "\n";
 }
 
 // As pick_device() describes it, up to where the report may have mended a name.
@@ -96,6 +111,10 @@ std::string searchable(const DeviceReport& device) {
 }
 
 }  // namespace
+
+const char* link_option_for(const DeviceReport& device) {
+  return is_in_framework(device) ? "-framework OpenCL" : "-lOpenCL";
+}
 
 std::string reproducer_heading(const DeviceReport& device, const Result& result,
                                const char* usage) {
@@ -131,10 +150,12 @@ std::string render_reproducer(const trace::Trace& steps, const DeviceReport& dev
       "}}\n",
       watchdog, searchable(device), body);
   const auto code = helpers_for(main) + sources + main;
-  return reproducer_heading(device, result,
-                            "Build it with 'cc FILE.c -lOpenCL'. It exits with 0 if all is right. "
-                            "An argument names another device.") +
-         includes_for(code) + code;
+  const auto usage = text::format(
+      "Build it with 'cc FILE.c {}'. It exits with 0 if all is right. An argument names another "
+      "device.",
+      link_option_for(device));
+  return reproducer_heading(device, result, usage.c_str()) +
+         includes_for(code, is_in_framework(device)) + code;
 }
 
 }  // namespace clprobe

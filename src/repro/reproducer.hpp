@@ -9,6 +9,9 @@
 
 namespace clprobe {
 
+// What a C compiler needs to link a program for this device.
+const char* link_option_for(const DeviceReport& device);
+
 // A comment that says what was seen, and where.
 std::string reproducer_heading(const DeviceReport& device, const Result& result, const char* usage);
 
