@@ -13,17 +13,11 @@ case $architecture in
   aarch64) platform=linux-aarch64 ;;
   *) echo "The architecture is x86_64 or aarch64, not '$architecture'." >&2 && exit 2 ;;
 esac
-if ! command -v micromamba >/dev/null; then
-  echo "The compiler comes from conda-forge, and needs micromamba on the PATH." >&2
-  exit 1
-fi
 install_packages "${build_packages[@]}" "${release_packages[@]}"
 
 build=$PWD/build-release/$architecture
 compiler=$build-compiler
-[ -d "$compiler/bin" ] ||
-  micromamba create --quiet --yes --prefix "$compiler" --override-channels --channel conda-forge \
-    "gxx_impl_$platform=14" "sysroot_$platform=2.17"
+install_compiler "$compiler" "gxx_impl_$platform=14" "sysroot_$platform=2.17"
 cmake -B "$build" --toolchain cmake/old-glibc.cmake -DCLPROBE_COMPILER="$compiler" \
   -DCLPROBE_ARCHITECTURE="$architecture"
 cmake --build "$build" --parallel "$(nproc)" --target package

@@ -11,6 +11,7 @@ lint_packages=(git clang-format clang-tidy shellcheck flake8 mypy)
 sanitizer_packages=(clang libclang-rt-dev)
 windows_packages=(g++-mingw-w64-x86-64-posix)
 wine_packages=(wine wine64)
+macos_test_packages=(llvm)
 release_packages=(qemu-user file)
 release_test_packages=(mmdebstrap patchelf)
 
@@ -38,4 +39,14 @@ install_packages() {
   "${as_root[@]}" apt-get update -qq >&2
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -qq --yes --no-install-recommends "${missing[@]}" >&2
+}
+
+# install_compiler FOLDER PACKAGE... installs from conda-forge, unless the folder has programs already.
+install_compiler() {
+  [ ! -d "$1/bin" ] || return 0
+  if ! command -v micromamba >/dev/null; then
+    echo "The compiler comes from conda-forge, and needs micromamba on the PATH." >&2
+    return 1
+  fi
+  micromamba create --quiet --yes --prefix "$1" --override-channels --channel conda-forge "${@:2}"
 }
