@@ -51,6 +51,20 @@ def test_the_system_library_has_every_import(architecture):
         assert bound and bound[1] in exported, line
 
 
+@for_each_architecture
+def test_references_come_from_the_systems_mathematics(architecture):
+    """Zig has stand-ins, which compute long double with fewer digits."""
+    suffix = "l" if architecture == "x86_64" else ""
+    imports = output_of("llvm-nm", "--undefined-only", BUILD / architecture / "clprobe").split()
+    assert {f"_{name}{suffix}" for name in ("sin", "cos", "exp", "log", "fmod")} <= set(imports)
+
+
+@for_each_architecture
+def test_a_driver_gets_none_of_its_templates(architecture):
+    exports = dump(architecture, "--exports-trie")
+    assert "__mh_execute_header" in exports and "__ZN" not in exports
+
+
 @pytest.mark.parametrize("probe", ["build.include.nested", "printf.value", "math.vstore_half"])
 def test_a_reproducer_for_apples_platform_needs_only_the_framework(probe, tmp_path):
     loader = tmp_path / "loader.so"
