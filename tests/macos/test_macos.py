@@ -81,10 +81,11 @@ def test_a_reproducer_for_apples_platform_needs_only_the_framework(probe, tmp_pa
     (tmp_path / "OpenCL").mkdir()
     (tmp_path / "OpenCL/cl.h").write_text("#define CL_TARGET_OPENCL_VERSION 120\n"
                                           "#include <CL/cl.h>\n")
+    cache = tmp_path / "cache"
     for target in "aarch64-macos.11.0", "x86_64-macos.11.0", "native":
         output_of(ZIG, "cc", "-target", target, "-fno-sanitize=undefined", "-Wall", "-Werror",
                   "-I.", "-c", "bug.c", "-o", "bug.o", cwd=tmp_path,
-                  env=environment(ZIG_GLOBAL_CACHE_DIR=tmp_path, ZIG_LOCAL_CACHE_DIR=tmp_path))
+                  env=environment(ZIG_GLOBAL_CACHE_DIR=cache, ZIG_LOCAL_CACHE_DIR=cache))
     output_of("cc", "bug.o", loader, "-lOpenCL", cwd=tmp_path)
     assert output_of("./a.out", cwd=tmp_path,
                      env=environment(OCL_ICD_VENDORS=icd("pocl"))).endswith("ok\n")
