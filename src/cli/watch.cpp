@@ -58,15 +58,13 @@ void trace_failed_calls(watch::Watched& watched, const std::vector<watch::Kernel
     for (const auto& review : reviews) {
       if (call.may_be_late && review.late_error && review.late_error->status == call.status)
         call.cause = review.result.id;
-      if (call.breaks("released-object") && review.result.id == "app.released-handle" &&
-          review.result.severity > Severity::note)
-        call.cause = review.result.id;
       if (review.result.id == "app.failed-build" && review.result.call == call.call &&
           call.is_failed_build())
         call.cause = review.result.id;
       call.is_overcome |=
           review.result.outcome == Outcome::crashed && !watched.status.crash.empty();
     }
+    trace_to_host(call, watched);
   }
 }
 

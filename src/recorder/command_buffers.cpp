@@ -98,8 +98,8 @@ class RunPlan {
       gap = Gap::unfollowed_commands;
     if (gap == Gap::unfollowed_commands) wanted.arguments.clear();
     const auto& layout = step.snapshot.emplace(Snapshot{&wanted, Layout(real, wanted)}).layout;
-    step.may_store_anywhere =
-        wanted.reach != Reach::arguments || (gap != Gap::none && gap != Gap::too_large);
+    step.may_store_anywhere = wanted.usable_memory != UsableMemory::arguments ||
+                              (gap != Gap::none && gap != Gap::too_large);
     for (std::size_t i = 0; i < layout.arguments.size(); ++i) {
       const bool is_read_only = (layout.arguments[i].flags & CL_MEM_READ_ONLY) != 0;
       step.stores.push_back(is_read_only ? MemoryRange() : layout.ranges[i]);

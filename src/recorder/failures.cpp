@@ -58,7 +58,7 @@ Progress what_overcomes(std::string_view call, const recording::Diagnosis& diagn
 recording::FailedCall& place_for(const recording::FailedCall& call) {
   const auto key = [](const recording::FailedCall& one) {
     return std::tuple(one.call.view(), one.kernel.view(), one.status, one.diagnosis.kind,
-                      one.diagnosis.condition);
+                      one.diagnosis.condition, one.has_released_handle);
   };
   auto& failures = board().failures;
   for (auto& known : failures.calls) {
@@ -100,7 +100,8 @@ void note_progress(Progress progress) {
   if (before.load(std::memory_order_relaxed) < seen) before = seen;
 }
 
-void note_failure(const recording::CallName& call, cl_kernel kernel, Examination& examination) {
+void note_failure(const recording::CallName& call, cl_kernel kernel, Examination& examination,
+                  bool has_released_handle) {
   // A device that has gone down may refuse anything.
   static std::atomic<bool> may_be_down;
   const auto status = examination.status;
@@ -108,7 +109,7 @@ void note_failure(const recording::CallName& call, cl_kernel kernel, Examination
     may_be_down = true;
     tell_unended_launches({call, status});
   }
-  if (may_be_down) examination.leave_open();
+  if (may_be_down || has_released_handle) examination.leave_open();
   const auto diagnosis = examination.diagnosis();
   recording::FailedCall failed{
       .call = call,
@@ -118,6 +119,7 @@ void note_failure(const recording::CallName& call, cl_kernel kernel, Examination
       .diagnosis = diagnosis,
       .overcome_by = what_overcomes(call.view(), diagnosis),
       .may_be_late = may_be_late(status),
+      .has_released_handle = has_released_handle,
       .process = native::process_id(),
       .time = std::chrono::steady_clock::now()};
   with_lock<Noting>([&](Noting& noting) {

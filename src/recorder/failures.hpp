@@ -14,6 +14,7 @@ recording::Progress progress_of(std::string_view call);
 void note_progress(recording::Progress progress);
 
 // The kernel is the one among the call's arguments, or null.
-void note_failure(const recording::CallName& call, cl_kernel kernel, Examination& examination);
+void note_failure(const recording::CallName& call, cl_kernel kernel, Examination& examination,
+                  bool has_released_handle);
 
 }  // namespace clprobe::recorder

@@ -90,7 +90,7 @@ struct Hook<Member, R (*Table::*)(P...)> {
     Examination examination(driver, *status);
     examine(Call<Member>(), examination, given...);
     if constexpr (is_query<Member>) examine_query(Call<Member>(), examination, given...);
-    note_failure(name, kernel, examination);
+    note_failure(name, kernel, examination, host.has_released_handle());
     return result;
   }
 

@@ -24,6 +24,8 @@ class HostCall {
     count_call_for_piles();
   }
 
+  bool has_released_handle() const { return check_.has_found_mistake(); }
+
  private:
   Driver& driver_;
   const recording::CallName& name_;
@@ -34,6 +36,7 @@ class HostCall {
 struct UncheckedCall {
   explicit UncheckedCall(auto&&... /*any*/) {}
   void end(auto... /*any*/) const {}
+  static bool has_released_handle() { return false; }
 };
 
 // After the program's own handlers and destructors.

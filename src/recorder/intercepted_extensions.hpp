@@ -82,10 +82,10 @@ intercept(Call<Member> call, Driver& driver, cl_kernel kernel, cl_uint name, std
   constexpr cl_uint last_of_unified = 0x4203;
   if (name == CL_KERNEL_EXEC_INFO_SVM_PTRS ||
       (name >= first_of_unified && name <= last_of_unified)) {
-    note_reach(kernel, Reach::allocations);
+    note_usable_memory(kernel, UsableMemory::allocations);
   } else if (name != CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM || value == nullptr ||
              *static_cast<const char*>(value) != 0) {
-    note_reach(kernel, Reach::anywhere);
+    note_usable_memory(kernel, UsableMemory::anywhere);
   }
   return status;
 }

@@ -38,7 +38,7 @@ struct KernelHistory {
 struct KernelState {
   KernelHistory* history = nullptr;
   std::vector<SetArgument> arguments;
-  Reach reach = Reach::arguments;
+  UsableMemory usable_memory = UsableMemory::arguments;
 };
 
 namespace {
@@ -94,24 +94,27 @@ recording::LaunchSize size_of(const KernelState& kernel, const Range& range) {
   return size;
 }
 
-// Its memory was allocated when it was set.
-bool has_freed_argument(const KernelState& kernel) {
+// The position of one whose memory was allocated when it was set, and no longer is.
+std::optional<std::uint64_t> freed_argument_of(const KernelState& kernel) {
   const auto& all = kernel.arguments;
   const auto freed = std::find_if(all.begin(), all.end(), [](const SetArgument& one) {
     return one.kind == SetArgument::Kind::svm && one.whole != nullptr &&
            !allocation_at(one.handle<void*>());
   });
-  if (freed == all.end()) return false;
+  if (freed == all.end()) return std::nullopt;
+  return static_cast<std::uint64_t>(freed - all.begin());
+}
+
+void note_freed_argument(const KernelState& kernel, std::uint64_t position) {
   note_mistake({.kind = recording::HostMistake::Kind::freed_argument,
                 .is_certain = !has_late_frees(),
                 .call = this_thread().call,
                 .kernel = kernel.history->short_name,
-                .position = static_cast<std::uint64_t>(freed - all.begin())});
-  return true;
+                .position = position});
 }
 
 Gap gap_of(const KernelState& kernel, const recording::LaunchSize& size) {
-  if (kernel.reach == Reach::anywhere) return Gap::foreign_pointer;
+  if (kernel.usable_memory == UsableMemory::anywhere) return Gap::foreign_pointer;
   for (const auto& argument : kernel.arguments) {
     if (argument.kind == SetArgument::Kind::svm && argument.whole == nullptr)
       return Gap::foreign_pointer;
@@ -145,7 +148,7 @@ void want(NotedLaunch& noted, const KernelState& kernel, const Range& range, Rea
   if (range.local != nullptr) std::copy_n(range.local, range.dimensions, launch.local.begin());
   if (range.offset != nullptr) std::copy_n(range.offset, range.dimensions, launch.offset.begin());
   noted.wanted = std::make_unique<WantedLaunch>(
-      WantedLaunch{launch, kernel.arguments, noted.series, kernel.reach});
+      WantedLaunch{launch, kernel.arguments, noted.series, kernel.usable_memory});
 }
 
 void decide_on(NotedLaunch& noted, const KernelState& kernel, const Range& range,
@@ -183,8 +186,11 @@ NotedLaunch note_any_launch(Driver& driver, cl_command_queue queue, const Range&
     const auto size = size_of(state, range);
     if (state.history == nullptr || size.work_items == 0) return {};
     this_thread().kernel = state.history->short_name;
-    if (gap == Gap::none)
-      gap = has_freed_argument(state) ? Gap::freed_pointer : gap_of(state, size);
+    if (gap == Gap::none) {
+      const auto freed = freed_argument_of(state);
+      if (freed) note_freed_argument(state, *freed);
+      gap = freed ? Gap::freed_pointer : gap_of(state, size);
+    }
     auto& series = state.history->series[{device, gap}];
     series.gap = gap;
     const auto items = static_cast<std::uint64_t>(std::min(size.work_items, 1e18));
@@ -264,10 +270,10 @@ void note_pointer(cl_kernel kernel, cl_uint index, const void* pointer) {
   });
 }
 
-void note_reach(cl_kernel kernel, Reach reach) {
+void note_usable_memory(cl_kernel kernel, UsableMemory usable_memory) {
   with_lock<Kernels>([&](Kernels& kernels) {
-    auto& known = kernels.states[kernel].reach;
-    known = std::max(known, reach);
+    auto& known = kernels.states[kernel].usable_memory;
+    known = std::max(known, usable_memory);
   });
 }
 

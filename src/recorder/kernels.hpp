@@ -22,8 +22,8 @@ void note_clone(cl_kernel clone, cl_kernel original);
 void note_argument(cl_kernel kernel, cl_uint index, std::size_t size, const void* value);
 void note_pointer(cl_kernel kernel, cl_uint index, const void* pointer);
 // The memory that the program has let a kernel use.
-enum class Reach : std::uint8_t { arguments, allocations, anywhere };
-void note_reach(cl_kernel kernel, Reach reach);
+enum class UsableMemory : std::uint8_t { arguments, allocations, anywhere };
+void note_usable_memory(cl_kernel kernel, UsableMemory usable_memory);
 recording::ShortName name_of(cl_kernel kernel);
 // Those of one name and one program count once.
 std::size_t distinct_kernels();
@@ -61,7 +61,7 @@ struct WantedLaunch {
   recording::Launch launch;
   std::vector<SetArgument> arguments;
   const Series* series = nullptr;
-  Reach reach = Reach::arguments;
+  UsableMemory usable_memory = UsableMemory::arguments;
   bool is_repeat = true;               // one of about its size has an entry, so it needs none
   recording::Launch* entry = nullptr;  // once it has one
 };

@@ -53,7 +53,7 @@ struct Export<Member, R (*cl_icd_dispatch::*)(P...)> {
     const bool is_hooked = has_drivers();
     if constexpr (std::is_same_v<decltype(&call), decltype(&clGetPlatformIDs)>) {
       const auto status = (of_loader.*Member)(given...);
-      const bool hides = is_hooked && board().reach.hides_unlisted_drivers;
+      const bool hides = is_hooked && board().coverage.hides_unlisted_drivers;
       return hides && status == CL_SUCCESS ? list_platforms_of_drivers(given...) : status;
     } else {
       return ((is_hooked ? *driver_of(owner(given...)).table : of_loader).*Member)(given...);
@@ -152,7 +152,7 @@ bool adopt_if_loader(HMODULE module) {
   // With only a part of the program's calls, its handles would seem to be wrong or lost.
   const auto libraries = driver_libraries();
   if (std::any_of(libraries.begin(), libraries.end(), module_of_driver)) {
-    board().reach.has_come_late = true;
+    board().coverage.has_come_late = true;
     return false;
   }
   loader = module;
@@ -184,7 +184,7 @@ void note_look_up(HMODULE module, std::string_view name) {
   });
   const bool is_second_loader = is_name_of_loader(native::library_path_at(module));
   if ((is_driver || is_second_loader) && this_thread().depth == 0)
-    board().reach.has_bypassed_loader = true;
+    board().coverage.has_bypassed_loader = true;
 }
 
 }  // namespace clprobe::recorder

@@ -34,12 +34,12 @@ Function* divert_system_function(const char* name, Function* replacement) {
 }
 
 void follow_child(const PROCESS_INFORMATION& child) {
-  auto& reach = board().reach;
+  auto& coverage = board().coverage;
   if (!os::windows::is_of_own_architecture(child.hProcess)) {
-    reach.has_foreign_child = true;
+    coverage.has_foreign_child = true;
     return;
   }
-  ++reach.children_started;
+  ++coverage.children_started;
   os::windows::inject(child, native::library_path_at(own_module));
 }
 
@@ -58,7 +58,7 @@ struct ProcessCreation {
       if ((flags & CREATE_SUSPENDED) == 0) ResumeThread(child->hThread);
     } else if (kept.error == os::windows::elevation_required) {
       // The shell then has a service start it.
-      board().reach.has_elevated_child = true;
+      board().coverage.has_elevated_child = true;
     }
     return has_started;
   }
@@ -148,7 +148,7 @@ void enter_process(HMODULE module) {
   ProcessCreation<char, STARTUPINFOA, HANDLE>::take_over("CreateProcessAsUserA");
   for (const HMODULE loaded : loaded_modules()) adopt_if_loader(loaded);
   follow_all_modules();
-  ++board().reach.processes_entered;
+  ++board().coverage.processes_entered;
 }
 
 }  // namespace

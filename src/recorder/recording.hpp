@@ -7,10 +7,10 @@
 #include <optional>
 #include <string_view>
 
+#include "recorder/coverage.hpp"
 #include "recorder/host_record.hpp"
 #include "recorder/names.hpp"
 #include "recorder/profile.hpp"
-#include "recorder/reach.hpp"
 #include "recorder/refusals.hpp"
 
 // The files that the recorder leaves behind. Only the clprobe that holds this recorder reads them,
@@ -216,7 +216,7 @@ struct Board {
   std::atomic<std::uint64_t> builds_failed;
   Profile profile;
   HostRecord host;
-  Reach reach;
+  Coverage coverage;
   std::array<Thread, 256> threads;  // which later ones take over
   Failures failures;
   std::array<Launch, 64> spares;  // for launches with a gap, when there is no room for a file

@@ -41,7 +41,8 @@ struct FailedCall {
   Place place;
   Diagnosis diagnosis;
   Progress overcome_by = Progress::none;  // with none, no program dies of it
-  bool may_be_late = false;  // it may tell of a kernel that has brought the device down
+  bool may_be_late = false;          // it may tell of a kernel that has brought the device down
+  bool has_released_handle = false;  // among its arguments, or among those of its kernel
   std::int32_t process = 0;
   bool has_process_succeeded = false;
   std::chrono::steady_clock::time_point time;

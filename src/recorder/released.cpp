@@ -29,6 +29,7 @@ void HandleCheck::note(HostMistake mistake, Object object) {
   // A driver may call itself with objects of its own.
   if (this_thread().depth > 1 || doubt_ != nullptr) return;
   mistake.is_certain = !are_handles_doubted(object.kind);
+  has_found_mistake_ |= mistake.is_certain;
   mistake.object = object.kind;
   mistake.call = call_;
   auto* count = note_mistake(mistake);

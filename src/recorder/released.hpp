@@ -16,11 +16,13 @@ class HandleCheck {
   // A kernel does not keep its arguments alive.
   void launch(cl_command_queue queue, cl_kernel kernel);
   void end(cl_int status);
+  bool has_found_mistake() const { return has_found_mistake_; }
 
  private:
   void note(recording::HostMistake mistake, Object object);
 
   const recording::CallName& call_;
+  bool has_found_mistake_ = false;  // that is certain
   Object doubted_;
   std::atomic<std::int64_t>* doubt_ = nullptr;
 };

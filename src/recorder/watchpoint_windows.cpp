@@ -5,7 +5,7 @@ namespace clprobe::recorder {
 
 // A debug register would raise an exception here, which the program and its debugger could see.
 std::unique_ptr<Watchpoint> Watchpoint::at(const HostRegion& /*region*/, std::size_t /*position*/) {
-  board().reach.has_unwatched_target = true;
+  board().coverage.has_unwatched_target = true;
   return nullptr;
 }
 

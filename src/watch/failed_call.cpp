@@ -32,6 +32,7 @@ std::vector<FailedCall> failed_calls_in(const recording::Failures& failures) {
                     .place = one.place,
                     .diagnosis = one.diagnosis,
                     .may_be_late = one.may_be_late,
+                    .has_released_handle = one.has_released_handle,
                     .process = one.process,
                     .count = one.count};
     for (auto i = static_cast<std::size_t>(one.overcome_by); i < failures.seen_before.size(); ++i)

@@ -16,6 +16,7 @@ struct FailedCall {
   recording::Place place;
   recording::Diagnosis diagnosis;
   bool may_be_late = false;
+  bool has_released_handle = false;
   bool is_made_up_for = false;  // by other calls that have succeeded
   bool is_overcome = false;     // in that way, or the program has done without the call
   int process = 0;

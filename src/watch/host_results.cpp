@@ -211,4 +211,11 @@ void trace_to_host(Result& end, const Watched& watched) {
     end.advice += " A non-blocking transfer was pending: check that its memory was not freed.";
 }
 
+void trace_to_host(FailedCall& call, const Watched& watched) {
+  // Drivers refuse such a call with all kinds of errors, so its status says nothing.
+  if (!call.has_released_handle && !call.breaks("released-object")) return;
+  const auto found = mistakes_under(released_handle, watched);
+  if (!found.empty() && found.front()->first.is_certain) call.cause = released_handle.id;
+}
+
 }  // namespace clprobe::watch

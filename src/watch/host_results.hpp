@@ -13,5 +13,7 @@ void add_guesses(std::vector<KernelReview>& reviews);
 
 // Gives a crash that nothing else explains the mistake of the host that can have caused it.
 void trace_to_host(Result& end, const Watched& watched);
+// The same for a call that has failed.
+void trace_to_host(FailedCall& call, const Watched& watched);
 
 }  // namespace clprobe::watch

@@ -42,31 +42,31 @@ void check_loaders(Surroundings& found, const WatchedCommand& command) {
   }
 }
 
-void check_reach(Surroundings& found, const WatchedCommand& command) {
+void check_coverage(Surroundings& found, const WatchedCommand& command) {
   const Check check{"setup.program-processes", "clprobe sees the calls of each process",
                     command.name()};
-  const auto& reach = command.watched.board->reach;
+  const auto& coverage = command.watched.board->coverage;
   // Whether these have used OpenCL is not known.
   const auto note_unseen = [&](const std::string& what, const std::string& advice) {
     found.add(check.failed({what + ". If that has launched kernels, they are not seen", advice,
                             command.has_used_a_device() ? Severity::note : Severity::hazard}));
   };
-  if (reach.has_foreign_child) {
+  if (coverage.has_foreign_child) {
     note_unseen("it has started a process of 32 bits, or of another architecture",
                 "Only a program for x86-64 can be watched, and only if no such process starts it.");
   }
-  if (reach.has_elevated_child) {
+  if (coverage.has_elevated_child) {
     note_unseen("it has asked for a process that runs as administrator",
                 "Run clprobe as administrator.");
   }
   // A process may also have been cut short before its start.
-  if (reach.processes_entered <= reach.children_started && !command.watched.was_ended &&
+  if (coverage.processes_entered <= coverage.children_started && !command.watched.was_ended &&
       command.watched.survivors == 0 && why_not_started(command.watched.status) == nullptr) {
     note_unseen("one of its processes has not loaded clprobe's recorder",
                 "Turn off the program's sandbox, and set TMP to a folder from which security "
                 "software lets libraries load.");
   }
-  if (reach.has_unwatched_target) {
+  if (coverage.has_unwatched_target) {
     const std::string words =
         "on Windows, clprobe does not see whether the program uses the target of a non-blocking "
         "read before it waits for that";
@@ -79,7 +79,7 @@ void check_reach(Surroundings& found, const WatchedCommand& command) {
 
 void check_program_loader(Surroundings& found, const WatchedCommand& command) {
   check_loaders(found, command);
-  check_reach(found, command);
+  check_coverage(found, command);
 }
 
 }  // namespace clprobe::watch

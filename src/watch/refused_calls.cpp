@@ -77,8 +77,8 @@ PlacedResult list_of(const FailedCalls& calls, const FailedCall* fatal, const st
     // It is no more the program's fault than the failure that has led to it.
     if (origin != &call) explanation.blame = Blame::unknown;
     if (call.is_failed_build()) explanation.advice = "See the finding on that build.";
-    const bool is_fatal = origin == fatal;
-    entries.push_back({&call, std::move(explanation), is_fatal ? cause : call.cause});
+    const auto& own_cause = call.cause.empty() ? origin->cause : call.cause;
+    entries.push_back({&call, std::move(explanation), origin == fatal ? cause : own_cause});
   }
   const auto lines_of = [&] {
     text::Strings lines;

@@ -59,11 +59,11 @@ std::optional<Result> check_for_unseen(const Watched& watched, const Sightings& 
                   "one of its processes has launched a kernel, and could not reach the recording",
                   "Run clprobe as the user who launches the kernels.");
   }
-  if (watched.board->reach.has_bypassed_loader) {
+  if (watched.board->coverage.has_bypassed_loader) {
     return unseen(report, "a process has got to a driver past its first OpenCL.dll",
                   "Link it with one OpenCL.dll, and with no static ICD loader.");
   }
-  if (watched.board->reach.has_come_late) {
+  if (watched.board->coverage.has_come_late) {
     return unseen(report,
                   "a process has started OpenCL while its libraries were being loaded, and so "
                   "before clprobe could see its calls",

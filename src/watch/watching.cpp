@@ -21,7 +21,7 @@ void write_board(const WatchSettings& settings, const std::string& folder) {
   const auto board = std::make_unique<Board>();
   board->launch_limit = settings.launch_limit;
   std::copy(settings.chosen.begin(), settings.chosen.end(), board->chosen.begin());
-  board->reach.hides_unlisted_drivers = settings.are_libraries_chosen;
+  board->coverage.hides_unlisted_drivers = settings.are_libraries_chosen;
   board->bytes_recorded = sizeof(Board) + recorder_image().size();
   os::write_file(folder + recording::board_file,
                  {reinterpret_cast<const char*>(board.get()), sizeof(Board)});

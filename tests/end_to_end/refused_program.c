@@ -424,6 +424,8 @@ static int act(char** steps) {
     ON("wide") clSetKernelArg(pad = clCreateKernel(program, "pad", NULL), 1, 8, host);
     ON("rebuild") clBuildProgram(program, 0, NULL, "-w", NULL, NULL);
     ON("pointer") clSetKernelArg(pad, 0, sizeof(cl_mem), &(char*){host});
+    ON("release") clReleaseMemObject(buffer);
+    ON("lose-device") set_variable("FAULTY_DRIVER_REFUSES", -5, "clEnqueueReadBuffer");
     ON("tidy") clFinish(queue), clReleaseKernel(pad);
     ON("linger") sleep(4);
     ON("crash") abort();

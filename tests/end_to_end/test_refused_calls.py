@@ -128,6 +128,18 @@ def test_a_host_pointer_that_the_driver_takes_for_a_buffer_is_not_replayed(watch
     assert "argument 0 (out) is no buffer" in result["summary"]
 
 
+@pytest.mark.parametrize("story", [
+    "start release lose-device read 1",
+    pytest.param("start even even even even even read release refuse even 1", marks=slow)])
+def test_a_released_buffer_is_one_finding_whatever_fails_after_it(watch, story):
+    report, run = watch(story)
+    assert "app.fatal-call" not in failures_of(report)
+    assert failures_of(report)["app.failed-calls"]["blame"] != "driver"
+    assert [(one["id"], one["probes"]) for one in report["devices"][0]["oddities"]] == [
+        ("app.released-handle", ["app.released-handle", "app.failed-calls"])]
+    assert "1 MISTAKE IN THE PROGRAM" in run.stderr and "UNEXPLAINED" not in run.stderr
+
+
 def test_a_device_that_is_not_there_leads_the_report(watch):
     report, run = watch("gpu 1")
     assert failures_of(report)["app.fatal-call"]["blame"] == "setup"

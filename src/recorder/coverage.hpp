@@ -9,7 +9,7 @@ namespace clprobe::recording {
 inline constexpr const char* user_suffix = ".user";
 
 // How far the recorder has got on Windows, where it has to be put into each process.
-struct Reach {
+struct Coverage {
   bool hides_unlisted_drivers = false;  // set by clprobe
   std::atomic<std::uint32_t> children_started;
   std::atomic<std::uint32_t> processes_entered;
