@@ -4,8 +4,10 @@
 
 #include "kernel_source/declarations.hpp"
 #include "kernel_source/features.hpp"
+#include "target/overloads.hpp"
 #include "text/build_options.hpp"
 #include "text/format.hpp"
+#include "text/paths.hpp"
 
 namespace clprobe::target {
 namespace {
@@ -77,6 +79,10 @@ text::Strings missing_features(const launch::TestProgram& file, const Claims& cl
     add("the program", "SPIR-V");
   if (file.is_linked() && claims.api_version() < version(1, 2)) add("linking", "OpenCL 1.2");
   std::map<std::string, std::string> first_uses;
+  // A source may have line marks of its own, with folders.
+  const auto note_use = [&](const std::string& feature, const Token& token) {
+    first_uses.try_emplace(feature, text::format("{}:{}", text::path_tail(token.file), token.line));
+  };
   for (const auto& [program, options] : file.units()) {
     if (program.is_binary) continue;
     for (const auto& option : text::options_in(options)) {
@@ -88,9 +94,10 @@ text::Strings missing_features(const launch::TestProgram& file, const Claims& cl
     const auto code = certain_code(program.content, outline);
     for (std::size_t i = 0; i < code.size(); ++i) {
       const auto feature = code.is_word(i) ? feature_at(code, i, outline) : "";
-      if (!feature.empty())
-        first_uses.try_emplace(feature, text::format("{}:{}", code[i].file, code[i].line));
+      if (!feature.empty()) note_use(feature, code[i]);
     }
+    for (const auto& [feature, token] : overloads_needed(program.content, code, outline))
+      note_use(feature, token);
   }
   for (const auto& [feature, place] : first_uses) {
     if (!kernel_source::claims_feature(claims, feature)) add(place, feature);

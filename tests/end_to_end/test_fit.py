@@ -15,6 +15,42 @@ PLAIN = "kernel void k(global int* p) {}"
 IMAGE = ("arg_in: 0 image uchar4 repeat 0 image_type 2d image_width 9 image_height 1 "
          "image_channel_order RGBA image_channel_data_type UNSIGNED_INT8")
 
+# None of it needs 64-bit atomics or read_write images on a device that lacks them.
+NARROW = """#ifdef cl_khr_int64_base_atomics
+typedef long count;
+#define ACCESS read_write
+#else
+typedef int count;
+#define ACCESS read_only
+#endif
+#ifdef WIDE
+#define uint ulong
+#define write_only read_write
+#endif
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#define IF_WIDE(x)
+struct pair { int low; long high; };
+void other(global long* p, ACCESS image2d_t i, write_only image2d_t o) { int read_write; }
+void chosen(
+#ifdef WIDE
+    global long* p
+#else
+    global int* p
+#endif
+) { atom_inc(p); }
+kernel void k(global int* p, global long* q, global count* c, global uint* u,
+              global struct pair* s, long i) {
+  atom_add(p, q[0]), atom_add(&p[i], 1), atom_add(i + p, 1), atom_inc(c), atom_inc(u);
+  atom_inc((global int*)q), atom_inc(&s->low), atom_inc((long)1 + p), atom_inc(q ? p : p);
+  { global int* q = p; atom_inc(q); }
+  IF_WIDE(atom_inc((global long*)p));
+#ifdef cl_khr_int64_base_atomics
+  atom_inc((global long*)p);
+#endif
+}
+void loop(global long* q, global int* p) { for (global int* q = p; ; ) atom_inc(q); }
+"""
+
 # The keys of the test, the source, the build options, and the words of the hazard if there is one.
 CASES = {
     "full": ("global_size: 512\nlocal_size: 256\narg_in: 0 buffer int[2048] repeat 0", PLAIN,
@@ -40,6 +76,16 @@ CASES = {
              "needs cl_khr_subgroup_non_uniform_vote"),
     "half": (OUT, "kernel void k(global float* p) { half x = *p; }", "", "needs cl_khr_fp16"),
     "shared": (f"{OUT} offset 4", PLAIN, "", "points into shared memory"),
+    "wide": (OUT, "kernel void k(volatile global ulong* p) { atom_add(&p[1], 1); }", "",
+             "wide.cl:8 needs cl_khr_int64_base_atomics"),
+    "widest": (OUT, "typedef T sum;\nkernel void k() { local sum s[2]; atom_max(s + 1, 1); }",
+               "-DT=long", "needs cl_khr_int64_extended_atomics"),
+    "cast": (OUT, "kernel void k(global int* p) { atom_inc((global unsigned long*)p); }", "",
+             "needs cl_khr_int64_base_atomics"),
+    "atomic": (OUT, "kernel void k(global atomic_long* p) {}", "", "needs cl_khr_int64_base"),
+    "both": (OUT, f"float4 f(__read_write image2d_t i) {{}}\n{PLAIN}", "",
+             "needs __opencl_c_read_write_images"),
+    "narrow": (OUT, NARROW, "", ""),
     "innocent": (OUT, "#ifdef cl_khr_fp64\ndouble d(void);\n#else\n#define IF_WIDE(x)\n#endif\n"
                       "IF_WIDE(double e(void);)\nint work_group_any(int x) { return x; }\n"
                       "kernel void k(global half* p) { int doubled = get_sub_group_size();\n"
@@ -61,6 +107,20 @@ def test_each_limit_and_feature_is_named_and_nothing_else(tmp_path):
         one = results[f"file.{name}.would-fit"]
         assert one["outcome"] == ("odd" if words else "ok"), one
         assert words in one.get("summary", "") and ";" not in one.get("summary", ""), one
+
+
+def test_what_a_device_claims_fits(tmp_path):
+    for name in "wide", "widest", "both":
+        _, source, options, _ = CASES[name]
+        (tmp_path / f"{name}.cl").write_text(
+            f"/*!\n[config]\nbuild_options: -w {options}\n[test]\nkernel_name: k\n{OUT}\n!*/\n"
+            + source)
+    (theirs,) = save(tmp_path, theirs=report(device(info={
+        **SMALL_GPU, "CL_DEVICE_OPENCL_C_VERSION": "OpenCL C 2.0",
+        "CL_DEVICE_EXTENSIONS": ["cl_khr_int64_base_atomics"]})))
+    results = results_of(report_of("show", theirs, "--for", tmp_path))
+    assert [id for id, one in results.items() if one["outcome"] != "ok"] == [
+        "file.widest.would-fit"]
 
 
 def test_the_table_has_misfits_and_the_oddities_that_touch_the_launches(tmp_path):
