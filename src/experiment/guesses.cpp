@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <numeric>
 
 #include "kernel_source/declarations.hpp"
 #include "kernel_source/traits.hpp"
 #include "launch/keywords.hpp"
 #include "launch/values.hpp"
+#include "probe/launch.hpp"
 #include "text/format.hpp"
 
 namespace clprobe::experiment {
@@ -79,8 +79,7 @@ std::string guess_about_value(const SpelledParameter& parameter, const std::stri
 
 // The numbers that may say how many elements a buffer has.
 std::vector<std::uint64_t> counts_in(const launch::Launch& launch) {
-  std::vector<std::uint64_t> counts{std::accumulate(launch.global.begin(), launch.global.end(),
-                                                    std::uint64_t{1}, std::multiplies())};
+  std::vector<std::uint64_t> counts{Extent(launch.global).items()};
   for (const auto& argument : launch.arguments) {
     if (argument.kind == launch::TestArgument::Kind::value && argument.size() == sizeof(cl_uint))
       counts.push_back(element_bits(expanded(argument.data(), 0), element_type<cl_uint>(), 0));

@@ -1,10 +1,10 @@
 #include "experiment/logs.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <span>
 
 #include "os/paths.hpp"
+#include "probe/launch.hpp"
 
 namespace clprobe::experiment {
 namespace {
@@ -83,8 +83,7 @@ bool rules_out_races(const Output& output, const launch::Launch& launch,
   const std::size_t memories = std::count_if(
       arguments.begin(), arguments.end(),
       [](const auto& one) { return one.kind == buffer || one.kind == image || one.kind == alias; });
-  const auto items =
-      std::accumulate(launch.global.begin(), launch.global.end(), 1.0, std::multiplies());
+  const auto items = Extent(launch.global).items();
   if (!has_logs(output) || !output.guarded->logs_every_access || traits.has_hidden_barriers ||
       traits.has_sub_groups || items > GuardedKernel::logged_items ||
       output.guarded->buffers + output.guarded->local_arguments != memories)

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "os/paths.hpp"
-#include "os/system.hpp"
+#include "setup/environment.hpp"
 #include "text/format.hpp"
 
 namespace clprobe::experiment {
@@ -11,10 +11,7 @@ namespace {
 
 // No package registers its ICD.
 std::string installed_library() {
-  const auto path = os::environment_variable("PATH").value_or("");
-  for (const auto folder : text::split(path, ':')) {
-    const auto program = text::format("{}/oclgrind", folder);
-    if (!os::is_plain_file(program)) continue;
+  for (const auto& program : files_on_path("oclgrind")) {
     const auto prefix = os::folder_of(os::folder_of(os::real_path(program)));
     for (const auto* below : {"lib/oclgrind", "lib", "lib64/oclgrind", "lib64"}) {
       auto library = text::format("{}/{}/liboclgrind-rt-icd.so", prefix, below);

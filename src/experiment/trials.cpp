@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cstring>
-#include <numeric>
 
 #include "launch/keywords.hpp"
 #include "launch/values.hpp"
 #include "os/parallel.hpp"
+#include "probe/launch.hpp"
 #include "runner/symptom.hpp"
 #include "text/format.hpp"
 
@@ -105,9 +105,7 @@ Bytes Trials::shared(std::size_t argument, std::string bytes) {
   return contents_.emplace(argument, std::make_shared<const std::string>(std::move(bytes)))->second;
 }
 
-double Trials::items() const {
-  return std::accumulate(launch.global.begin(), launch.global.end(), 1.0, std::multiplies());
-}
+double Trials::items() const { return static_cast<double>(Extent(launch.global).items()); }
 
 bool Trials::has(const Build& build) const {
   if (program.is_native()) return build == Build{program.home()};

@@ -1,12 +1,16 @@
 #include "probe/launch.hpp"
 
+#include <cstdint>
+
 #include "text/strings.hpp"
 
 namespace clprobe {
 
 std::size_t Extent::items() const {
   std::size_t product = 1;
-  for (const auto size : sizes) product *= size;
+  // A test file may give any sizes, and their product must not wrap around to a small one.
+  for (const auto size : sizes)
+    product = size != 0 && product > SIZE_MAX / size ? SIZE_MAX : product * size;
   return product;
 }
 

@@ -1,10 +1,10 @@
 #include "reduce/bounding.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 
 #include "opencl/variables.hpp"
+#include "probe/launch.hpp"
 #include "reduce_helpers.hpp"
 #include "text/format.hpp"
 
@@ -256,8 +256,7 @@ bool have_parted(std::string_view control, const launch::Launch& launch) {
   const auto count_of = [&](std::size_t item) {
     return element_bits(control, element_type<cl_uint>(), spare_words + item);
   };
-  const auto size =
-      std::accumulate(launch.local.begin(), launch.local.end(), std::size_t{1}, std::multiplies());
+  const auto size = Extent(launch.local).items();
   for (std::size_t item = 0; item < counted_items; ++item) {
     if (count_of(item) != count_of(item - item % size)) return true;
   }

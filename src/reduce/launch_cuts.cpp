@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <bit>
-#include <numeric>
 
 #include "launch/words.hpp"
+#include "probe/launch.hpp"
 #include "reduce/cuts.hpp"
 #include "text/format.hpp"
 
@@ -110,8 +110,7 @@ Cuts launch_cuts(const Candidate& candidate) {
 Cuts data_cuts(const Candidate& candidate) {
   if (!candidate.launch) return {};
   const auto& [global, arguments] = std::tie(candidate.launch->global, candidate.launch->arguments);
-  const auto items =
-      std::accumulate(global.begin(), global.end(), std::size_t{1}, std::multiplies());
+  const auto items = Extent(global).items();
   Cuts cuts{shortening({}, items)};
   for (const auto& argument : arguments) {
     if (!argument.input) continue;

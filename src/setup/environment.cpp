@@ -1,6 +1,7 @@
 #include "setup/environment.hpp"
 
 #include "os/inspection.hpp"
+#include "os/paths.hpp"
 #include "os/system.hpp"
 #include "text/unicode.hpp"
 
@@ -28,6 +29,14 @@ std::string shown_variable(const std::string& name) {
     items.emplace_back(is_uuid && name.ends_with("_DEVICES") ? "<uuid>" : item);
   }
   return text::valid_utf8(text::shortened(text::join(items, ","), longest_value));
+}
+
+text::Strings files_on_path(const std::string& name) {
+  text::Strings files;
+  for (auto& path : paths_in("PATH")) {
+    if (os::is_plain_file(path.append("/").append(name))) files.push_back(std::move(path));
+  }
+  return files;
 }
 
 }  // namespace clprobe

@@ -13,4 +13,7 @@ text::Strings paths_in(const std::string& name);
 // Its value as a report may show it: some can name GPUs by their UUIDs.
 std::string shown_variable(const std::string& name);
 
+// Each file of that name in the folders of the PATH, in their order.
+text::Strings files_on_path(const std::string& name);
+
 }  // namespace clprobe

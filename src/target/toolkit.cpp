@@ -76,11 +76,8 @@ bool Workshop::run(const std::string& program, const text::Strings& arguments) {
 }
 
 std::string installed_program(const std::string& name) {
-  for (const auto& folder : paths_in("PATH")) {
-    auto path = text::format("{}/{}{}", folder, name, os::is_windows ? ".exe" : "");
-    if (os::is_plain_file(path)) return path;
-  }
-  return "";
+  const auto found = files_on_path(name + (os::is_windows ? ".exe" : ""));
+  return found.empty() ? "" : found.front();
 }
 
 bool is_standard_option(std::string_view option) {

@@ -27,12 +27,10 @@ void add_once(text::Strings& list, const std::string& item) {
   if (!text::has(list, item)) list.push_back(item);
 }
 
-std::string found_on_path(const std::string& word) {
-  if (text::contains(word, "/")) return os::is_plain_file(word) ? os::real_path(word) : "";
-  for (const auto& folder : paths_in("PATH")) {
-    if (const auto path = folder + "/" + word; os::is_plain_file(path)) return os::real_path(path);
-  }
-  return "";
+// What a shell would run for the word, or "".
+std::string program_for(const std::string& word) {
+  const auto found = text::contains(word, "/") ? text::Strings{word} : files_on_path(word);
+  return !found.empty() && os::is_plain_file(found.front()) ? os::real_path(found.front()) : "";
 }
 
 }  // namespace
@@ -68,7 +66,7 @@ std::optional<Linking> linking_of(const Process& process, std::chrono::milliseco
   const auto output = folder.path() + "/output";
   auto variables = process.changes;
   variables.push_back({"LC_ALL", "C"});
-  const auto ldd = found_on_path("ldd");
+  const auto ldd = program_for("ldd");
   try {
     os::ChildProcess child(
         {ldd.empty() ? "/usr/bin/ldd" : ldd, {"-r", process.program}, variables, output, output});
@@ -93,7 +91,7 @@ Process process_of(const text::Strings& command) {
     if (text::has(wrappers, os::file_name(word))) continue;
     if (const auto sign = word.find('='); sign < word.find_first_of("/-")) {
       process.changes.push_back({word.substr(0, sign), word.substr(sign + 1)});
-    } else if (process.program = found_on_path(word); !process.program.empty()) {
+    } else if (process.program = program_for(word); !process.program.empty()) {
       break;
     }
   }

@@ -7,6 +7,7 @@
 #include "kernel_source/features.hpp"
 #include "kernel_source/outline.hpp"
 #include "launch/words.hpp"
+#include "probe/launch.hpp"
 #include "text/build_options.hpp"
 #include "text/format.hpp"
 
@@ -37,9 +38,7 @@ class KernelProfile {
 
   void add(const launch::Launch& launch) {
     sizes_.insert(experiment::sizes_of(launch));
-    std::uint64_t group = launch.local.empty() ? 0 : 1;
-    for (const auto size : launch.local) group *= size;
-    need("CL_DEVICE_MAX_WORK_GROUP_SIZE", group);
+    need("CL_DEVICE_MAX_WORK_GROUP_SIZE", launch.local.empty() ? 0 : Extent(launch.local).items());
     std::uint64_t local = 0;
     std::uint64_t global = 0;
     for (const auto& argument : launch.arguments) {
