@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "text/paths.hpp"
 #include "text/strings.hpp"
 
 namespace clprobe {
@@ -17,12 +18,21 @@ std::string stem_of(const std::string& id) {
   return id.substr(file_area.size(), id.find('.', file_area.size()) - file_area.size());
 }
 
-// Paths by stem. Release 0.1.0 saved no paths.
-using Files = std::map<std::string, std::string>;
+// Release 0.1.0 saved neither.
+struct KnownFile {
+  std::string key;
+  std::string name;
+
+  bool operator==(const KnownFile&) const = default;
+};
+using Files = std::map<std::string, KnownFile>;  // by stem
 
 Files files_of(const DeviceReport& device) {
   Files files;
-  for (const auto& result : device.results) files[stem_of(result.id)] = result.file;
+  for (const auto& result : device.results) {
+    auto& file = files[stem_of(result.id)];
+    if (file.key.empty()) file = {key_of_file(result), std::string(text::path_tail(result.file))};
+  }
   files.erase("");
   return files;
 }
@@ -34,19 +44,18 @@ bool could_be(const std::string& stem, const std::string& name) {
 }
 
 // The stem that the file had before, or "" if it is new.
-std::string earlier_stem(const std::string& stem, const std::string& path, const Files& before,
+std::string earlier_stem(const std::string& stem, const KnownFile& now, const Files& before,
                          const Files& after) {
   Files unclaimed;
-  for (const auto& [old_stem, old_path] : before) {
-    const auto has_path = [&wanted = old_path](const auto& file) { return file.second == wanted; };
-    if (!path.empty() && old_path == path) return old_stem;
-    if (old_path.empty() || std::none_of(after.begin(), after.end(), has_path))
-      unclaimed[old_stem] = old_path;
+  for (const auto& [old_stem, old] : before) {
+    const auto is_it = [&wanted = old](const auto& file) { return file.second == wanted; };
+    if (!now.key.empty() && old == now) return old_stem;
+    if (old.key.empty() || std::none_of(after.begin(), after.end(), is_it))
+      unclaimed[old_stem] = old;
   }
   if (unclaimed.contains(stem)) return stem;
-  // Without paths, each file that may be the old one is held to it.
-  const auto file_name = path.substr(path.rfind('/') + 1);
-  const auto name = text::id_piece(file_name.substr(0, file_name.rfind('.')));
+  // Without keys, each file that may be the old one is held to it.
+  const auto name = text::id_piece(now.name.substr(0, now.name.rfind('.')));
   for (const auto& file : unclaimed) {
     const bool has_moved_on = stem != name || !after.contains(file.first);
     if (!name.empty() && has_moved_on && could_be(file.first, name)) return file.first;
@@ -56,12 +65,20 @@ std::string earlier_stem(const std::string& stem, const std::string& path, const
 
 }  // namespace
 
+std::string key_of_file(const Result& result) {
+  if (!result.file_key.empty() || result.file.empty()) return result.file_key;
+  // It only has to tell files of one name apart.
+  constexpr std::size_t digits = 4;
+  const auto hash = text::stable_hash(result.file);
+  return hash.substr(hash.size() - digits);
+}
+
 DeviceReport with_later_file_ids(DeviceReport before, const DeviceReport& after) {
   const auto old_files = files_of(before);
   const auto files = files_of(after);
   std::multimap<std::string, std::string> later_stems;
-  for (const auto& [stem, path] : files)
-    later_stems.emplace(earlier_stem(stem, path, old_files, files), stem);
+  for (const auto& [stem, file] : files)
+    later_stems.emplace(earlier_stem(stem, file, old_files, files), stem);
   later_stems.erase("");
 
   for (auto& result : std::exchange(before.results, {})) {

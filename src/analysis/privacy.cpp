@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
+#include "analysis/file_ids.hpp"
 #include "text/paths.hpp"
 #include "text/redaction.hpp"
 #include "text/strings.hpp"
@@ -160,8 +162,9 @@ void remove_secrets(Result& result) {
   const bool is_of_program = area == "file" || area == "app" || result.id == "setup.watch";
   if (is_of_program) {
     auto log = text::without_quoted_source(result.log);
-    if (area == "file" && result.quoted_source.empty() && text::trim(log) != text::trim(result.log))
-      result.quoted_source = result.log;
+    const auto& whole = result.whole_log.empty() ? result.log : result.whole_log;
+    if (area == "file" && result.quoted_source.empty() && text::trim(log) != text::trim(whole))
+      result.quoted_source = whole;
     result.log = std::move(log);
   }
   if (is_of_program || area == "setup") change_words(result, text::without_option_values);
@@ -184,6 +187,39 @@ void remove_users_secrets(Report& report) {
   for (auto& device : report.devices) {
     for (auto& result : device.results) remove_secrets(result);
   }
+}
+
+void remove_folders_of_files(Report& report) {
+  std::set<std::string> paths;
+  for (const auto& device : report.devices) {
+    for (const auto& result : device.results) paths.insert(result.file);
+  }
+  const auto names = text::distinct_tails(paths);
+  for (auto& device : report.devices) {
+    for (auto& result : device.results) {
+      result.file_key = key_of_file(result);
+      result.whole_path = std::exchange(result.file, names.at(result.file));
+    }
+  }
+}
+
+Result for_terminal(Result result) {
+  if (!result.whole_path.empty()) result.file = result.whole_path;
+  if (result.whole_log.empty()) return result;
+  for (auto* words : {&result.summary, &result.observed, &result.log})
+    *words = text::with_whole_messages(*words, result.log, result.whole_log);
+  return result;
+}
+
+Report for_terminal(Report report) {
+  for (auto& device : report.devices) {
+    for (auto& oddity : device.oddities) {
+      if (const auto* lead = device.result(oddity.id))
+        oddity.summary = text::with_whole_messages(oddity.summary, lead->log, lead->whole_log);
+    }
+    for (auto& result : device.results) result = for_terminal(std::move(result));
+  }
+  return report;
 }
 
 void mask_identity(Report& report, const Identity& identity) {

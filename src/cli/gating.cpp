@@ -7,6 +7,7 @@
 #include "cli/saved_reports.hpp"
 #include "model/input_error.hpp"
 #include "os/files.hpp"
+#include "os/paths.hpp"
 #include "render/difference_wording.hpp"
 
 namespace clprobe {
@@ -23,7 +24,8 @@ Gates::Gates(const Arguments& arguments, const std::function<void(Report&)>& nar
   if (!arguments.baseline.empty()) {
     auto before = load_baseline(arguments.baseline);
     if (narrow) narrow(before);
-    baseline_.emplace(Comparison::Kind::baseline, arguments.baseline, std::move(before));
+    baseline_.emplace(Comparison::Kind::baseline, os::file_name(arguments.baseline),
+                      std::move(before));
   }
   exit_when_out_of_memory("");
 }
@@ -46,7 +48,8 @@ IsAccepted Gates::acceptance() const {
 Material Gates::material_for(const std::string& origin, const Report& report) {
   Material material{.report = &report, .is_accepted = acceptance()};
   if (baseline_) {
-    baseline_->add(report.label.empty() ? origin : report.label, report, acceptance());
+    baseline_->add(report.label.empty() ? os::file_name(origin) : report.label, report,
+                   acceptance());
     material.comparison = &baseline_->comparison();
   }
   return material;

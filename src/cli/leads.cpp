@@ -29,25 +29,23 @@ using kernel_source::Constructs;
 
 using PathsToShow = std::map<std::string, std::string>;  // by real path
 
-// As the user has typed them, if they are in a kernel's folder. Where -I leads is private, so any
-// other header goes by as little of its path as tells it apart.
+// A report holds as little of a path as tells the file from the others. A link goes by its own
+// name.
 PathsToShow paths_to_show(const std::vector<launch::LoadedFile>& files) {
-  std::set<std::string> all;
   PathsToShow shown;
-  const auto home = os::home_folder() + "/";
   for (const auto& file : files) {
-    auto typed = file.path;
-    if (home.size() > 2 && typed.starts_with(home)) typed = "~/" + typed.substr(home.size());
     const auto own = os::real_path(file.path);
-    const auto folder = own.substr(0, own.size() - text::path_tail(own).size());
-    shown[own] = typed;
-    typed.resize(typed.size() - text::path_tail(typed).size());
-    for (const auto& [name, path] : file.includes.paths) {
-      all.insert(path);
-      if (path.starts_with(folder)) shown.try_emplace(path, typed + path.substr(folder.size()));
-    }
+    shown[own] = own.substr(0, own.size() - text::path_tail(own).size()) + file.file_name;
+    for (const auto& [name, path] : file.includes.paths) shown.try_emplace(path, path);
   }
-  shown.merge(text::distinct_tails(all));
+  std::set<std::string> all;
+  const auto home = os::home_folder() + "/";
+  for (auto& [real, path] : shown) {
+    if (home.size() > 2 && path.starts_with(home)) path = "~/" + path.substr(home.size());
+    all.insert(path);
+  }
+  const auto names = text::distinct_tails(all);
+  for (auto& [real, path] : shown) path = names.at(path);
   return shown;
 }
 

@@ -1,5 +1,6 @@
 #include "cli/outputs.hpp"
 
+#include <optional>
 #include <system_error>
 
 #include "analysis/fact_limits.hpp"
@@ -93,8 +94,12 @@ void Outputs::write(Material material,
       errors.push_back(std::string("cannot write ") + error.what());
     }
   }
+  const auto style = style_for(stream_);
+  std::optional<Report> whole;
+  if (style.is_terminal && on_stream_.name == "table" && material.report != nullptr)
+    material.report = &whole.emplace(for_terminal(*material.report));
   try {
-    print(render(on_stream_, style_for(stream_)), stream_);
+    print(render(on_stream_, style), stream_);
   } catch (const InputError& error) {
     errors.emplace_back(error.what());
   }
@@ -107,6 +112,7 @@ void finish_report(Report& report) {
   if (const std::string commit = tool_commit(); !commit.empty()) report.tool["commit"] = commit;
   remove_users_secrets(report);
   mask_identity(report, {os::home_folder(), os::user_name(), os::host_name()});
+  remove_folders_of_files(report);
   for (auto& device : report.devices) {
     device.oddities = group_into_oddities(device.results);
     for (auto& oddity : device.oddities) oddity.known = known_about(oddity.id, &device);

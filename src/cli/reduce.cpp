@@ -30,8 +30,7 @@ std::shared_ptr<const launch::LoadedFile> file_to_reduce(const Arguments& argume
   const auto& path = sole_operand(arguments, "test file");
   if (os::is_folder(path)) throw InputError(path + " is a folder. Give one test file");
   auto [files, problems] = launch::load_files(file_choice(arguments, {path}));
-  if (os::interrupted()) throw Interrupted();
-  if (files.empty()) throw InputError(text::join(problems, "\n"));
+  check_some_loaded(!files.empty(), problems);
   auto& file = files.front();
   if (const auto why = reduce::why_irreducible(file, file.tests); !why.empty())
     throw InputError(path + " " + why);

@@ -1,6 +1,6 @@
 #include "cli/reduce_text.hpp"
 
-#include "cli/catalogs.hpp"
+#include "analysis/privacy.hpp"
 #include "cli/version.hpp"
 #include "experiment/judge.hpp"
 #include "os/paths.hpp"
@@ -105,9 +105,12 @@ std::string indented(std::string_view lines, std::string_view indent) {
   return all;
 }
 
-bool is_reducible(const std::string& path, const Arguments& given) {
-  const auto files = launch::load_files(file_choice(given, {path})).files;
-  return !files.empty() && reduce::why_irreducible(files.front(), files.front().tests).empty();
+bool is_reducible(const Probe& of_file, const Catalog& catalog) {
+  std::vector<launch::Launch> tests;
+  for (const auto& probe : catalog.probes()) {
+    if (probe.file == of_file.file) tests.push_back(probe.test->launch);
+  }
+  return reduce::why_irreducible(*of_file.test->program, tests).empty();
 }
 
 }  // namespace
@@ -127,7 +130,8 @@ std::string hint_to_reduce(const std::string& file, const DeviceReport& device,
   return "to cut the kernel down for the driver's maker, and to look for a patch:\n  " + command;
 }
 
-text::Strings hints_to_reduce(const Report& report, const Arguments& given) {
+text::Strings hints_to_reduce(const Report& report, const Catalog& catalog,
+                              const Arguments& given) {
   constexpr std::size_t most_hints = 3;
   text::Strings hints;
   for (const auto& device : report.devices) {
@@ -135,8 +139,9 @@ text::Strings hints_to_reduce(const Report& report, const Arguments& given) {
       if (result.file.empty() || !result.failed() || result.blame != Blame::driver ||
           result.id.ends_with(".recorded"))
         continue;
-      auto hint = hint_to_reduce(result.file, device, given);
-      if (hints.size() < most_hints && !text::has(hints, hint) && is_reducible(result.file, given))
+      const auto& probe = *catalog.find(result.id);
+      auto hint = hint_to_reduce(probe.file, device, given);
+      if (hints.size() < most_hints && !text::has(hints, hint) && is_reducible(probe, catalog))
         hints.push_back(std::move(hint));
     }
   }
@@ -217,7 +222,7 @@ std::string summary_of(const Reduced& reduced, const text::Strings& saved, const
   const auto row = [&](std::string_view name, const std::string& value) {
     if (!value.empty()) words += style.paragraph("  " + text::padded(name, 13), value);
   };
-  row("Fails", reduced.result.summary);
+  row("Fails", (style.is_terminal ? for_terminal(reduced.result) : reduced.result).summary);
   row("Passes on", text::join(reduced.passes_on, "; "));
   row("In doubt", doubts_in_words(reduced));
   row("Fails alike", text::join(reduced.result.related, ", "));

@@ -2,6 +2,7 @@
 
 #include "cli/command.hpp"
 #include "model/report.hpp"
+#include "probe/catalog.hpp"
 #include "reduce/patch.hpp"
 #include "render/style.hpp"
 
@@ -35,6 +36,6 @@ std::string summary_of(const Reduced& reduced, const text::Strings& saved, const
 std::string hint_to_reduce(const std::string& file, const DeviceReport& device,
                            const Arguments& given);
 // For the first few files of a run for which a driver is blamed.
-text::Strings hints_to_reduce(const Report& report, const Arguments& given);
+text::Strings hints_to_reduce(const Report& report, const Catalog& catalog, const Arguments& given);
 
 }  // namespace clprobe

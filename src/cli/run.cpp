@@ -61,7 +61,7 @@ ExitCode run(const Arguments& arguments) {
   kernels.mark(report);
   outputs.write(gates.material_for("this run", report));
   if (arguments.format == "table") {
-    for (const auto& hint : hints_to_reduce(report, arguments)) complain(hint);
+    for (const auto& hint : hints_to_reduce(report, catalog, arguments)) complain(hint);
   }
   if (report.complete && folder)
     write_reproducers(*folder, report, probing.survey.targets, workers, catalog);

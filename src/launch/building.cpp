@@ -4,6 +4,7 @@
 
 #include "launch/name_pattern.hpp"
 #include "launch/words.hpp"
+#include "text/redaction.hpp"
 
 namespace clprobe::launch {
 namespace {
@@ -137,6 +138,20 @@ std::vector<Need> needs_of(const Requirements& required) {
   if (required.images) all.push_back(needs::images());
   for (const auto& name : required.device_extensions) all.push_back(needs::extension(name));
   return all;
+}
+
+bool has_shared_memory(const Claims& claims) {
+  return claims.api_version() >= version(2, 0) &&
+         claims.lists("CL_DEVICE_SVM_CAPABILITIES", "CL_DEVICE_SVM_COARSE_GRAIN_BUFFER");
+}
+
+std::string without_traces_of_options(const TestProgram& file, std::string_view words) {
+  if (words.empty()) return "";
+  std::string source;
+  for (const auto& unit : file.units()) {
+    if (!unit.program.is_binary) source += unit.program.content + "\n";
+  }
+  return text::without_traces_of(file.all_options(), words, source);
 }
 
 Program program_of(Fixture& fixture, const TestProgram& file) {

@@ -1,5 +1,6 @@
 #include "launch/kernel_call.hpp"
 
+#include "launch/building.hpp"
 #include "launch/values.hpp"
 #include "text/format.hpp"
 
@@ -28,9 +29,7 @@ void skip_unless_it_fits(const Claims& claims, const Launch& test) {
     need(argument.image.region[1], "CL_DEVICE_IMAGE2D_MAX_HEIGHT");
   }
   need(local_bytes, "CL_DEVICE_LOCAL_MEM_SIZE");
-  if (test.has_offsets() &&
-      (claims.api_version() < version(2, 0) ||
-       !claims.lists("CL_DEVICE_SVM_CAPABILITIES", "CL_DEVICE_SVM_COARSE_GRAIN_BUFFER")))
+  if (test.has_offsets() && !has_shared_memory(claims))
     Fixture::skip("an argument has an offset, and the device has no shared virtual memory");
 }
 

@@ -20,6 +20,7 @@ void list_fields(auto& json, MaybeConst<Result> auto& result) {
   if (!result.was_saved_without_blocked_by) json.unless_empty("blocked_by", result.blocked_by);
   json.unless_empty("prevented_by", result.prevented_by);
   json.unless_empty("file", result.file);
+  json.unless_empty("file_key", result.file_key);
   if (result.failed()) {
     json.required("severity", result.severity);
     json.optional("impact", result.impact);

@@ -139,6 +139,12 @@ void recover_blocker(Result& result) {
   }
 }
 
+void read_kind_of_build(Result& result) {
+  result.is_build_of_file =
+      text::glob_matches("file.*", result.id) && !text::glob_matches("file.*.*", result.id);
+  result.is_only_built = result.reason == only_built;
+}
+
 template <class Part>
 void read(Value& value, const Place& place, Part& part) {
   if constexpr (std::same_as<Part, DeviceReport>) part.number = place.index + 1;
@@ -146,6 +152,7 @@ void read(Value& value, const Place& place, Part& part) {
   list_fields(object, part);
   part.unknown = object.rest();
   if constexpr (std::same_as<Part, Result>) recover_blocker(part);
+  if constexpr (std::same_as<Part, Result>) read_kind_of_build(part);
 }
 
 void refuse_other_json(const Value& document) {

@@ -68,6 +68,7 @@ struct Result {
   std::string blocked_by;    // the id of the probe whose failure blocked this one
   std::string prevented_by;  // what kept it from running, if that is nothing about the driver
   std::string file;          // the user's, that it comes from
+  std::string file_key;      // stands for that file's path, which is not saved
   std::string observed;
   std::string log;
   std::optional<std::uint64_t> milliseconds;
@@ -99,7 +100,14 @@ struct Result {
   std::uint64_t runs = 1;
   std::uint64_t failures = 1;
 
-  std::string quoted_source;  // for a terminal, and never part of a saved report
+  // For a terminal, and never part of a saved report.
+  std::string quoted_source;
+  std::string whole_log;  // if `log` has lost the traces of build options
+  std::string whole_path;
+
+  // A saved report has these two in its id and its reason.
+  bool is_build_of_file = false;
+  bool is_only_built = false;
 
   Fields unknown;
   bool was_saved_without_blocked_by = false;  // and is to be written so again

@@ -38,7 +38,7 @@ Observation ProcessWorker::exchange(Job job) {
   }
   process_->send(job);
   auto seen = await<Observation>();
-  seen.log = process_->without_folder(seen.log);
+  for (auto* log : {&seen.log, &seen.whole_log}) *log = process_->without_folder(*log);
   seen.output = text::as_log(process_->take_output());
   if (auto& failure = seen.failure) {
     for (auto* words :

@@ -89,8 +89,9 @@ struct Observation {
   bool shared_program = false;  // its program held other probes' code
   Fields facts;
   std::string measurement;
-  std::string log;     // of a build, or all that a dying worker has printed
-  std::string output;  // what the process has printed meanwhile
+  std::string log;        // of a build, or all that a dying worker has printed
+  std::string whole_log;  // if that has lost the traces of the user's build options
+  std::string output;     // what the process has printed meanwhile
   std::optional<std::uint64_t> milliseconds;
   std::optional<std::uint64_t> driver_milliseconds;
   std::set<std::string> launches;  // their ranges, in a run without the optimiser

@@ -34,8 +34,8 @@ Labelled verdict_on_target(const DeviceReport& device) {
   std::size_t files = 0;
   std::size_t built = 0;
   for (const auto& result : device.results) {
-    files += text::count(result.id, ".") == 1 ? 1 : 0;
-    built += result.reason == only_built ? 1 : 0;
+    files += result.is_build_of_file ? 1 : 0;
+    built += result.is_only_built ? 1 : 0;
   }
   return {"BUILT ONLY", text::format("the compiler takes {} of {}. Nothing was launched.", built,
                                      text::counted(files, "file"))};

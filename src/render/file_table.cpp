@@ -43,9 +43,9 @@ std::string file_outcomes(const Report& report, const std::vector<ProbeRow>& pro
   for (const auto& [id, results] : probes) {
     text::Strings row{text::printable(id)};
     for (const auto* result : results) {
-      row.emplace_back(result == nullptr              ? "-"
-                       : result->reason == only_built ? only_built
-                                                      : state_of(*result));
+      row.emplace_back(result == nullptr       ? "-"
+                       : result->is_only_built ? only_built
+                                               : state_of(*result));
     }
     const bool is_all_ok = std::all_of(results.begin(), results.end(), [](const Result* result) {
       return result != nullptr && result->outcome == Outcome::ok;
@@ -116,12 +116,12 @@ std::string summary_of_files(const DeviceReport& device, const Style& style) {
   std::map<std::string, text::Strings> places_by_warning;
   for (const auto& result : device.results) {
     if (area_of(result.id) != "file") continue;
-    const bool is_build = text::count(result.id, ".") == 1;
+    const bool is_build = result.is_build_of_file;
     const bool is_ok = result.outcome == Outcome::ok;
     const auto state = !result.failed()                    ? name_of(result.outcome)
                        : result.severity == Severity::note ? "with a note"
                                                            : "failed";
-    const auto built = result.reason == only_built ? only_built : "with tests, built";
+    const auto built = result.is_only_built ? only_built : "with tests, built";
     ++counts[text::format("{} {}", is_build ? "files" : "checks",
                           is_build && is_ok ? built : state)];
     if (const auto warning = text::first_warning(result.log); is_build && is_ok && !warning.empty())
@@ -147,7 +147,11 @@ std::string render_files(const Report& report, const View& view, const Style& st
   if (probes.empty()) return "";
   constexpr std::ptrdiff_t most_files_in_full = 5;
   auto section = style.bold("Files") + "\n\n";
-  const auto is_file = [](const ProbeRow& probe) { return text::count(probe.id, ".") == 1; };
+  const auto is_file = [](const ProbeRow& probe) {
+    return std::any_of(probe.results.begin(), probe.results.end(), [](const Result* result) {
+      return result != nullptr && result->is_build_of_file;
+    });
+  };
   if (!view.all && std::count_if(probes.begin(), probes.end(), is_file) > most_files_in_full) {
     for (const auto& device : report.devices) section += summary_of_files(device, style);
     return section +

@@ -78,7 +78,7 @@ std::string tally_of(const DeviceReport& device) {
   };
   text::Strings counts{text::format("{} ok", results(Outcome::ok))};
   if (const auto built =
-          how_many(device.results, [](const Result& one) { return one.reason == only_built; }))
+          how_many(device.results, [](const Result& one) { return one.is_only_built; }))
     counts.back() += text::format(" ({} {})", text::counted(built, "file"), only_built);
   for (const auto severity : {Severity::violation, Severity::hazard, Severity::note}) {
     const auto count = how_many(device.oddities,

@@ -120,10 +120,16 @@ Findings sum_up(const Plan& plan, std::vector<Evidence> evidence, bool keep_logs
     auto& [result, seen] = *judged;
     for (const auto& [name, value] : seen.facts) findings.facts[name] = value;
     // The log of a user's own kernel is part of the answer.
-    if (probe.test && !result.failed()) result.log = seen.log;
-    if (probe.test && probe.test->check == launch::KernelTest::Check::build_and_describe &&
-        result.outcome == Outcome::ok)
-      result.reason = only_built;
+    if (probe.test && !result.failed()) {
+      result.log = seen.log;
+      result.whole_log = seen.whole_log;
+    }
+    using Check = launch::KernelTest::Check;
+    result.is_build_of_file =
+        !probe.file.empty() && probe.test && probe.test->check <= Check::build_and_describe;
+    result.is_only_built = probe.test && probe.test->check == Check::build_and_describe &&
+                           result.outcome == Outcome::ok;
+    if (result.is_only_built) result.reason = only_built;
     result.file = probe.file;
     if (seen.obstacle && seen.is_blocked()) findings.obstacles.push_back(*seen.obstacle);
     if (keep_logs) result.log = text::trim(seen.log + "\n" + seen.output);

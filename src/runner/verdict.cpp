@@ -181,6 +181,7 @@ Result result_of(const Observation& seen) {
   result.observed = std::move(complaint.observed);
   result.advice = failure.advice;
   result.log = seen.log.empty() ? seen.output : seen.log;
+  result.whole_log = seen.whole_log;
   if (failure.ends_worker() || !failure.call.empty()) result.step = step_of(failure.call);
   if (failure.call.starts_with("cl")) result.call = failure.call;
   return result;

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <functional>
-#include <numeric>
 
 #include "launch/building.hpp"
 #include "model/other_gpus.hpp"
+#include "probe/launch.hpp"
 #include "target/features.hpp"
 #include "text/format.hpp"
 
@@ -14,10 +13,6 @@ namespace clprobe::target {
 namespace {
 
 using launch::TestArgument;
-
-std::uint64_t items_in(const std::vector<std::size_t>& sizes) {
-  return std::accumulate(sizes.begin(), sizes.end(), std::uint64_t{1}, std::multiplies<>());
-}
 
 class Limits {
  public:
@@ -36,9 +31,10 @@ class Limits {
     check_local_memory(test.kernel, local_bytes);
     if (kernel.required_group.empty()) {
       check_group(test.kernel + " is launched in", test.local, kernel);
-    } else if (!test.local.empty() && items_in(test.local) != items_in(kernel.required_group)) {
+    } else if (!test.local.empty() &&
+               Extent(test.local).items() != Extent(kernel.required_group).items()) {
       add(text::format("{} is launched in groups of {} items, and requires {}", test.kernel,
-                       items_in(test.local), items_in(kernel.required_group)));
+                       Extent(test.local).items(), Extent(kernel.required_group).items()));
     }
     check_range(test);
     check_arguments(test);
@@ -71,9 +67,9 @@ class Limits {
                    const KernelResources& kernel) {
     if (sizes.empty()) return;
     require_within(
-        items_in(sizes),
+        Extent(sizes).items(),
         kernel.group_limit ? kernel.group_limit : claimed("CL_DEVICE_MAX_WORK_GROUP_SIZE"),
-        text::format("{} groups of {} items", start, items_in(sizes)));
+        text::format("{} groups of {} items", start, Extent(sizes).items()));
   }
 
   void check_range(const launch::Launch& test) {
@@ -114,16 +110,20 @@ class Limits {
     }
   }
 
+  // A report that has no answer rules nothing out.
+  bool lacks_shared_memory() const {
+    return claims_.find("CL_DEVICE_SVM_CAPABILITIES") != nullptr
+               ? !launch::has_shared_memory(claims_)
+               : claims_.api_version() < version(2, 0);
+  }
+
   void check_arguments(const launch::Launch& test) {
     const auto constant_limit = claimed("CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE");
     std::uint64_t value_bytes = 0;
     for (const auto& argument : test.arguments) {
       const auto name = text::format("argument {} of {}", argument.index, test.kernel);
       if (argument.kind == TestArgument::Kind::value) value_bytes += argument.size();
-      if (argument.offset > 0 && argument.reach == 0 &&
-          !claims_.lists("CL_DEVICE_SVM_CAPABILITIES", "CL_DEVICE_SVM_COARSE_GRAIN_BUFFER") &&
-          (claims_.api_version() < version(2, 0) ||
-           claims_.find("CL_DEVICE_SVM_CAPABILITIES") != nullptr))
+      if (argument.offset > 0 && argument.reach == 0 && lacks_shared_memory())
         add(name + " points into shared memory, and the device has none");
       if (argument.kind == TestArgument::Kind::image) check_image(name, argument.image);
       if (!argument.has_own_memory()) continue;

@@ -11,7 +11,6 @@
 #include "text/build_options.hpp"
 #include "text/diagnostics.hpp"
 #include "text/format.hpp"
-#include "text/redaction.hpp"
 
 namespace clprobe::target {
 namespace {
@@ -87,7 +86,7 @@ Result result_of_build(const launch::TestProgram& file, const Build& build) {
   text::Strings lines;
   for (const auto& kernel : build.kernels) lines.push_back(line_on(kernel));
   std::sort(lines.begin(), lines.end());
-  return {.reason = only_built, .observed = text::join(lines, "\n")};
+  return {.reason = only_built, .observed = text::join(lines, "\n"), .is_only_built = true};
 }
 
 Result result_of_limits(const launch::TestFile& file, const Claims& claims, const Build& build) {
@@ -174,8 +173,6 @@ Build Target::build(const launch::TestProgram& file) const {
                        text::signature(failure_of(control))};
   }
   refuse_undefined(build, units);
-  for (auto* words : {&build.log, &build.detail})
-    *words = text::without_traces_of(file.all_options(), *words);
   return build;
 }
 
@@ -190,9 +187,13 @@ std::vector<Result> Target::results_for(const launch::LoadedFile& file) const {
   auto limits = built;
   if (unmeant.empty()) {
     const auto start = std::chrono::steady_clock::now();
-    const auto made = build(file);
+    auto made = build(file);
+    const auto whole_log = made.log;
+    for (auto* words : {&made.log, &made.detail})
+      *words = launch::without_traces_of_options(file, *words);
     built = result_of_build(file, made);
     built.log = text::as_log(made.log);
+    if (whole_log != made.log) built.whole_log = text::as_log(whole_log);
     built.milliseconds = (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1);
     if (made.end <= Build::End::refused) built.driver_milliseconds = built.milliseconds;
     limits = built.outcome == Outcome::ok ? result_of_limits(file, claims, made)
@@ -201,6 +202,7 @@ std::vector<Result> Target::results_for(const launch::LoadedFile& file) const {
                                                    .blocked_by = file.id};
   }
   built.id = file.id;
+  built.is_build_of_file = true;
   limits.id = file.id + ".limits";
   built.file = limits.file = file.path;
   if (built.failed())

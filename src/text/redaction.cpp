@@ -2,7 +2,11 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
+#include <cstdlib>
 #include <map>
+#include <set>
+#include <utility>
 
 #include "text/build_options.hpp"
 #include "text/diagnostics.hpp"
@@ -103,13 +107,47 @@ std::string_view take_token(std::string_view& rest) {
   return token;
 }
 
+double magnitude_of(std::string_view number) {
+  return std::abs(std::strtod(std::string(number).c_str(), nullptr));
+}
+
+void add_numbers(std::set<double>& numbers, std::string_view code) {
+  while (!code.empty()) {
+    if (const auto token = take_token(code); is_number(token)) numbers.insert(magnitude_of(token));
+  }
+}
+
+// Whether the words around a number show it to be a place, a version, or a count of what is written
+// in the source.
+bool is_never_computed(std::string_view before, std::string_view number, std::string_view after) {
+  constexpr std::size_t nearby = 32;
+  return matches_any({"* line ", "* line:", "* column ", "*(column ", "*.cl:", "*.h:", "* version ",
+                      "* opencl ", "* opencl c ", "*call, expected ", "*, have ",
+                      "*call, expected at least ", "*call, expected at most ",
+                      "*" + std::string(number) + "' (vector of "},
+                     lower(before.substr(before.size() - std::min(before.size(), nearby)))) ||
+         matches_any({" argument,*", " arguments,*", " were provided*", " was provided*",
+                      " arguments were*"},
+                     after.substr(0, nearby));
+}
+
 // A compiler takes a macro's value apart and computes with it, so no search for the value finds
-// what it says. Instead its messages lose every number, and every name that a value holds.
+// what it says. Instead its messages lose every name that a value holds. If a value has a number,
+// they also lose that one, and every other that the source does not spell out.
 class MessageFilter {
  public:
-  void add(std::string_view value, const std::string& mask) {
-    has_values_ = true;
-    while (!value.empty()) {
+  MessageFilter(std::string_view options, std::string_view source)
+      : options_(options), source_(source) {}
+
+  void add(std::string_view macro, std::string_view spelt, const std::string& mask) {
+    const bool is_character = contains(spelt, "'");
+    std::set<double> numbers;
+    add_numbers(numbers, spelt);
+    if ((is_character || !numbers.empty()) && may_be_used(macro)) {
+      if (!std::exchange(hides_numbers_, true)) add_numbers(in_source_, source_);
+      in_values_.merge(numbers);
+    }
+    for (auto value = unquoted(spelt); !value.empty();) {
       const auto token = take_token(value);
       if (!is_number(token) && is_in_name(token[0])) masks_.emplace(token, mask);
     }
@@ -117,17 +155,32 @@ class MessageFilter {
 
   std::string filtered(std::string_view line) const {
     const auto start = start_of_message(line);
-    if (!has_values_ || start == line.npos) return std::string(line);
+    if (start == line.npos) return std::string(line);
     Strings kept;
-    for (const auto word : split(line.substr(start), ' ')) {
-      const bool is_version = !kept.empty() && has({"version", "OpenCL"}, kept.back());
-      kept.push_back(is_version || !position_in(word).empty() ? std::string(word) : masked(word));
-    }
+    for (const auto word : split(line.substr(start), ' '))
+      kept.push_back(position_in(word).empty() ? masked(word, line) : std::string(word));
     return std::string(line.substr(0, start)) + join(kept, " ");
   }
 
  private:
-  std::string masked(std::string_view word) const {
+  bool may_be_used(std::string_view macro) const {
+    const auto name = macro.substr(0, macro.find('('));
+    // A header that is not written into the source may use it, and a name may be pasted together.
+    return source_.empty() || contains_word(source_, name) || count(options_, name) > 1 ||
+           contains(source_, "include") || contains(source_, "##") || contains(options_, "##") ||
+           contains(options_, "-include");
+  }
+
+  // The number is a part of the line.
+  bool may_come_from_a_value(std::string_view number, std::string_view line) const {
+    const auto at = static_cast<std::size_t>(number.data() - line.data());
+    if (!hides_numbers_ ||
+        is_never_computed(line.substr(0, at), number, line.substr(at + number.size())))
+      return false;
+    return in_values_.contains(magnitude_of(number)) || !in_source_.contains(magnitude_of(number));
+  }
+
+  std::string masked(std::string_view word, std::string_view line) const {
     // A quoted name may have been pasted together. A shorter part would match by chance.
     constexpr std::size_t shortest_part = 4;
     std::string plain;
@@ -137,14 +190,27 @@ class MessageFilter {
         return token == one.first || (plain.ends_with('\'') && one.first.size() >= shortest_part &&
                                       contains(token, one.first));
       });
-      plain += is_number(token) ? "<number>" : name != masks_.end() ? name->second : token;
+      const bool is_hidden_number = is_number(token) && may_come_from_a_value(token, line);
+      plain += is_hidden_number ? "<number>" : name != masks_.end() ? name->second : token;
     }
     return plain;
   }
 
-  bool has_values_ = false;
+  std::string_view options_;
+  std::string_view source_;
+  bool hides_numbers_ = false;
+  std::set<double> in_values_;
+  std::set<double> in_source_;
   std::map<std::string, std::string> masks_;  // by name
 };
+
+Strings messages_in(std::string_view log) {
+  Strings messages;
+  for (const auto line : lines(log)) {
+    if (is_message(line)) messages.emplace_back(trim(line));
+  }
+  return messages;
+}
 
 }  // namespace
 
@@ -198,14 +264,15 @@ std::string without_option_values(std::string_view words) {
   return plain.append(done, words.data() + words.size());
 }
 
-std::string without_traces_of(std::string_view options, std::string_view words) {
+std::string without_traces_of(std::string_view options, std::string_view words,
+                              std::string_view source) {
   // A shorter one may well be a number or a word of the message itself.
   constexpr std::size_t shortest_bare_value = 8;
   options = trim(options);
   const auto values = option_values_in(options);
   if (values.empty()) return std::string(words);
   auto plain = replace_all(words, options, "<options>");
-  MessageFilter filter;
+  MessageFilter filter(options, source);
   // A space that is not quoted leaves the rest of a value standing alone.
   for (const auto& one : values) {
     const auto rest = options.substr(one.value.data() + one.value.size() - options.data());
@@ -227,11 +294,27 @@ std::string without_traces_of(std::string_view options, std::string_view words) 
     const auto mask = "<" + std::string(unquoted(macro)) + ">";
     plain =
         replace_all(plain, value.size() >= shortest_bare_value ? value : "'" + value + "'", mask);
-    filter.add(value, mask);
+    filter.add(unquoted(macro), spelt, mask);
   }
   Strings kept;
   for (const auto line : split(plain, '\n')) kept.push_back(filter.filtered(line));
   return join(kept, "\n");
+}
+
+std::string with_whole_messages(std::string words, std::string_view log,
+                                std::string_view whole_log) {
+  const auto hidden = messages_in(log);
+  const auto whole = messages_in(without_folders(without_quoted_source(whole_log)));
+  const auto pairs = std::min(hidden.size(), whole.size());
+  for (std::size_t i = 0; i < pairs; ++i) words = replace_all(words, hidden[i], whole[i]);
+  // A summary has a message without its position.
+  for (std::size_t i = 0; i < pairs; ++i) {
+    const auto bare = [](const std::string& line) {
+      return signature(line.substr(start_of_message(line)));
+    };
+    if (contains(bare(hidden[i]), "<")) words = replace_all(words, bare(hidden[i]), bare(whole[i]));
+  }
+  return words;
 }
 
 }  // namespace clprobe::text

@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "experiment/build_trials.hpp"
+#include "launch/building.hpp"
 #include "launch/words.hpp"
 #include "launch/writer.hpp"
 #include "os/paths.hpp"
 #include "text/diagnostics.hpp"
 #include "text/format.hpp"
-#include "text/redaction.hpp"
 #include "watch/refused_calls.hpp"
 #include "watch/saved_programs.hpp"
 #include "watch/struct_files.hpp"
@@ -20,8 +20,8 @@ namespace {
 constexpr std::size_t most_builds_judged = 4;
 
 // From what the program itself has seen.
-Result as_recorded(const FailedBuild& build, const std::string& options) {
-  const auto log = text::without_traces_of(options, build.log);
+Result as_recorded(const FailedBuild& build, const launch::TestProgram& program) {
+  const auto log = launch::without_traces_of_options(program, build.log);
   const auto error = text::first_error(log);
   return {.outcome = Outcome::odd,
           .observed = error.empty() ? status_name(build.status) : error,
@@ -29,7 +29,8 @@ Result as_recorded(const FailedBuild& build, const std::string& options) {
           .blame = Blame::unknown,
           .summary = "It is made of several parts, which clprobe does not build again",
           .advice = "Read the log.",
-          .advice_tested = false};
+          .advice_tested = false,
+          .whole_log = log != build.log ? text::as_log(build.log) : ""};
 }
 
 class BuildReview {
@@ -39,7 +40,7 @@ class BuildReview {
   // None if the build is not what has ended the program.
   std::optional<KernelReview> run(experiment::Replayer& replayer, const ReviewSettings& settings,
                                   const std::string& stem) {
-    auto& result = review_.result = as_recorded(build_, "");
+    auto& result = review_.result = as_recorded(build_, {});
     try {
       if (!build_.program_file.empty()) {
         const auto program = read_saved_program(build_.program_file);
@@ -72,7 +73,7 @@ class BuildReview {
 
  private:
   void judge(experiment::Replayer& replayer, const launch::TestProgram& program) {
-    auto& result = review_.result = as_recorded(build_, program.options);
+    auto& result = review_.result = as_recorded(build_, program);
     if (program.program.is_binary) {
       if (program.program.is_spirv) {
         result.summary = "It is SPIR-V, which may need what this device lacks";
@@ -94,6 +95,7 @@ class BuildReview {
       judged.outcome = result.outcome;
       judged.observed = result.observed;
       judged.log = result.log;
+      judged.whole_log = result.whole_log;
     }
     result = std::move(judged);
   }

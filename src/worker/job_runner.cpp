@@ -1,9 +1,11 @@
 #include "worker/job_runner.hpp"
 
+#include <utility>
+
+#include "launch/building.hpp"
 #include "launch/positions.hpp"
 #include "launch/test_run.hpp"
 #include "os/system.hpp"
-#include "text/redaction.hpp"
 #include "worker/messages.hpp"
 
 namespace clprobe {
@@ -28,11 +30,15 @@ void correct_positions(Observation& seen, const std::string& source) {
 }
 
 // A compiler's messages may repeat the user's options, or what they define.
-void hide_options(Observation& seen, const std::string& options) {
-  seen.log = text::without_traces_of(options, seen.log);
+void hide_options(Observation& seen, const launch::TestProgram& program) {
+  const auto hidden = [&](const std::string& words) {
+    return launch::without_traces_of_options(program, words);
+  };
+  if (auto log = hidden(seen.log); log != seen.log)
+    seen.whole_log = std::exchange(seen.log, std::move(log));
   if (!seen.failure) return;
   for (auto* words : {&seen.failure->message, &seen.failure->complaint.summary})
-    *words = text::without_traces_of(options, *words);
+    *words = hidden(*words);
 }
 
 }  // namespace
@@ -59,7 +65,7 @@ Observation JobRunner::run_on_device(const Job& job) {
     auto seen = Fixture::run_probe(session_, {.severity = test->severity}, job.build,
                                    [&](Fixture& fixture) { run_kernel_test(fixture, *test); });
     correct_positions(seen, test->program->program.content);
-    hide_options(seen, test->program->options);
+    hide_options(seen, *test->program);
     return seen;
   }
   const auto* known = built_in_.find(job.id);

@@ -62,7 +62,7 @@ MEMBERS(Failure, kind, severity, impact, case_label, call, inside_call, status, 
         only_sign_of_zero, nothing_stored, launch, message, complaint, known_cause, advice, spec,
         spares_some_rounds)
 MEMBERS(Obstacle, kind, detail)
-MEMBERS(Observation, failure, obstacle, shared_program, facts, measurement, log, output,
+MEMBERS(Observation, failure, obstacle, shared_program, facts, measurement, log, whole_log, output,
         milliseconds, driver_milliseconds, launches, handed_over, is_worker_full)
 MEMBERS(BuildSettings, shared_parts, shared_options, unoptimised)
 MEMBERS(DeviceChoice, platform_index, device_index, info, uncached)

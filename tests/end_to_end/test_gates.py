@@ -70,7 +70,7 @@ def test_a_file_is_held_to_its_baseline_when_its_id_changes(tmp_path, before, af
         write_test(tmp_path / name)
     baseline = json.loads(run("--format", "json").stdout)
     for one in baseline["devices"][0]["results"] if not has_paths else []:
-        one.pop("file", None)
+        one.pop("file", None), one.pop("file_key", None)
     (old,) = save(tmp_path, old=baseline)
     for name in before:
         (tmp_path / name).unlink()
@@ -79,6 +79,19 @@ def test_a_file_is_held_to_its_baseline_when_its_id_changes(tmp_path, before, af
     assert run("--baseline", old).returncode == 0
     write_test(tmp_path / "k/add.cl", value=2)
     assert run("--baseline", old).returncode == 1
+
+
+def test_a_file_is_known_by_its_path_though_a_report_has_only_its_name(tmp_path):
+    def run(*arguments):
+        return clprobe("run", "k", "--icd", icd("oclgrind"), "--no-confirm", *arguments,
+                       cwd=tmp_path)
+
+    write_test(tmp_path / "k/add.cl")
+    run("-o", "old.json")
+    write_test(tmp_path / "k/half/add.cl", value=2)
+    run("-o", "new.json")
+    changes = clprobe("compare", "old.json", "new.json", cwd=tmp_path).stdout
+    assert "file.half-add" in changes and "worse" not in changes.lower()
 
 
 def test_a_new_file_of_the_same_name_is_not_held_to_the_old_one(tmp_path):

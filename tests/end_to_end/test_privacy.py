@@ -1,5 +1,7 @@
 """A report is safe to attach to a public bug report, in every format."""
 
+import contextlib
+import json
 import os
 import pty
 import re
@@ -8,7 +10,8 @@ import subprocess
 
 import pytest
 
-from harness import CLPROBE, clprobe, compiled, environment, icd
+from harness import CLPROBE, clprobe, compiled, environment, icd, results_of
+from made_reports import device, report, result, save
 
 ENDINGS = ["json", "xml", "html", "md", "txt"]
 SECRETS = re.compile(f"c0ffee42|{0xC0FFEE42}|hush|987654|14159", re.IGNORECASE)
@@ -99,11 +102,65 @@ def test_what_a_compiler_makes_of_a_value_stays_private(tmp_path):
     assert "undeclared identifier '<SUM>'" in reports["json"]
 
 
-def test_a_terminal_still_gets_the_quoted_source(tmp_path):
-    (tmp_path / "k.cl").write_text("kernel void k() { missing; /* hush */ }\n")
+def on_terminal(*arguments, cwd):
+    """All that the command prints there, with single spaces."""
     ours, theirs = pty.openpty()
-    subprocess.run([CLPROBE, "run", "k.cl", "--icd", icd("oclgrind"), "--no-confirm"], cwd=tmp_path,
-                   stdout=theirs, env=environment(), check=True)
-    assert b"hush" in os.read(ours, 65536)
+    with subprocess.Popen([CLPROBE, *arguments], cwd=cwd, stdout=theirs, stderr=theirs,
+                          env=environment(NO_COLOR="1")):
+        os.close(theirs)
+        printed = b""
+        with contextlib.suppress(OSError):
+            while piece := os.read(ours, 65536):
+                printed += piece
     os.close(ours)
-    os.close(theirs)
+    return " ".join(printed.decode().split())
+
+
+def test_only_a_terminal_gets_the_source_the_path_and_the_whole_message(tmp_path):
+    file = tmp_path / "hush" / "k.cl"
+    file.parent.mkdir()
+    file.write_text("kernel void k() { int a[N] = abs(7, 9); /* hush */ }\n"
+                    "void f(int (*p)[N]) { float x = *p; }\n")
+    printed = on_terminal("run", file, "--icd", icd("oclgrind"), "--no-confirm", "--all",
+                          "--options", "-D N=987654", "-o", "r.json", cwd=tmp_path)
+    assert "/* hush */" in printed and "hush/k.cl" in printed
+    assert "[987654]" in printed and "<number>" not in printed
+    saved = (tmp_path / "r.json").read_text()
+    assert not SECRETS.search(saved) and "[<number>]" in saved and "but 2 arguments were" in saved
+
+
+def test_a_terminal_gets_the_whole_message_of_a_watched_build(folder, tmp_path):
+    printed = on_terminal("watch", "--icd", icd("pocl"), "--against", icd("pocl"), "-o", "r.json",
+                          "--", folder / "program", "void f(int (*p)[N]) { float x = *p; }",
+                          "-D N=987654", cwd=tmp_path)
+    assert "[987654]" in printed and "<number>" not in printed
+    assert not SECRETS.search((tmp_path / "r.json").read_text())
+
+
+@pytest.mark.parametrize("start", ["{}/", "../{.name}/"])
+def test_the_folders_of_files_stay_private(tmp_path, start):
+    names = ["hush/a/k.cl", "hush/b/k.cl", "hush/only/only.cl"]
+    for name in names:
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).write_text(
+            '/*!\n[config]\n[test]\nkernel_name: k\narg_out: 0 buffer int[1] 0\n!*/\n'
+            '#include "own.h"\nkernel void k(global int* p) { *p = d() + missing; }\n')
+        (tmp_path / name).with_name("own.h").write_text(
+            '#line 1 "/hush/made.h"\ndouble d(void) { barrier(0); }\n')
+    files = [start.format(tmp_path) + name for name in names]
+    reports = reports_of(tmp_path, "run", *files, "--icd", icd("oclgrind"), "--no-confirm",
+                         cwd=tmp_path)
+    results = results_of(json.loads(reports["json"]))
+    assert [results[f"file.{stem}"]["file"] for stem in ("a-k", "b-k", "only")] == [
+        "a/k.cl", "b/k.cl", "only.cl"]
+    shutil.copy(tmp_path / "report.json", tmp_path / "hush" / "old.json")
+    reports_of(tmp_path, "show", shutil.copy(tmp_path / "report.json", tmp_path / "hush"),
+               "--baseline", tmp_path / "hush" / "old.json")
+    (theirs,) = save(tmp_path, theirs=report(device(
+        result("barrier.basic", "violation"), info={"CL_DEVICE_VERSION": "OpenCL 1.2"})))
+    (tmp_path / names[2]).with_name("own.h").write_text("int d(void) { barrier(0); }\n")
+    reports = reports_of(tmp_path, "show", theirs, "--for", files[0], "--for", files[2],
+                         cwd=tmp_path)
+    assert "made.h:1 needs cl_khr_fp64" in reports["json"]
+    touches = json.loads(reports["json"])["devices"][0]["oddities"][-1]["touches"]
+    assert [each["file"] for each in touches] == ["made.h", "only/own.h"]

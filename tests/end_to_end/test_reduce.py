@@ -95,10 +95,10 @@ def test_a_wrong_result_gets_a_test_a_program_a_patch_and_a_report(tmp_path):
 def test_run_prints_the_command_when_it_blames_a_driver(tmp_path):
     (tmp_path / "my blend.cl").write_text(BLEND)
     drivers, env = staged(*MISREADS)
-    run = clprobe("run", "my blend.cl", *drivers[:2], "--icd", icd("pocl"), env=env, cwd=tmp_path)
+    run = clprobe("run", tmp_path / "my blend.cl", *drivers[:2], "--icd", icd("pocl"), env=env)
     assert shlex.split(run.stderr.splitlines()[-1]) == [
-        "clprobe", "reduce", "my blend.cl", "--device", "1", f"--icd={drivers[1]}",
-        f"--icd={icd('pocl')}"]
+        "clprobe", "reduce", str(tmp_path / "my blend.cl"), "--device", "1",
+        f"--icd={drivers[1]}", f"--icd={icd('pocl')}"]
 
 
 def test_a_gpu_gets_no_candidate_that_spins_or_strays(tmp_path):
@@ -165,7 +165,8 @@ def test_no_recording_or_report_is_replaced_and_no_old_patch_is_left(tmp_path):
     subprocess.run(["patch", "-i", "bug/blend.patch", "-o", "patched.cl"], cwd=tmp_path, check=True)
     assert not failures_of(report_of("run", tmp_path / "patched.cl", *drivers[:2], env=env))
 
-    reduced("bug/blend.cl", "--seconds", 0.01, "-o", "bug/blend-2.md")
+    reduced(tmp_path / "bug/blend.cl", "--seconds", 0.01, "-o", "bug/blend-2.md", "-o", "r.json")
+    assert tmp_path.name not in (tmp_path / "r.json").read_text()
     assert (tmp_path / "bug/blend.cl").read_text() == first
     assert "## The kernel" in (tmp_path / "bug/blend-3.md").read_text()
 

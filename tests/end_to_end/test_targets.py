@@ -57,6 +57,7 @@ def test_each_end_of_a_build_has_its_result(mock, tmp_path):
         "good": "ok", "refused": "odd", "crash": "crashed", "spill": "ok", "undefined": "odd",
         "module": "skipped", "own": "skipped", "old": "blocked", "doubles": "skipped",
         "halves": "ok", "large": "ok"}
+    assert results["file.good"]["file"] == "good.cl" and str(files) not in json.dumps(report)
     assert results["file.good"]["observed"] == (
         "k: group limit 256, local 400 B, private 12 B, spills 0, sub-groups of 32")
     assert results["file.good.limits"]["outcome"] == "ok"

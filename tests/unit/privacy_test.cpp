@@ -80,9 +80,36 @@ TEST_CASE("a compiler's messages lose what it has made of a macro's value") {
   CHECK(without_traces_of("-DPI=3.14159265f", "2d.cl:1:5: warning: from 3.1415927E+0 to -3") ==
         "2d.cl:1:5: warning: from <number> to <number>");
   CHECK(without_traces_of("-DE=left+right", "error: 2d.cl:1:5: 'left', 'right_2' or 'int4[8]'") ==
-        "error: 2d.cl:1:5: '<E>', '<E>' or 'int4[<number>]'");
+        "error: 2d.cl:1:5: '<E>', '<E>' or 'int4[8]'");
   for (const auto* words : {"expected 88, got 60", "error: not in OpenCL C version 1.2"})
     CHECK(without_traces_of("-DN=88", words) == words);
+}
+
+TEST_CASE("a compiler's messages keep the numbers that no macro's value has led to") {
+  const auto saved = [](const char* options, const char* words) {
+    return text::without_traces_of(options, words, "int a[N], b[8], c[4]; b[0xA] = M;");
+  };
+  for (const auto* words : {"error: at line 4 (column 12) of a.cl", "error: in a.cl:4 and a.h:77",
+                            "error: too few arguments to function call, expected 4, have 3",
+                            "note: requires 4 arguments, but 3 were provided",
+                            "error: 'float4' (vector of 4 'float' values)",
+                            "warning: index 10 is past the end of 'int[8]'"})
+    CHECK(saved("-D N=4", words) == words);
+  CHECK(saved("-D N=4", "warning: 10 is past 'int[4]', -4.0, 400 and 'v' (vector of 4") ==
+        "warning: 10 is past 'int[<number>]', <number>, <number> and 'v' (vector of <number>");
+  CHECK(saved("-DN=0x8", "warning: 8") == "warning: <number>");
+  CHECK(saved("-DN='a'", "warning: 97") == "warning: <number>");
+  CHECK(saved("-DUNUSED=4", "warning: from 400 to 4") == "warning: from 400 to 4");
+  CHECK(saved("-DINNER=4 -DM=INNER", "warning: 400") == "warning: <number>");
+}
+
+TEST_CASE("a terminal gets each message whole, with its position or without") {
+  const auto* log = "a.cl:1:2: warning: <number> is odd\na.cl:3:4: error: <number> is too large";
+  const auto* whole = "/x/a.cl:1:2: warning: 5 is odd\nN\n^\n/x/a.cl:3:4: error: 6 is too large";
+  CHECK(text::with_whole_messages(log, log, whole) ==
+        "a.cl:1:2: warning: 5 is odd\na.cl:3:4: error: 6 is too large");
+  CHECK(text::with_whole_messages("it failed: error: <number> is too large. Fix it", log, whole) ==
+        "it failed: error: 6 is too large. Fix it");
 }
 
 }  // namespace clprobe::privacy_test
