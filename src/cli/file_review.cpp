@@ -1,5 +1,7 @@
 #include "cli/file_review.hpp"
 
+#include <functional>
+
 #include "cli/leads.hpp"
 #include "experiment/build_trials.hpp"
 #include "experiment/judge.hpp"
@@ -110,11 +112,12 @@ class FileReview {
   FileReview(Probing& probing, const Catalog& catalog)
       : probing_(probing), catalog_(catalog), devices_(probing.survey.report.devices) {}
 
-  void run_experiments(const SurveySettings& settings) {
+  // True if any run has failed, or any result.
+  bool run_experiments(const SurveySettings& settings) {
     const auto cases = cases_in(devices_, catalog_, probing_.settings.confirm);
     const auto builds =
         probing_.settings.confirm ? failed_builds_in(devices_, catalog_) : std::vector<Case>();
-    if (cases.empty() && builds.empty()) return;
+    if (cases.empty() && builds.empty()) return false;
     // A launch alone shows nothing, so an interrupt must leave no such result behind.
     for (const auto& one : cases) {
       for (auto* result : {one.agreement, one.recording})
@@ -132,6 +135,11 @@ class FileReview {
       }
       for (const auto& one : cases) judge(replayer, one);
     });
+    return replayer.has_seen_failure() ||
+           std::any_of(devices_.begin(), devices_.end(), [](const DeviceReport& device) {
+             return std::any_of(device.results.begin(), device.results.end(),
+                                std::mem_fn(&Result::failed));
+           });
   }
 
   void point_to_battery(std::size_t device) {
@@ -185,8 +193,13 @@ class FileReview {
 }  // namespace
 
 void review_files(Probing& probing, const Catalog& catalog, const SurveySettings& settings) {
+  auto& survey = probing.survey;
+  auto before = survey.report.devices;
   FileReview review(probing, catalog);
-  review.run_experiments(settings);
+  if (review.run_experiments(settings) && avoid_damaged_cache(survey)) {
+    survey.report.devices = std::move(before);
+    return review_files(probing, catalog, settings);
+  }
   for (std::size_t i = 0; i < probing.survey.targets.size() && probing.settings.confirm; ++i)
     review.point_to_battery(i);
 }

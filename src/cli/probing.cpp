@@ -25,6 +25,13 @@ bool is_large(const Target& target) {
   return bytes != nullptr && *bytes >= std::uint64_t{16} << 30U;
 }
 
+bool has_met_trouble(const DeviceRun& run) {
+  return std::any_of(run.evidence.begin(), run.evidence.end(), [](const Evidence& evidence) {
+    return std::any_of(evidence.runs.begin(), evidence.runs.end(),
+                       [](const Run& one) { return one.seen.failure || one.seen.is_blocked(); });
+  });
+}
+
 RunSettings worker_settings(const std::vector<Target>& targets, const Arguments& arguments) {
   if (arguments.in_process) {
     for (const auto& target : targets) {
@@ -79,12 +86,18 @@ std::vector<DeviceRun> Probing::run(const Plan& plan, const text::Strings& essen
   const bool is_logged = is_long(plan) && !essential_ids.empty();
   auto telling = settings;
   telling.points_to_machine = points_to_machine;
+  text::Strings held_back;  // while a damaged cache may be the cause
   telling.finished = [&](std::size_t device, std::size_t position, const auto& evidence) {
     for (const auto& line : answers[device].after(position, evidence)) {
-      if (is_logged || progress_.value().is_shown()) progress_.value().leave(line);
+      if (!is_logged && !progress_.value().is_shown()) continue;
+      survey.has_unchecked_cache ? held_back.push_back(line) : progress_.value().leave(line);
     }
   };
-  return probe_devices(survey.targets, plan, telling);
+  auto runs = probe_devices(survey.targets, plan, telling);
+  if (std::any_of(runs.begin(), runs.end(), has_met_trouble) && avoid_damaged_cache(survey))
+    return run(plan, essential_ids);
+  for (const auto& line : held_back) progress_.value().leave(line);
+  return runs;
 }
 
 void Probing::record(std::size_t position, const Plan& plan, DeviceRun run) {

@@ -12,7 +12,8 @@ namespace clprobe {
 // What all commands that probe devices do before and after.
 class Probing {
  public:
-  // Finds the devices. Throws InputError.
+  // Finds the devices. Throws InputError. A deferred check of PoCL's cache is made once something
+  // has failed, and if it finds damage the work is done again.
   explicit Probing(const Arguments& arguments, bool defers_cache_check = false);
 
   void show_progress(const std::string& words) { progress_.value().show(words); }

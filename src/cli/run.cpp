@@ -47,7 +47,8 @@ ExitCode run(const Arguments& arguments) {
   std::optional<SaveFolder> folder;
   if (!arguments.repro_folder.empty()) folder.emplace(arguments.repro_folder);
 
-  Probing probing(arguments);
+  // In a long run PoCL always fails something, and the run would have to be repeated.
+  Probing probing(arguments, !is_long(plan) && !arguments.in_process);
   auto runs = probing.run(plan, essential_ids);
   std::vector<std::size_t> workers;
   for (std::size_t i = 0; i < runs.size(); ++i) {

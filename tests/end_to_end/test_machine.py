@@ -120,7 +120,10 @@ def test_a_small_gpu_gets_few_workers(tmp_path):
 def test_a_damaged_cache_is_found_and_its_cure_works(tmp_path, driver):
     env = {"POCL_CACHE_DIR": tmp_path / "my cache"}
     smoke = "--icd", icd(driver), "--only", "smoke.read-back"
-    assert findings_of(report_of(*smoke, env=env)) == {}
+    # A run in which nothing fails does not read the cache.
+    report = report_of(*smoke, env=env)
+    assert findings_of(report) == {}
+    assert "setup.cache" not in [check["id"] for check in report["setup"]]
     for pattern, share in [("*.so", 0), ("*.so", 0.5), ("program.bc", 0)]:
         file = min(tmp_path.glob(f"*/??/**/{pattern}"))
         whole = file.read_bytes()
