@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #define SIZES(...) ((size_t[]){__VA_ARGS__})
+#define REFUSE(...) set_variable("FAULTY_DRIVER_REFUSES", __VA_ARGS__)
 #define NO_WAIT 0, NULL, NULL
 #define VALID "the driver has refused a valid call.*"
 
@@ -35,9 +36,7 @@ static cl_kernel pad;
 static cl_mem buffer;
 static cl_int error;
 static char host[1 << 16];
-
-static int is_staged;
-static int position;
+static int is_staged, position;
 static int* done; /* how many cases have been begun, also by a process that has crashed */
 
 static void set_variable(const char* name, long long number, const char* words) {
@@ -50,7 +49,7 @@ static int begins(const char* function, cl_int status, const char* pattern) {
   if (++position <= *done || (!is_staged && getenv("FAULTY_DRIVER_CLAIMS"))) return 0;
   *done = position;
   printf("%s\t%s\n", function, pattern);
-  if (is_staged) set_variable("FAULTY_DRIVER_REFUSES", status, function);
+  if (is_staged) REFUSE(status, function);
   return 1;
 }
 
@@ -398,9 +397,9 @@ static void mix_platforms(void) {
   cl_device_id devices[2] = {device};
   clGetPlatformIDs(2, both, NULL);
   clGetDeviceIDs(both[1], CL_DEVICE_TYPE_ALL, 1, &devices[1], NULL);
-  set_variable("FAULTY_DRIVER_REFUSES", CL_INVALID_DEVICE, "clCreateContext");
+  REFUSE(CL_INVALID_DEVICE, "clCreateContext");
   clCreateContext(NULL, 2, devices, NULL, NULL, NULL);
-  set_variable("FAULTY_DRIVER_REFUSES", CL_INVALID_DEVICE, "clCreateCommandQueue");
+  REFUSE(CL_INVALID_DEVICE, "clCreateCommandQueue");
   clCreateCommandQueue(context, devices[1], 0, NULL);
 }
 
@@ -416,7 +415,7 @@ static int act(char** steps) {
     ON("mix") mix_platforms();
     ON("uneven") launch(8);
     ON("even") launch(4);
-    ON("refuse") set_variable("FAULTY_DRIVER_REFUSES", -54, "clEnqueueNDRangeKernel");
+    ON("refuse") REFUSE(-54, "clEnqueueNDRangeKernel");
     ON("read") clEnqueueReadBuffer(queue, buffer, 1, 0, 4, host, NO_WAIT);
     ON("query") clGetDeviceInfo(device, 0, 0, NULL, NULL);
     ON("huge") buffer = new_buffer(0, (size_t)1 << 50);
@@ -424,8 +423,7 @@ static int act(char** steps) {
     ON("wide") clSetKernelArg(pad = clCreateKernel(program, "pad", NULL), 1, 8, host);
     ON("rebuild") clBuildProgram(program, 0, NULL, "-w", NULL, NULL);
     ON("pointer") clSetKernelArg(pad, 0, sizeof(cl_mem), &(char*){host});
-    ON("release") clReleaseMemObject(buffer);
-    ON("lose-device") set_variable("FAULTY_DRIVER_REFUSES", -5, "clEnqueueReadBuffer");
+    ON("release") clReleaseMemObject(buffer), REFUSE(-5, "clEnqueueReadBuffer");
     ON("tidy") clFinish(queue), clReleaseKernel(pad);
     ON("linger") sleep(4);
     ON("crash") abort();

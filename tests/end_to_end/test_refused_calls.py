@@ -129,7 +129,7 @@ def test_a_host_pointer_that_the_driver_takes_for_a_buffer_is_not_replayed(watch
 
 
 @pytest.mark.parametrize("story", [
-    "start release lose-device read 1",
+    "start release read 1",
     pytest.param("start even even even even even read release refuse even 1", marks=slow)])
 def test_a_released_buffer_is_one_finding_whatever_fails_after_it(watch, story):
     report, run = watch(story)

@@ -113,7 +113,7 @@ def test_a_build_log_does_not_give_the_home_folder_away(tmp_path):
     (home / "broken.cl").write_text(f'#error see {home}/notes\nkernel void k() {{}}\n')
     run = clprobe("--icd", icd("oclgrind"), home / "broken.cl", "--format", "json",
                   env={"HOME": home})
-    assert "see notes" in run.stdout and "~/broken.cl" in run.stdout
+    assert "see notes" in run.stdout and '"file": "broken.cl"' in run.stdout
     assert "private-home" not in run.stdout
 
 
