@@ -1,7 +1,5 @@
 // What the staged GPU says about itself.
 #include <algorithm>
-#include <array>
-#include <cstring>
 
 #include "small_gpu.hpp"
 
@@ -83,8 +81,12 @@ string staged_answer(cl_uint name, const string& wrapped) {
       return bytes_of(cl_device_partition_property{0});
     case CL_DEVICE_MAX_WORK_GROUP_SIZE:
       return number(gpu.group);
-    case CL_DEVICE_MAX_WORK_ITEM_SIZES:
-      return bytes_of(std::array{gpu.group_side, gpu.group_side, gpu.group_side});
+    case CL_DEVICE_MAX_WORK_ITEM_SIZES: {
+      string sides;
+      for (size_t at = 0; at < wrapped.size(); at += sizeof(size_t))
+        sides += bytes_of(std::min<size_t>(gpu.group_side, number_in(wrapped.substr(at))));
+      return sides;
+    }
     case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
       return number(gpu.group_multiple);
     case CL_DEVICE_MEM_BASE_ADDR_ALIGN:
