@@ -198,6 +198,7 @@ void remove_folders_of_files(Report& report) {
   for (auto& device : report.devices) {
     for (auto& result : device.results) {
       result.file_key = key_of_file(result);
+      if (text::is_below_working_folder(result.file)) continue;
       result.whole_path = std::exchange(result.file, names.at(result.file));
     }
   }

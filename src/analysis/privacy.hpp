@@ -20,7 +20,7 @@ void mask_identity(Report& report, const Identity& identity);
 // program and files. The whole log of a file is kept for a terminal, in `quoted_source`.
 void remove_users_secrets(Report& report);
 
-// Cuts the path of each of the user's files down to what tells it from the others.
+// Cuts the path of each file outside the working folder down to what tells it from the others.
 void remove_folders_of_files(Report& report);
 
 // With the paths and the compilers' messages that a saved report does not hold.

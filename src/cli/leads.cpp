@@ -29,14 +29,23 @@ using kernel_source::Constructs;
 
 using PathsToShow = std::map<std::string, std::string>;  // by real path
 
-// A report holds as little of a path as tells the file from the others. A link goes by its own
-// name.
+// As the user has typed them, if they are in a kernel's folder below the working folder. Of any
+// other path a report holds as little as tells the file from the others.
 PathsToShow paths_to_show(const std::vector<launch::LoadedFile>& files) {
   PathsToShow shown;
+  PathsToShow as_typed;
   for (const auto& file : files) {
     const auto own = os::real_path(file.path);
-    shown[own] = own.substr(0, own.size() - text::path_tail(own).size()) + file.file_name;
+    const auto folder = own.substr(0, own.size() - text::path_tail(own).size());
+    shown[own] = folder + file.file_name;
     for (const auto& [name, path] : file.includes.paths) shown.try_emplace(path, path);
+    if (!text::is_below_working_folder(file.path)) continue;
+    as_typed[own] = file.path;
+    const auto typed_folder = file.path.substr(0, file.path.size() - file.file_name.size());
+    for (const auto& [name, path] : file.includes.paths) {
+      if (path.starts_with(folder))
+        as_typed.try_emplace(path, typed_folder + path.substr(folder.size()));
+    }
   }
   std::set<std::string> all;
   const auto home = os::home_folder() + "/";
@@ -46,7 +55,8 @@ PathsToShow paths_to_show(const std::vector<launch::LoadedFile>& files) {
   }
   const auto names = text::distinct_tails(all);
   for (auto& [real, path] : shown) path = names.at(path);
-  return shown;
+  as_typed.merge(shown);
+  return as_typed;
 }
 
 void add_constructs(Constructs& all, const launch::LoadedFile& file, const PathsToShow& shown) {

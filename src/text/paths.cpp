@@ -9,6 +9,11 @@ std::string_view path_tail(std::string_view path, std::size_t pieces) {
   return path;
 }
 
+bool is_below_working_folder(std::string_view path) {
+  return path.find_first_of("/\\~") != 0 && path.find(':') != 1 && path.find("../") == path.npos &&
+         path.find("..\\") == path.npos;
+}
+
 std::map<std::string, std::string> distinct_tails(const std::set<std::string>& paths) {
   std::map<std::string, std::string> tails;
   for (std::size_t pieces = 1; tails.size() < paths.size(); ++pieces) {

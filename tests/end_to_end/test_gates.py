@@ -83,7 +83,7 @@ def test_a_file_is_held_to_its_baseline_when_its_id_changes(tmp_path, before, af
 
 def test_a_file_is_known_by_its_path_though_a_report_has_only_its_name(tmp_path):
     def run(*arguments):
-        return clprobe("run", "k", "--icd", icd("oclgrind"), "--no-confirm", *arguments,
+        return clprobe("run", tmp_path / "k", "--icd", icd("oclgrind"), "--no-confirm", *arguments,
                        cwd=tmp_path)
 
     write_test(tmp_path / "k/add.cl")

@@ -10,7 +10,7 @@ import subprocess
 
 import pytest
 
-from harness import CLPROBE, clprobe, compiled, environment, icd, results_of
+from harness import CLPROBE, clprobe, compiled, environment, icd, report_of, results_of
 from made_reports import device, report, result, save
 
 ENDINGS = ["json", "xml", "html", "md", "txt"]
@@ -164,3 +164,14 @@ def test_the_folders_of_files_stay_private(tmp_path, start):
     assert "made.h:1 needs cl_khr_fp64" in reports["json"]
     touches = json.loads(reports["json"])["devices"][0]["oddities"][-1]["touches"]
     assert [each["file"] for each in touches] == ["made.h", "only/own.h"]
+
+
+def test_a_path_below_the_working_folder_stays_as_it_was_typed(tmp_path):
+    (tmp_path / "src").mkdir()
+    (tmp_path / "src/k.cl").write_text('#include "k.h"\nkernel void k() { wait(); }\n')
+    (tmp_path / "src/k.h").write_text("void wait(void) { barrier(0); }\n")
+    made = report_of("run", "src", "--icd", icd("oclgrind"), cwd=tmp_path)
+    assert results_of(made)["file.k"]["file"] == "src/k.cl"
+    (theirs,) = save(tmp_path, theirs=report(device(result("barrier.basic", "violation"))))
+    (oddity,) = report_of("show", theirs, "--for", "src", cwd=tmp_path)["devices"][0]["oddities"]
+    assert [each["file"] for each in oddity["touches"]] == ["src/k.h"]

@@ -17,11 +17,9 @@ SHOWS_THROUGH = ["events.idle-wait.kernel", "extensions.unadvertised.*"]
 # Intel's runtime is wrong about the largest float with -cl-denorms-are-zero, which these two add.
 FLUSHING = ["math.rsqrt"]
 TRUE_FINDINGS = {
-    "m1": FLUSHING, "videocore": FLUSHING, "xe": [],
+    "m1": FLUSHING, "videocore": FLUSHING, "xe": [], "mali": [],
     # The real one claims 8 images to write where OpenCL 2.0 asks for 64, and no flags for half.
-    "rdna": ["info.images.arguments", "info.half-flags"],
-    # Its kernels have lower limits than the device.
-    "mali": ["barrier.size.*", "workgroup.trivial-kernel-limit"]}
+    "rdna": ["info.images.arguments", "info.half-flags"]}
 
 
 def report_on(gpu, *arguments, wraps="pocl", **variables):
