@@ -41,7 +41,8 @@ PathsToShow paths_to_show(const std::vector<launch::LoadedFile>& files) {
     for (const auto& [name, path] : file.includes.paths) shown.try_emplace(path, path);
     if (!text::is_below_working_folder(file.path)) continue;
     as_typed[own] = file.path;
-    const auto typed_folder = file.path.substr(0, file.path.size() - file.file_name.size());
+    const auto typed_folder =
+        file.path.substr(0, file.path.size() - text::path_tail(file.path).size());
     for (const auto& [name, path] : file.includes.paths) {
       if (path.starts_with(folder))
         as_typed.try_emplace(path, typed_folder + path.substr(folder.size()));
