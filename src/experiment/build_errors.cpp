@@ -146,6 +146,10 @@ void read_error(const BuildError& error, const Program& program, const Claims& c
   }
   evidence.may_be_unportable =
       may_be_unportable(error, program, functions, claims, evidence.version);
+  if (!claims.has_int64()) {
+    const auto tokens = kernel_source::tokens_of(program.view());
+    evidence.may_be_unportable |= std::any_of(tokens.begin(), tokens.end(), kernel_source::is_long);
+  }
   for (const auto& word : kernel_source::tokens_of(error.words))
     evidence.may_be_unportable |= kernel_source::first_version_of(word) > evidence.version;
 }

@@ -258,11 +258,44 @@ OpenValues::Rest OpenValues::without_rounding(Differences differences, const Out
   return {rest, is_converted ? Allowance::conversion : Allowance::none};
 }
 
+// A device may lack denormals or doubles. A value is open if one that has them, when it does
+// without, changes over to either side's.
+Differences OpenValues::without_lacks(Differences differences, const Output& ours,
+                                      const Output& theirs, const std::vector<Build>& builds) {
+  const auto& replayer = trials_.replayer;
+  Rewriting lacking{.has_float_literals = text::contains(trials_.program.original().all_options(),
+                                                         "-cl-single-precision-constant")};
+  for (const auto& build : builds) {
+    const Claims claims(replayer.devices()[build.device].target.open.device.info);
+    lacking.flushes |= !claims.lists("CL_DEVICE_SINGLE_FP_CONFIG", "CL_FP_DENORM");
+    lacking.has_float_literals |= !claims.has_fp64();
+  }
+  if (!trials_.traits.has_floats || lacking == Rewriting()) return differences;
+  auto rest = differences;
+  for (std::size_t device = 0; device < replayer.devices().size() && !rest.empty(); ++device) {
+    const Build build{device};
+    // Another GPU gets only what has passed the checks, and Oclgrind only what is small enough.
+    if (!trials_.has_run({build}) || !trials_.of({build}).is_sound()) continue;
+    const auto& lesser = trials_.of({build, lacking});
+    if (!lesser.is_sound()) continue;
+    const auto moved = trials_.differences(trials_.of({build}), lesser);
+    const auto from_ours = trials_.differences(lesser, ours);
+    const auto from_theirs = trials_.differences(lesser, theirs);
+    rest = filtered(std::move(rest), [&](std::size_t argument, std::size_t offset) {
+      return !includes(moved, argument, offset) ||
+             (includes(from_ours, argument, offset) && includes(from_theirs, argument, offset));
+    });
+  }
+  note_opened(differences, rest);
+  return rest;
+}
+
 OpenValues::Rest OpenValues::unexplained(const Output& ours, const Output& theirs,
                                          const std::vector<Build>& builds) {
   auto [differences, allowance] =
       without_atomics(trials_.differences(ours, theirs), ours, theirs, builds);
   auto rest = without_rounding(std::move(differences), ours, theirs, builds);
+  rest.differences = without_lacks(std::move(rest.differences), ours, theirs, builds);
   if (rest.differences.empty()) return {};
   if (allowance != Allowance::none) rest.allowance = allowance;
   const auto is_typed = [&](std::size_t argument, std::size_t offset) {

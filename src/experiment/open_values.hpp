@@ -29,6 +29,8 @@ class OpenValues {
 
  private:
   std::optional<Differences> moved_by_atomics(const Build& build);
+  Differences without_lacks(Differences differences, const Output& ours, const Output& theirs,
+                            const std::vector<Build>& builds);
   bool is_only_permuted(const Build& build, std::size_t argument);
   void note_opened(const Differences& before, const Differences& after);
 

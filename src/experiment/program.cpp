@@ -105,6 +105,7 @@ std::string Program::rewritten(const Rewriting& rewriting, const Source& source,
     }
   }
   if (rewriting.drops_atomics) content = without_atomics(content, outline_);
+  if (rewriting.has_float_literals) content = kernel_source::with_float_literals(content);
   return rewriting.order ? in_order(content, *rewriting.order) : content;
 }
 
@@ -120,7 +121,8 @@ Program::Text Program::rewritten(const Rewriting& rewriting, const Sources& sour
     if (i > 0 && !is_binary())
       text.content = text::replace_all(text.content, "clprobe_", text::format("clprobe{}_", i));
     options = text::replace_all(options, "-Werror", "");
-    if (rewriting.nudge < 0) options += " -cl-denorms-are-zero";
+    if (rewriting.nudge < 0 || rewriting.flushes) options += " -cl-denorms-are-zero";
+    if (rewriting.has_float_literals) options += " -cl-single-precision-constant";
   }
   auto program = *original_;
   program.set_units(std::move(units));

@@ -16,6 +16,9 @@ struct Rewriting {
   std::optional<kernel_source::Order> order;
   double nudge = 0;  // which goes with neither of the above
   bool drops_atomics = false;
+  // As on a device without denormals, and on one without doubles.
+  bool flushes = false;
+  bool has_float_literals = false;
 
   bool changes_order() const { return order && !order->is_as_given(); }
   auto operator<=>(const Rewriting&) const = default;  // NOLINT(modernize-use-nullptr)

@@ -35,7 +35,7 @@ void note_checks(Trials& trials, const Variant& first, const Variant& second, Fi
   const auto status = output.has_ended() ? passed : not_run(output.seen);
   checks[check::bounds] = checks[check::unwritten] = checks[check::flags] = status;
   if (output.seen.facts.contains("lacks_bands"))
-    checks[check::bounds] = not_run("a buffer of the largest size leaves no room for bands");
+    checks[check::bounds] = not_run("the device's memory has no room for bands");
   checks[check::order] =
       first.rewriting.changes_order() ? status : not_run(why_no_other_order(trials));
   if (output.has_ended() && output.guarded == nullptr && (is_binary || trials.traits.uses_groups))
@@ -90,7 +90,7 @@ bool screen(Trials& trials, const std::vector<Build>& others, const std::optiona
   evidence.replay = kind_of_replay(trials.plain());
 
   const Build unoptimised{home.device, Build::Mode::unoptimised};
-  const auto first = changed_all_over(trials, home, pattern_b);
+  auto first = changed_all_over(trials, home, pattern_b);
   const auto second =
       changed_all_over(trials, trials.has(unoptimised) ? unoptimised : home, pattern_a);
   variants.insert(variants.end(), {first, second});
@@ -98,7 +98,16 @@ bool screen(Trials& trials, const std::vector<Build>& others, const std::optiona
     if (is_screened(trials, mode)) variants.push_back({{home.device, mode}});
   }
   trials.prepare(variants);
+  const auto reordered = first;
+  // Bands and patterns need no other source, which may not fit the launch.
+  if (!trials.of(first).has_ended() && !trials.of(first).has_died() &&
+      !trials.of(second).has_ended()) {
+    first.rewriting = {};
+    variants.push_back(first);
+  }
   note_checks(trials, first, second, evidence.checks);
+  if (first != reordered && reordered.rewriting.changes_order())
+    evidence.checks[check::order] = not_run(trials.of(reordered).seen);
   variants.push_back(repeated({home}));
   return trials.plain().is_sound() &&
          std::all_of(variants.begin(), variants.end(),

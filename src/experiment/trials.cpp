@@ -123,7 +123,9 @@ bool Trials::has(const Build& build) const {
 bool Trials::is_safe(const Variant& variant) const {
   if (!replayer.is_gpu(variant.build.device)) return true;
   const auto& rewriting = variant.rewriting;
-  return !may_hang_ && (traits.loops_end || (rewriting.nudge == 0 && !rewriting.drops_atomics));
+  const bool changes_numbers = rewriting.nudge != 0 || rewriting.drops_atomics ||
+                               rewriting.flushes || rewriting.has_float_literals;
+  return !may_hang_ && (traits.loops_end || !changes_numbers);
 }
 
 launch::Launch Trials::launch_for(const Variant& variant, const std::string& folder) {
@@ -203,7 +205,14 @@ Output Trials::run(Variant variant) {
   auto& guards = variant.rewriting.guards;
   while (true) {
     auto output = run_once(variant);
-    if (output.has_ended() || !guards || variant.needs_guards) return output;
+    if (output.has_ended() || variant.needs_guards) return output;
+    if (!guards) {
+      // Any rewriting can lower a kernel's largest group, and the order as given needs none.
+      if (output.has_died() || !variant.rewriting.order || variant.rewriting.changes_order())
+        return output;
+      variant.rewriting.order.reset();
+      continue;
+    }
     if (output.has_died() &&
         (guards->checks != Checks::indices || output.seen.is(Failure::Kind::hang) ||
          replayer.is_gpu(variant.build.device)))

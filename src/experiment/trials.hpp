@@ -36,6 +36,7 @@ class Trials {
   const launch::Launch launch;
   const kernel_source::Traits traits;
 
+  bool has_run(const Variant& variant) const { return outputs_.contains(variant); }
   const Output& of(const Variant& variant);
   const Output& plain() { return of({{program.home()}}); }
   // What the watched program got, if it got anything.

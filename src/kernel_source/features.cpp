@@ -147,6 +147,10 @@ bool claims_feature(const Claims& claims, std::string_view feature) {
   });
 }
 
+bool is_long(const Token& word) {
+  return scalar_of(word.text) == "long" || scalar_of(word.text) == "ulong";
+}
+
 bool is_built_in(const Token& word) {
   return is_word_among(word, built_ins) || !feature_behind(word).empty();
 }

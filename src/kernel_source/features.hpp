@@ -19,6 +19,9 @@ std::vector<std::string> features_overloading(const Token& function, const Token
 Version first_version_of(const Token& function);
 bool claims_feature(const Claims& claims, std::string_view feature);
 
+// A 64-bit integer type, which only the embedded profile may lack.
+bool is_long(const Token& word);
+
 // Whether a driver has to supply a function or a constant of that name, at least with some feature.
 bool is_built_in(const Token& word);
 // Whether it belongs to one compiler, and to no specification.

@@ -229,6 +229,19 @@ std::string without_atomics(std::string_view source, const Outline& outline) {
   return macros + rewriter.result();
 }
 
+std::string with_float_literals(std::string_view source) {
+  Rewriter rewriter(source, source);
+  const Code code(tokens_of(source));
+  for (std::size_t i = 0; i < code.size(); ++i) {
+    // A macro would add the suffix again.
+    if (code[i] == "##" && is_word_among(code[i + 1], "f F")) return std::string(source);
+    if (code[i].is_floating_literal() &&
+        !text::contains("fFhHlL", code[i].text.substr(code[i].text.size() - 1)))
+      rewriter.insert_after(code[i], "f");
+  }
+  return rewriter.result();
+}
+
 std::string nudged(std::string_view source, std::string_view view, const Outline& outline,
                    double step) {
   return Nudger(source, view, outline, step).run();

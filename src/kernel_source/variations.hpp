@@ -24,6 +24,9 @@ std::string in_order(std::string_view source, const Order& order);
 // Each atomic that counts or combines does nothing, and gives 0.
 std::string without_atomics(std::string_view source, const Outline& outline);
 
+// As a compiler without doubles reads it: 0.1 is 0.1f. Oclgrind ignores the option for that.
+std::string with_float_literals(std::string_view source);
+
 // It moves each value that the specification leaves open: by about `step` times its size where it
 // may be rounded, and by much where it may be anything. A negative step also flushes denormals,
 // and forbids contraction. `view` is as Branches::live() gives it.

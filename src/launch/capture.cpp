@@ -53,7 +53,10 @@ class Capture {
   std::string band_of(const TestArgument& argument) {
     const auto& pattern = test_.patterns.bands;
     if (!pattern) return "";
-    if (fixture_.can_allocate(argument.size() + 2 * band_size))
+    if (fixture_.claims().allows("CL_DEVICE_MAX_MEM_ALLOC_SIZE", argument.size() + 2 * band_size) &&
+        fixture_.claims().allows(
+            "CL_DEVICE_GLOBAL_MEM_SIZE",
+            test_.launch.global_bytes() + 2 * band_size * test_.launch.arguments.size()))
       return std::string(band_size, static_cast<char>(*pattern));
     fixture_.fact("lacks_bands", true);
     return "";

@@ -11,9 +11,7 @@ using Kind = TestArgument::Kind;
 
 void skip_unless_it_fits(const Claims& claims, const Launch& test) {
   const auto need = [&](std::size_t amount, const char* property) {
-    if (amount == 0 || amount <= claims.number(property)) return;
-    Fixture::skip(text::format("the test needs a {} of {}, and the device claims {}", property,
-                               amount, claims.number(property)));
+    skip_above_claim(claims, amount, property);
   };
   std::size_t local_bytes = 0;
   for (const auto& argument : test.arguments) {
@@ -28,6 +26,7 @@ void skip_unless_it_fits(const Claims& claims, const Launch& test) {
                                        : "CL_DEVICE_IMAGE2D_MAX_WIDTH");
     need(argument.image.region[1], "CL_DEVICE_IMAGE2D_MAX_HEIGHT");
   }
+  need(test.global_bytes(), "CL_DEVICE_GLOBAL_MEM_SIZE");
   need(local_bytes, "CL_DEVICE_LOCAL_MEM_SIZE");
   if (test.has_offsets() && !has_shared_memory(claims))
     Fixture::skip("an argument has an offset, and the device has no shared virtual memory");
@@ -99,6 +98,12 @@ Tried<Memory> try_image(Fixture& fixture, const ImageLayout& image, Named flags,
 }
 
 }  // namespace
+
+void skip_above_claim(const Claims& claims, std::uint64_t amount, const char* property) {
+  if (amount == 0 || amount <= claims.number(property)) return;
+  Fixture::skip(text::format("the test needs a {} of {}, and the device claims {}", property,
+                             amount, claims.number(property)));
+}
 
 SharedCopy::SharedCopy(Fixture& fixture, const DeviceMemory& original)
     : fixture_(fixture), original_(original) {

@@ -50,4 +50,6 @@ Memory create_image(Fixture& fixture, const TestArgument& argument, TestArgument
                     std::string_view start);
 Span read_image(Fixture& fixture, const TestArgument& argument, const Memory& image);
 
+void skip_above_claim(const Claims& claims, std::uint64_t amount, const char* property);
+
 }  // namespace clprobe::launch

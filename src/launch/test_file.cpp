@@ -37,6 +37,12 @@ std::string TestProgram::all_options() const {
   return link_options.empty() ? all : all + " " + link_options;
 }
 
+std::size_t Launch::global_bytes() const {
+  std::size_t bytes = 0;
+  for (const auto& argument : arguments) bytes += argument.has_own_memory() ? argument.size() : 0;
+  return bytes;
+}
+
 std::string TestProgram::identity() const {
   auto whole = link_options;
   for (const auto& [text, own_options] : units()) {

@@ -126,6 +126,8 @@ struct Launch {
 
   // Whether any argument points past the start of this one's memory.
   bool is_entered_within(std::size_t owner) const;
+  // Of all its buffers and images.
+  std::size_t global_bytes() const;
   bool has_offsets() const;
 };
 

@@ -86,13 +86,28 @@ void check_nans(Fixture& fixture, const Launch& test, const TestArgument& argume
                         subject_of(test, argument, scalars.front()));
 }
 
+// Only after a refusal, since some drivers give more than they claim.
+void skip_if_local_memory_is_short(Fixture& fixture, const Kernel& kernel) {
+  const auto bytes = fixture.single<cl_ulong>("local_bytes");
+  if (fixture
+          .try_call(cl::GetKernelWorkGroupInfo, kernel, fixture.device(),
+                    NAMED(CL_KERNEL_LOCAL_MEM_SIZE), bytes.size_in_bytes(), bytes, nullptr)
+          .ok())
+    skip_above_claim(fixture.claims(), bytes[0], "CL_DEVICE_LOCAL_MEM_SIZE");
+}
+
 }  // namespace
 
 void run_test(Fixture& fixture, const Program& program, const Launch& test) {
   const auto call = prepare_call(fixture, program, test, [&](const TestArgument& argument) {
     return DeviceMemory{create_memory(fixture, argument)};
   });
-  fixture.run(call.kernel, call.range, call.arguments);
+  try {
+    fixture.run(call.kernel, call.range, call.arguments);
+  } catch (const CallFailed&) {
+    skip_if_local_memory_is_short(fixture, call.kernel);
+    throw;
+  }
   call.finish();
   std::vector<std::pair<TestArgument, Span>> outputs;
   for (const auto& given : test.arguments) {

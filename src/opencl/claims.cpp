@@ -57,6 +57,11 @@ bool Claims::is_true(std::string_view property) const {
   return value != nullptr && *value == Value(true);
 }
 
+bool Claims::allows(std::string_view limit, std::uint64_t amount) const {
+  const auto* most = held<std::uint64_t>(find(limit));
+  return most == nullptr || amount <= *most;
+}
+
 bool Claims::lists(std::string_view property, std::string_view name) const {
   const auto* value = find(property);
   if (value == nullptr) return false;

@@ -45,6 +45,8 @@ class Claims {
   // These treat no answer as "", false and false.
   std::string text(std::string_view property) const;
   bool is_true(std::string_view property) const;
+  // Whether the amount is within that limit. No answer rules nothing out.
+  bool allows(std::string_view limit, std::uint64_t amount) const;
   // Whether a bit field, a list of names or a string of words holds `name`.
   bool lists(std::string_view property, std::string_view name) const;
 

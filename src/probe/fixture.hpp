@@ -113,8 +113,6 @@ class Fixture final : public Checks {
   Host<T> read(const Buffer<T>& from) {
     return {read_guarded(from, element_type<T>(), from.count), 0, from.count};
   }
-  // Whether the device claims buffers of this size.
-  bool can_allocate(std::size_t bytes) const;
   // The untyped forms of the above.
   Memory guarded_buffer(const ElementType& type, std::size_t count, std::string_view start);
   Span read_guarded(const Memory& from, const ElementType& type, std::size_t count);

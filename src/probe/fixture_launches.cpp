@@ -6,13 +6,10 @@
 
 namespace clprobe {
 
-bool Fixture::can_allocate(std::size_t bytes) const {
-  const auto* most = held<std::uint64_t>(claims().find("CL_DEVICE_MAX_MEM_ALLOC_SIZE"));
-  return most == nullptr || bytes <= *most;
-}
-
 std::size_t Fixture::guards_after(const ElementType& type, std::size_t count) const {
-  return can_allocate((count + guard_elements) * type.size) ? guard_elements : 0;
+  return claims().allows("CL_DEVICE_MAX_MEM_ALLOC_SIZE", (count + guard_elements) * type.size)
+             ? guard_elements
+             : 0;
 }
 
 Memory Fixture::guarded_buffer(const ElementType& type, std::size_t count, std::string_view start) {

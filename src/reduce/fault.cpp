@@ -248,10 +248,11 @@ class Examination {
         const auto differences = trials.differences(own, *right);
         if (differences.empty()) return cannot_tell("it does not fail every time");
         const auto first = trials.contrast(differences, own, *right);
-        return cannot_tell(text::format(
-            "{} is {} here and {} elsewhere, which rounding, the order of atomics, padding or a "
-            "conversion out of range may explain",
-            first.where, first.ours, first.theirs));
+        return cannot_tell(
+            text::format("{} is {} here and {} elsewhere, which rounding, a lack of doubles or "
+                         "denormals, the order of atomics, padding or a "
+                         "conversion out of range may explain",
+                         first.where, first.ours, first.theirs));
       }
       wrong = std::move(rest.differences);
     } else {

@@ -95,6 +95,8 @@ text::Strings missing_features(const launch::TestProgram& file, const Claims& cl
     for (std::size_t i = 0; i < code.size(); ++i) {
       const auto feature = code.is_word(i) ? feature_at(code, i, outline) : "";
       if (!feature.empty()) note_use(feature, code[i]);
+      if (!claims.has_int64() && kernel_source::is_long(code[i]))
+        note_use("cles_khr_int64", code[i]);
     }
     for (const auto& [feature, token] : overloads_needed(program.content, code, outline))
       note_use(feature, token);

@@ -136,6 +136,16 @@ class Limits {
                        text::format("{} has {} bytes of constant memory", name, seen));
       }
     }
+    require_within(
+        test.global_bytes(), claimed("CL_DEVICE_GLOBAL_MEM_SIZE"),
+        text::format("{} needs {} bytes of global memory", test.kernel, test.global_bytes()));
+    if (const auto most = claimed("CL_DEVICE_MAX_CONSTANT_ARGS");
+        most && test.arguments.size() > *most) {
+      const auto are_constant = constant_arguments(file_, test);
+      const std::size_t count = std::count(are_constant.begin(), are_constant.end(), true);
+      require_within(count, most,
+                     text::format("{} takes {} constant arguments", test.kernel, count));
+    }
     require_within(value_bytes, claimed("CL_DEVICE_MAX_PARAMETER_SIZE"),
                    text::format("{} takes {} bytes by value", test.kernel, value_bytes));
   }

@@ -40,16 +40,13 @@ class KernelProfile {
     sizes_.insert(experiment::sizes_of(launch));
     need("CL_DEVICE_MAX_WORK_GROUP_SIZE", launch.local.empty() ? 0 : Extent(launch.local).items());
     std::uint64_t local = 0;
-    std::uint64_t global = 0;
     for (const auto& argument : launch.arguments) {
       if (argument.kind == launch::TestArgument::Kind::buffer && argument.is_local())
         local += argument.size();
-      if (!argument.has_own_memory()) continue;
-      global += argument.size();
-      need("CL_DEVICE_MAX_MEM_ALLOC_SIZE", argument.size());
+      if (argument.has_own_memory()) need("CL_DEVICE_MAX_MEM_ALLOC_SIZE", argument.size());
     }
     need("CL_DEVICE_LOCAL_MEM_SIZE", local);
-    need("CL_DEVICE_GLOBAL_MEM_SIZE", global);
+    need("CL_DEVICE_GLOBAL_MEM_SIZE", launch.global_bytes());
   }
 
   Fields fields() const {

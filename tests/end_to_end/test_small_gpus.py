@@ -133,3 +133,60 @@ def test_reduce_needs_no_64_bit_integers(tmp_path, without_oclgrind):
     run = clprobe("reduce", path, *driver, "--against", icd("pocl"), env=env, cwd=tmp_path)
     assert run.returncode == 0, run.stderr
     assert "= 9" not in (tmp_path / "reduced/k.cl").read_text()
+
+
+def write_kernels(folder, kernels, items=8, group=8):
+    """Each is an expression of `x[i]` that gives `out[i]`."""
+    tests = "".join(f"[test]\nkernel_name: {name}\narg_in: 0 buffer int[{items}] repeat 0\n"
+                    f"arg_in: 1 buffer float[{items}] from 1\n" for name in kernels)
+    (folder / "k.cl").write_text(
+        f"/*!\n[config]\nglobal_size: {items}\nlocal_size: {group}\n{tests}!*/\n" + "".join(
+            f"kernel void {name}(global int* out, global const float* x) {{\n"
+            f"  size_t i = get_global_id(0);\n  out[i] = {value};\n}}\n"
+            for name, value in kernels.items()))
+    return folder / "k.cl"
+
+
+@slow
+@pytest.mark.parametrize("others", [["pocl"], ["pocl", "oclgrind"]])
+def test_a_lack_of_doubles_or_denormals_is_no_fault_and_excuses_none(tmp_path, others,
+                                                                     without_oclgrind):
+    path = write_kernels(tmp_path, {"tenth": "x[i] * 0.0f + 0.1f == 0.1",
+                                    "tiny": "isinf(1.0f / (x[i] * 1e-20f * 1e-19f * 4.0f))",
+                                    "misread": "x[i] * 0.1 + 1000"})
+    driver, env = faulty("m1,misreads", FAULTY_DRIVER_MISREADS="+ 1000|+ 2000", **without_oclgrind)
+    report = report_of("run", path, *driver, *(f"--icd={icd(other)}" for other in others),
+                       "--no-confirm", env=env)
+    assert {each["id"] for device in report["devices"] for each in device["results"]
+            if each["outcome"] == "odd"} == {"file.k.misread.agrees"}
+
+
+@slow
+def test_bands_are_tried_where_no_rewritten_kernel_fits_the_group(tmp_path, without_oclgrind):
+    path = write_kernels(tmp_path, {"stray": "x[i + 1] != 0"}, items=512, group=256)
+    driver, env = faulty("mali", wraps="intel", **without_oclgrind)
+    report = report_of("run", path, *driver, "--icd", icd("pocl"), env=env)
+    assert [each["mistake"] for device in report["devices"] for each in device["results"]
+            if each["id"] == "file.k.stray.agrees"] == ["out-of-bounds"] * 2
+
+
+@pytest.mark.parametrize("gpu, arguments, kernel, limit", [
+    ("videocore", "".join(f"arg_in: {i} buffer int[1600000] repeat 1\n" for i in range(3)),
+     "kernel void k(global int* a, global int* b, global int* c) {}", "GLOBAL_MEM_SIZE"),
+    ("m1", "arg_out: 0 buffer int[1] 0",
+     "kernel void k(global int* a) { volatile local int t[9000]; *a = t[*a & 1] = 0; }",
+     "LOCAL_MEM_SIZE")], ids=["global", "local"])
+def test_a_test_beyond_the_claims_is_skipped(tmp_path, without_oclgrind, gpu, arguments, kernel,
+                                             limit):
+    report = report_on(gpu, "run", write_test(tmp_path, arguments, kernel), **without_oclgrind)
+    assert limit in results_of(report)["file.k.k"]["reason"]
+
+
+def test_what_would_not_fit_is_told_from_a_report(tmp_path):
+    report_on("videocore", "--only", "smoke", "-o", tmp_path / "theirs.json")
+    arguments = "".join(f"arg_in: {i} buffer long[100000] repeat 1\n" for i in range(33))
+    parameters = ", ".join(f"constant long* p{i}" for i in range(33))
+    path = write_test(tmp_path, arguments, f"kernel void k({parameters}) {{}}")
+    fit = results_of(report_of("show", tmp_path / "theirs.json", "--for", path))["file.k.would-fit"]
+    for words in "cles_khr_int64", "26400000 bytes of global memory", "33 constant arguments":
+        assert words in fit["summary"]
