@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.20)
 project(
   clprobe
-  VERSION 0.1.0
+  VERSION 1.0.0
   DESCRIPTION "Finds out what OpenCL drivers really do"
   LANGUAGES C CXX)
 
