@@ -54,8 +54,6 @@ class Judge {
  public:
   Judge(const DeviceReport& before, const DeviceReport& after)
       : before_(by_id(before)), after_(by_id(after)) {
-    const auto* claim = field(before.info, "CL_DEVICE_SINGLE_FP_CONFIG");
-    disclaimed_denormals_ = claim != nullptr && !text::contains(to_text(*claim), "CL_FP_DENORM");
     for (const auto& result : before.results) {
       if (is_erratic(result) && !result.cause.empty()) erratic_causes_.insert(result.cause);
       ran_fewer_ |= !after_.contains(result.id);
@@ -103,9 +101,6 @@ class Judge {
     if (before_.contains(last_resort) && !after_.contains(last_resort)) {
       return {Change::other, "not all of it was tried"};
     }
-    // Release 0.1.0 went by one multiplication.
-    if (difference.name == "denormals" && disclaimed_denormals_)
-      return {Change::other, "the device never claimed them"};
     return {Change::worse};
   }
 
@@ -143,7 +138,6 @@ class Judge {
   ResultsById after_;
   std::set<std::string> erratic_causes_;
   bool ran_fewer_ = false;
-  bool disclaimed_denormals_ = false;
   bool excused_trouble_ = false;
 };
 

@@ -17,7 +17,7 @@ void list_fields(auto& json, MaybeConst<Result> auto& result) {
   json.required("outcome", result.outcome);
   json.unless_empty("subject", result.subject);
   json.unless_empty("reason", result.reason);
-  if (!result.was_saved_without_blocked_by) json.unless_empty("blocked_by", result.blocked_by);
+  json.unless_empty("blocked_by", result.blocked_by);
   json.unless_empty("prevented_by", result.prevented_by);
   json.unless_empty("file", result.file);
   json.unless_empty("file_key", result.file_key);

@@ -129,14 +129,21 @@ class Object {
   const Place& place_;
 };
 
-// Release 0.1.0 said it only in the reason.
-void recover_blocker(Result& result) {
-  constexpr std::string_view failed = " failed";
+// These two bring a report of release 0.1.0 up to date, and leave any later one as it is.
+// That release named what blocked a probe only in the reason.
+void migrate(Result& result) {
+  const auto blocker = result.reason.substr(0, result.reason.find(' '));
   if (result.outcome == Outcome::blocked && result.blocked_by.empty() &&
-      result.reason.ends_with(failed)) {
-    result.blocked_by = result.reason.substr(0, result.reason.size() - failed.size());
-    result.was_saved_without_blocked_by = true;
-  }
+      result.reason == blocker + " failed")
+    result.blocked_by = blocker;
+}
+
+// It credited a device with denormals that it kept but did not claim.
+void migrate(DeviceReport& device) {
+  const auto* are_kept = held<bool>(field(device.facts, "denormals"));
+  const auto* claim = field(device.info, "CL_DEVICE_SINGLE_FP_CONFIG");
+  if (are_kept != nullptr && claim != nullptr && !text::contains(to_text(*claim), "CL_FP_DENORM"))
+    device.facts["denormals"] = false;
 }
 
 void read_kind_of_build(Result& result) {
@@ -151,8 +158,8 @@ void read(Value& value, const Place& place, Part& part) {
   Object object(value, place);
   list_fields(object, part);
   part.unknown = object.rest();
-  if constexpr (std::same_as<Part, Result>) recover_blocker(part);
   if constexpr (std::same_as<Part, Result>) read_kind_of_build(part);
+  if constexpr (requires { migrate(part); }) migrate(part);
 }
 
 void refuse_other_json(const Value& document) {

@@ -110,7 +110,6 @@ struct Result {
   bool is_only_built = false;
 
   Fields unknown;
-  bool was_saved_without_blocked_by = false;  // and is to be written so again
 
   bool failed() const {
     return outcome == Outcome::odd || outcome == Outcome::crashed || outcome == Outcome::timeout;

@@ -114,7 +114,7 @@ text::Strings further_errors_of(const Result& build) {
   return errors;
 }
 
-// Not every command, and no earlier release, lists the pieces of its advice.
+// Not every command lists the pieces of its advice.
 text::Strings cures_of(const Result* failure) {
   if (failure == nullptr || !failure->advice_tested.value_or(false)) return {};
   return failure->workarounds.empty() ? text::Strings{failure->advice} : failure->workarounds;

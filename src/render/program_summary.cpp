@@ -23,7 +23,6 @@ std::size_t count_of(const DeviceReport& device, const auto& counts) {
 
 std::size_t findings_with(const DeviceReport& device, Blame blame) {
   return count_of(device, [&](const Result& one) {
-    // An earlier release has saved no blame.
     return is_of_program(one) && one.failed() && !one.cause.starts_with("app.") &&
            one.severity > Severity::note && one.blame.value_or(Blame::unknown) == blame;
   });
