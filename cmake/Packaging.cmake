@@ -10,7 +10,7 @@ endif()
 
 install(TARGETS clprobe DESTINATION ${CMAKE_INSTALL_BINDIR})
 install(FILES schema/report.schema.json DESTINATION ${schema_folder})
-install(FILES README.md LICENSE THIRD-PARTY.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE THIRD-PARTY.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR})
 set(linked_packages libcli11-dev nlohmann-json3-dev libfmt-dev libutfcpp-dev opencl-c-headers)
 if(MINGW)
@@ -62,3 +62,5 @@ endif()
 # Not a dependency: without a loader, 'clprobe doctor' still has something to say.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ocl-icd-libopencl1 | libopencl1")
 include(CPack)
+# 'git archive' packs the sources. CPack would add the build folders, and lose the commit.
+file(REMOVE "${CPACK_SOURCE_OUTPUT_CONFIG_FILE}")

@@ -28,6 +28,7 @@ def test_a_package_is_whole_and_runs(kind):
         for file in ["man/man1/clprobe.1", "bash-completion/completions/clprobe",
                      "zsh/vendor-completions/_clprobe", "fish/vendor_completions.d/clprobe.fish",
                      "clprobe/report.schema.json", "doc/clprobe/LICENSE",
+                     "doc/clprobe/CHANGELOG.md",
                      "doc/clprobe/licences/libcli11-dev.txt"]:
             assert (installed / "share" / file).stat().st_size > 0
 
