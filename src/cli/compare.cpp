@@ -92,7 +92,8 @@ ExitCode compare(const Arguments& arguments) {
   const Outputs outputs(arguments);
   const auto files = report_files(arguments.operands);
   check_not_written(arguments, files);
-  const auto comparison = ComparedReports(arguments).compare(files, arguments.baseline);
+  auto comparison = ComparedReports(arguments).compare(files, arguments.baseline);
+  describe_tool(comparison.tool);
   outputs.write(Material{.comparison = &comparison});
   return comparison.fails_baseline() ? ExitCode::gate_failed : ExitCode::success;
 }

@@ -43,7 +43,8 @@ std::string meaning_of(const Option& option) {
 
 std::string general_help() {
   std::string help =
-      "clprobe finds out what OpenCL drivers really do.\n\n"
+      "clprobe finds out what OpenCL drivers really do, and whether your program or\n"
+      "its driver is at fault.\n\n"
       "Usage: clprobe [COMMAND] [OPTIONS]\n"
       "       clprobe --version\n\n"
       "Commands ('clprobe COMMAND --help' says more):\n";

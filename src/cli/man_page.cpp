@@ -14,13 +14,20 @@ clprobe \- find out what OpenCL drivers really do
 .RI [ COMMAND ]
 .RI [ OPTIONS ]
 .SH DESCRIPTION
-clprobe runs small probe kernels on every OpenCL device, and reports each device's oddities.
+clprobe tests OpenCL drivers, and the programs that use them.
+To learn why a program fails, and whether it or the driver is at fault, run
+.PP
+.RS
+clprobe watch \-o report.json \-\- ./app
+.RE
+.PP
+With no command, clprobe runs \fBrun\fR, which tries small tests, called probes, on every device.
+It reports each cause of failure once, as an \fIoddity\fR.
 A \fBviolation\fR contradicts the specification or the device's own claim.
 A \fBhazard\fR is allowed, but breaks real programs.
 A \fBnote\fR is worth knowing.
 .PP
 Drivers run in worker processes, so there is a report even if one crashes or hangs.
-With no command, clprobe runs \fBrun\fR.
 .SH COMMANDS
 )";
 
@@ -35,6 +42,8 @@ Where workers keep their files during a run.
 The ICD loader's and the drivers' own variables apply as they do to any other program.
 .SH SEE ALSO
 .BR clinfo (1)
+.PP
+The manual starts at \fIshare/doc/clprobe/README.md\fR, under the prefix that clprobe is installed in.
 )";
 
 // One line of text that roff prints as it is.
@@ -52,7 +61,7 @@ std::string roff_entry(const std::string& term, const std::string& meaning) {
 
 std::string man_page() {
   auto page = text::format(".TH CLPROBE 1 \"\" \"clprobe {}\" \"User Commands\"\n{}",
-                           tool_version(), man_introduction);
+                           version_and_commit(), man_introduction);
   for (const auto& command : all_commands()) {
     page += ".SS " + roff_line(usage_of(command)) + roff_line(command.summary + ".");
     for (const auto& option : command.options) {

@@ -54,7 +54,7 @@ Option impact() {
 }
 
 Option for_kernels() {
-  return {"--for", "PATH", "Put first the oddities whose trigger is in these kernels or folders",
+  return {"--for", "PATH", "Put first the faults that may touch these kernels or folders",
           &Arguments::kernels};
 }
 
@@ -79,7 +79,7 @@ Option accept() {
 
 Option write_accept() {
   return gate({"--write-accept", "FILE",
-               "Write or update such a file, so that it lists today's failures",
+               "Write or update a file for --accept, so that it lists today's failures",
                &Arguments::write_accept});
 }
 
@@ -123,8 +123,7 @@ Option quick() {
 
 Option timeout() {
   return {"--timeout", "SECONDS",
-          "For each probe, case of a deep probe, and step of discovery (default: 20)",
-          &Arguments::timeout};
+          "How long a driver gets for each probe or other step (default: 20)", &Arguments::timeout};
 }
 
 Option jobs() {

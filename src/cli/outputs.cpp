@@ -106,10 +106,14 @@ void Outputs::write(Material material,
   if (!errors.empty()) throw InputError(text::join(errors, "\n"));
 }
 
+void describe_tool(Fields& tool) {
+  tool["name"] = "clprobe";
+  tool["version"] = tool_version();
+  if (const std::string commit = tool_commit(); !commit.empty()) tool["commit"] = commit;
+}
+
 void finish_report(Report& report) {
-  report.tool["name"] = "clprobe";
-  report.tool["version"] = tool_version();
-  if (const std::string commit = tool_commit(); !commit.empty()) report.tool["commit"] = commit;
+  describe_tool(report.tool);
   remove_users_secrets(report);
   mask_identity(report, {os::home_folder(), os::user_name(), os::host_name()});
   remove_folders_of_files(report);

@@ -35,6 +35,8 @@ void check_writable(const std::string& path);
 // Creates the folder. Throws InputError if files cannot be written there.
 void prepare_folder(const std::string& folder);
 
+// Adds clprobe's name, version and commit.
+void describe_tool(Fields& tool);
 // Adds what clprobe knows of itself, takes out what is private, and groups the oddities.
 void finish_report(Report& report);
 

@@ -91,6 +91,7 @@ Document to_document(const Comparison& comparison) {
   if (comparison.kind == Comparison::Kind::baseline) {
     fields["passed"] = !comparison.fails_baseline();
   }
+  fields["tool"] = comparison.tool;
   fields["incomplete_reports"] = comparison.incomplete_reports;
   fields["lost_devices"] = list_of(comparison.lost_devices, write_column);
   fields["new_devices"] = list_of(comparison.new_devices, write_column);

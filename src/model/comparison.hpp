@@ -67,6 +67,7 @@ struct Comparison {
   std::vector<Column> lost_devices;  // each with the reports that lack it
   std::vector<Column> new_devices;
   text::Strings incomplete_reports;  // a baseline is not among them
+  Fields tool;  // as in a report. Empty beside the report of a run, which has its own
 
   bool fails_baseline() const;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "render/table.hpp"
+#include "render/wording.hpp"
 #include "text/format.hpp"
 #include "text/unicode.hpp"
 
@@ -39,8 +40,8 @@ std::string doctor_verdict(const Report& report) {
 }  // namespace
 
 std::string render_doctor(const Report& report, const Style& style) {
-  text::Strings sections{passed_rows(report, style), render_setup(report, style),
-                         style.bold(doctor_verdict(report)) + "\n"};
+  text::Strings sections{style.paragraph("", origin_of(report)), passed_rows(report, style),
+                         render_setup(report, style), style.bold(doctor_verdict(report)) + "\n"};
   std::erase(sections, "");
   return text::join(sections, "\n");
 }

@@ -273,6 +273,7 @@ std::string grid_section(const Comparison& comparison, const Grid& grid) {
 
 std::string comparison_page(const Comparison& comparison) {
   auto page = element("h1", headline_of(comparison)) + "\n";
+  if (!comparison.tool.empty()) page += element("p", tool_in_words(comparison.tool), "quiet");
   for (const auto& [label, words, is_bad] : notices_of(comparison)) {
     page += element("p", label + ": " + words, is_bad ? "alert" : "");
   }

@@ -193,6 +193,7 @@ void add_grids(std::vector<Suite>& suites, const Comparison& comparison) {
   for (const auto& grid : comparison.grids) {
     const bool is_matrix = comparison.kind == Comparison::Kind::matrix;
     Suite suite{is_matrix ? "Differences" : column_in_words(comparison, grid.columns.back())};
+    suite.origin = tool_in_words(comparison.tool);
     auto& columns = suite.cases.emplace_back(Case{"compared"}).details;
     for (std::size_t i = 0; i < grid.columns.size(); ++i) {
       columns +=

@@ -249,6 +249,8 @@ void add_comparison(BoundedDocument& document, const Comparison& comparison) {
   constexpr std::size_t first_columns = 26;
   const bool is_matrix = comparison.kind == Comparison::Kind::matrix;
   add_paragraph(document, "## " + headline_of(comparison));
+  if (!comparison.tool.empty())
+    add_paragraph(document, plain("Compared by " + tool_in_words(comparison.tool) + "."));
   document.begin_section("");
   for (const auto& notice : notices_of(comparison)) {
     document.add(Weight::finding, text::format("- **{}**: {}\n", notice.label, plain(notice.text)));

@@ -122,8 +122,7 @@ std::string time_of(const Result& result) {
 std::string time_of(const Report& report) {
   const auto* milliseconds = held<std::uint64_t>(field(report.tool, "milliseconds"));
   if (milliseconds == nullptr) return "";
-  return "The run took " + duration_in_words(*milliseconds) +
-         ", with start-up and the repeats of failed probes.";
+  return "The run took " + duration_in_words(*milliseconds) + ".";
 }
 
 std::string time_of(const DeviceReport& device, std::size_t most_areas) {

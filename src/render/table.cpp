@@ -28,10 +28,11 @@ std::string footer_rows(const Report& report, const View& view, const Style& sty
       std::any_of(report.devices.begin(), report.devices.end(), has_an_oddity_to_explain);
   const auto hint = std::string(view.all ? "" : "--all shows everything. ") +
                     "'clprobe explain ID' shows a probe and its kernel.";
+  const auto making = text::format(
+      "Made by {}. {}", view.all ? origin_of(report) : tool_in_words(report.tool), time_of(report));
   std::string rows;
-  for (const auto& words :
-       {circumstances_of_program(report), time_of(report),
-        view.all ? "Made by " + origin_of(report) + "." : "", can_explain ? hint : ""}) {
+  for (const auto& words : {circumstances_of_program(report), std::string(text::trim(making)),
+                            can_explain ? hint : ""}) {
     const auto paragraph = words.empty() ? "" : style.paragraph("", words);
     for (const auto line : text::lines(paragraph)) rows += style.dim(line) + "\n";
   }
@@ -75,7 +76,7 @@ std::string render_table(const Report& report, const View& view, const Style& st
     sections.push_back(style.paragraph("Variables: ", to_text(*variables)));
   if (report.devices.empty()) sections.push_back(style.paragraph("", no_device_found));
   if (!report.complete) sections.push_back(style.paragraph("", run_interrupted));
-  if (!footer.empty()) sections.push_back(footer);
+  sections.push_back(footer);
   return text::join(sections, "\n");
 }
 

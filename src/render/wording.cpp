@@ -59,11 +59,15 @@ std::string numbered_title(const DeviceReport& device) {
   return text::format("[{}] {}", device.number, device_title(device));
 }
 
+std::string tool_in_words(const Fields& tool) {
+  std::string words = "clprobe";
+  if (const auto* version = field(tool, "version")) words += " " + to_text(*version);
+  if (const auto* commit = field(tool, "commit")) words += " (commit " + to_text(*commit) + ")";
+  return words;
+}
+
 std::string origin_of(const Report& report) {
-  const auto* version = field(report.tool, "version");
-  text::Strings pieces{version == nullptr ? "clprobe" : "clprobe " + to_text(*version)};
-  if (const auto* commit = field(report.tool, "commit"))
-    pieces.front() += " (commit " + to_text(*commit) + ")";
+  text::Strings pieces{tool_in_words(report.tool)};
   for (const auto* name : {"os", "kernel", "architecture", "cpu"}) {
     if (const auto* value = field(report.host, name)) pieces.push_back(to_text(*value));
   }

@@ -30,7 +30,9 @@ std::string device_title(const DeviceReport& device);
 // The same after its number, as in "[1] ".
 std::string numbered_title(const DeviceReport& device);
 
-// clprobe's version, and the system that it ran on.
+// "clprobe 1.0.0 (commit 0123456789ab)".
+std::string tool_in_words(const Fields& tool);
+// The same, and the system that it ran on.
 std::string origin_of(const Report& report);
 
 // "498 ok, 2 violations, 1 hazard, 31 skipped". Failures count by cause, the others by probe.

@@ -1,5 +1,6 @@
-"""The commit, in --version and in reports."""
+"""The version and the commit, in --version and in reports."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -23,12 +24,19 @@ def test_every_format_names_the_commit(tmp_path):
     commit = commit_in(BUILD / "generated" / "commit.hpp")
     if not commit:
         pytest.skip("these sources are of no known commit")
-    files = [tmp_path / f"report.{extension}" for extension in ("json", "md", "html", "xml")]
-    table = clprobe("--icd", icd("pocl"), "--only", "smoke.build", "--all",
-                    *(f"--output={file}" for file in files)).stdout
-    assert valid_report(files[0].read_text())["tool"]["commit"] == commit
-    for text in [clprobe("--version").stdout, table, *(file.read_text() for file in files[1:])]:
-        assert f"(commit {commit})" in text
+    version = re.search(r"  VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[1]
+    name = f"clprobe {version} (commit {commit})"
+    assert clprobe("--version").stdout == name + "\n"
+    driver = ["--icd", icd("pocl")]
+    assert name in clprobe("doctor", *driver).stdout
+    saved = tmp_path / "run.json"
+    for command in (["run", *driver, "--only", "smoke.build"], ["compare", saved, saved]):
+        files = [tmp_path / f"{command[0]}.{kind}" for kind in ("json", "md", "html", "xml")]
+        clprobe(*command, *(f"--output={file}" for file in files))
+        tool = json.loads(files[0].read_text())["tool"]
+        assert (tool["version"], tool["commit"]) == (version, commit)
+        assert [file.name for file in files[1:] if name not in file.read_text()] == []
+    assert valid_report(saved.read_text()) and name in clprobe("show", saved).stdout
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
