@@ -116,6 +116,11 @@ Observation Replayer::run(const Build& build, const launch::KernelTest& test, Ru
 
   lock.lock();
   --runs_under_way_[{number, slot}];
+  // A worker keeps what its failed runs have made, and that can fill a device.
+  if (!is_worn && seen.failure && seen.failure->status == CL_MEM_OBJECT_ALLOCATION_FAILURE) {
+    lock.unlock();
+    return run(build, test, {terms.patience, true});
+  }
   has_seen_failure_ |= seen.failure.has_value();
   // A search changes the launch too, and may have been impatient.
   if (is_searching_ && seen.is(Failure::Kind::hang)) return seen;

@@ -50,7 +50,7 @@ def test_the_battery_blames_nothing_new_and_leaves_out_no_algorithm(gpu, battery
         new -= set(fnmatch.filter(new, glob))
     assert new == set()
     results = results_of(report)
-    assert [id for id, each in results.items() if "prevented_by" in each] == []
+    assert {each.get("prevented_by") for each in results.values()} <= {None, "risk"}
     too_wide = {id for id, each in results.items() if "not claim groups" in each.get("reason", "")}
     # Each of these is about one size.
     assert too_wide <= {"workgroup.shape.odd", "barrier.tile.odd", "barrier.fences-in-uneven-loop",

@@ -36,8 +36,8 @@ size_t group_limit_of(cl_kernel kernel) {
   // The mean length of the program's kernels stands for the registers that each needs.
   auto* program = program_of(kernel);
   const auto source = source_of(program);
-  const auto length = (source.size() - source.find("#line 1\n")) /
-                      ask_value<size_t>(real.clGetProgramInfo, program, CL_PROGRAM_NUM_KERNELS);
+  const auto kernels = ask_value<size_t>(real.clGetProgramInfo, program, CL_PROGRAM_NUM_KERNELS);
+  const auto length = (source.size() - source.find("#line 1\n")) / std::max<size_t>(kernels, 1);
   const auto options =
       ask_text(real.clGetProgramBuildInfo, program, the_device(), CL_PROGRAM_BUILD_OPTIONS);
   if (length > 4000 || contains(options, "-cl-opt-disable")) return std::min<size_t>(limit, 64);
