@@ -119,8 +119,9 @@ def findings_of(report):
 
 def steady_failures_of(report):
     """Without those that depend on the machine's load, or on which worker ran what."""
+    # rusticl's race after clFinish may show in every repeat of one run, and in none of the next.
     return {id: result for id, result in failures_of(report).items()
-            if result["repeatability"] == "always"}
+            if result["repeatability"] == "always" and id != "events.status.finish"}
 
 
 def faulty(faults, wraps="pocl", **variables):

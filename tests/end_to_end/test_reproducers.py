@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from harness import clprobe, environment, failures_of, faulty, icd, report_of, results_of, slow
+from harness import (clprobe, environment, failures_of, faulty, icd, report_of, results_of, slow,
+                     steady_failures_of)
 
 
 def built(source):
@@ -55,9 +56,9 @@ def write_reproducers(driver, ids, folder):
 @pytest.mark.parametrize("driver", ["pocl", pytest.param("rusticl", marks=slow), "clover"])
 def test_the_reproducer_of_each_oddity_fails_as_its_probe_did(battery, driver, tmp_path):
     results = results_of(battery(driver))
+    steady = steady_failures_of(battery(driver))
     ids = [oddity["id"] for oddity in battery(driver)["devices"][0]["oddities"]
-           if results[oddity["id"]]["repeatability"] == "always"
-           and results[oddity["id"]]["outcome"] != "timeout"]
+           if oddity["id"] in steady and results[oddity["id"]]["outcome"] != "timeout"]
     found = outcomes(driver, write_reproducers(driver, ids, tmp_path))
     assert len(found) > len(ids) / 2
     # A driver that has damaged its heap may hang as well as crash.
